@@ -1,0 +1,32 @@
+import { W2mError } from './errors.ts'
+
+/** An absolute http or https URL in WHATWG form, with no credentials and no fragment. */
+export type PageUrl = string & { readonly brand: 'PageUrl' }
+
+export const MAX_URL_BYTES = 8192
+
+/** Parses an absolute URL, or a relative one against `base`. The fragment is left out. */
+export function parsePageUrl(text: string, base?: string): PageUrl {
+  if (text.length > MAX_URL_BYTES) throw tooLong()
+  if (!URL.canParse(text, base)) {
+    throw new W2mError('bad-url', `"${text.slice(0, 200)}" is not a web address`)
+  }
+  const url = new URL(text, base)
+  if (url.protocol !== 'http:' && url.protocol !== 'https:') {
+    throw new W2mError('bad-url', `only http and https addresses can be read, not ${url.protocol}`)
+  }
+  if (url.username !== '' || url.password !== '') {
+    throw new W2mError('bad-url', 'the address holds a user name or password, which peers would see')
+  }
+  url.hash = ''
+  if (url.href.length > MAX_URL_BYTES) throw tooLong()
+  return url.href as PageUrl
+}
+
+export function hostOf(url: PageUrl): string {
+  return new URL(url).hostname
+}
+
+function tooLong(): W2mError {
+  return new W2mError('url-too-long', `the address is longer than the limit of ${MAX_URL_BYTES} bytes`)
+}

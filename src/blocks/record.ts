@@ -1,0 +1,80 @@
+import { W2mError } from './errors.ts'
+import { isSnapshotId, type SnapshotId } from './ids.ts'
+import { MAX_URL_BYTES, type PageUrl, parsePageUrl } from './page-url.ts'
+
+export const RECORD_VERSION = 1
+export const MAX_RECORD_BYTES = 2 * MAX_URL_BYTES + 4096
+
+/** Comes before the statement in what is signed, so that the signature means nothing elsewhere. */
+export const SIGNATURE_CONTEXT = 'w2m-record:'
+
+/** "At this time, this URL gave this snapshot, fresh until then." Times are Unix milliseconds. */
+export interface Statement {
+  /** The address that was asked for. The snapshot's head has the one after redirects. */
+  url: PageUrl
+  /** Empty for the portal's page; else `image:…` or `site:…`. */
+  variant: string
+  /** Null retires the page: its origin answered 404 or 410. */
+  snapshot: SnapshotId | null
+  fetchedAt: number
+  freshUntil: number
+  /** The size of what the origin sent, as it came over the wire. */
+  sourceBytes: number
+  etag?: string
+  lastModified?: string
+  /** The origin sent `no-transform`. */
+  noTransform?: true
+  /** The peer ID of an Ed25519 key. */
+  signer: string
+}
+
+/** A record as it is sent and stored: the statement as JSON, and Ed25519 over context and text. */
+export interface SignedRecord {
+  text: string
+  signature: Uint8Array
+}
+
+/** A record whose signature has been checked. */
+export interface PageRecord extends Statement {
+  signed: SignedRecord
+}
+
+/** The DHT key of a record. No block ID holds a colon, so the two kinds of key never meet. */
+export function recordKey(url: PageUrl, variant: string): string {
+  return variant === '' ? url : `${url} ${variant}`
+}
+
+export function isVariant(text: unknown): text is string {
+  return typeof text === 'string' && /^[\w:.-]{0,128}$/.test(text)
+}
+
+export function encodeStatement(statement: Statement): string {
+  return JSON.stringify({ version: RECORD_VERSION, ...statement })
+}
+
+/** Reads a statement from a stranger. It does not check the signature. */
+export function decodeStatement(text: string): Statement {
+  try {
+    if (text.length > MAX_RECORD_BYTES) throw new Error('it is too large')
+    const fields = JSON.parse(text)
+    const { url, variant, snapshot, fetchedAt, freshUntil, sourceBytes, signer } = fields
+    if (fields.version !== RECORD_VERSION) throw new Error(`its version is not ${RECORD_VERSION}`)
+    const isSound =
+      parsePageUrl(url) === url &&
+      isVariant(variant) &&
+      (snapshot === null || isSnapshotId(snapshot)) &&
+      [fetchedAt, freshUntil, sourceBytes].every((count) => Number.isSafeInteger(count) && count >= 0) &&
+      typeof signer === 'string'
+    if (!isSound) throw new Error('a field is wrong')
+    const statement: Statement = { url, variant, snapshot, fetchedAt, freshUntil, sourceBytes, signer }
+    for (const name of ['etag', 'lastModified'] as const) {
+      // These go into a request's headers.
+      if (typeof fields[name] === 'string' && /^[ -~]{1,256}$/.test(fields[name]))
+        statement[name] = fields[name]
+    }
+    if (fields.noTransform === true) statement.noTransform = true
+    return statement
+  } catch (error) {
+    throw new W2mError('bad-message', `a record is malformed: ${(error as Error).message}`)
+  }
+}

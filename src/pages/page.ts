@@ -1,0 +1,66 @@
+import type { Contents } from '../blocks/contents.ts'
+import type { PageUrl } from '../blocks/page-url.ts'
+import type { PageRecord } from '../blocks/record.ts'
+import type { Snapshot } from '../blocks/snapshot.ts'
+
+/** Where an answer came from. `origin` means that this node or the home asked the origin for it. */
+export type Source = 'memory' | 'store' | 'peer' | 'origin'
+
+/** A trusted record with the outlines of its snapshot. */
+export interface Page {
+  record: PageRecord
+  contents: Contents
+  /** When it must be asked for again: the record's own time, capped by this node. */
+  freshUntil: number
+  /** It is past its time, and the origin could not give a newer one. */
+  stale: boolean
+  /** False for a `no-store` or `private` answer, which stays in the gateway's memory. */
+  shared: boolean
+  source: Source
+}
+
+export interface PageOptions {
+  signal?: AbortSignal | undefined
+  /** Default: the portal's page. */
+  variant?: string | undefined
+  /** This node fetches the page itself, whatever it or its peers hold. */
+  direct?: boolean | undefined
+}
+
+/** What one visit to an origin gave. */
+export interface Made {
+  /** `unchanged` confirms the snapshot of the previous record. */
+  snapshot: Snapshot | 'unchanged'
+  freshForMs: number
+  shared: boolean
+  sourceBytes: number
+  etag?: string | undefined
+  lastModified?: string | undefined
+  noTransform?: boolean | undefined
+}
+
+export interface MakeRequest {
+  url: PageUrl
+  /** The record to revalidate. Given only where its snapshot is still to be had. */
+  previous: PageRecord | undefined
+  /** Work that no reader waits for: it yields to work that one does. */
+  background: boolean
+  signal: AbortSignal
+}
+
+/**
+ * Turns a URL into a snapshot, for one variant. It throws `origin-not-found` to retire the page;
+ * after `personal` nothing is kept or served stale; after any other error the last snapshot is served.
+ */
+export type Maker = (request: MakeRequest) => Promise<Made>
+
+/** Images are made at these widths only, so that readers share them. */
+export const IMAGE_WIDTHS = [90, 180, 360, 720] as const
+
+/** `jpeg` is for browsers without WebP: it gives PNG for drawings and transparency. */
+export type ImageFormat = 'webp' | 'jpeg'
+
+/** The variant for the widest fixed width that `width` holds, or else the narrowest. */
+export function imageVariant(width: number, format: ImageFormat): string {
+  return `image:${IMAGE_WIDTHS.findLast((fixed) => fixed <= width) ?? IMAGE_WIDTHS[0]}:${format}`
+}

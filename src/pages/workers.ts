@@ -1,0 +1,122 @@
+import { extname } from 'node:path'
+import { Piscina } from 'piscina'
+import { fromPlainError, messageOf, W2mError } from '../blocks/errors.ts'
+import type { Call, Outcome } from './worker-entry.ts'
+
+const TASK_TIMEOUT_MS = 20_000
+const WORKER_HEAP_MB = 1536
+
+/** `.ts` when running from source, `.js` when built. */
+const EXTENSION = extname(import.meta.url)
+
+/** A function that runs in a worker: the URL of its module, and its exported name. */
+export interface Task<Input, Output> {
+  module: string
+  name: string
+  /** Never set. It carries the function's type. */
+  signature?: (input: Input) => Output
+}
+
+/**
+ * Names an exported function, which takes one value that can be cloned and returns another.
+ *
+ * @example const adaptTask = task<typeof adaptPage>(import.meta.url, './tasks', 'adaptPage')
+ */
+export function task<F extends (input: never) => unknown>(
+  base: string,
+  path: string,
+  name: string,
+): Task<Parameters<F>[0], Awaited<ReturnType<F>>> {
+  return { module: new URL(path + EXTENSION, base).href, name }
+}
+
+export interface RunOptions {
+  signal?: AbortSignal | undefined
+  /** Waits until no other task does. */
+  background?: boolean | undefined
+  /** Counted from when a worker takes the task. Default 20 s. */
+  timeoutMs?: number | undefined
+}
+
+/** Runs CPU work in threads that can be ended, so that no page can stall or hang the node. */
+export class Workers {
+  readonly size: number
+  readonly #pool: Piscina<Call, Outcome>
+  readonly #waiting = { readers: new Set<() => void>(), background: new Set<() => void>() }
+  #busy = 0
+
+  constructor(size: number) {
+    this.size = size
+    this.#pool = new Piscina({
+      filename: new URL(`./worker-entry${EXTENSION}`, import.meta.url).href,
+      execArgv: EXTENSION === '.ts' ? ['--import', import.meta.resolve('tsx')] : [],
+      minThreads: 0,
+      maxThreads: size,
+      idleTimeout: 120_000,
+      resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB },
+      recordTiming: false,
+    })
+  }
+
+  /** Tasks that run or wait. */
+  get load(): number {
+    return this.#busy + this.#waiting.readers.size + this.#waiting.background.size
+  }
+
+  async run<Input, Output>(
+    job: Task<Input, Output>,
+    input: Input,
+    options: RunOptions = {},
+  ): Promise<Output> {
+    await this.#takeTurn(options)
+    const timeoutMs = options.timeoutMs ?? TASK_TIMEOUT_MS
+    const deadline = new AbortController()
+    const timer = setTimeout(() => deadline.abort(), timeoutMs)
+    let outcome: Outcome
+    try {
+      // The caller's signal is not passed on: ending a worker costs more than letting a task finish.
+      outcome = await this.#pool.run(
+        { module: job.module, name: job.name, input },
+        { signal: deadline.signal },
+      )
+    } catch (error) {
+      throw deadline.signal.aborted
+        ? new W2mError('adapt-timeout', `adapting took longer than the limit of ${timeoutMs / 1000} s`)
+        : new W2mError('adapt-failed', `adapting failed: ${messageOf(error)}`, { cause: error })
+    } finally {
+      clearTimeout(timer)
+      this.#passTurn()
+    }
+    if ('error' in outcome) throw fromPlainError(outcome.error)
+    return outcome.output as Output
+  }
+
+  async stop(): Promise<void> {
+    await this.#pool.destroy()
+  }
+
+  async #takeTurn({ signal, background }: RunOptions): Promise<void> {
+    signal?.throwIfAborted()
+    if (this.#busy < this.size) return void this.#busy++
+    const queue = background ? this.#waiting.background : this.#waiting.readers
+    await new Promise<void>((resolve, reject) => {
+      const leave = (): void => {
+        queue.delete(start)
+        reject(signal?.reason)
+      }
+      const start = (): void => {
+        queue.delete(start)
+        signal?.removeEventListener('abort', leave)
+        resolve()
+      }
+      queue.add(start)
+      signal?.addEventListener('abort', leave, { once: true })
+    })
+  }
+
+  #passTurn(): void {
+    const [next] = this.#waiting.readers.size > 0 ? this.#waiting.readers : this.#waiting.background
+    if (next === undefined) this.#busy--
+    else next()
+  }
+}
