@@ -1,0 +1,4 @@
+/** Gives Unix milliseconds. `Date` is one; tests pass their own. */
+export interface Clock {
+  now(): number
+}
