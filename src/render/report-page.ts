@@ -1,0 +1,64 @@
+import { escapeUTF8 as escapeHtml } from 'entities'
+import { type Chart, colourOf, drawChart, legendOf } from './charts.ts'
+import { type Cell, formatCell, quantityColumns, type Report, type ReportPart } from './report.ts'
+
+const STYLE = `
+:root{color-scheme:light dark;--ink:#1d2127;--soft:#5a6370;--paper:#fff;--card:#f4f6f8;--line:#d9dee4}
+@media(prefers-color-scheme:dark){:root{--ink:#e4e7eb;--soft:#a0a9b5;--paper:#14171b;--card:#1e2329;--line:#343b44}}
+body{margin:0 auto;padding:1rem;max-width:68rem;font:16px/1.5 system-ui,sans-serif;color:var(--ink);background:var(--paper)}
+h1{font-size:1.6rem;line-height:1.2}h2{font-size:1.2rem;margin-top:2.2rem;border-bottom:1px solid var(--line)}
+h1,h2,p,dd,figcaption{overflow-wrap:anywhere}p{max-width:44rem}header p,dt,.legend{color:var(--soft)}
+dl{display:grid;gap:.5rem;grid-template-columns:repeat(auto-fill,minmax(8.5rem,1fr))}
+dl div{padding:.5rem .7rem;border-radius:.4rem;background:var(--card)}dt{font-size:.85rem}dd{margin:0;font-weight:600}
+.table{overflow-x:auto;margin:1rem 0}table{border-collapse:collapse;font-size:.9rem}
+th,td{padding:.3rem .6rem;text-align:left;vertical-align:top;border-bottom:1px solid var(--line)}
+.number{text-align:right;font-variant-numeric:tabular-nums}td.number{white-space:nowrap}
+.charts{display:grid;gap:1.5rem 2rem;margin:1.2rem 0;grid-template-columns:repeat(auto-fill,minmax(min(19rem,100%),1fr))}
+figure{margin:0;max-width:28rem}figcaption{font-weight:600;margin-bottom:.3rem}svg{width:100%;height:auto;overflow:visible}
+.legend{font-size:.85rem}.legend span{display:inline-block;margin-right:.8rem}`
+
+/** A report as one page that needs no script, no network and no other file. */
+export function reportPage({ title, summary, sections }: Report): string {
+  const body = sections.map(
+    ({ heading, parts }) =>
+      `<section><h2>${escapeHtml(heading)}</h2>\n${parts.map(partHtml).join('\n')}</section>`,
+  )
+  return `<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width,initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${escapeHtml(title)}</title><style>${STYLE}</style></head>
+<body><header><h1>${escapeHtml(title)}</h1>${summary === undefined ? '' : `<p>${escapeHtml(summary)}</p>`}</header>
+<main>${body.join('\n')}</main></body></html>
+`
+}
+
+function partHtml(part: ReportPart): string {
+  if ('text' in part) return `<p>${escapeHtml(part.text)}</p>`
+  if ('charts' in part) return `<div class="charts">${part.charts.map(figureHtml).join('\n')}</div>`
+  if ('table' in part) return tableHtml(part.table.columns, part.table.rows)
+  const facts = part.facts.map(
+    ([name, value]) => `<div><dt>${escapeHtml(name)}</dt><dd>${escapeHtml(formatCell(value))}</dd></div>`,
+  )
+  return `<dl>${facts.join('')}</dl>`
+}
+
+function tableHtml(columns: string[], rows: Cell[][]): string {
+  if (rows.length === 0) return ''
+  const isQuantity = quantityColumns(columns, rows)
+  const rowHtml = (tag: 'th' | 'td', cells: Cell[]): string => {
+    const open = (column: number): string => (isQuantity[column] ? `<${tag} class="number">` : `<${tag}>`)
+    return `<tr>${cells.map((cell, column) => `${open(column)}${escapeHtml(formatCell(cell))}</${tag}>`).join('')}</tr>`
+  }
+  const body = rows.map((row) => rowHtml('td', row)).join('\n')
+  return `<div class="table" tabindex="0"><table><thead>${rowHtml('th', columns)}</thead><tbody>${body}</tbody></table></div>`
+}
+
+function figureHtml(chart: Chart): string {
+  const svg = drawChart(chart)
+  if (svg === undefined) return ''
+  const legend = legendOf(chart).map(
+    (name, index) => `<span><b style="color:${colourOf(index)}">■</b> ${escapeHtml(name)}</span>`,
+  )
+  return `<figure><figcaption>${escapeHtml(chart.title)}</figcaption>${svg}<div class="legend">${legend.join('')}</div></figure>`
+}
