@@ -1,0 +1,115 @@
+import { hash } from 'node:crypto'
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { multiaddr } from '@multiformats/multiaddr'
+import { fromString } from 'uint8arrays/from-string'
+import { toString as toText } from 'uint8arrays/to-string'
+import { messageOf, W2mError } from '../blocks/errors.ts'
+
+const VERSION = 1
+const KEY_BYTES = 32
+const CHECK_BYTES = 4
+export const MAX_INVITATION_ADDRESSES = 8
+const MAX_PASTED_CHARACTERS = 16_384
+
+/** The file in the data folder that makes a restart need no `--join`. */
+const KEPT_FILE = 'invitation'
+
+/** What mail, chat and shells put around and inside a long word: spaces, quotes, `>`, `\` and hyphens. */
+const WRAPPING = /[\s\p{Cf}\p{Pd}\p{Pi}\p{Pf}\p{Ps}\p{Pe}"'`<>\\*.,;。]/gu
+
+/** All that a newcomer needs. Whoever holds it is a trusted member, so it is as secret as the key. */
+export interface Invitation {
+  /** Multiaddrs of members. */
+  bootstrap: string[]
+  networkKey: Uint8Array
+}
+
+/**
+ * Gives `w2m1:` and then, in base 32: the key, each address behind its length in two bytes, and the first
+ * four bytes of the SHA-256 of all that. Base 32 has nothing that a shell or a chat program acts on.
+ */
+export function encodeInvitation({ bootstrap, networkKey }: Invitation): string {
+  const addresses = bootstrap.slice(0, MAX_INVITATION_ADDRESSES).flatMap((address) => {
+    const { bytes } = multiaddr(address)
+    return [Uint8Array.of(bytes.length >> 8, bytes.length & 0xff), bytes]
+  })
+  const body = Buffer.concat([networkKey, ...addresses])
+  return `w2m${VERSION}:${toText(Buffer.concat([body, checkOf(body)]), 'base32')}`
+}
+
+/** Reads an invitation as people paste it: in quotes, over several lines, or with the command before it. */
+export function decodeInvitation(text: string): Invitation {
+  if (text.length > MAX_PASTED_CHARACTERS) throw refusal('it is far too long')
+  const bare = text.normalize('NFKC').replace(WRAPPING, '').toLowerCase()
+  const [, version, letters = ''] = /w2m(\d+):(.*)$/.exec(bare) ?? []
+  if (version === undefined) throw refusal(`it does not start with "w2m${VERSION}:"`)
+  if (Number(version) !== VERSION) {
+    throw new W2mError(
+      'bad-settings',
+      `the invitation is of version ${version}, and this w2m reads version ${VERSION}: update w2m`,
+    )
+  }
+  try {
+    const bytes = Buffer.from(fromString(letters, 'base32'))
+    const body = bytes.subarray(0, -CHECK_BYTES)
+    if (body.length < KEY_BYTES || !checkOf(body).equals(bytes.subarray(-CHECK_BYTES))) throw new Error()
+    return {
+      bootstrap: readAddresses(body.subarray(KEY_BYTES)),
+      networkKey: Uint8Array.from(body.subarray(0, KEY_BYTES)),
+    }
+  } catch {
+    throw refusal('it is cut short or mistyped')
+  }
+}
+
+/** The invitation that this data folder joined with or made, if any. */
+export function keptInvitation(data: string): string | undefined {
+  const path = join(data, KEPT_FILE)
+  if (!existsSync(path)) return undefined
+  try {
+    return encodeInvitation(decodeInvitation(readFileSync(path, 'utf8')))
+  } catch (error) {
+    throw new W2mError('bad-settings', `${path}: ${messageOf(error)}`, { cause: error })
+  }
+}
+
+/** Keeps an invitation in the data folder, for its owner's eyes only, and gives the file's path. */
+export function keepInvitation(data: string, text: string): string {
+  const path = join(data, KEPT_FILE)
+  const line = `${encodeInvitation(decodeInvitation(text))}\n`
+  try {
+    if (existsSync(path) && readFileSync(path, 'utf8') === line) return path
+    mkdirSync(data, { recursive: true, mode: 0o700 })
+    writeFileSync(`${path}.new`, line, { mode: 0o600, flush: true })
+    renameSync(`${path}.new`, path)
+  } catch (error) {
+    throw new W2mError('store-failed', `cannot keep the invitation in ${path}: ${messageOf(error)}`, {
+      cause: error,
+    })
+  }
+  return path
+}
+
+function readAddresses(bytes: Buffer): string[] {
+  const addresses: string[] = []
+  for (let at = 0; at < bytes.length; ) {
+    const end = at + 2 + bytes.readUInt16BE(at)
+    if (end > bytes.length) throw new RangeError('an address runs past the end')
+    addresses.push(multiaddr(Uint8Array.from(bytes.subarray(at + 2, end))).toString())
+    at = end
+  }
+  return addresses
+}
+
+function checkOf(body: Uint8Array): Buffer {
+  return hash('sha256', body, 'buffer').subarray(0, CHECK_BYTES)
+}
+
+/** It never quotes the text, which holds the key. */
+function refusal(cause: string): W2mError {
+  return new W2mError(
+    'bad-settings',
+    `the invitation cannot be read: ${cause}. Copy all of it, as "w2m-node invite" printed it`,
+  )
+}
