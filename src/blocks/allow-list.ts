@@ -1,0 +1,88 @@
+/**
+ * What a block may hold. The engine writes nothing else, and whoever shows a block checks it again.
+ *
+ * Blocks are in one canonical form, so `/<[^>]*>/` finds exactly their tags: names are in lower case, every
+ * attribute is written ` name="value"`, every element but the void ones has its end tag, and there are no
+ * comments. Text escapes `&`, `<` and `>`; a value also escapes `"`; there are no other entities.
+ */
+
+const MATH_ELEMENTS = `menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow ms
+  mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover`
+const MATH_ATTRIBUTES = 'mathvariant displaystyle stretchy accent linethickness columnalign notation'
+
+const PLAIN_ELEMENTS = `p h1 h2 h3 h4 h5 h6 pre blockquote hr br div li dl dt dd figure figcaption summary
+  table caption thead tbody tfoot tr fieldset legend
+  b strong i em u s del ins mark small sub sup code kbd samp var q cite abbr time span bdi bdo ruby rt rp`
+
+const OWN_ATTRIBUTES: Record<string, string> = {
+  a: 'href',
+  img: 'src alt width height',
+  ul: 'class',
+  ol: 'start reversed type',
+  td: 'colspan rowspan',
+  th: 'colspan rowspan',
+  details: 'open',
+  form: 'action method enctype accept-charset',
+  label: 'for',
+  input:
+    'type name value placeholder checked required disabled readonly multiple maxlength min max step aria-label',
+  button: 'type name value',
+  select: 'name multiple required aria-label',
+  option: 'value selected',
+  textarea: 'name placeholder required aria-label',
+  math: 'display',
+}
+
+const words = (text: string): string[] => text.split(/\s+/).filter(Boolean)
+const entry = (tag: string, attributes = ''): [string, ReadonlySet<string>] => [
+  tag,
+  new Set(words(`id lang dir ${attributes}`)),
+]
+
+/** Each element, with all the attributes that it may have. */
+export const ALLOWED_ELEMENTS: ReadonlyMap<string, ReadonlySet<string>> = new Map([
+  ...words(PLAIN_ELEMENTS).map((tag) => entry(tag)),
+  ...words(MATH_ELEMENTS).map((tag) => entry(tag, MATH_ATTRIBUTES)),
+  ...Object.entries(OWN_ATTRIBUTES).map(([tag, attributes]) => entry(tag, attributes)),
+])
+
+export const VOID_ELEMENTS: ReadonlySet<string> = new Set(['br', 'hr', 'img', 'input'])
+
+/** The only value of `class`: `<ul class="items">` is a title list. */
+export const ITEMS_CLASS = 'items'
+
+export const INPUT_TYPES: ReadonlySet<string> = new Set(
+  words(`text search email url tel number date time month week datetime-local range color
+    checkbox radio hidden password file submit reset`),
+)
+
+/** The attributes that hold a URL, always an absolute one, and the schemes that each may have. */
+export const URL_SCHEMES: ReadonlyMap<string, readonly string[]> = new Map([
+  ['href', ['http:', 'https:', 'mailto:', 'tel:', 'sms:', 'ftp:']],
+  ['src', ['http:', 'https:']],
+  ['action', ['http:', 'https:']],
+])
+
+/** Whether an element may have this attribute with this value, which is given unescaped. */
+export function allowsAttribute(tag: string, name: string, value: string): boolean {
+  if (!ALLOWED_ELEMENTS.get(tag)?.has(name)) return false
+  if (name === 'class') return value === ITEMS_CLASS
+  if (name === 'type' && tag === 'input') return INPUT_TYPES.has(value)
+  return URL_SCHEMES.get(name)?.some((scheme) => value.startsWith(scheme)) ?? true
+}
+
+const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' }
+const UNESCAPES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"' }
+
+export function escapeText(text: string): string {
+  return /[&<>]/.test(text) ? text.replace(/[&<>]/g, (sign) => ESCAPES[sign] as string) : text
+}
+
+export function escapeValue(value: string): string {
+  return /[&<>"]/.test(value) ? value.replace(/[&<>"]/g, (sign) => ESCAPES[sign] as string) : value
+}
+
+/** Undoes `escapeText` and `escapeValue`. */
+export function unescapeCanonical(text: string): string {
+  return text.replace(/&(?:amp|lt|gt|quot);/g, (entity) => UNESCAPES[entity] as string)
+}
