@@ -21,6 +21,8 @@ const STATUS = {
   'store-failed': 500,
   'adapt-failed': 500,
   'port-busy': 500,
+  /** Another process has the data folder or crawl database. */
+  'in-use': 500,
   'origin-unreachable': 502,
   'origin-error': 502,
   'redirect-loop': 502,
