@@ -87,7 +87,9 @@ export class Meter {
 
   /** Upload and origin bytes of every scope count towards the day's limits, so add each byte once. */
   add(scope: Scope, who: string, measure: Measure, amount: number): void {
-    if (isAmount(amount)) this.#unsaved.add(this.#today().add(scope, who, measure, amount))
+    if (!isAmount(amount)) return
+    const row = this.#today().add(scope, who, measure, amount)
+    this.#unsaved.add(row)
   }
 
   /** Throws `quota-exceeded` once the day's limit is reached. */
