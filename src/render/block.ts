@@ -1,0 +1,209 @@
+import {
+  ALLOWED_ELEMENTS,
+  allowsAttribute,
+  escapeText,
+  escapeValue,
+  unescapeCanonical,
+  VOID_ELEMENTS,
+} from '../blocks/allow-list.ts'
+
+export interface Picture {
+  src: string
+  width?: number | undefined
+  height?: number | undefined
+}
+
+/** Where a block's URLs lead. Each takes an absolute http or https URL; none takes or gives escaped text. */
+export interface Rewrite {
+  link(href: string): string
+  /** Undefined leaves the picture out: its alt text stays, as a link to it. */
+  image(picture: Picture): Picture | undefined
+  /**
+   * Gives the form's new action; or, for a form that cannot work here, a link to show in place of its
+   * controls. `isSecret` tells of a password field.
+   */
+  form(action: string, form: { method: 'get' | 'post'; isSecret: boolean }): string | Link
+}
+
+export interface Link {
+  href: string
+  text: string
+}
+
+const MAX_DEPTH = 512
+
+const TAG = /<(\/?)([a-z][a-z\d-]{0,30})(?=[\s/>])([^<>]*)>/gi
+const ATTRIBUTE = /\s([a-z-]+)="([^"]*)"/g
+
+/** Their text is code, which a reader would not want to see either. */
+const CODE_ELEMENTS = new Set(['script', 'style'])
+const ENTRY_ELEMENTS = new Set(['input', 'textarea', 'button'])
+
+/**
+ * Passes a block through the allow-list again and rewrites its URLs, in one pass and linear time.
+ *
+ * It is safe for any string because no markup is copied: every tag that comes out is written here from
+ * a name and attributes that the allow-list holds, and every other `<` is escaped, in values too. So
+ * however a browser nests the result, it can find no other tag in it. Every element is closed.
+ */
+export function renderBlock(block: string, rewrite: Rewrite): string {
+  const writer = new Writer(block, rewrite)
+  let position = 0
+  for (const match of block.matchAll(TAG)) {
+    writer.text(block.slice(position, match.index))
+    position = match.index + match[0].length
+    const name = (match[2] as string).toLowerCase()
+    if (match[1] === '/') writer.close(name)
+    else writer.open(name, match[3] as string, position)
+  }
+  writer.text(block.slice(position))
+  return writer.finish()
+}
+
+type Attributes = Map<string, string>
+
+/** What holds inside an open element. */
+interface Scope {
+  name: string
+  /** Written when it closes. */
+  end: string
+  isHidden?: boolean
+  inLink?: boolean
+  form?: 'working' | 'replaced'
+}
+
+class Writer {
+  readonly #block: string
+  readonly #rewrite: Rewrite
+  readonly #outer: Scope[] = []
+  readonly #found = new Map<string, number>()
+  #scope: Scope = { name: '', end: '' }
+  #output = ''
+
+  constructor(block: string, rewrite: Rewrite) {
+    this.#block = block
+    this.#rewrite = rewrite
+  }
+
+  /** Entities stay as they are: in text they can only give characters. */
+  text(text: string): void {
+    if (this.#scope.isHidden) return
+    this.#output += /[<>]/.test(text) ? text.replaceAll('<', '&lt;').replaceAll('>', '&gt;') : text
+  }
+
+  open(name: string, source: string, position: number): void {
+    const scope = this.#scope
+    const isVoid = VOID_ELEMENTS.has(name)
+    if (scope.isHidden || (!isVoid && this.#outer.length >= MAX_DEPTH)) return
+    if (CODE_ELEMENTS.has(name) || (scope.form === 'replaced' && ENTRY_ELEMENTS.has(name))) {
+      if (!isVoid) this.#enter('', { name, end: '', isHidden: true })
+      return
+    }
+    if (!ALLOWED_ELEMENTS.has(name)) return
+    const attributes = readAttributes(name, source)
+    if (name === 'a') this.#link(attributes)
+    else if (name === 'img') this.#image(attributes)
+    else if (name === 'form') this.#form(attributes, position)
+    else if (name === 'table') {
+      this.#enter(`<div class="w-box">${startTag(name, attributes)}`, { name, end: '</table></div>' })
+    } else if (isVoid) this.#output += startTag(name, attributes)
+    else this.#enter(startTag(name, attributes), { name, end: `</${name}>` })
+  }
+
+  close(name: string): void {
+    if (this.#scope.name !== name && !this.#outer.some((scope) => scope.name === name)) return
+    while (this.#leave() !== name);
+  }
+
+  finish(): string {
+    while (this.#outer.length > 0) this.#leave()
+    return this.#output
+  }
+
+  #link(attributes: Attributes): void {
+    const href = attributes.get('href')
+    if (href?.startsWith('http')) attributes.set('href', this.#rewrite.link(href))
+    const inLink = this.#scope.inLink || href !== undefined
+    this.#enter(startTag('a', attributes), { name: 'a', end: '</a>', inLink })
+  }
+
+  #image(attributes: Attributes): void {
+    const src = attributes.get('src')
+    const alt = attributes.get('alt') ?? ''
+    const [width, height] = [sizeOf(attributes.get('width')), sizeOf(attributes.get('height'))]
+    const picture = src === undefined ? undefined : this.#rewrite.image({ src, width, height })
+    if (picture === undefined) {
+      const text = `[${escapeText(alt || 'image')}]`
+      const isLinked = src !== undefined && !this.#scope.inLink
+      this.#output += isLinked ? `<a href="${escapeValue(this.#rewrite.link(src))}">${text}</a> ` : `${text} `
+      return
+    }
+    attributes.set('src', picture.src).set('alt', alt).set('loading', 'lazy')
+    for (const name of ['width', 'height'] as const) {
+      if (picture[name] === undefined) attributes.delete(name)
+      else attributes.set(name, String(picture[name]))
+    }
+    this.#output += startTag('img', attributes)
+  }
+
+  #form(attributes: Attributes, position: number): void {
+    const action = attributes.get('action')
+    if (action === undefined || this.#scope.form !== undefined) return
+    const method = attributes.get('method')?.toLowerCase() === 'post' ? 'post' : 'get'
+    const isSecret = this.#next('type="password"', position) < this.#next('</form>', position)
+    const target = this.#rewrite.form(action, { method, isSecret })
+    if (typeof target === 'string') {
+      attributes.set('action', target).set('method', method)
+      this.#enter(startTag('form', attributes), { name: 'form', end: '</form>', form: 'working' })
+    } else {
+      const end = `<p><a href="${escapeValue(target.href)}">${escapeText(target.text)}</a></p></div>`
+      const id = attributes.get('id')
+      const start = id === undefined ? '<div>' : `<div id="${escapeValue(id)}">`
+      this.#enter(start, { name: 'form', end, form: 'replaced' })
+    }
+  }
+
+  /** Remembers what it found, so that any number of forms cost one search between them. */
+  #next(text: string, position: number): number {
+    let index = this.#found.get(text) ?? -1
+    if (index < position) {
+      index = this.#block.indexOf(text, position)
+      if (index === -1) index = this.#block.length
+      this.#found.set(text, index)
+    }
+    return index
+  }
+
+  #enter(start: string, scope: Scope): void {
+    this.#output += start
+    this.#outer.push(this.#scope)
+    this.#scope = { ...this.#scope, ...scope }
+  }
+
+  #leave(): string {
+    const { name, end } = this.#scope
+    this.#output += end
+    this.#scope = this.#outer.pop() as Scope
+    return name
+  }
+}
+
+function readAttributes(tag: string, source: string): Attributes {
+  const attributes: Attributes = new Map()
+  if (source === '') return attributes
+  for (const [, name = '', escaped = ''] of source.matchAll(ATTRIBUTE)) {
+    const value = unescapeCanonical(escaped)
+    if (!attributes.has(name) && allowsAttribute(tag, name, value)) attributes.set(name, value)
+  }
+  return attributes
+}
+
+function startTag(name: string, attributes: Attributes): string {
+  let tag = `<${name}`
+  for (const [key, value] of attributes) tag += ` ${key}="${escapeValue(value)}"`
+  return `${tag}>`
+}
+
+function sizeOf(text: string | undefined): number | undefined {
+  return text !== undefined && /^[1-9]\d{0,5}$/.test(text) ? Number(text) : undefined
+}

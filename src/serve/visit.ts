@@ -1,0 +1,89 @@
+import type { IncomingMessage } from 'node:http'
+import type { Socket } from 'node:net'
+import ipaddr from 'ipaddr.js'
+import { W2mError } from '../blocks/errors.ts'
+import type { Visit } from './handler.ts'
+
+type Address = ipaddr.IPv4 | ipaddr.IPv6
+
+/** What is known of the other end of a connection, or of a client that a trusted proxy names. */
+export interface Client {
+  address: string
+  /** What limits count by. One subscriber holds a whole IPv6 /64, so that is one client. */
+  key: string
+  isLoopback: boolean
+  isProxy: boolean
+}
+
+const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/i
+
+/** Finds out who asks, believing forwarding headers only from `--trusted-proxy`. */
+export class Visitors {
+  readonly #proxies: Array<[Address, number]>
+  readonly #connected = new WeakMap<Socket, Client>()
+
+  /** @param trustedProxies Addresses, or ranges such as `10.0.0.0/8`. */
+  constructor(trustedProxies: string[]) {
+    this.#proxies = trustedProxies.map(parseRange)
+  }
+
+  /** The other end of a connection. Its address is parsed once. */
+  connected(socket: Socket): Client {
+    let client = this.#connected.get(socket)
+    if (client === undefined) {
+      // A socket that has already closed has no address.
+      client = this.#parse(socket.remoteAddress ?? '') ?? (this.#parse('0.0.0.0') as Client)
+      this.#connected.set(socket, client)
+    }
+    return client
+  }
+
+  identify({ socket, headers }: IncomingMessage): { visit: Visit; key: string } {
+    const sender = this.connected(socket)
+    const forwarded = (headers['x-forwarded-for'] ?? headers['x-real-ip']) as string | undefined
+    const client = sender.isProxy && forwarded !== undefined ? this.#behind(sender, forwarded) : sender
+    const isHttps = sender.isProxy && /(^|,)\s*https\s*$/i.test(String(headers['x-forwarded-proto']))
+    const isSpokenFor = client === sender && (forwarded !== undefined || headers.forwarded !== undefined)
+    // The name matters too: a hostile page can point its own name at loopback.
+    const isLocal = client.isLoopback && !isSpokenFor && LOOPBACK_HOST.test(headers.host ?? '')
+    return {
+      visit: { address: client.address, scheme: isHttps ? 'https' : 'http', isLocal },
+      key: client.key,
+    }
+  }
+
+  /** Each proxy appends the address that it saw. What lies left of the first stranger is that stranger's word. */
+  #behind(proxy: Client, forwarded: string): Client {
+    let client = proxy
+    for (const hop of forwarded.split(',').reverse()) {
+      const next = this.#parse(hop.trim().replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, '$1$2'))
+      if (next === undefined) return { ...client, isLoopback: false }
+      client = next
+      if (!client.isProxy) break
+    }
+    return client
+  }
+
+  #parse(text: string): Client | undefined {
+    if (!ipaddr.isValid(text)) return undefined
+    const parsed = ipaddr.process(text)
+    const address = parsed.toString()
+    return {
+      address,
+      key: parsed instanceof ipaddr.IPv6 ? parsed.parts.slice(0, 4).join(':') : address,
+      isLoopback: parsed.range() === 'loopback',
+      isProxy: this.#proxies.some(
+        ([base, bits]) => base.kind() === parsed.kind() && parsed.match(base, bits),
+      ),
+    }
+  }
+}
+
+function parseRange(text: string): [Address, number] {
+  if (ipaddr.isValidCIDR(text)) return ipaddr.parseCIDR(text)
+  if (!ipaddr.isValid(text)) {
+    throw new W2mError('bad-settings', `--trusted-proxy takes an IP address or range, not "${text}"`)
+  }
+  const address = ipaddr.process(text)
+  return [address, address.kind() === 'ipv4' ? 32 : 128]
+}
