@@ -1,0 +1,72 @@
+import type { Span } from './markers.ts'
+import type { Excerpt } from './source-page.ts'
+import { type Element, elementsBelow, parentElement, spanOf } from './tree.ts'
+
+const TABLE_PARTS = new Set(['thead', 'tbody', 'tfoot', 'tr', 'td', 'th', 'caption', 'colgroup'])
+
+/** Elements that give their children a meaning, which the children lose without them. */
+const HOLDERS = new Set(['table', 'thead', 'tbody', 'tfoot', 'tr', 'ul', 'ol', 'dl', 'pre', 'select', 'form'])
+
+/** Cut out whole, these would bring a table or a page of their own along. */
+const WRAPPERS = new Set(['td', 'th', 'body', 'html'])
+
+/** A stretch of the source, and the start tags that must come before it for it to parse as it did in place. */
+export interface Cut {
+  opening: string
+  text: string
+}
+
+export function cutBetween({ source, root }: Excerpt, span: Span): Cut {
+  const elements = elementsBelow(root)
+  const open = openAt(elements, span.start)
+  const stillOpen = new Set(openAt(elements, span.end))
+  const shared = open.filter((element) => stillOpen.has(element)).length
+  return { opening: reopen(source, open, shared), text: source.slice(span.start, span.end) }
+}
+
+export function cutElement({ source }: Excerpt, element: Element): Cut {
+  let { start, end } = spanOf(element) ?? { start: 0, end: 0 }
+  const { startTag, endTag } = element.sourceCodeLocation ?? {}
+  if (WRAPPERS.has(element.tagName)) {
+    return { opening: '', text: source.slice(startTag?.endOffset ?? start, endTag?.startOffset ?? end) }
+  }
+  if (element.tagName === 'form' && element.childNodes.length === 0) {
+    // Between a table's rows the repair closes a form at once, yet the fields up to `</form>` are its own.
+    const closing = /<\/form\s*>/gi
+    closing.lastIndex = start
+    if (closing.test(source)) end = closing.lastIndex
+  }
+  const open = lineTo(parentElement(element))
+  return { opening: reopen(source, open, open.length), text: source.slice(start, end) }
+}
+
+/** The elements that are open at an offset of the source, the outermost first. */
+function openAt(elements: Element[], offset: number): Element[] {
+  let innermost: Element | undefined
+  let latest = -1
+  for (const element of elements) {
+    const { startTag, endTag, endOffset = 0 } = element.sourceCodeLocation ?? {}
+    if (startTag === undefined || startTag.endOffset > offset || startTag.endOffset < latest) continue
+    if (endTag ? offset > endTag.startOffset : offset > endOffset || element.childNodes.length === 0) continue
+    innermost = element
+    latest = startTag.endOffset
+  }
+  return lineTo(innermost)
+}
+
+function lineTo(element: Element | undefined): Element[] {
+  const line: Element[] = []
+  for (let at = element; at !== undefined; at = parentElement(at)) line.push(at)
+  return line.reverse()
+}
+
+/** The start tags of the elements that end inside the cut, and of the list or table that it lies in. */
+function reopen(source: string, open: Element[], shared: number): string {
+  let from = HOLDERS.has(open[shared - 1]?.tagName ?? '') ? shared - 1 : shared
+  while (from > 0 && TABLE_PARTS.has(open[from]?.tagName ?? '')) from--
+  const tags = open.slice(from).map(({ tagName, sourceCodeLocation }) => {
+    const tag = sourceCodeLocation?.startTag
+    return tag ? source.slice(tag.startOffset, tag.endOffset) : `<${tagName}>`
+  })
+  return tags.join('')
+}
