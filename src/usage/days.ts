@@ -47,6 +47,10 @@ export class Day {
     return row
   }
 
+  rows(scope: Scope): UsageRow[] {
+    return [...this.#rows[scope].values()]
+  }
+
   #open(scope: Scope, asked: string): UsageRow {
     const rows = this.#rows[scope]
     const who = rows.size < MAX_NAMES_PER_DAY ? asked.slice(0, MAX_NAME_LENGTH) : OTHERS

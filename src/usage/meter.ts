@@ -1,6 +1,15 @@
 import type { Clock } from '../blocks/clock.ts'
 import { W2mError } from '../blocks/errors.ts'
-import { type Amounts, DAY_MS, Day, MEASURES, type Measure, type Scope, type UsageRow } from './days.ts'
+import {
+  type Amounts,
+  DAY_MS,
+  Day,
+  MEASURES,
+  type Measure,
+  noAmounts,
+  type Scope,
+  type UsageRow,
+} from './days.ts'
 import { formatBytes, formatDuration } from './units.ts'
 
 /** 0 is no limit. */
@@ -27,6 +36,11 @@ export class Counter {
   add(amount = 1): void {
     if (isAmount(amount)) this.#value += amount
   }
+}
+
+export interface Count {
+  name: string
+  amount: number
 }
 
 const QUOTAS = {
@@ -57,9 +71,11 @@ export interface Quota {
 /** Counts what the node does, in memory, and holds it to its daily limits. `keepUsage` puts it on disk. */
 export class Meter {
   readonly startedAt: number
+  readonly sinceStart: Record<Scope, Amounts> = { peer: noAmounts(), site: noAmounts(), node: noAmounts() }
   readonly #clock: Clock
   readonly #settings: MeterSettings
   readonly #counters = new Map<string, Counter>()
+  readonly #savedCounts = new Map<Counter, number>()
   #day: Day
   #unsaved = new Set<UsageRow>()
 
@@ -90,6 +106,7 @@ export class Meter {
     if (!isAmount(amount)) return
     const row = this.#today().add(scope, who, measure, amount)
     this.#unsaved.add(row)
+    this.sinceStart[scope][measure] += amount
   }
 
   /** Throws `quota-exceeded` once the day's limit is reached. */
@@ -121,6 +138,10 @@ export class Meter {
     return { ...total, day: number }
   }
 
+  rowsToday(scope: Scope): UsageRow[] {
+    return this.#today().rows(scope)
+  }
+
   now(): number {
     return this.#clock.now()
   }
@@ -134,10 +155,21 @@ export class Meter {
     }
   }
 
-  /** Hands the rows that changed to `write`. If that throws, they are handed over again next time. */
-  save(write: (rows: UsageRow[]) => void): void {
-    write([...this.#unsaved])
+  /** What each counter has gained since the last `save`. */
+  unsavedCounts(): Count[] {
+    return this.counters()
+      .map((counter) => ({
+        name: counter.name,
+        amount: counter.value - (this.#savedCounts.get(counter) ?? 0),
+      }))
+      .filter(({ amount }) => amount > 0)
+  }
+
+  /** Hands what has changed to `write`. If that throws, it is all handed over again next time. */
+  save(write: (rows: UsageRow[], counts: Count[]) => void): void {
+    write([...this.#unsaved], this.unsavedCounts())
     this.#unsaved.clear()
+    for (const counter of this.#counters.values()) this.#savedCounts.set(counter, counter.value)
   }
 
   #today(): Day {
