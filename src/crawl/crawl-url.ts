@@ -1,0 +1,57 @@
+import { MAX_URL_BYTES, type PageUrl } from '../blocks/page-url.ts'
+
+/** An address as a crawl sees it. */
+export interface CrawlUrl {
+  /** What is fetched: the address as written, less its session ID and tracking parameters. */
+  url: PageUrl
+  /** Equal for all spellings of one address. */
+  key: string
+  /** The name alone: the unit of politeness, and of sharing between peers. */
+  host: string
+  /** The name and port, without `www.`: the unit of scope. */
+  site: string
+}
+
+const TRACKING = /^(?:utm_\w+|gclid|dclid|gbraid|wbraid|fbclid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|spm)=/i
+const SESSION =
+  /^(?:jsessionid|phpsessid|aspsessionid\w*|session[-_]?id|sess[-_]?id|oscsid|zenid|cfid|cftoken)=/i
+/** These also name stories, shops and sittings, so the value must look like a token. */
+const MAYBE_SESSION = /^(?:sid|sess|session|s)=(?=.*\d)(?=.*[a-z])[a-z\d]{16,}$/i
+const PATH_SESSION = /;(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|\/\((?:[A-Z]\([\w-]{16,}\))+\)(?=\/)/gi
+
+/** Normalises an http or https address (RFC 3986, 6.2.2). Gives undefined for any other text. */
+export function crawlUrl(text: string, base?: string): CrawlUrl | undefined {
+  const parsed = text.length > MAX_URL_BYTES ? null : URL.parse(text, base)
+  if (parsed === null || (parsed.protocol !== 'http:' && parsed.protocol !== 'https:')) return undefined
+  if (parsed.username !== '' || parsed.password !== '') return undefined
+  if (parsed.hostname.endsWith('.')) parsed.hostname = parsed.hostname.replace(/\.+$/, '')
+  const { origin, host, hostname, pathname, search } = parsed
+  const path = pathname.replace(PATH_SESSION, '')
+  const kept = search === '' ? [] : search.slice(1).split('&').filter(namesContent)
+  const url = origin + path + queryOf(kept)
+  if (url.length > MAX_URL_BYTES) return undefined
+  const key = origin + plainEscapes(path) + queryOf(kept.map(plainEscapes).sort(byName))
+  return { url: url as PageUrl, key, host: hostname, site: host.replace(/^www\./, '') }
+}
+
+function namesContent(pair: string): boolean {
+  return pair !== '' && !TRACKING.test(pair) && !SESSION.test(pair) && !MAYBE_SESSION.test(pair)
+}
+
+function queryOf(pairs: string[]): string {
+  return pairs.length === 0 ? '' : `?${pairs.join('&')}`
+}
+
+/** The sort is stable, since the order of one name's values can matter. */
+function byName(a: string, b: string): number {
+  const [left = '', right = ''] = [a.split('=', 1)[0], b.split('=', 1)[0]]
+  return left < right ? -1 : Number(left > right)
+}
+
+function plainEscapes(text: string): string {
+  if (!text.includes('%')) return text
+  return text.replace(/%([\da-f]{2})/gi, (escaped, hex: string) => {
+    const character = String.fromCharCode(Number.parseInt(hex, 16))
+    return /[\w.~-]/.test(character) ? character : escaped.toUpperCase()
+  })
+}
