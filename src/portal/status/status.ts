@@ -1,0 +1,83 @@
+import type { Parts } from '../../pages/parts.ts'
+import { type HourCount, readCounts, readDays } from '../../store/usage-table.ts'
+import { type Amounts, DAY_MS, type UsageRow } from '../../usage/days.ts'
+import type { Quota } from '../../usage/meter.ts'
+
+/** The counters that tell how a read was answered. Only the last costs an origin anything. */
+const HITS = ['response_cache_hits', 'pages_from_memory', 'pages_from_store', 'pages_from_peer']
+const MISS = 'pages_from_origin'
+const SAVED = 'bytes_saved'
+
+export interface Served {
+  reads: number
+  /** Reads that no origin was asked for. */
+  hits: number
+  bytesSaved: number
+}
+
+/** The answer of `/api/status`. It is public: add to it, never rename. */
+export interface Status extends Served {
+  peerId: string
+  addresses: string[]
+  peers: number
+  blocks: number
+  uptimeSeconds: number
+  reachability: { owns: boolean; reason: string }
+  keySpaceShare: number
+  storage: { usedBytes: number; limitBytes: number }
+  quotas: { upload: Quota; origin: Quota }
+  /** Only for the volunteer, since it tells who the members are and what their readers read. */
+  details?: Details
+}
+
+export interface Details {
+  peers: Array<{ id: string; roundTripMs: number; faults: number; trusted: boolean }>
+  /** Today's, the most bytes first. */
+  usage: Record<'peers' | 'sites', Array<{ name: string } & Amounts>>
+  /** Oldest first. `date` is in UTC. */
+  days: Array<{ date: string } & Amounts>
+}
+
+export function readStatus(parts: Parts, { withDetails }: { withDetails: boolean }): Status {
+  const { network, store, meter, clock } = parts
+  const { blocks, bytes, limitBytes } = store.stats()
+  const { owns, reason } = network.reachability
+  return {
+    peerId: network.peerId,
+    addresses: network.addresses(),
+    peers: network.peers().length,
+    blocks,
+    uptimeSeconds: Math.floor((clock.now() - meter.startedAt) / 1000),
+    reachability: { owns, reason },
+    keySpaceShare: network.keySpaceShare(),
+    storage: { usedBytes: bytes, limitBytes },
+    quotas: { upload: meter.quota('upload'), origin: meter.quota('origin') },
+    ...servedIn(readCounts(store.db, meter)),
+    ...(withDetails && { details: readDetails(parts) }),
+  }
+}
+
+export function servedIn(counts: HourCount[]): Served {
+  const sum = (...names: string[]): number =>
+    counts.reduce((total, { name, amount }) => total + (names.includes(name) ? amount : 0), 0)
+  return { reads: sum(...HITS, MISS), hits: sum(...HITS), bytesSaved: sum(SAVED) }
+}
+
+function readDetails({ network, store, meter }: Parts): Details {
+  const bytesOf = (row: Amounts): number => row.uploadBytes + row.downloadBytes + row.originBytes
+  const ranked = (rows: UsageRow[]): Array<{ name: string } & Amounts> =>
+    rows
+      .map(({ day: _day, scope: _scope, who, ...amounts }) => ({ name: who, ...amounts }))
+      .sort((one, other) => bytesOf(other) - bytesOf(one))
+  return {
+    peers: network
+      .peers()
+      .map(({ id, roundTripMs, faults }) => ({ id, roundTripMs, faults, trusted: network.trusts(id) })),
+    usage: { peers: ranked(meter.rowsToday('peer')), sites: ranked(meter.rowsToday('site')) },
+    days: readDays(store.db, meter).map(({ day, ...amounts }) => ({ date: dateOf(day), ...amounts })),
+  }
+}
+
+export function dateOf(day: number): string {
+  return new Date(day * DAY_MS).toISOString().slice(0, 10)
+}
