@@ -1,0 +1,88 @@
+import { lookup as systemLookup } from 'node:dns/promises'
+import { isIP, type LookupFunction } from 'node:net'
+import ipaddr from 'ipaddr.js'
+import { W2mError } from '../blocks/errors.ts'
+
+/** Gives the addresses of a host name. Tests and simulations pass their own. */
+export type Lookup = (hostname: string) => Promise<string[]>
+
+export const lookUpInSystem: Lookup = async (hostname) =>
+  (await systemLookup(hostname, { all: true })).map(({ address }) => address)
+
+const GLOBAL_UNICAST = ipaddr.IPv6.parseCIDR('2000::/3')
+
+/** IPv6 ranges that lead to an IPv4 address, with the byte at which that address starts. */
+const IPV4_CARRIERS = [
+  { range: ipaddr.IPv6.parseCIDR('::ffff:0:0/96'), at: 12 }, // mapped, RFC 4291
+  { range: ipaddr.IPv6.parseCIDR('64:ff9b::/96'), at: 12 }, // NAT64, RFC 6052
+  { range: ipaddr.IPv6.parseCIDR('2002::/16'), at: 2 }, // 6to4, RFC 3056
+]
+
+const RANGE_NAMES: Record<string, string> = {
+  loopback: 'loopback',
+  linkLocal: 'link-local',
+  private: 'private',
+  uniqueLocal: 'private',
+  carrierGradeNat: 'private',
+  deprecatedSiteLocal: 'private',
+  multicast: 'multicast',
+}
+
+/** The address where packets for this one end up. */
+export function unwrapAddress(address: string): ipaddr.IPv4 | ipaddr.IPv6 {
+  const parsed = ipaddr.parse(address)
+  if (!(parsed instanceof ipaddr.IPv6)) return parsed
+  const at = IPV4_CARRIERS.find(({ range }) => parsed.match(range))?.at
+  return at === undefined ? parsed : new ipaddr.IPv4(parsed.toByteArray().slice(at, at + 4))
+}
+
+/** Says what an IP address is: `public`, `loopback`, `private`, `link-local`, `multicast` or `reserved`. */
+export function kindOfAddress(address: string): string {
+  const parsed = unwrapAddress(address)
+  const range = parsed.range()
+  if (range !== 'unicast') return RANGE_NAMES[range] ?? 'reserved'
+  return parsed instanceof ipaddr.IPv6 && !parsed.match(GLOBAL_UNICAST) ? 'reserved' : 'public'
+}
+
+/** The IP address that a URL's host spells, if it is one. */
+export function literalAddress(hostname: string): string | undefined {
+  const bare = hostname.replace(/^\[|\]$/g, '')
+  return isIP(bare) === 0 ? undefined : bare
+}
+
+/** The error leaves out the address behind a name, so that a reader cannot map the node's own network. */
+export function refusalOf(host: string, address: string): W2mError | undefined {
+  const kind = kindOfAddress(address)
+  if (kind === 'public') return undefined
+  return new W2mError(
+    'refused-address',
+    `${host} is a ${kind} address, and this node fetches only from public ones; --allow-private lifts that`,
+  )
+}
+
+/**
+ * Makes the resolver that sockets use. They get only the addresses that passed, and no second look-up
+ * follows, so a name cannot change its address between the check and the connection.
+ */
+export function guardedLookup(
+  lookup: Lookup,
+  refuse: (hostname: string, address: string) => W2mError | undefined,
+): LookupFunction {
+  return (hostname, options, callback) => {
+    const passing = async (): Promise<string[]> => {
+      const found = await lookup(hostname)
+      const passed = found.filter((address) => refuse(hostname, address) === undefined)
+      if (passed.length > 0) return passed
+      if (found[0] !== undefined) throw refuse(hostname, found[0])
+      throw Object.assign(new Error(`${hostname} has no address`), { code: 'ENOTFOUND' })
+    }
+    passing().then(
+      (passed) => {
+        const all = passed.map((address) => ({ address, family: isIP(address) }))
+        if (options.all) callback(null, all)
+        else callback(null, passed[0] as string, all[0]?.family)
+      },
+      (error) => callback(error, []),
+    )
+  }
+}

@@ -1,0 +1,92 @@
+import type { Readable } from 'node:stream'
+import { Agent, type Dispatcher } from 'undici'
+import { W2mError } from '../blocks/errors.ts'
+import { guardedLookup, type Lookup, literalAddress, refusalOf } from './address-guard.ts'
+import { HostList } from './host-list.ts'
+
+/** Some sites send tens of kilobytes of cookies and policies; Node's own limit is 16 KB. */
+const MAX_HEADER_BYTES = 128 * 1024
+
+export interface ReachSettings {
+  allowPrivate: boolean
+  allowHost: readonly string[]
+  denyHost: readonly string[]
+  fetch: boolean
+}
+
+export interface Hop {
+  url: URL
+  target: string | undefined
+  method: string
+  headers: Record<string, string | string[] | undefined>
+  body: Readable | Uint8Array | string | undefined
+  signal: AbortSignal
+  /** The request is a site's, to its own origin: the guard and `--allow-host` do not apply. */
+  isOwn: boolean
+}
+
+/** Decides whom the node may connect to, and holds the only sockets that go to origins. */
+export class Connections {
+  readonly #settings: ReachSettings
+  readonly #allowed: HostList
+  readonly #denied: HostList
+  // Two pools, so that no other request can reuse a socket that a site opened past the guard.
+  readonly #guarded: Agent
+  readonly #unguarded: Agent
+
+  constructor(lookup: Lookup, settings: ReachSettings, timeoutMs: number) {
+    this.#settings = settings
+    this.#allowed = new HostList(settings.allowHost)
+    this.#denied = new HostList(settings.denyHost)
+    const pool = (isGuarded: boolean): Agent =>
+      new Agent({
+        headersTimeout: timeoutMs,
+        bodyTimeout: timeoutMs,
+        maxHeaderSize: MAX_HEADER_BYTES,
+        connect: {
+          timeout: timeoutMs,
+          lookup: guardedLookup(lookup, (host, address) => {
+            if (this.#denied.holdsAddress(address)) return deniedError(host)
+            return isGuarded ? refusalOf(host, address) : undefined
+          }),
+        },
+      })
+    this.#guarded = pool(true)
+    this.#unguarded = pool(false)
+  }
+
+  denies(url: string): boolean {
+    return !this.#denied.isEmpty && this.#denied.holds(new URL(url))
+  }
+
+  checkHost(url: URL, isOwn = false): void {
+    if (this.#denied.holds(url)) throw deniedError(url.host)
+    if (isOwn || this.#allowed.isEmpty || this.#allowed.holds(url)) return
+    throw new W2mError(
+      'refused-host',
+      `${url.host} is not among the hosts that this node reads (--allow-host)`,
+    )
+  }
+
+  /** Throws at once, before any socket is opened, for whatever the URL alone rules out. */
+  send({ url, target, method, headers, body, signal, isOwn }: Hop): Promise<Dispatcher.ResponseData> {
+    this.checkHost(url, isOwn)
+    if (!this.#settings.fetch) throw new W2mError('no-fetcher', 'this node contacts no origin (--no-fetch)')
+    const isGuarded = !isOwn && !this.#settings.allowPrivate
+    // A socket does not look up an IP address, so the guard in the resolver never sees one.
+    const literal = isGuarded ? literalAddress(url.hostname) : undefined
+    const refusal = literal === undefined ? undefined : refusalOf(url.hostname, literal)
+    if (refusal !== undefined) throw refusal
+    const path = target?.startsWith('/') ? target : url.href.slice(url.origin.length)
+    const pool = isGuarded ? this.#guarded : this.#unguarded
+    return pool.request({ origin: url.origin, path, method, headers, body: body ?? null, signal })
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([this.#guarded.destroy(), this.#unguarded.destroy()])
+  }
+}
+
+function deniedError(host: string): W2mError {
+  return new W2mError('refused-host', `${host} is a host that this node does not read (--deny-host)`)
+}

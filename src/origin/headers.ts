@@ -1,0 +1,48 @@
+import type { IncomingHttpHeaders } from 'node:http'
+
+/** Names are in lower case. Only `set-cookie` is a list. */
+export type OriginHeaders = IncomingHttpHeaders
+
+/** Where one of these is repeated, the first counts: joined by a comma, none would parse. */
+const SINGLE = new Set('age content-length date etag expires last-modified location retry-after'.split(' '))
+
+const MAX_RETRY_AFTER_SECONDS = 24 * 3600
+
+export function foldHeaders(received: Record<string, string | string[] | undefined>): OriginHeaders {
+  const headers: OriginHeaders = {}
+  for (const [name, value] of Object.entries(received)) {
+    if (value === undefined) continue
+    if (name === 'set-cookie') headers[name] = [value].flat()
+    else if (typeof value === 'string') headers[name] = value
+    else if (name === 'content-type') headers[name] = value.at(-1)
+    else headers[name] = SINGLE.has(name) ? value[0] : value.join(', ')
+  }
+  return headers
+}
+
+/** `text/html` of `Text/HTML; charset=gbk`. Empty where the origin names no type. */
+export function mediaTypeOf(contentType: string | undefined): string {
+  return (contentType ?? '')
+    .replace(/[;,].*/s, '')
+    .trim()
+    .toLowerCase()
+}
+
+/** Reads either form of RFC 9110 section 10.2.3. A date counts from the origin's own clock. */
+export function retryAfterOf(headers: OriginHeaders, now: number): number | undefined {
+  const text = headers['retry-after']?.trim()
+  if (!text) return undefined
+  const sent = Date.parse(headers.date ?? '') || now
+  const seconds = /^-?[\d.]+$/.test(text) ? Number(text) : (Date.parse(text) - sent) / 1000
+  return Number.isNaN(seconds)
+    ? undefined
+    : Math.min(Math.max(0, Math.ceil(seconds)), MAX_RETRY_AFTER_SECONDS)
+}
+
+/** Header values arrive as one character a byte. Raw bytes in an address go back as they came. */
+export function locationOf(headers: OriginHeaders): string | undefined {
+  return headers.location?.replace(
+    /[\x80-\xff]/g,
+    (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
+  )
+}

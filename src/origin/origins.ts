@@ -1,0 +1,335 @@
+import { Readable } from 'node:stream'
+import { LRUCache } from 'lru-cache'
+import type { Clock } from '../blocks/clock.ts'
+import { hasCode, messageOf, W2mError } from '../blocks/errors.ts'
+import { type PageUrl, parsePageUrl } from '../blocks/page-url.ts'
+import { PACKAGE_VERSION } from '../files/package-version.ts'
+import type { Meter } from '../usage/meter.ts'
+import { type Lookup, lookUpInSystem } from './address-guard.ts'
+import { ACCEPT_ENCODING, decodeBody, tooLarge } from './body.ts'
+import { Connections, type ReachSettings } from './connections.ts'
+import { errorForStatus, timeoutError, transportError } from './faults.ts'
+import { freshnessOf } from './freshness.ts'
+import { foldHeaders, locationOf, mediaTypeOf, type OriginHeaders, retryAfterOf } from './headers.ts'
+import { FETCH_TIMEOUT_SECONDS, MAX_FILE_BYTES, MAX_PAGE_BYTES, MAX_REDIRECTS } from './limits.ts'
+import type { Fetched, GetOptions, Opened, OpenOptions, RequestHeaders } from './request.ts'
+import { parseRobots, ROBOT_NAME, type Robots } from './robots.ts'
+
+export type { Fetched, GetOptions, Lookup, Opened, OpenOptions, Robots }
+export { decodeBody, errorForStatus }
+
+export const USER_AGENT = `Mozilla/5.0 (compatible; ${ROBOT_NAME}/${PACKAGE_VERSION})`
+const ACCEPT_PAGES = 'text/html,application/xhtml+xml,*/*;q=0.8'
+
+const REDIRECTS = new Set([301, 302, 303, 307, 308])
+const ROBOTS_KEPT_MS = 3600_000
+const ROBOTS_CACHE_BYTES = 8_000_000
+const MAX_HOSTS_REMEMBERED = 10_000
+
+export interface OriginSettings extends ReachSettings {
+  fetchTimeoutSeconds?: number
+}
+
+/** The last answer of a chain of redirects, with its body unread. */
+interface Answer {
+  url: PageUrl
+  status: number
+  headers: OriginHeaders
+  body: Readable & { dump(): Promise<unknown> }
+  /** The least that a temporary redirect on the way stays fresh. */
+  routeFreshForMs: number
+}
+
+/** All outgoing HTTP. Any status is an answer: only refusals, limits and faults of the transport throw. */
+export class Origins {
+  readonly #meter: Meter
+  readonly #clock: Clock
+  readonly #connections: Connections
+  readonly #timeoutSeconds: number
+  readonly #requests: { add(): void }
+  readonly #rests = new LRUCache<string, number>({ max: MAX_HOSTS_REMEMBERED })
+  readonly #robots: LRUCache<string, Robots>
+
+  constructor(parts: { meter: Meter; clock: Clock; lookup?: Lookup | undefined }, settings: OriginSettings) {
+    this.#meter = parts.meter
+    this.#clock = parts.clock
+    this.#timeoutSeconds = settings.fetchTimeoutSeconds ?? FETCH_TIMEOUT_SECONDS
+    this.#connections = new Connections(parts.lookup ?? lookUpInSystem, settings, this.#timeoutSeconds * 1000)
+    this.#requests = parts.meter.counter('origin_requests', 'Requests sent to origins')
+    this.#robots = new LRUCache({
+      maxSize: ROBOTS_CACHE_BYTES,
+      sizeCalculation: ({ bytes }) => bytes + ROBOTS_CACHE_BYTES / MAX_HOSTS_REMEMBERED,
+      ttl: ROBOTS_KEPT_MS,
+      ttlResolution: 0,
+      perf: parts.clock,
+      // One asker who leaves must not fail the others.
+      ignoreFetchAbort: true,
+      fetchMethod: (origin) => this.#fetchRobots(origin),
+    })
+  }
+
+  /** Throws `refused-host` for a host that `--allow-host` or `--deny-host` rules out. */
+  checkHost(url: string): void {
+    this.#connections.checkHost(new URL(url))
+  }
+
+  /** Whether `--deny-host` names this host. */
+  denies(url: string): boolean {
+    return this.#connections.denies(url)
+  }
+
+  /** Until when the host asked to be left alone, by `Retry-After` on a 429 or 503. Otherwise 0. */
+  restUntil(url: string): number {
+    const until = this.#rests.get(new URL(url).host) ?? 0
+    return until > this.#clock.now() ? until : 0
+  }
+
+  /** Fetches a whole resource, decoded. The time limit covers every redirect and the body. */
+  get(url: string, options: GetOptions = {}): Promise<Fetched> {
+    return this.#withDeadline(url, options.signal, true, async (signal) => {
+      const headers = { accept: options.accept ?? ACCEPT_PAGES, 'accept-encoding': ACCEPT_ENCODING }
+      const answer = await this.#follow(url, { ...options, signal }, headers)
+      return this.#read(answer, options)
+    })
+  }
+
+  /** Sends any request, and streams the answer's bytes untouched. Read the body to its end, or destroy it. */
+  async open(url: string, options: OpenOptions = {}): Promise<Opened> {
+    const { signal: caller, maxBytes = MAX_FILE_BYTES } = options
+    // A slow reader's upload or download may outlast the limit. There, only silence ends it.
+    const answer = await this.#withDeadline(url, caller, options.body === undefined, (signal) =>
+      this.#follow(url, { ...options, signal }, { accept: '*/*' }),
+    )
+    if (options.method !== 'HEAD') refuseDeclaredSize(answer, maxBytes)
+    const body = Readable.from(this.#meterBody(answer, options, maxBytes), { objectMode: false })
+    const abort = (): void => void answer.body.destroy(caller?.reason)
+    caller?.addEventListener('abort', abort, { once: true })
+    // Destroying waits for the read that is under way, so the source must end first.
+    const destroy = body._destroy.bind(body)
+    body._destroy = (error, done) => {
+      caller?.removeEventListener('abort', abort)
+      answer.body.destroy()
+      destroy(error, done)
+    }
+    return { url: answer.url, status: answer.status, headers: answer.headers, body }
+  }
+
+  /**
+   * The rules of the URL's origin, kept for an hour. A missing file allows everything. One that cannot
+   * be read for now throws, and until it can, nothing may be crawled: RFC 9309 section 2.3.1.
+   */
+  async robots(url: string, signal?: AbortSignal): Promise<Robots> {
+    signal?.throwIfAborted()
+    const rules = this.#robots.forceFetch(new URL(url).origin)
+    if (signal === undefined) return rules
+    return new Promise((resolve, reject) => {
+      const leave = (): void => reject(signal.reason)
+      signal.addEventListener('abort', leave, { once: true })
+      rules.then(resolve, reject).finally(() => signal.removeEventListener('abort', leave))
+    })
+  }
+
+  /** Whether `robots` would answer without a request. */
+  knowsRobots(url: string): boolean {
+    return this.#robots.has(new URL(url).origin)
+  }
+
+  stop(): Promise<void> {
+    return this.#connections.stop()
+  }
+
+  async #fetchRobots(origin: string): Promise<Robots> {
+    const url = `${origin}/robots.txt`
+    try {
+      const fetched = await this.get(url, { accept: 'text/plain,*/*;q=0.8' })
+      if (fetched.status === 429 || fetched.status >= 500) throw errorForStatus(fetched)
+      return parseRobots(url, fetched.status < 300 ? fetched.body : undefined)
+    } catch (error) {
+      if (hasCode(error, 'redirect-loop')) return parseRobots(url)
+      throw error
+    }
+  }
+
+  async #withDeadline<T>(
+    url: string,
+    caller: AbortSignal | undefined,
+    isTimed: boolean,
+    work: (signal: AbortSignal) => Promise<T>,
+  ): Promise<T> {
+    caller?.throwIfAborted()
+    const { host } = new URL(parsePageUrl(url))
+    const ending = new AbortController()
+    // undici sees an abort only once it has a connection, so the wait is ended here.
+    const ended = new Promise<never>((_, reject) => {
+      ending.signal.onabort = () => reject(ending.signal.reason)
+    })
+    const abort = (): void => ending.abort(caller?.reason)
+    const expire = (): void => ending.abort(timeoutError(host, this.#timeoutSeconds))
+    const timer = isTimed ? setTimeout(expire, this.#timeoutSeconds * 1000) : undefined
+    caller?.addEventListener('abort', abort, { once: true })
+    try {
+      return await Promise.race([ended, work(ending.signal)])
+    } finally {
+      clearTimeout(timer)
+      caller?.removeEventListener('abort', abort)
+    }
+  }
+
+  async #follow(
+    start: string,
+    options: OpenOptions & GetOptions & { signal: AbortSignal },
+    defaults: RequestHeaders,
+  ): Promise<Answer> {
+    let { method = 'GET', body, target } = options
+    const headers: RequestHeaders = { 'user-agent': USER_AGENT, ...defaults }
+    for (const [name, value] of Object.entries(options.headers ?? {})) headers[name.toLowerCase()] = value
+    let url = parsePageUrl(start)
+    const { previous } = options
+    const validated = previous?.url ?? url
+    const visited = new Set<string>()
+    let routeFreshForMs = Number.POSITIVE_INFINITY
+
+    for (;;) {
+      visited.add(`${method} ${url}`)
+      const validators =
+        url === validated
+          ? { 'if-none-match': previous?.etag, 'if-modified-since': previous?.lastModified }
+          : {}
+      const answer = await this.#ask(url, {
+        ...options,
+        method,
+        body,
+        target,
+        headers: { ...validators, ...headers },
+      })
+      const { status } = answer
+      const location = options.redirect !== 'manual' && REDIRECTS.has(status) && locationOf(answer.headers)
+      // A body that was streamed cannot be sent a second time.
+      if (!location || (status >= 307 && body instanceof Readable)) return { ...answer, routeFreshForMs }
+      await answer.body.dump()
+
+      const next = redirectTarget(location, url)
+      if (status <= 303 && method !== 'HEAD') {
+        ;[method, body] = ['GET', undefined]
+        for (const name of ['content-type', 'content-length']) delete headers[name]
+      }
+      if (new URL(next).origin !== new URL(url).origin) {
+        for (const name of ['host', 'cookie', 'authorization']) delete headers[name]
+      }
+      if (status !== 301 && status !== 308) {
+        routeFreshForMs = Math.min(routeFreshForMs, freshnessOf(answer.headers, this.#clock.now()).freshForMs)
+      }
+      const isLoop = visited.has(`${method} ${next}`)
+      if (isLoop || visited.size > MAX_REDIRECTS) {
+        const how = isLoop ? 'in a loop' : `more often than the limit of ${MAX_REDIRECTS} times`
+        throw new W2mError('redirect-loop', `${new URL(url).host} redirects ${how}`)
+      }
+      url = next
+      target = undefined
+    }
+  }
+
+  async #ask(
+    url: PageUrl,
+    options: OpenOptions & { method: string; headers: RequestHeaders; signal: AbortSignal },
+  ): Promise<Omit<Answer, 'routeFreshForMs'>> {
+    const { method, headers, body, signal, ownOrigin } = options
+    const target = new URL(url)
+    const isOwn = ownOrigin !== undefined && new URL(ownOrigin).origin === target.origin
+    this.#meter.check('origin')
+    const sending = this.#connections.send({
+      url: target,
+      target: options.target,
+      method,
+      headers,
+      body,
+      signal,
+      isOwn,
+    })
+    this.#requests.add()
+    this.#meter.add('site', target.hostname, 'requests', 1)
+    const response = await sending.catch((error) => {
+      throw transportError(error, target.host, this.#timeoutSeconds)
+    })
+    // Whoever reads the body sees its error. One that is dropped unread must not end the process.
+    response.body.on('error', () => {})
+    const answer = {
+      url,
+      status: response.statusCode,
+      headers: foldHeaders(response.headers),
+      body: response.body,
+    }
+    if (answer.status === 429 || answer.status === 503) {
+      const seconds = retryAfterOf(answer.headers, this.#clock.now())
+      if (seconds !== undefined) this.#rests.set(target.host, this.#clock.now() + seconds * 1000)
+    }
+    return answer
+  }
+
+  async #read(answer: Answer, options: GetOptions): Promise<Fetched> {
+    const { url, status, headers } = answer
+    const { maxBytes = MAX_PAGE_BYTES, readsBody } = options
+    const contentType = headers['content-type']
+    const tally = { bytes: 0 }
+    let body: Buffer | undefined
+    if (status === 304) {
+      await answer.body.dump()
+    } else if (readsBody?.(mediaTypeOf(contentType)) ?? true) {
+      refuseDeclaredSize(answer, maxBytes)
+      const chunks = this.#meterBody(answer, options, maxBytes, tally)
+      body = await decodeBody(chunks, headers['content-encoding'], maxBytes)
+    } else {
+      answer.body.destroy()
+      tally.bytes = Number(headers['content-length']) || 0
+    }
+
+    // A 304 need not repeat the validators.
+    const held = status === 304 ? options.previous : undefined
+    const lastModified = headers['last-modified'] ?? held?.lastModified
+    const freshness = freshnessOf({ ...headers, 'last-modified': lastModified }, this.#clock.now())
+    return {
+      ...{ url, status, headers, contentType, body, lastModified },
+      ...freshness,
+      freshForMs: Math.min(freshness.freshForMs, answer.routeFreshForMs),
+      sourceBytes: tally.bytes,
+      etag: headers.etag ?? held?.etag,
+      retryAfterSeconds: retryAfterOf(headers, this.#clock.now()),
+    }
+  }
+
+  async *#meterBody(
+    answer: Answer,
+    { signal }: GetOptions | OpenOptions,
+    maxBytes: number,
+    tally = { bytes: 0 },
+  ): AsyncGenerator<Buffer> {
+    const { host, hostname } = new URL(answer.url)
+    try {
+      for await (const chunk of answer.body as AsyncIterable<Buffer>) {
+        this.#meter.check('origin')
+        this.#meter.add('site', hostname, 'originBytes', chunk.length)
+        tally.bytes += chunk.length
+        if (tally.bytes > maxBytes) throw tooLarge(maxBytes)
+        yield chunk
+      }
+    } catch (error) {
+      signal?.throwIfAborted()
+      throw transportError(error, host, this.#timeoutSeconds)
+    }
+  }
+}
+
+function refuseDeclaredSize(answer: Answer, maxBytes: number): void {
+  if (answer.status === 304 || !(Number(answer.headers['content-length']) > maxBytes)) return
+  answer.body.destroy()
+  throw tooLarge(maxBytes)
+}
+
+function redirectTarget(location: string, from: PageUrl): PageUrl {
+  try {
+    return parsePageUrl(location, from)
+  } catch (error) {
+    const message = `${new URL(from).host} redirects to an address that cannot be followed: ${messageOf(error)}`
+    throw new W2mError('origin-error', message)
+  }
+}

@@ -1,0 +1,55 @@
+import type { Readable } from 'node:stream'
+import type { PageUrl } from '../blocks/page-url.ts'
+import type { Freshness } from './freshness.ts'
+import type { OriginHeaders } from './headers.ts'
+
+export type RequestHeaders = Record<string, string | string[] | undefined>
+
+interface RequestOptions {
+  signal?: AbortSignal | undefined
+  /** Laid over the defaults. The caller leaves out hop-by-hop headers. */
+  headers?: RequestHeaders | undefined
+  /** Default `follow`. */
+  redirect?: 'follow' | 'manual' | undefined
+  /** Default 20 MB for `get`, and 100 MB for `open`. */
+  maxBytes?: number | undefined
+  /** A site's origin, as a URL. Requests to it pass the address guard and `--allow-host`. */
+  ownOrigin?: string | undefined
+}
+
+export interface GetOptions extends RequestOptions {
+  accept?: string | undefined
+  /** The copy that is held. Its validators go only to its `url`, by default the one asked for. */
+  previous?:
+    | { url?: string | undefined; etag?: string | undefined; lastModified?: string | undefined }
+    | undefined
+  /** Gets the media type in lower case, or '' where there is none. Default: every body is read. */
+  readsBody?: ((mediaType: string) => boolean) | undefined
+}
+
+export interface OpenOptions extends RequestOptions {
+  method?: string | undefined
+  /** The path and query, sent as they are in place of the URL's normalised ones. */
+  target?: string | undefined
+  body?: Readable | Uint8Array | string | undefined
+}
+
+export interface Opened {
+  /** After redirects. */
+  url: PageUrl
+  status: number
+  headers: OriginHeaders
+  body: Readable
+}
+
+export interface Fetched extends Freshness, Omit<Opened, 'body'> {
+  /** The whole header, with its charset. */
+  contentType: string | undefined
+  /** Decoded. Absent for a 304, and where `readsBody` said no. */
+  body: Buffer | undefined
+  /** The body's size on the wire. Of one that was not read: its `Content-Length`, or 0. */
+  sourceBytes: number
+  etag: string | undefined
+  lastModified: string | undefined
+  retryAfterSeconds: number | undefined
+}
