@@ -1,0 +1,72 @@
+import { Command, CommanderError } from 'commander'
+import { hasCode, W2mError } from '../blocks/errors.ts'
+import { PACKAGE_VERSION } from '../files/package-version.ts'
+import { didYouMean } from '../files/suggest.ts'
+
+/** Each has a file of its name here, which exports `define(command)` and is loaded only when it is called. */
+const COMMANDS: Record<string, string> = {
+  start: 'Runs a node until it is stopped. This is the default.',
+  demo: 'Runs a small network and a sample site on this machine.',
+  adapt: 'Adapts one page, and prints it.',
+  site: 'Checks, previews and drafts site files.',
+  crawl: 'Crawls from a URL or a job file, or resumes a crawl.',
+  export: "Prints a crawl's records, pages, links or errors.",
+  graph: 'Analyses the links of a crawl or an edge list.',
+  simulate: 'Runs a scenario on real nodes.',
+  status: 'Asks a running node how it is doing.',
+  invite: "Prints an invitation to this node's network.",
+  key: 'Makes a network key.',
+}
+
+const EXIT_FAILURE = 1
+const EXIT_WRONG_CALL = 2
+
+/** How long a failed command's open handles may keep the process alive. */
+const EXIT_GRACE_MS = 2000
+
+async function run(typed: string[]): Promise<void> {
+  const [first = 'start', second] = typed
+  const isOwnOption = ['-h', '--help', '-V', '--version'].includes(first)
+  const args = typed.length === 0 || (first.startsWith('-') && !isOwnOption) ? ['start', ...typed] : typed
+  const called = isOwnOption || first === 'help' ? second : args[0]
+  if (called !== undefined && !called.startsWith('-') && !Object.hasOwn(COMMANDS, called)) {
+    const mend = didYouMean(called, Object.keys(COMMANDS)) || '; "w2m-node --help" lists them'
+    throw new W2mError('bad-request', `there is no command "${called}"${mend}`)
+  }
+
+  const program = new Command('w2m-node')
+    .description('Makes the web usable on slow links and small screens, alone or in a network of peers.')
+    .version(PACKAGE_VERSION)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'w2m-node:')) })
+    .addHelpText('after', '\n"w2m-node COMMAND --help" lists the options of a command.')
+  for (const [name, summary] of Object.entries(COMMANDS)) {
+    const command = program.command(name).summary(summary).description(summary)
+    if (name === called) (await import(`./${name}.ts`)).define(command)
+  }
+  await program.parseAsync(args, { from: 'user' })
+}
+
+function report(error: unknown): number {
+  // Commander has printed its own message.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_WRONG_CALL
+  // A fault of the system, such as a full disk, is the user's to mend. Any other is ours, and keeps its stack.
+  const isExpected = error instanceof W2mError || (error instanceof Error && 'syscall' in error)
+  console.error('w2m-node:', isExpected ? error.message : error)
+  return hasCode(error, 'bad-request', 'bad-settings', 'bad-url') ? EXIT_WRONG_CALL : EXIT_FAILURE
+}
+
+// A reader such as `head` has all that it wants.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  process.exit(error.code === 'EPIPE' ? process.exitCode : report(error))
+})
+// A node goes on serving when whatever read its log has gone.
+process.stderr.on('error', () => {})
+
+try {
+  await run(process.argv.slice(2))
+} catch (error) {
+  process.exitCode = report(error)
+  setTimeout(() => process.exit(), EXIT_GRACE_MS).unref()
+}

@@ -1,0 +1,26 @@
+import { once } from 'node:events'
+import { constants } from 'node:os'
+
+/** A terminal signals the whole process group, and npm or npx passes the same signal on once more. */
+const ECHO_MS = 1000
+
+/** Aborts on SIGINT or SIGTERM, so that a command can stop cleanly. A second signal ends the process at once. */
+export function stopSignal(): AbortSignal {
+  const stopping = new AbortController()
+  let firstAt = 0
+  for (const name of ['SIGINT', 'SIGTERM'] as const) {
+    process.on(name, () => {
+      if (!stopping.signal.aborted) {
+        firstAt = performance.now()
+        stopping.abort()
+      } else if (performance.now() - firstAt > ECHO_MS) {
+        process.exit(128 + constants.signals[name])
+      }
+    })
+  }
+  return stopping.signal
+}
+
+export async function untilAborted(signal: AbortSignal): Promise<void> {
+  if (!signal.aborted) await once(signal, 'abort')
+}

@@ -1,0 +1,116 @@
+import { isIP } from 'node:net'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { multiaddr } from '@multiformats/multiaddr'
+import { W2mError } from '../blocks/errors.ts'
+import { didYouMean } from '../files/suggest.ts'
+
+/** Reads one value, as typed or as a program gives it. A relative path starts from `folder`. */
+export type Reader<T> = (value: unknown, folder: string) => T
+
+const BYTE_UNITS = 'kmgt'
+
+function wrong(value: unknown, wanted: string): W2mError {
+  return new W2mError('bad-settings', `${JSON.stringify(value)} is not ${wanted}`)
+}
+
+export function readText(value: unknown): string {
+  const text = typeof value === 'string' || typeof value === 'number' ? String(value).trim() : undefined
+  if (text === '') throw new W2mError('bad-settings', 'the value is empty')
+  if (text === undefined) throw wrong(value, 'text')
+  return text
+}
+
+export function readSwitch(value: unknown): boolean {
+  const word = String(value).trim()
+  if (/^(true|yes|on|1)$/i.test(word)) return true
+  if (/^(false|no|off|0)$/i.test(word)) return false
+  throw wrong(value, 'true or false')
+}
+
+export function numberFrom(least: number, most: number, step: 'whole' | 'any'): Reader<number> {
+  return (value) => {
+    const number = typeof value === 'number' || /^[\d.]+$/.test(readText(value)) ? Number(value) : Number.NaN
+    if (number >= least && number <= most && (step === 'any' || Number.isInteger(number))) return number
+    throw wrong(value, `a ${step === 'whole' ? 'whole ' : ''}number from ${least} to ${most}`)
+  }
+}
+
+/** kB, MB, GB and TB are powers of 1,000; KiB, MiB, GiB and TiB of 1,024. */
+export function readBytes(value: unknown): number {
+  const [, amount, unit, binary] =
+    /^(\d+(?:\.\d+)?)\s*(?:([kmgt])(i)?)?(?:b|bytes)?$/i.exec(readText(value)) ?? []
+  if (amount === undefined) throw wrong(value, 'a size, such as 500MB or 1.5 GB')
+  const power = unit === undefined ? 0 : BYTE_UNITS.indexOf(unit.toLowerCase()) + 1
+  return Math.round(Number(amount) * (binary === undefined ? 1000 : 1024) ** power)
+}
+
+export function readPath(value: unknown, folder: string): string {
+  const path = readText(value)
+  return /^~([/\\]|$)/.test(path) ? join(homedir(), path.slice(1)) : resolve(folder, path)
+}
+
+export function oneOf<const T extends string>(...words: T[]): Reader<T> {
+  return (value) => {
+    const word = readText(value).toLowerCase()
+    if (words.includes(word as T)) return word as T
+    throw wrong(value, `one of ${words.join(', ')}${didYouMean(word, words)}`)
+  }
+}
+
+/** Takes a list, one item, or items with commas or spaces between them. */
+export function listOf(readItem: (item: string) => string): Reader<string[]> {
+  return (value) => {
+    const items = [value].flat().flatMap((item) => readText(item).split(/[\s,，]+/))
+    return [...new Set(items.filter((item) => item !== '').map(readItem))]
+  }
+}
+
+export function readHttp(value: unknown): { host: string; port: number } | false {
+  if (value === false || /^(off|false|none)$/i.test(String(value))) return false
+  const { host: givenHost, port: givenPort } = Object(value)
+  const text = givenPort === undefined ? readText(value) : `${bracketed(givenHost ?? '')}:${givenPort}`
+  const [, host, port] = /^(?:http:\/\/)?(?:(\[[\da-f:.]+\]|[\w.-]*):)?(\d{1,5})\/?$/i.exec(text) ?? []
+  if (port === undefined || Number(port) > 65_535) throw wrong(value, 'HOST:PORT, such as 127.0.0.1:8080')
+  return { host: host?.replace(/[[\]]/g, '').toLowerCase() || '127.0.0.1', port: Number(port) }
+}
+
+function bracketed(host: string): string {
+  return isIP(host) === 6 ? `[${host}]` : host
+}
+
+export function readMultiaddr(text: string): string {
+  try {
+    const address = multiaddr(text)
+    const [host, transport, ...rest] = address.getComponents()
+    const peers = rest.filter(({ name }) => name === 'p2p')
+    const isWhole = peers.every(({ value }) => isPeerId(value ?? ''))
+    if (!isWhole) throw wrong(text, 'a whole address: its peer ID is cut short or mistyped')
+    if (/^(ip[46]|dns[46]?)$/.test(host?.name ?? '') && transport?.name === 'tcp') return address.toString()
+  } catch (error) {
+    if (error instanceof W2mError) throw error
+  }
+  const [, host = '127.0.0.1', port = 4080] = /^([\w.-]+):(\d+)$/.exec(text) ?? []
+  throw wrong(text, `a TCP multiaddr, such as /${isIP(host) === 4 ? 'ip4' : 'dns'}/${host}/tcp/${port}`)
+}
+
+/** Every node's identity is an Ed25519 key, whose peer ID has this form. */
+function isPeerId(text: string): boolean {
+  return /^12D3KooW[1-9A-HJ-NP-Za-km-z]{44}$/.test(text)
+}
+
+export function readSigner(text: string): string {
+  if (text.toLowerCase() === 'any') return 'any'
+  // People paste the peer's whole address, which ends in its ID.
+  const id = text.replace(/^\/.*\/p2p\//, '')
+  if (isPeerId(id)) return id
+  throw wrong(text, '"any" or a peer ID, which starts with 12D3KooW and has 52 characters')
+}
+
+export function readProxyAddress(text: string): string {
+  const [address = '', bits, ...rest] = text.replace(/[[\]]/g, '').split('/')
+  const family = isIP(address)
+  const fits = bits === undefined || (/^\d+$/.test(bits) && Number(bits) <= (family === 4 ? 32 : 128))
+  if (family !== 0 && fits && rest.length === 0) return bits === undefined ? address : `${address}/${bits}`
+  throw wrong(text, 'an IP address or range, such as 127.0.0.1 or 10.0.0.0/8')
+}

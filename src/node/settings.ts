@@ -1,0 +1,91 @@
+import { isIP } from 'node:net'
+import ipaddr from 'ipaddr.js'
+import { W2mError } from '../blocks/errors.ts'
+import { decodeInvitation, keptInvitation } from './invitation.ts'
+import { fromOptions } from './settings-sources.ts'
+import { SETTING_NAMES, SETTINGS, type Setting, type Settings } from './settings-table.ts'
+
+export type { Settings }
+
+type Typed<T> = T extends string[] ? string | readonly string[] : T extends number ? number | string : T
+
+/**
+ * The flags of `w2m-node start`, in camelCase. Values may be written as on the command line.
+ *
+ * @example { http: '127.0.0.1:0', allowHost: ['example.com'], maxStoreBytes: '500MB', fetch: false }
+ */
+export type SettingsInput = {
+  [Name in Exclude<keyof Settings, 'http'>]?: Typed<Settings[Name]> | undefined
+} & {
+  http?: Settings['http'] | string | number | undefined
+  noFetch?: boolean | undefined
+  noPrefetch?: boolean | undefined
+}
+
+/** Checks the values, fills in defaults, and refuses unsafe combinations. Throws `bad-settings`. */
+export function resolveSettings(input: SettingsInput = {}): Settings {
+  const settings = { ...defaultSettings(), ...fromOptions(input) }
+  // Naming peers always narrows trust to them.
+  if (settings.trust.length > 1) settings.trust = settings.trust.filter((signer) => signer !== 'any')
+  // A folder that once joined a network stays in it.
+  const join =
+    settings.join ?? (settings.networkKey === undefined ? keptInvitation(settings.data) : undefined)
+  if (join !== undefined) {
+    decodeInvitation(join)
+    settings.join = join
+  }
+  const refusal = refusalOf(settings)
+  if (refusal !== undefined) throw new W2mError('bad-settings', refusal)
+  return settings
+}
+
+export function defaultSettings(): Settings {
+  const settings: Record<string, unknown> = {}
+  for (const name of SETTING_NAMES) {
+    const setting: Setting = SETTINGS[name]
+    const value = setting.findDefault?.() ?? setting.default
+    if (value !== undefined) settings[name] = setting.read(value, '.')
+  }
+  return settings as unknown as Settings
+}
+
+/** The first address in the settings by which a peer on another machine could be met. */
+export function addressBeyondLoopback({ listen, announce, bootstrap, relay }: Settings): string | undefined {
+  return [...listen, ...announce, ...bootstrap, ...relay].find(
+    (address) => !isLoopback(address.split('/')[2] ?? ''),
+  )
+}
+
+export function isLoopback(host: string): boolean {
+  return host === 'localhost' || (isIP(host) !== 0 && ipaddr.process(host).range() === 'loopback')
+}
+
+function refusalOf(settings: Settings): string | undefined {
+  const { http, allowPrivate, networkKey, join } = settings
+  if (join !== undefined && networkKey !== undefined) {
+    return '--join and --network-key cannot go together: the invitation holds the key'
+  }
+  const open = networkKey === undefined && join === undefined ? addressBeyondLoopback(settings) : undefined
+  if (allowPrivate && open !== undefined) {
+    return (
+      `--allow-private is refused: strangers could become peers through ${open}, and read your private ` +
+      'network. Close the network with --network-key, or keep peers on loopback.'
+    )
+  }
+  if (allowPrivate && http !== false && !isLoopback(http.host) && settings.allowHost.length === 0) {
+    return (
+      `--allow-private is refused: anyone who reaches the portal on ${http.host} could read your private ` +
+      'network. Name the hosts with --allow-host, or keep --http on loopback.'
+    )
+  }
+  if (open !== undefined && settings.trust.length === 0) {
+    return (
+      `strangers could become peers through ${open}, so say whose pages to believe: name signers with ` +
+      '--trust PEER_ID, close the network with --network-key, or believe everyone with --trust any'
+    )
+  }
+  if (!settings.fetch && settings.acceptCrawls) {
+    return '--accept-crawls and --no-fetch cannot go together: a crawl fetches from origins'
+  }
+  return undefined
+}
