@@ -1,0 +1,19 @@
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { CHROMIUM_HINT, findChromium } from '../../src/files/chromium.ts'
+
+/** Runs once around all tests. */
+export default function setup() {
+  const folder = mkdtempSync(join(tmpdir(), 'w2m-tests-'))
+  process.env.TEST_RUN_FOLDER = folder
+  // No test may meet the developer's own node or settings.
+  process.env.XDG_DATA_HOME = folder
+  for (const name of Object.keys(process.env)) if (name.startsWith('W2M_')) delete process.env[name]
+
+  return () => {
+    rmSync(folder, { recursive: true, force: true })
+    if (findChromium() === undefined)
+      console.warn(`Browser tests need Chromium, and skip without it: ${CHROMIUM_HINT}.`)
+  }
+}
