@@ -1,0 +1,59 @@
+// Bundles what browsers load. `npm run build` runs it after tsc; a node that runs from source imports it.
+import { hash } from 'node:crypto'
+import { mkdir, readdir, rm, writeFile } from 'node:fs/promises'
+import { dirname, join, relative } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { build } from 'esbuild'
+
+const root = fileURLToPath(new URL('..', import.meta.url))
+const source = join(root, 'src/client')
+const output = join(root, 'dist/client')
+
+/** The checks in blocks/ are shared with nodes, but their hash comes from `node:crypto`. */
+const portableDigest = {
+  name: 'portable-digest',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/digest\.ts$/ }, () => ({ path: join(source, 'digest.ts') }))
+  },
+}
+
+/** Gives each file's bytes by its path below dist/client. */
+export async function bundleClient() {
+  const files = await bundle(['index.ts', 'reader/reader.ts', 'reader/reader.css', 'reader/index.html'])
+  const digest = hash('sha256', Buffer.concat([...files.values()])).slice(0, 16)
+  return new Map([...files, ...(await bundle(['reader/worker.ts'], { READER_BUILD: `"${digest}"` }))])
+}
+
+async function bundle(entryPoints, define = {}) {
+  const { outputFiles } = await build({
+    absWorkingDir: source,
+    entryPoints,
+    define,
+    outbase: source,
+    outdir: output,
+    write: false,
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    // The first with BigInt, which Ed25519 needs.
+    target: 'es2020',
+    loader: { '.html': 'copy' },
+    plugins: [portableDigest],
+  })
+  return new Map(
+    outputFiles.map((file) => [relative(output, file.path).replaceAll('\\', '/'), file.contents]),
+  )
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const files = await bundleClient()
+  await mkdir(output, { recursive: true })
+  // What tsc wrote here imports packages that users don't have. Only the public types stay.
+  for (const name of await readdir(output)) {
+    if (name !== 'index.d.ts' && name !== 'types.d.ts') await rm(join(output, name), { recursive: true })
+  }
+  for (const [name, bytes] of files) {
+    await mkdir(dirname(join(output, name)), { recursive: true })
+    await writeFile(join(output, name), bytes)
+  }
+}

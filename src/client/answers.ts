@@ -1,0 +1,81 @@
+import { checkRows, contentsOf } from '../blocks/contents.ts'
+import { W2mError } from '../blocks/errors.ts'
+import { type BlockId, snapshotOf } from '../blocks/ids.ts'
+import type { PageUrl } from '../blocks/page-url.ts'
+import { decodeProof } from '../blocks/proof.ts'
+import { decodeStatement, type SignedRecord, type Statement } from '../blocks/record.ts'
+import { isSignedBy } from './signature.ts'
+import type { Block, ClientOptions, Page } from './types.ts'
+
+/** How far this device's clock may be behind a signer's. */
+const CLOCK_SKEW_MS = 5 * 60_000
+
+/** No signer can make a record count as fresh for longer. */
+const MAX_FRESH_MS = 24 * 3_600_000
+
+/** A peer's JSON. Only its proof and a block's HTML are read, and neither is believed. */
+export interface Answer {
+  proof?: unknown
+  html?: unknown
+}
+
+export interface Beliefs {
+  trust: ClientOptions['trust']
+  now: number
+}
+
+export function provePage(answer: Answer, url: PageUrl, beliefs: Beliefs): Omit<Page, 'peer'> {
+  const { signed, outlines } = decodeProof(answer.proof)
+  const record = proveRecord(signed, beliefs)
+  if (record.url !== url || record.variant !== '') throw lie('the record is for another page')
+  if (record.snapshot === null) throw new W2mError('origin-not-found', 'the page is gone from its site')
+  const { head, snapshot, leaves } = contentsOf({ id: record.snapshot, rows: outlines })
+  const { engine, kind, size, width, height, site, ...facts } = head
+  return {
+    ...facts,
+    snapshot,
+    fetchedAt: new Date(record.fetchedAt).toISOString(),
+    signer: record.signer,
+    stale: beliefs.now > Math.min(record.freshUntil, record.fetchedAt + MAX_FRESH_MS),
+    blocks: leaves.map(({ id, role, label, bytes }) => ({ id, role, label, bytes })),
+  }
+}
+
+/**
+ * The ID proves the HTML, but only a trusted record ties it to an address. `knownUrl` is that address
+ * where an earlier record gave it; otherwise the answer's own record must.
+ */
+export function proveBlock(
+  answer: Answer,
+  id: BlockId,
+  knownUrl: PageUrl | undefined,
+  beliefs: Beliefs,
+): Block {
+  const { signed, outlines } = decodeProof(answer.proof)
+  const { html } = answer
+  if (typeof html !== 'string') throw lie('the answer holds no HTML')
+  if (checkRows([...outlines, { id, body: new TextEncoder().encode(html) }]).has(id)) {
+    throw new W2mError('bad-block-id', `${id} is an outline, not a block`)
+  }
+  let url = knownUrl
+  if (url === undefined) {
+    const record = proveRecord(signed, beliefs)
+    if (record.snapshot !== snapshotOf(id)) throw lie('the record is for another snapshot')
+    url = record.url
+  }
+  return { id, url: `/read?url=${encodeURIComponent(url)}&blockid=${id}`, html }
+}
+
+function proveRecord(signed: SignedRecord, { trust, now }: Beliefs): Statement {
+  const record = decodeStatement(signed.text)
+  if (!isSignedBy(record.signer, signed)) throw lie('the record does not match its signature')
+  if (trust !== 'any' && !trust.includes(record.signer)) {
+    throw new W2mError('untrusted', `the page is signed by ${record.signer}, who is not among the trusted`)
+  }
+  if (record.fetchedAt > now + CLOCK_SKEW_MS) throw lie("the record is dated ahead of this device's clock")
+  return record
+}
+
+function lie(message: string): W2mError {
+  return new W2mError('bad-message', message)
+}

@@ -1,0 +1,45 @@
+import { messageOf } from '../../blocks/errors.ts'
+import { actionButton, formatTime, make, note, readerLink } from './elements.ts'
+import { NEEDS_HTTPS } from './page-view.ts'
+import { removePage, type SavedPage, savedPages } from './storage.ts'
+
+/** The address box, and the saved pages. */
+export async function homeView(): Promise<HTMLElement> {
+  const address = make('input', {
+    inputMode: 'url',
+    required: true,
+    placeholder: 'example.com',
+    spellcheck: false,
+  })
+  address.setAttribute('autocapitalize', 'none')
+  const onsubmit = (event: Event): void => {
+    event.preventDefault()
+    const typed = address.value.trim()
+    location.hash = readerLink(/^[a-z][a-z\d+.-]*:\/\//i.test(typed) ? typed : `https://${typed}`)
+  }
+  const saved = await savedPages().then(
+    (pages) => (pages.length > 0 ? pages.map(savedItem) : [make('p', { className: 'small' }, 'None yet.')]),
+    (error) => [note(messageOf(error))],
+  )
+  return make(
+    'div',
+    {},
+    make(
+      'form',
+      { onsubmit },
+      make('p', {}, make('label', {}, 'Address of a page', address)),
+      make('button', { className: 'wide' }, 'Read'),
+    ),
+    make('h2', {}, 'Saved pages'),
+    !isSecureContext && note(NEEDS_HTTPS),
+    ...saved,
+  )
+}
+
+function savedItem({ url, page, savedAt }: SavedPage): HTMLElement {
+  const link = make('a', { href: readerLink(url, 'saved'), dir: 'auto' }, page.title || url)
+  const detail = make('div', { className: 'small' }, `${new URL(url).hostname} · ${formatTime(savedAt)}`)
+  const remove = actionButton('Remove', () => removePage(url).then(() => item.remove()), 'small')
+  const item: HTMLElement = make('div', { className: 'saved' }, make('div', {}, link, detail), remove)
+  return item
+}

@@ -1,0 +1,136 @@
+import type { Page } from '../types.ts'
+import { blockView, ID_PREFIX } from './block-view.ts'
+import { actionButton, type Child, fill, formatTime, make, note, readerLink, small } from './elements.ts'
+import { savePage } from './storage.ts'
+
+type Entry = Page['blocks'][number]
+
+/** Stays well under a node's default rate for one client. */
+const PARALLEL_BLOCKS = 3
+
+/** A checked page, from peers or from this device. */
+export interface Reading {
+  /** The address that was asked for. */
+  url: string
+  page: Page
+  /** When it was saved, if this is the saved copy. */
+  savedAt?: number
+  notice?: string
+  html(id: string): Promise<string>
+}
+
+/** One page: its main blocks in turn, then the others behind their labels. No block is fetched unasked. */
+export class PageView {
+  readonly element: HTMLElement
+  readonly #reading: Reading
+  readonly #main: Entry[]
+  readonly #slots = new Map<string, HTMLElement>()
+  readonly #fetched = new Map<string, string>()
+  readonly #more = actionButton('', () => this.showMore())
+  #mainShown = 0
+
+  constructor(reading: Reading) {
+    this.#reading = reading
+    const { page, notice } = reading
+    const main = page.blocks.filter(({ role }) => role === 'main')
+    this.#main = main.length > 0 ? main : page.blocks.slice(0, 1)
+    const others = page.blocks.filter((entry) => !this.#main.includes(entry))
+    const language = { lang: page.language, dir: page.direction }
+    const byline = [new URL(page.url).hostname, page.author, page.date?.slice(0, 10)].filter(Boolean)
+    this.element = make(
+      'div',
+      {},
+      notice !== undefined && note(notice),
+      make('h1', language, page.title || page.url),
+      small(byline.join(' · ')),
+      page.blocks.length > 0 ? this.#saveButton() : note(`This is a file (${page.mediaType}), not a page.`),
+      make('article', language, ...this.#main.map((entry) => this.#slotFor(entry))),
+      this.#more,
+      page.next && make('a', { className: 'wide', href: readerLink(page.next) }, 'Next page'),
+      others.length > 0 && make('h2', {}, 'Also on this page'),
+      make('div', language, ...others.map((entry) => this.#part(entry))),
+      small(`Checked on this device. Fetched ${formatTime(page.fetchedAt)} and signed by ${page.signer}.`),
+      small(make('a', { href: page.url }, 'Original page')),
+    )
+  }
+
+  /** Shows the next main block. A saved page costs nothing to read, so it shows them all. */
+  async showMore(): Promise<void> {
+    const end = this.#reading.savedAt === undefined ? this.#mainShown + 1 : undefined
+    for (const entry of this.#main.slice(this.#mainShown, end)) await this.#show(entry)
+    if (this.#main.length === 0) this.#more.remove()
+  }
+
+  /** Shows blocks until one holds the anchor, and scrolls to it. */
+  async goTo(anchor: string): Promise<void> {
+    const find = (): HTMLElement | null => document.getElementById(ID_PREFIX + anchor)
+    for (const entry of new Set([...this.#main, ...this.#reading.page.blocks])) {
+      if (find() === null) await this.#show(entry)
+    }
+    find()?.closest('.part')?.setAttribute('open', '')
+    find()?.scrollIntoView()
+  }
+
+  async #html(id: string): Promise<string> {
+    const html = this.#fetched.get(id) ?? (await this.#reading.html(id))
+    this.#fetched.set(id, html)
+    return html
+  }
+
+  async #show(entry: Entry): Promise<void> {
+    const html = await this.#html(entry.id)
+    const slot = this.#slots.get(entry.id)
+    if (slot === undefined) return
+    this.#slots.delete(entry.id)
+    fill(slot, blockView(html, { peer: this.#reading.page.peer, pageUrl: this.#reading.url }))
+    if (!this.#main.includes(entry)) return
+    this.#mainShown++
+    fill(this.#more, `Continue (${this.#mainShown + 1} of ${this.#main.length})`)
+    if (this.#mainShown === this.#main.length) this.#more.remove()
+  }
+
+  #slotFor({ id }: Entry, ...children: Child[]): HTMLElement {
+    const slot = make('div', {}, ...children)
+    this.#slots.set(id, slot)
+    return slot
+  }
+
+  #part(entry: Entry): HTMLElement {
+    const load = actionButton('Load', () => this.#show(entry))
+    const size = make('bdi', { className: 'small' }, `${Math.ceil(entry.bytes / 1000)} KB`)
+    const summary = make('summary', {}, `${entry.label || entry.role} `, size)
+    return make(
+      'details',
+      { className: 'part', ontoggle: () => load.click() },
+      summary,
+      this.#slotFor(entry, load),
+    )
+  }
+
+  #saveButton(): HTMLElement {
+    const { url, page, savedAt } = this.#reading
+    if (savedAt !== undefined) {
+      return small(
+        `Saved ${formatTime(savedAt)}. `,
+        make('a', { href: readerLink(url) }, 'Get the current page'),
+      )
+    }
+    return actionButton('Save for reading offline', async (button) => {
+      const queue = page.blocks.values()
+      const fetchRest = async (): Promise<void> => {
+        for (const { id } of queue) {
+          await this.#html(id)
+          fill(button, `Save for reading offline (${this.#fetched.size} of ${page.blocks.length})`)
+        }
+      }
+      await Promise.all(Array.from({ length: PARALLEL_BLOCKS }, fetchRest))
+      await savePage({ url, page, savedAt: Date.now() }, this.#fetched)
+      button.replaceWith(
+        isSecureContext ? small('Saved on this device.') : note(`Saved on this device. ${NEEDS_HTTPS}`),
+      )
+    })
+  }
+}
+
+export const NEEDS_HTTPS =
+  'Opening this reader with no connection needs HTTPS. On plain HTTP, saved pages open only while the reader itself can be loaded.'
