@@ -47,13 +47,13 @@ const QUOTAS = {
   upload: {
     measure: 'uploadBytes',
     setting: 'maxUploadBytesPerDay',
-    flag: '--max-upload-per-day',
+    flag: '--max-upload-bytes-per-day',
     verb: 'sent',
   },
   origin: {
     measure: 'originBytes',
     setting: 'maxOriginBytesPerDay',
-    flag: '--max-origin-per-day',
+    flag: '--max-origin-bytes-per-day',
     verb: 'fetched from origins',
   },
 } as const
