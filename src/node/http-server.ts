@@ -21,7 +21,7 @@ export interface HttpSettings {
 
 export interface Faces {
   portal: Handler
-  /** `host` is the `Host` header as it came. */
+  /** `host` is in lower case, without its port. */
   sites?: { handlerFor(host: string): Handler | undefined } | undefined
 }
 
@@ -105,7 +105,7 @@ function createDispatcher(
   return (request, response) => {
     const { visit, key } = visitors.identify(request)
     const url = request.url as string
-    const site = sites?.handlerFor(request.headers.host ?? '')
+    const site = sites?.handlerFor(nameOf(request.headers.host))
     const fail = (error: unknown): void => {
       // A client that left has aborted its own work, which is no fault.
       if (!response.destroyed && !(error instanceof W2mError)) log.error({ err: error }, 'a request failed')
@@ -125,6 +125,10 @@ function createDispatcher(
       fail(error)
     }
   }
+}
+
+function nameOf(host = ''): string {
+  return host.replace(/\.?(:\d*)?$/, '').toLowerCase()
 }
 
 function logWhenDone(log: Logger, request: IncomingMessage, response: ServerResponse, visit: Visit): void {

@@ -60,6 +60,23 @@ export function renderBlock(block: string, rewrite: Rewrite): string {
   return writer.finish()
 }
 
+/** Keeps a picture's proportions, and never enlarges it. A lone height cannot be scaled, so it goes. */
+export function scaleDown({ src, width, height }: Picture, maxWidth: number): Picture {
+  if (width === undefined) return { src }
+  if (width <= maxWidth) return { src, width, height }
+  return { src, width: maxWidth, height: height && Math.max(1, Math.round((height * maxWidth) / width)) }
+}
+
+/** Whether a block can be handed on untouched: it has no markup but what the allow-list holds. */
+export function isAllowed(block: string): boolean {
+  const rest = block.replace(TAG, (tag, slash: string, name: string, source: string) => {
+    if (!ALLOWED_ELEMENTS.has(name)) return tag
+    const written = slash === '' ? startTag(name, readAttributes(name, source)) : `</${name}>`
+    return written === tag ? '' : tag
+  })
+  return !rest.includes('<')
+}
+
 type Attributes = Map<string, string>
 
 /** What holds inside an open element. */

@@ -42,7 +42,7 @@ pre,.w-note,.w-go{background:#eef2f6}
 @media(prefers-color-scheme:dark){
 body{color:#e3e3e3;background:#141414}
 a{color:#8fbcff}
-img{background:#ddd;color:#000}
+img{background:#fff;color:#000}
 figcaption,.items time,.w-small{color:#aaa}
 pre,.w-note,.w-go{background:#252a30}
 }`.replaceAll('\n', '')

@@ -1,0 +1,20 @@
+import { unescape as percentDecode } from 'node:querystring'
+import { unescapeCanonical } from '../blocks/allow-list.ts'
+
+/** Tells whether a fragment names an element of this block. As in a browser, it is tried raw, then decoded. */
+export function holdsAnchor(block: string): (fragment: string) => boolean {
+  let ids: Set<string> | undefined
+  return (fragment) => {
+    ids ??= valuesOf(block, /<[a-z][^<>]*? id="([^"<>]*)"/g)
+    return ids.has(fragment) || ids.has(percentDecode(fragment))
+  }
+}
+
+/** The addresses that a block links to, in order, each once. */
+export function linksOf(block: string): string[] {
+  return [...valuesOf(block, /<a(?: [^<>]*?)? href="([^"<>]*)"/g)]
+}
+
+function valuesOf(block: string, pattern: RegExp): Set<string> {
+  return new Set(Array.from(block.matchAll(pattern), ([, value = '']) => unescapeCanonical(value)))
+}

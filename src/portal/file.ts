@@ -1,0 +1,62 @@
+import type { OutgoingHttpHeaders } from 'node:http'
+import { pipeline } from 'node:stream/promises'
+import { tooLarge } from '../origin/body.ts'
+import { mediaTypeOf } from '../origin/headers.ts'
+import { MAX_FILE_BYTES } from '../origin/limits.ts'
+import { errorForStatus, type Opened } from '../origin/origins.ts'
+import type { Parts } from '../pages/parts.ts'
+import { signalOf } from '../serve/handler.ts'
+import { type Exchange, urlOf } from './exchange.ts'
+import { fileNameOf } from './notices.ts'
+
+/** These pass unchanged, so that a broken download can be taken up again. */
+const PASSED_HEADERS = ['content-length', 'content-encoding', 'content-range', 'accept-ranges', 'etag', 'last-modified']
+
+/** Under its own type, a page of this node could load such a file as its own script or style. */
+const ACTIVE_TYPE = /script|html|css|wasm|json|[/+]xml$|^multipart/
+
+/** `/file`: streams a resource from its origin, as a download that a browser never runs. */
+export async function sendFile(parts: Parts, exchange: Exchange): Promise<void> {
+  const { request, response } = exchange
+  const signal = signalOf(response)
+  const { range, 'if-range': ifRange } = request.headers
+  const headers = { 'accept-encoding': 'identity', range, 'if-range': ifRange }
+  const opened = await parts.origins.open(await urlOf(parts, exchange, signal), { signal, headers })
+  try {
+    if (opened.status >= 300 && opened.status !== 416) throw errorForStatus(opened)
+    if (Number(opened.headers['content-range']?.split('/')[1]) > MAX_FILE_BYTES) throw tooLarge(MAX_FILE_BYTES)
+    response.writeHead(opened.status, headersOf(opened))
+    if (request.method === 'HEAD') return void response.end()
+    await pipeline(
+      opened.body,
+      async function* (chunks: AsyncIterable<Buffer>) {
+        for await (const chunk of chunks) {
+          parts.meter.check('upload')
+          yield chunk
+        }
+      },
+      response,
+    )
+  } finally {
+    opened.body.destroy()
+  }
+}
+
+function headersOf({ url, headers }: Opened): OutgoingHttpHeaders {
+  const type = mediaTypeOf(headers['content-type'])
+  const isPassive = /^[\w.+-]+\/[\w.+-]+$/.test(type) && !ACTIVE_TYPE.test(type)
+  const passed = PASSED_HEADERS.filter((name) => headers[name] !== undefined).map((name) => [name, headers[name]])
+  const given = /filename="?([ -!#-:<-~]{1,120})/i.exec(headers['content-disposition'] ?? '')?.[1]
+  // RFC 6266: the name in UTF-8, after a plain one for old browsers.
+  const name = (given ?? fileNameOf(url)).replace(/[\p{Cc}\p{Cf}/\\]/gu, '_')
+  const encoded = encodeURIComponent(name).replace(/['()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`)
+  return {
+    ...Object.fromEntries(passed),
+    'Content-Type': isPassive ? type : 'application/octet-stream',
+    'Content-Disposition': `attachment; filename="${name.replace(/[^\w .()+-]/g, '_')}"; filename*=UTF-8''${encoded}`,
+    'Content-Security-Policy': "default-src 'none';sandbox",
+    'X-Content-Type-Options': 'nosniff',
+    'Cache-Control': 'no-store',
+    'Cache-Status': 'w2m; fwd=bypass',
+  }
+}

@@ -1,0 +1,77 @@
+import type { Page } from '../pages/page.ts'
+import { type Content, type Html, html } from '../render/html.ts'
+import { openShell } from '../render/shell.ts'
+import { formatBytes, formatDuration } from '../usage/units.ts'
+import { homePath, IMAGE_CHOICES, type ImageChoice, linkPath, type ReadQuery } from './links.ts'
+import { originalPath, pathTo, type View } from './view.ts'
+
+/** Menus and footers are many short links, which take less scrolling side by side. */
+const STYLE =
+  '.w-menu ul{padding:0!important}.w-menu li{display:inline}.w-menu li li{font-size:.9em}.w-menu li>a{display:inline-block;max-width:90%;margin:0 .7em 0 0;padding:.3em 0}'
+
+const MAX_NAME_CHARS = 60
+
+/** All that comes before a page's content: the shell, the bar, and what the reader must be told. */
+export function renderTop(view: View, title = titleOf(view.page)): Html {
+  const { page, now } = view
+  const { head } = page.contents
+  const age = formatDuration((now - page.record.fetchedAt) / 1000)
+  return html`${openShell({ title, language: head.language, style: STYLE })}
+    <header class="w-bar w-small" lang="en">
+      <a href="${homePath(view.choice)}"><b>w2m</b></a> · <a href="${originalPath(view)}">Original on ${hostNameOf(page)}</a>
+    </header>
+    ${view.hasChanged && note('The page has changed since you opened it. This is the new one, from its start.')}
+    ${page.stale && note(`The site could not give the page just now. This copy is ${age} old.`)}`
+}
+
+export function note(content: Content): Html {
+  return html`<p class="w-note" lang="en" dir="ltr">${content}</p>`
+}
+
+export function titleOf(page: Page): string {
+  return page.contents.head.title || hostNameOf(page)
+}
+
+/** In its ASCII form, so that no look-alike letters can pass one site off as another. */
+export function hostNameOf({ contents }: Page): string {
+  const name = new URL(contents.head.url).host.replace(/^www\./, '')
+  return name.length > MAX_NAME_CHARS ? `…${name.slice(-MAX_NAME_CHARS)}` : name
+}
+
+export function renderHeadline({ page }: View): Html {
+  const { author, date } = page.contents.head
+  const day = date?.match(/^\d{4}-\d\d-\d\d/)?.[0]
+  const byline = [author && html`<bdi>${author}</bdi>`, author && day && ' · ', day && html`<time>${day}</time>`]
+  return html`<h1>${titleOf(page)}</h1>${Boolean(author || day) && html`<p class="w-small">${byline}</p>`}`
+}
+
+/** The way on, for an article in several pages. */
+export function renderNextPage(view: View): Content {
+  const { next } = view.page.contents.head
+  if (next === undefined) return undefined
+  return html`<a class="w-go" lang="en" rel="next" href="${linkPath(next, view.choice)}">Next page</a>`
+}
+
+/** `here` names the present view, for the links that change only its images. */
+export function renderFoot(view: View, here: ReadQuery, sentBytes?: number): Html {
+  const { record } = view.page
+  const choices = (Object.keys(IMAGE_CHOICES) as ImageChoice[]).map((images, index) => [
+    index > 0 && ' · ',
+    images === view.images ? html`<b>${images}</b>` : html`<a href="${pathTo(view, { ...here, images })}">${images}</a>`,
+  ])
+  const time = new Date(Math.min(record.fetchedAt, view.now)).toISOString().slice(0, 16).replace('T', ' ')
+  const signer = record.signer === view.node.peerId ? 'this node,' : 'peer'
+  const direct = html` <a rel="nofollow" href="${pathTo(view, { direct: '1' })}">Have this node fetch it now</a>`
+  return html`<footer class="w-small" lang="en">
+      <p>Images: ${choices}</p>
+      ${sentBytes !== undefined && html`<p>${savingOf(sentBytes, record.sourceBytes)}</p>`}
+      <p>Fetched ${time} UTC and signed by ${signer} ${record.signer}.${view.node.fetches && direct}</p>
+    </footer>`
+}
+
+/** The original's size is that of its HTML alone: what its scripts and pictures weigh is not known. */
+function savingOf(sentBytes: number, sourceBytes: number): string {
+  const size = `This screen is about ${formatBytes(Math.ceil(sentBytes / 100) * 100)}`
+  const percent = Math.floor(100 * (1 - sentBytes / sourceBytes))
+  return percent > 0 ? `${size}. The original's HTML is ${formatBytes(sourceBytes)}: ${percent}% saved.` : `${size}.`
+}

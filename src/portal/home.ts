@@ -1,0 +1,60 @@
+import type { ErrorCode, W2mError } from '../blocks/errors.ts'
+import { type Html, html } from '../render/html.ts'
+import { renderShell } from '../render/shell.ts'
+import type { Answer } from '../serve/answer.ts'
+import { failurePage } from '../serve/failure.ts'
+import { homePath, type ImageChoice } from './links.ts'
+
+/** An error page repeats what was typed, twice, and must fit the first flight too. */
+const MAX_REPEATED_CHARS = 900
+
+const ADVICE: Partial<Record<ErrorCode, string>> = {
+  'bot-check': 'Only your own browser can pass that check.',
+  'needs-script': 'This node runs no scripts. Your own browser may be able to show it.',
+  'origin-unreachable': 'Check the spelling of the address, or try again later.',
+}
+
+export function renderHome(choice: ImageChoice | undefined): string {
+  const option = (value: ImageChoice | '', text: string): Html =>
+    html`<option value="${value}"${value === choice && html` selected`}>${text}</option>`
+  const images = html`<p><label>Images <select name="images">
+      ${option('', 'automatic')}${option('none', 'none')}${option('small', 'small')}${option('normal', 'normal')}
+    </select></label></p>`
+  return renderShell(
+    { title: 'w2m' },
+    html`<main><h1>w2m</h1>
+      <p>Read any web page in small blocks, main content first. It needs little data and no script.</p>
+      ${addressBox('', images)}</main>
+      <footer class="w-small">
+        <p>This node sees what you read, and its peers see the addresses.</p>
+        <p><a href="/reader/">Offline reader</a> · <a href="/status">Status of this node</a></p>
+      </footer>`,
+  )
+}
+
+/** Names the cause, and offers the original and the address box. `url` is the parsed form of `typed`. */
+export function readFailure(
+  error: W2mError,
+  { typed = '', url, choice }: { typed?: string | undefined; url?: string | undefined; choice?: ImageChoice | undefined },
+): Answer {
+  const advice = ADVICE[error.code]
+  const hasOriginal = url !== undefined && url.length <= 2 * MAX_REPEATED_CHARS && !error.code.startsWith('refused')
+  const images = choice && html`<input type="hidden" name="images" value="${choice}">`
+  return failurePage(
+    error,
+    html`${advice && html`<p>${advice}</p>`}
+      ${hasOriginal && html`<a class="w-go" href="${url}">Open the original</a>`}
+      ${addressBox(typed.length <= MAX_REPEATED_CHARS ? typed : '', images)}
+      <p class="w-small"><a href="${homePath(choice)}">w2m</a> · ${error.status} ${error.code}</p>`,
+  )
+}
+
+/** Not `type="url"`, which refuses an address without a scheme. */
+function addressBox(typed: string, images: Html | undefined): Html {
+  return html`<form action="/read">
+      <p><label>Address<br>
+        <input name="url" value="${typed}" placeholder="example.com" inputmode="url" autocapitalize="off" autocorrect="off" spellcheck="false" required style="width:100%;padding:.5em">
+      </label></p>
+      ${images}<p><input type="submit" value="Read" style="width:100%;padding:.5em"></p>
+    </form>`
+}

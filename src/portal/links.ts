@@ -1,0 +1,77 @@
+import { W2mError } from '../blocks/errors.ts'
+import type { BlockId } from '../blocks/ids.ts'
+
+/** The reader's choice of images, with the width that each gives. */
+export const IMAGE_CHOICES = { none: 0, small: 180, normal: 360 } as const
+export type ImageChoice = keyof typeof IMAGE_CHOICES
+
+export function parseImageChoice(text: string | null | undefined): ImageChoice | undefined {
+  return text && Object.hasOwn(IMAGE_CHOICES, text) ? (text as ImageChoice) : undefined
+}
+
+/** A request to `/read`. */
+export interface ReadQuery {
+  url?: string | undefined
+  blockid?: BlockId | undefined
+  /** An anchor: the answer is the block that holds it. */
+  at?: string | undefined
+  view?: 'all' | 'original' | undefined
+  direct?: '1' | undefined
+  /** It travels in every link, so it needs no cookie. */
+  images?: ImageChoice | undefined
+}
+
+export function readPath(query: ReadQuery): string {
+  let path = ''
+  for (const [name, value] of Object.entries(query)) {
+    if (value !== undefined) path += `${path === '' ? '/read?' : '&'}${name}=${encodeValue(value)}`
+  }
+  return path
+}
+
+/** Where a link in a page leads. A browser keeps a fragment to itself, so `at` repeats it for the gateway. */
+export function linkPath(href: string, images: ImageChoice | undefined): string {
+  const [url, fragment] = splitFragment(href)
+  if (fragment === '') return readPath({ url, images })
+  return `${readPath({ url, at: fragment, images })}#${fragment}`
+}
+
+export function splitFragment(href: string): [url: string, fragment: string] {
+  const index = href.indexOf('#')
+  return index === -1 ? [href, ''] : [href.slice(0, index), href.slice(index + 1)]
+}
+
+export function homePath(images: ImageChoice | undefined): string {
+  return images === undefined ? '/' : `/?images=${images}`
+}
+
+export function imagePath(url: string, width: number): string {
+  return `/image?url=${encodeValue(url)}&width=${width}`
+}
+
+export function filePath(url: string): string {
+  return `/file?url=${encodeValue(url)}`
+}
+
+/**
+ * A browser puts a form's fields in place of the query, and they may have any names, `url` too. So the
+ * action travels in the path, where no proxy minds base64url. Its own query would be dropped by the
+ * browser on the original page, and is dropped here.
+ */
+export function formPath(action: string, images: ImageChoice | undefined): string {
+  const encoded = Buffer.from(action.replace(/[?#].*/s, '')).toString('base64url')
+  return `/form/${encoded}${images === undefined ? '' : `/${images}`}`
+}
+
+/** `fields` is the raw query. It is in the page's charset, so it passes to the origin undecoded. */
+export function parseFormPath(path: string, fields: string): ReadQuery {
+  const [, , encoded = '', images] = path.split('/')
+  const action = Buffer.from(encoded, 'base64url').toString()
+  if (!/^https?:\/\/[^?#]+$/.test(action)) throw new W2mError('bad-url', 'the form names no web address')
+  return { url: `${action}?${fields}`, images: parseImageChoice(images) }
+}
+
+/** Escapes only what a query value cannot hold, which keeps links short and readable. */
+function encodeValue(value: string): string {
+  return value.toWellFormed().replace(/[^!$()*,\-./:=?@\w~]+/g, encodeURIComponent)
+}

@@ -1,0 +1,68 @@
+import { unescape as percentDecode } from 'node:querystring'
+import { readingOrder } from '../blocks/contents.ts'
+import { MAX_FILE_BYTES } from '../origin/limits.ts'
+import { scaleDown } from '../render/block.ts'
+import { type Content, html } from '../render/html.ts'
+import { formatBytes } from '../usage/units.ts'
+import { hostNameOf, renderTop, titleOf } from './frame.ts'
+import { filePath, imagePath } from './links.ts'
+import { blockPath, originalPath, type View } from './view.ts'
+
+/** Screens that stand in for content. Each names its page's address once at most, so it fits the first flight. */
+
+const SHOWN_IMAGE = /^image\/(jpeg|png|webp|gif|avif|tiff|svg\+xml)\b/
+const MAX_NAME_CHARS = 120
+
+/** A file's name, for a person. */
+export function fileNameOf(url: string): string {
+  const { pathname, hostname } = new URL(url)
+  return (percentDecode(pathname.slice(pathname.lastIndexOf('/') + 1)) || hostname).slice(-MAX_NAME_CHARS).toWellFormed()
+}
+
+/** Its type and size come before any of its bytes. An image is shown, since the reader asked for it. */
+export function renderFile(view: View): string {
+  const { url, title, mediaType = '', size } = view.page.contents.head
+  const name = title || fileNameOf(url)
+  const width = view.images === 'normal' ? 720 : 360
+  const source = view.isCompact ? `blockid=${view.page.contents.snapshot}` : undefined
+  const image = scaleDown({ src: source ? `/image?${source}&width=${width}` : imagePath(url, width) }, width)
+  const download =
+    size !== undefined && size > MAX_FILE_BYTES
+      ? html`<p>It is larger than the ${formatBytes(MAX_FILE_BYTES)} that this node passes on.</p>${goToOriginal(view)}`
+      : html`<a class="w-go" href="${source ? `/file?${source}` : filePath(url)}">Download</a>`
+  return renderNotice(
+    view,
+    name,
+    html`${SHOWN_IMAGE.test(mediaType) && html`<p><img src="${image.src}" alt="${name}"></p>`}
+      <p>Type: ${mediaType || 'not given'}<br>Size: ${size === undefined ? 'not given' : formatBytes(size)}</p>${download}`,
+  )
+}
+
+/** RFC 9111, 5.2.2.6. The adapted page is shown only to a reader who then asks for it. */
+export function renderNoTransform(view: View): string {
+  const [first] = readingOrder(view.page.contents)
+  return renderNotice(
+    view,
+    titleOf(view.page),
+    html`<p>The site asks that this page is not changed on its way to you (no-transform).</p>${goToOriginal(view)}
+      ${first && html`<p><a href="${blockPath(view, first.id)}">Read it here all the same</a></p>`}`,
+  )
+}
+
+export function renderEmpty(view: View): string {
+  return renderNotice(view, titleOf(view.page), html`<p>The page has nothing to read.</p>${goToOriginal(view)}`)
+}
+
+/** For an address too long to go on other screens. It is no redirect, so that no link here can pass a reader on unseen. */
+export function renderOriginal(view: View): string {
+  const link = html`<a class="w-go" href="${view.page.contents.head.url}">Open it on ${hostNameOf(view.page)}</a>`
+  return renderNotice(view, 'The original', link)
+}
+
+function goToOriginal(view: View): Content {
+  return html`<a class="w-go" href="${originalPath(view)}">Open the original</a>`
+}
+
+function renderNotice(view: View, title: string, body: Content): string {
+  return html`${renderTop(view, title)}<main><h1 dir="auto">${title}</h1><div lang="en">${body}</div></main>`.toString()
+}

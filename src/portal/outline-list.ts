@@ -1,0 +1,68 @@
+import type { Contents, Entry } from '../blocks/contents.ts'
+import type { BlockId } from '../blocks/ids.ts'
+import type { Role } from '../blocks/outline.ts'
+import { type Content, type Html, html } from '../render/html.ts'
+import { formatBytes } from '../usage/units.ts'
+import { blockPath, type View } from './view.ts'
+
+const ROLE_NAMES: Record<Role, string> = {
+  main: 'Main content',
+  list: 'List',
+  navigation: 'Menu',
+  comments: 'Comments',
+  form: 'Form',
+  aside: 'Side content',
+  footer: 'Footer',
+}
+
+/** An outline's page also opens the outlines in it, while that stays within this many links. */
+const MAX_NESTED_ENTRIES = 100
+
+export function labelOf({ label, role }: Entry): string {
+  return label || ROLE_NAMES[role]
+}
+
+/** The children of an outline, main content first. */
+export function entriesOf(contents: Contents, id: BlockId): Entry[] {
+  const entries = contents.outlines.get(id)?.entries ?? []
+  return entries.toSorted((a, b) => Number(b.role === 'main') - Number(a.role === 'main'))
+}
+
+/** Labelled links, for the foot of a screen. One tap gives content, unless the entry holds several kinds. */
+export function renderEntries(view: View, entries: Entry[]): Html {
+  const items = entries.map((entry) => {
+    const leaves = entry.outline ? leavesBelow(view.page.contents, entry.id) : [entry]
+    const [first] = leaves
+    const isOneKind = first !== undefined && leaves.every(({ role }) => role === first.role)
+    return renderItem(view, entry, isOneKind ? first.id : entry.id, leaves.length)
+  })
+  return html`<ul class="w-list">${items}</ul>`
+}
+
+/** The whole of one outline, as a table of contents. */
+export function renderOutline(view: View, id: BlockId): Html {
+  const { contents } = view.page
+  const entries = entriesOf(contents, id)
+  let room = MAX_NESTED_ENTRIES - entries.length
+  const items = entries.map((entry) => {
+    const children = entriesOf(contents, entry.id)
+    if (children.length === 0) return renderItem(view, entry, entry.id, 1)
+    if (children.length > room) return renderItem(view, entry, entry.id, leavesBelow(contents, entry.id).length)
+    room -= children.length
+    const nested = children.map((child) =>
+      renderItem(view, child, child.id, child.outline ? leavesBelow(contents, child.id).length : 1),
+    )
+    return html`<li><b dir="auto">${labelOf(entry)}</b><blockquote><ul class="w-list">${nested}</ul></blockquote>`
+  })
+  return html`<ul class="w-list">${items}</ul>`
+}
+
+function renderItem(view: View, entry: Entry, target: BlockId, blocks: number): Content {
+  const size = blocks > 1 ? `${blocks} blocks` : formatBytes(entry.bytes)
+  return html`<li><a href="${blockPath(view, target)}"><bdi>${labelOf(entry)}</bdi> <small class="w-small">${size}</small></a>`
+}
+
+function leavesBelow(contents: Contents, id: BlockId): Entry[] {
+  const entries = contents.outlines.get(id)?.entries ?? []
+  return entries.flatMap((entry) => (entry.outline ? leavesBelow(contents, entry.id) : [entry]))
+}

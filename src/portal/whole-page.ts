@@ -1,0 +1,42 @@
+import { type Entry, readingOrder } from '../blocks/contents.ts'
+import { parentOf } from '../blocks/ids.ts'
+import { html } from '../render/html.ts'
+import { asFailure } from '../serve/failure.ts'
+import { note, renderFoot, renderHeadline, renderNextPage, renderTop } from './frame.ts'
+import { labelOf } from './outline-list.ts'
+import { endsText, renderSection } from './screen.ts'
+import { pathTo, type View } from './view.ts'
+
+/** Each comes with the blocks of one batch, which were asked for together. */
+export type Batches = AsyncIterable<Array<{ entry: Entry; block: string }>>
+
+/** Every block in reading order, a batch at a time. */
+export async function* renderWholePage(view: View, batches: Batches): AsyncGenerator<string> {
+  const { contents } = view.page
+  const order = readingOrder(contents)
+  let text = html`${renderTop(view)}<main dir="${contents.head.direction}">${renderHeadline(view)}`.toString()
+  let index = 0
+  for await (const batch of batches) {
+    for (const { entry, block } of batch) {
+      const previous = order[index - 1]
+      const parent = parentOf(entry.id)
+      const continues = previous?.role === entry.role && parent !== contents.snapshot && parent === parentOf(previous.id)
+      const isTitled = /^(<a id="[^"]*"><\/a>)*<h[1-6]/.test(block)
+      const heading = entry.role !== 'main' && !continues && html`<hr>${!isTitled && html`<h2>${labelOf(entry)}</h2>`}`
+      text += html`${heading}${renderSection(view, entry, block, true)}${endsText(order, index++) && renderNextPage(view)}`
+    }
+    yield text
+    text = ''
+  }
+  yield html`</main><hr>${renderFoot(view, { view: 'all' })}`.toString()
+}
+
+/** Once a page has begun to go out, a failure can only be told inside it. */
+export async function* tellingFailure(view: View, parts: AsyncIterable<string>): AsyncGenerator<string> {
+  try {
+    yield* parts
+  } catch (error) {
+    const again = html`<a href="${pathTo(view, { view: 'all' })}">Try again</a>`
+    yield note(html`The rest of the page is missing: ${asFailure(error).message}. ${again}`).toString()
+  }
+}
