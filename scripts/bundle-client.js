@@ -50,7 +50,8 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
   await mkdir(output, { recursive: true })
   // What tsc wrote here imports packages that users don't have. Only the public types stay.
   for (const name of await readdir(output)) {
-    if (name !== 'index.d.ts' && name !== 'types.d.ts') await rm(join(output, name), { recursive: true })
+    if (!['index.d.ts', 'client.d.ts', 'types.d.ts'].includes(name))
+      await rm(join(output, name), { recursive: true })
   }
   for (const [name, bytes] of files) {
     await mkdir(dirname(join(output, name)), { recursive: true })

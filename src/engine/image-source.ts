@@ -1,6 +1,6 @@
 import { W2mError } from '../blocks/errors.ts'
 
-export const MAX_IMAGE_BYTES = 25 * 1024 * 1024
+export const MAX_IMAGE_BYTES = 25_000_000
 export const MAX_IMAGE_PIXELS = 100_000_000
 
 export type SourceFormat = 'jpeg' | 'png' | 'gif' | 'webp' | 'avif' | 'svg'
@@ -31,7 +31,7 @@ const OTHERS: Array<[name: string, RegExp]> = [
  */
 export function sourceFormatOf(bytes: Uint8Array): SourceFormat {
   if (bytes.length > MAX_IMAGE_BYTES) {
-    throw new W2mError('too-large', `the image is larger than the limit of ${MAX_IMAGE_BYTES / 2 ** 20} MB`)
+    throw new W2mError('too-large', `the image is larger than the limit of ${MAX_IMAGE_BYTES / 1e6} MB`)
   }
   const start = Buffer.from(bytes.subarray(0, SNIFF_BYTES)).toString('latin1')
   const [format] = SIGNATURES.find(([, signature]) => signature.test(start)) ?? []

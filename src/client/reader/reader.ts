@@ -1,6 +1,7 @@
 import { hasCode, messageOf } from '../../blocks/errors.ts'
 import { parsePageUrl } from '../../blocks/page-url.ts'
-import { type Client, createClient } from '../index.ts'
+import { createClient } from '../client.ts'
+import type { Client } from '../types.ts'
 import { actionButton, fill, formatTime, make, note, small } from './elements.ts'
 import { homeView } from './home-view.ts'
 import { PageView, type Reading } from './page-view.ts'

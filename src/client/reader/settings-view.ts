@@ -1,4 +1,4 @@
-import { createClient } from '../index.ts'
+import { createClient } from '../client.ts'
 import { actionButton, make, note, small } from './elements.ts'
 import { loadSettings, type Settings, saveSettings } from './storage.ts'
 

@@ -1,0 +1,83 @@
+import { W2mError } from '../blocks/errors.ts'
+import { parseBlockId, snapshotOf } from '../blocks/ids.ts'
+import { type PageUrl, parsePageUrl } from '../blocks/page-url.ts'
+import { proveBlock, provePage } from './answers.ts'
+import { Peers } from './peers.ts'
+import { publicKeyOf } from './signature.ts'
+import type { Block, Client, ClientOptions, Page } from './types.ts'
+
+const PATIENCE_MS = 3000
+const TIMEOUT_MS = 60_000
+const MAX_KNOWN_SNAPSHOTS = 1000
+
+/**
+ * Reads pages from whichever peer answers, and believes none of them.
+ *
+ * @example
+ * const client = createClient({ peers: ['http://a.example:8080'], trust: [peerId] })
+ * const page = await client.page('https://example.com/')
+ * const block = await client.block(page.blocks[0].id)
+ */
+export function createClient(options: ClientOptions): Client {
+  const trust = readTrust(options?.trust)
+  const peers = new Peers(
+    readPeers(options.peers),
+    options.patienceMs ?? PATIENCE_MS,
+    options.timeoutMs ?? TIMEOUT_MS,
+  )
+  /** The address for which a trusted record gave each snapshot. */
+  const known = new Map<string, PageUrl>()
+
+  return {
+    async page(address, { signal } = {}) {
+      const url = parsePageUrl(String(address))
+      const pages = await peers.ask<Page>({
+        path: `/api/page?url=${encodeURIComponent(url)}`,
+        prove: (answer, peer) => ({ ...provePage(answer, url, { trust, now: Date.now() }), peer }),
+        // An old record has a true signature too, so a peer that replays one must not have the last word.
+        isFinal: ({ stale }) => !stale,
+        signal,
+      })
+      const page = pages.reduce((newest, other) => (other.fetchedAt > newest.fetchedAt ? other : newest))
+      known.set(page.snapshot, url)
+      if (known.size > MAX_KNOWN_SNAPSHOTS) known.delete(known.keys().next().value as string)
+      return page
+    },
+
+    async block(text, { signal } = {}) {
+      const id = parseBlockId(String(text))
+      const [block] = await peers.ask<Block>({
+        path: `/api/blocks/${id}`,
+        prove: (answer) => proveBlock(answer, id, known.get(snapshotOf(id)), { trust, now: Date.now() }),
+        signal,
+      })
+      return block as Block
+    },
+  }
+}
+
+function readTrust(trust: unknown): ClientOptions['trust'] {
+  if (trust === 'any') return trust
+  if (!Array.isArray(trust) || trust.length === 0) throw wrong("trust must list peer IDs, or be 'any'")
+  if (trust.includes('any')) return 'any'
+  for (const peerId of trust)
+    if (!publicKeyOf(peerId)) throw wrong(`"${peerId}" is not a peer ID (12D3KooW…)`)
+  return [...trust]
+}
+
+function readPeers(peers: unknown): string[] {
+  if (!Array.isArray(peers) || peers.length === 0) throw wrong('peers must list the HTTP address of a node')
+  const addresses = peers.map((peer) => {
+    try {
+      const { origin, pathname } = new URL(parsePageUrl(String(peer)))
+      return origin + pathname.replace(/\/$/, '')
+    } catch {
+      throw wrong(`"${peer}" is not the HTTP address of a node (http://HOST:PORT)`)
+    }
+  })
+  return [...new Set(addresses)]
+}
+
+function wrong(message: string): W2mError {
+  return new W2mError('bad-settings', message)
+}
