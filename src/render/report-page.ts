@@ -1,4 +1,4 @@
-import { escapeUTF8 as escapeHtml } from 'entities'
+import { escapeValue } from '../blocks/allow-list.ts'
 import { type Chart, colourOf, drawChart, legendOf } from './charts.ts'
 import { type Cell, formatCell, quantityColumns, type Report, type ReportPart } from './report.ts'
 
@@ -21,24 +21,24 @@ figure{margin:0;max-width:28rem}figcaption{font-weight:600;margin-bottom:.3rem}s
 export function reportPage({ title, summary, sections }: Report): string {
   const body = sections.map(
     ({ heading, parts }) =>
-      `<section><h2>${escapeHtml(heading)}</h2>\n${parts.map(partHtml).join('\n')}</section>`,
+      `<section><h2>${escapeValue(heading)}</h2>\n${parts.map(partHtml).join('\n')}</section>`,
   )
   return `<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width,initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${escapeHtml(title)}</title><style>${STYLE}</style></head>
-<body><header><h1>${escapeHtml(title)}</h1>${summary === undefined ? '' : `<p>${escapeHtml(summary)}</p>`}</header>
+<title>${escapeValue(title)}</title><style>${STYLE}</style></head>
+<body><header><h1>${escapeValue(title)}</h1>${summary === undefined ? '' : `<p>${escapeValue(summary)}</p>`}</header>
 <main>${body.join('\n')}</main></body></html>
 `
 }
 
 function partHtml(part: ReportPart): string {
-  if ('text' in part) return `<p>${escapeHtml(part.text)}</p>`
+  if ('text' in part) return `<p>${escapeValue(part.text)}</p>`
   if ('charts' in part) return `<div class="charts">${part.charts.map(figureHtml).join('\n')}</div>`
   if ('table' in part) return tableHtml(part.table.columns, part.table.rows)
   const facts = part.facts.map(
-    ([name, value]) => `<div><dt>${escapeHtml(name)}</dt><dd>${escapeHtml(formatCell(value))}</dd></div>`,
+    ([name, value]) => `<div><dt>${escapeValue(name)}</dt><dd>${escapeValue(formatCell(value))}</dd></div>`,
   )
   return `<dl>${facts.join('')}</dl>`
 }
@@ -48,7 +48,7 @@ function tableHtml(columns: string[], rows: Cell[][]): string {
   const isQuantity = quantityColumns(columns, rows)
   const rowHtml = (tag: 'th' | 'td', cells: Cell[]): string => {
     const open = (column: number): string => (isQuantity[column] ? `<${tag} class="number">` : `<${tag}>`)
-    return `<tr>${cells.map((cell, column) => `${open(column)}${escapeHtml(formatCell(cell))}</${tag}>`).join('')}</tr>`
+    return `<tr>${cells.map((cell, column) => `${open(column)}${escapeValue(formatCell(cell))}</${tag}>`).join('')}</tr>`
   }
   const body = rows.map((row) => rowHtml('td', row)).join('\n')
   return `<div class="table" tabindex="0"><table><thead>${rowHtml('th', columns)}</thead><tbody>${body}</tbody></table></div>`
@@ -58,7 +58,7 @@ function figureHtml(chart: Chart): string {
   const svg = drawChart(chart)
   if (svg === undefined) return ''
   const legend = legendOf(chart).map(
-    (name, index) => `<span><b style="color:${colourOf(index)}">■</b> ${escapeHtml(name)}</span>`,
+    (name, index) => `<span><b style="color:${colourOf(index)}">■</b> ${escapeValue(name)}</span>`,
   )
-  return `<figure><figcaption>${escapeHtml(chart.title)}</figcaption>${svg}<div class="legend">${legend.join('')}</div></figure>`
+  return `<figure><figcaption>${escapeValue(chart.title)}</figcaption>${svg}<div class="legend">${legend.join('')}</div></figure>`
 }

@@ -1,0 +1,47 @@
+import { createWriteStream } from 'node:fs'
+import { basename } from 'node:path'
+import { pipeline } from 'node:stream/promises'
+import { type Command, Option } from 'commander'
+import { stringify } from 'csv-stringify'
+import { readLinkGraph } from '../crawl/link-graph.ts'
+import { fileError } from '../files/user-text.ts'
+import { analyse, type VertexRow } from '../graph/analysis.ts'
+import { graphReport } from '../graph/graph-report.ts'
+import { readWeb } from '../graph/read-web.ts'
+import { wholeNumber } from './arguments.ts'
+import { addReportOptions, checkOutputs, type ReportOptions, writeResults } from './results.ts'
+
+interface Options extends ReportOptions {
+  by: 'pages' | 'hosts'
+  compare?: string
+  table?: string
+  seed: number
+}
+
+export function define(command: Command): void {
+  addReportOptions(command)
+    .argument('<FILE>', 'A crawl database, or an edge list with one "from to" pair a line.')
+    .addOption(
+      new Option('--by <WHAT>', 'Whose links are analysed.').choices(['pages', 'hosts']).default('pages'),
+    )
+    .option('--compare <FILE>', 'A second crawl of the same web: estimates its size from their overlap.')
+    .option('--table <FILE.csv>', "Writes each page's or host's degrees, bow-tie part and community.")
+    .option('--seed <N>', 'Seeds sampling and the search for communities.', wholeNumber(0, 2 ** 32 - 1), 1)
+    .action(run)
+}
+
+async function run(file: string, options: Options): Promise<void> {
+  checkOutputs([options.report, options.table], [file, options.compare])
+  const second =
+    options.compare === undefined ? undefined : (await readWeb(options.compare, readLinkGraph)).names
+  const { analysis, rows } = analyse(await readWeb(file, readLinkGraph), { ...options, compare: second })
+  await writeResults(options, analysis, graphReport(basename(file), analysis))
+  if (options.table !== undefined) await writeTable(options.table, rows)
+}
+
+async function writeTable(path: string, rows: Iterable<VertexRow>): Promise<void> {
+  const csv = stringify({ header: true, bom: true, escape_formulas: true })
+  await pipeline(rows, csv, createWriteStream(path)).catch((error) => {
+    throw fileError(path, error)
+  })
+}

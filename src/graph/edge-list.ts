@@ -1,0 +1,119 @@
+import { hasCode, W2mError } from '../blocks/errors.ts'
+import { findLayout, isSkipped, type Layout, readEdge } from './edge-layout.ts'
+import { GraphBuilder } from './graph.ts'
+import { streamText } from './text-stream.ts'
+import { MAX_PAGES, type ReadWeb } from './web.ts'
+
+const LAYOUT_SAMPLE_LINES = 200
+const MAX_LINE_CHARS = 65_536
+
+interface Line {
+  text: string
+  number: number
+}
+
+/** Reads one link a line. The file is streamed: only names and numbered links stay in memory. */
+export async function readEdgeList(path: string): Promise<ReadWeb> {
+  const pages = new PageNumbers()
+  const builder = new GraphBuilder()
+  const notes: string[] = []
+  let layout: Layout | undefined
+
+  for await (const lines of batchesOfLines(path)) {
+    if (layout === undefined) {
+      layout = findLayout(lines.slice(0, LAYOUT_SAMPLE_LINES).map(({ text }) => text))
+      const head = lines.splice(0, layout.headLines)
+      // A header that names its columns needs no remark. What was only guessed to be one does.
+      for (const { text, number } of layout.hasHeader ? head.slice(0, -1) : head) {
+        notes.push(`Line ${number}, ${JSON.stringify(text.slice(0, 80))}, was taken as a heading.`)
+      }
+    }
+    for (const { text, number } of lines) {
+      try {
+        const [from, to] = readEdge(text, layout)
+        builder.add(pages.numberOf(from), pages.numberOf(to))
+      } catch (error) {
+        if (!hasCode(error, 'bad-file', 'too-large')) throw error
+        throw new W2mError(error.code, `${path}:${number}: ${error.message}`)
+      }
+    }
+  }
+  const graph = builder.build(pages.names.length)
+  const { selfLinks, repeatedLinks } = builder
+  return { names: pages.names, graph, selfLinks, repeatedLinks, notes }
+}
+
+/** Gives the lines that hold something. Every batch but the last is enough to find the layout by. */
+async function* batchesOfLines(path: string): AsyncGenerator<Line[]> {
+  let batch: Line[] = []
+  let number = 0
+  let rest = ''
+  /** A line whose quoted field, such as a link's text, goes on in the next. */
+  let open: Line | undefined
+  const checkLength = ({ text, number }: Line): void => {
+    if (text.length <= MAX_LINE_CHARS) return
+    const cause = open ? 'a quote is never closed' : `the line is longer than ${MAX_LINE_CHARS} characters`
+    throw new W2mError('bad-file', `${path}:${number}: ${cause}`)
+  }
+  const take = (text: string): void => {
+    number++
+    if (open === undefined && isSkipped(text)) return
+    const line = open ? { text: `${open.text} ${text}`, number: open.number } : { text, number }
+    checkLength(line)
+    open = endsInsideQuotes(line.text) ? line : undefined
+    if (open === undefined) batch.push(line)
+  }
+
+  for await (const chunk of streamText(path)) {
+    // A carriage return at the very end waits: its line feed may open the next chunk.
+    const texts = (rest + chunk).split(/\r*\n|\r(?!\r*$)/)
+    rest = texts.pop()!
+    texts.forEach(take)
+    checkLength({ text: rest, number: number + 1 })
+    if (batch.length < LAYOUT_SAMPLE_LINES) continue
+    yield batch
+    batch = []
+  }
+  take(rest)
+  if (open) throw new W2mError('bad-file', `${path}:${open.number}: a quote is never closed`)
+  yield batch
+}
+
+function endsInsideQuotes(line: string): boolean {
+  if (!line.includes('"') || line.startsWith('{"')) return false
+  return line.split('"').length % 2 === 0 && /(?:^|[\t,;|])"(?:[^"]|"")*$/.test(line)
+}
+
+/** Numbers pages in the order that they are met. Spellings of one page get one number. */
+class PageNumbers {
+  readonly names: string[] = []
+  readonly #numbers = new Map<string, number>()
+
+  numberOf(spelling: string): number {
+    return this.#numbers.get(spelling) ?? this.#add(spelling)
+  }
+
+  #add(slice: string): number {
+    if (this.#numbers.size >= MAX_PAGES) {
+      throw new W2mError('too-large', `the file names more than the limit of ${MAX_PAGES} pages`)
+    }
+    // A slice of a string keeps the whole of it alive: here, a chunk of the file.
+    const spelling = structuredClone(slice)
+    const name = usualSpelling(spelling)
+    let number = this.#numbers.get(name)
+    if (number === undefined) {
+      number = this.names.push(name) - 1
+      this.#numbers.set(name, number)
+    }
+    this.#numbers.set(spelling, number)
+    return number
+  }
+}
+
+/** An address in WHATWG form without its fragment; a whole number without the `.0` that data frames add. */
+function usualSpelling(spelling: string): string {
+  const text = spelling.normalize()
+  const href = /^https?:\/\//i.test(text) ? URL.parse(text)?.href : undefined
+  const name = href?.replace(/#.*/, '') ?? text.replace(/^(\d+)\.0+$/, '$1')
+  return name === spelling ? spelling : name
+}
