@@ -44,7 +44,7 @@ const STALL_TIMEOUT_MS = 120_000
 const STOP_GRACE_MS = 2000
 
 /** One page brings many images, so they have an allowance of their own, this many times the rate. */
-const IMAGE_RATE_FACTOR = 5
+const IMAGE_RATE_FACTOR = 10
 const IMAGE_PATH = /^\/(\.w2m\/)?image\?/
 /** These tell a volunteer why the node refuses the rest, so the upload limit spares them. */
 const WATCH_PATH = /^\/(healthz|status|metrics|api\/status)(\?|$)/

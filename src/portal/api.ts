@@ -15,7 +15,11 @@ import { type Exchange, freshnessOf, urlOf } from './exchange.ts'
 const ROW_FRESH_MS = 10 * 60_000
 
 /** `/api/page` */
-export async function answerPage(parts: Parts, exchange: Exchange, signal: AbortSignal): Promise<CacheableAnswer> {
+export async function answerPage(
+  parts: Parts,
+  exchange: Exchange,
+  signal: AbortSignal,
+): Promise<CacheableAnswer> {
   const page = await parts.pages.page(await urlOf(parts, exchange, signal), { signal })
   const { record, contents, stale } = page
   const { url, title, language, direction } = contents.head
@@ -24,7 +28,7 @@ export async function answerPage(parts: Parts, exchange: Exchange, signal: Abort
     subject: record.url,
     ...json({
       ...{ url, snapshot: contents.snapshot, title, language, direction },
-      ...{ fetchedAt: record.fetchedAt, signer: record.signer, stale },
+      ...{ fetchedAt: new Date(record.fetchedAt).toISOString(), signer: record.signer, stale },
       blocks: contents.leaves.map(({ id, role, label, bytes }) => ({ id, role, label, bytes })),
       proof: pageProof(record, contents),
     }),
@@ -32,7 +36,11 @@ export async function answerPage(parts: Parts, exchange: Exchange, signal: Abort
 }
 
 /** `/api/blocks/ID`. A client checks `html` against the ID, so it is refused rather than cleaned. */
-export async function answerBlock(parts: Parts, { path }: Exchange, signal: AbortSignal): Promise<CacheableAnswer> {
+export async function answerBlock(
+  parts: Parts,
+  { path }: Exchange,
+  signal: AbortSignal,
+): Promise<CacheableAnswer> {
   const id = idOf(path)
   const { record, rows, shared } = await parts.pages.row(id, { signal })
   const outlines = checkRows(rows)

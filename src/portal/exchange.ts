@@ -30,7 +30,8 @@ export function freshnessOf({ shared, stale, freshUntil, source }: Page): Partia
 /** A link may leave out a very long address, since the record of a snapshot has it. */
 export async function urlOfBlock({ pages }: Parts, id: BlockId, signal: AbortSignal): Promise<PageUrl> {
   const { record } = await pages.row(snapshotOf(id), { signal })
-  if (record.variant !== '') throw new W2mError('not-found', `${id} is not a block of one of the portal's pages`)
+  if (record.variant !== '')
+    throw new W2mError('not-found', `${id} is not a block of one of the portal's pages`)
   return record.url
 }
 

@@ -10,7 +10,14 @@ import { type Exchange, urlOf } from './exchange.ts'
 import { fileNameOf } from './notices.ts'
 
 /** These pass unchanged, so that a broken download can be taken up again. */
-const PASSED_HEADERS = ['content-length', 'content-encoding', 'content-range', 'accept-ranges', 'etag', 'last-modified']
+const PASSED_HEADERS = [
+  'content-length',
+  'content-encoding',
+  'content-range',
+  'accept-ranges',
+  'etag',
+  'last-modified',
+]
 
 /** Under its own type, a page of this node could load such a file as its own script or style. */
 const ACTIVE_TYPE = /script|html|css|wasm|json|[/+]xml$|^multipart/
@@ -24,7 +31,8 @@ export async function sendFile(parts: Parts, exchange: Exchange): Promise<void> 
   const opened = await parts.origins.open(await urlOf(parts, exchange, signal), { signal, headers })
   try {
     if (opened.status >= 300 && opened.status !== 416) throw errorForStatus(opened)
-    if (Number(opened.headers['content-range']?.split('/')[1]) > MAX_FILE_BYTES) throw tooLarge(MAX_FILE_BYTES)
+    if (Number(opened.headers['content-range']?.split('/')[1]) > MAX_FILE_BYTES)
+      throw tooLarge(MAX_FILE_BYTES)
     response.writeHead(opened.status, headersOf(opened))
     if (request.method === 'HEAD') return void response.end()
     await pipeline(
@@ -45,7 +53,10 @@ export async function sendFile(parts: Parts, exchange: Exchange): Promise<void> 
 function headersOf({ url, headers }: Opened): OutgoingHttpHeaders {
   const type = mediaTypeOf(headers['content-type'])
   const isPassive = /^[\w.+-]+\/[\w.+-]+$/.test(type) && !ACTIVE_TYPE.test(type)
-  const passed = PASSED_HEADERS.filter((name) => headers[name] !== undefined).map((name) => [name, headers[name]])
+  const passed = PASSED_HEADERS.filter((name) => headers[name] !== undefined).map((name) => [
+    name,
+    headers[name],
+  ])
   const given = /filename="?([ -!#-:<-~]{1,120})/i.exec(headers['content-disposition'] ?? '')?.[1]
   // RFC 6266: the name in UTF-8, after a plain one for old browsers.
   const name = (given ?? fileNameOf(url)).replace(/[\p{Cc}\p{Cf}/\\]/gu, '_')

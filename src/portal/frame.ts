@@ -2,7 +2,7 @@ import type { Page } from '../pages/page.ts'
 import { type Content, type Html, html } from '../render/html.ts'
 import { openShell } from '../render/shell.ts'
 import { formatBytes, formatDuration } from '../usage/units.ts'
-import { homePath, IMAGE_CHOICES, type ImageChoice, linkPath, type ReadQuery } from './links.ts'
+import { IMAGE_CHOICES, type ImageChoice, linkPath, pathOf, type ReadQuery } from './links.ts'
 import { originalPath, pathTo, type View } from './view.ts'
 
 /** Menus and footers are many short links, which take less scrolling side by side. */
@@ -18,7 +18,7 @@ export function renderTop(view: View, title = titleOf(view.page)): Html {
   const age = formatDuration((now - page.record.fetchedAt) / 1000)
   return html`${openShell({ title, language: head.language, style: STYLE })}
     <header class="w-bar w-small" lang="en">
-      <a href="${homePath(view.choice)}"><b>w2m</b></a> · <a href="${originalPath(view)}">Original on ${hostNameOf(page)}</a>
+      <a href="${pathOf('/', { images: view.choice })}"><b>w2m</b></a> · <a href="${originalPath(view)}">Original on ${hostNameOf(page)}</a>
     </header>
     ${view.hasChanged && note('The page has changed since you opened it. This is the new one, from its start.')}
     ${page.stale && note(`The site could not give the page just now. This copy is ${age} old.`)}`
@@ -41,7 +41,11 @@ export function hostNameOf({ contents }: Page): string {
 export function renderHeadline({ page }: View): Html {
   const { author, date } = page.contents.head
   const day = date?.match(/^\d{4}-\d\d-\d\d/)?.[0]
-  const byline = [author && html`<bdi>${author}</bdi>`, author && day && ' · ', day && html`<time>${day}</time>`]
+  const byline = [
+    author && html`<bdi>${author}</bdi>`,
+    author && day && ' · ',
+    day && html`<time>${day}</time>`,
+  ]
   return html`<h1>${titleOf(page)}</h1>${Boolean(author || day) && html`<p class="w-small">${byline}</p>`}`
 }
 
@@ -57,7 +61,9 @@ export function renderFoot(view: View, here: ReadQuery, sentBytes?: number): Htm
   const { record } = view.page
   const choices = (Object.keys(IMAGE_CHOICES) as ImageChoice[]).map((images, index) => [
     index > 0 && ' · ',
-    images === view.images ? html`<b>${images}</b>` : html`<a href="${pathTo(view, { ...here, images })}">${images}</a>`,
+    images === view.images
+      ? html`<b>${images}</b>`
+      : html`<a href="${pathTo(view, { ...here, images })}">${images}</a>`,
   ])
   const time = new Date(Math.min(record.fetchedAt, view.now)).toISOString().slice(0, 16).replace('T', ' ')
   const signer = record.signer === view.node.peerId ? 'this node,' : 'peer'
@@ -73,5 +79,7 @@ export function renderFoot(view: View, here: ReadQuery, sentBytes?: number): Htm
 function savingOf(sentBytes: number, sourceBytes: number): string {
   const size = `This screen is about ${formatBytes(Math.ceil(sentBytes / 100) * 100)}`
   const percent = Math.floor(100 * (1 - sentBytes / sourceBytes))
-  return percent > 0 ? `${size}. The original's HTML is ${formatBytes(sourceBytes)}: ${percent}% saved.` : `${size}.`
+  return percent > 0
+    ? `${size}. The original's HTML is ${formatBytes(sourceBytes)}: ${percent}% saved.`
+    : `${size}.`
 }

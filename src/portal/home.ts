@@ -1,12 +1,14 @@
+import { escapeValue } from '../blocks/allow-list.ts'
 import type { ErrorCode, W2mError } from '../blocks/errors.ts'
 import { type Html, html } from '../render/html.ts'
 import { renderShell } from '../render/shell.ts'
 import type { Answer } from '../serve/answer.ts'
 import { failurePage } from '../serve/failure.ts'
-import { homePath, type ImageChoice } from './links.ts'
+import { type ImageChoice, pathOf } from './links.ts'
 
-/** An error page repeats what was typed, twice, and must fit the first flight too. */
-const MAX_REPEATED_CHARS = 900
+/** An error page repeats what was typed and links to it, and must fit the first flight too. */
+const MAX_TYPED_BYTES = 1000
+const MAX_LINK_BYTES = 7000
 
 const ADVICE: Partial<Record<ErrorCode, string>> = {
   'bot-check': 'Only your own browser can pass that check.',
@@ -35,17 +37,21 @@ export function renderHome(choice: ImageChoice | undefined): string {
 /** Names the cause, and offers the original and the address box. `url` is the parsed form of `typed`. */
 export function readFailure(
   error: W2mError,
-  { typed = '', url, choice }: { typed?: string | undefined; url?: string | undefined; choice?: ImageChoice | undefined },
+  {
+    typed = '',
+    url,
+    choice,
+  }: { typed?: string | undefined; url?: string | undefined; choice?: ImageChoice | undefined },
 ): Answer {
   const advice = ADVICE[error.code]
-  const hasOriginal = url !== undefined && url.length <= 2 * MAX_REPEATED_CHARS && !error.code.startsWith('refused')
+  const hasOriginal = url !== undefined && weigh(url) <= MAX_LINK_BYTES && !error.code.startsWith('refused')
   const images = choice && html`<input type="hidden" name="images" value="${choice}">`
   return failurePage(
     error,
     html`${advice && html`<p>${advice}</p>`}
       ${hasOriginal && html`<a class="w-go" href="${url}">Open the original</a>`}
-      ${addressBox(typed.length <= MAX_REPEATED_CHARS ? typed : '', images)}
-      <p class="w-small"><a href="${homePath(choice)}">w2m</a> · ${error.status} ${error.code}</p>`,
+      ${addressBox(weigh(typed) <= MAX_TYPED_BYTES ? typed : '', images)}
+      <p class="w-small"><a href="${pathOf('/', { images: choice })}">w2m</a> · ${error.status} ${error.code}</p>`,
   )
 }
 
@@ -57,4 +63,8 @@ function addressBox(typed: string, images: Html | undefined): Html {
       </label></p>
       ${images}<p><input type="submit" value="Read" style="width:100%;padding:.5em"></p>
     </form>`
+}
+
+function weigh(value: string): number {
+  return Buffer.byteLength(escapeValue(value))
 }

@@ -8,7 +8,11 @@ import { type Exchange, freshnessOf, savesData, urlOf } from './exchange.ts'
 import { IMAGE_CHOICES } from './links.ts'
 
 /** `/image`. The type comes from the bytes, never from what a peer says of them. */
-export async function answerImage(parts: Parts, exchange: Exchange, signal: AbortSignal): Promise<CacheableAnswer> {
+export async function answerImage(
+  parts: Parts,
+  exchange: Exchange,
+  signal: AbortSignal,
+): Promise<CacheableAnswer> {
   const { request, parameters } = exchange
   const asked = parameters.get('width')
   if (asked !== null && !/^[1-9]\d*$/.test(asked)) {

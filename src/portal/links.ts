@@ -21,12 +21,17 @@ export interface ReadQuery {
   images?: ImageChoice | undefined
 }
 
-export function readPath(query: ReadQuery): string {
-  let path = ''
+/** A route with its query. What is undefined is left out. */
+export function pathOf(route: string, query: object): string {
+  let search = ''
   for (const [name, value] of Object.entries(query)) {
-    if (value !== undefined) path += `${path === '' ? '/read?' : '&'}${name}=${encodeValue(value)}`
+    if (value !== undefined) search += `${search === '' ? '?' : '&'}${name}=${encodeValue(String(value))}`
   }
-  return path
+  return route + search
+}
+
+export function readPath(query: ReadQuery): string {
+  return pathOf('/read', query)
 }
 
 /** Where a link in a page leads. A browser keeps a fragment to itself, so `at` repeats it for the gateway. */
@@ -39,18 +44,6 @@ export function linkPath(href: string, images: ImageChoice | undefined): string 
 export function splitFragment(href: string): [url: string, fragment: string] {
   const index = href.indexOf('#')
   return index === -1 ? [href, ''] : [href.slice(0, index), href.slice(index + 1)]
-}
-
-export function homePath(images: ImageChoice | undefined): string {
-  return images === undefined ? '/' : `/?images=${images}`
-}
-
-export function imagePath(url: string, width: number): string {
-  return `/image?url=${encodeValue(url)}&width=${width}`
-}
-
-export function filePath(url: string): string {
-  return `/file?url=${encodeValue(url)}`
 }
 
 /**

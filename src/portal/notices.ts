@@ -1,11 +1,10 @@
 import { unescape as percentDecode } from 'node:querystring'
 import { readingOrder } from '../blocks/contents.ts'
 import { MAX_FILE_BYTES } from '../origin/limits.ts'
-import { scaleDown } from '../render/block.ts'
 import { type Content, html } from '../render/html.ts'
 import { formatBytes } from '../usage/units.ts'
 import { hostNameOf, renderTop, titleOf } from './frame.ts'
-import { filePath, imagePath } from './links.ts'
+import { pathOf } from './links.ts'
 import { blockPath, originalPath, type View } from './view.ts'
 
 /** Screens that stand in for content. Each names its page's address once at most, so it fits the first flight. */
@@ -16,7 +15,9 @@ const MAX_NAME_CHARS = 120
 /** A file's name, for a person. */
 export function fileNameOf(url: string): string {
   const { pathname, hostname } = new URL(url)
-  return (percentDecode(pathname.slice(pathname.lastIndexOf('/') + 1)) || hostname).slice(-MAX_NAME_CHARS).toWellFormed()
+  return (percentDecode(pathname.slice(pathname.lastIndexOf('/') + 1)) || hostname)
+    .slice(-MAX_NAME_CHARS)
+    .toWellFormed()
 }
 
 /** Its type and size come before any of its bytes. An image is shown, since the reader asked for it. */
@@ -24,16 +25,15 @@ export function renderFile(view: View): string {
   const { url, title, mediaType = '', size } = view.page.contents.head
   const name = title || fileNameOf(url)
   const width = view.images === 'normal' ? 720 : 360
-  const source = view.isCompact ? `blockid=${view.page.contents.snapshot}` : undefined
-  const image = scaleDown({ src: source ? `/image?${source}&width=${width}` : imagePath(url, width) }, width)
+  const subject = view.isCompact ? { blockid: view.page.contents.snapshot } : { url }
   const download =
     size !== undefined && size > MAX_FILE_BYTES
       ? html`<p>It is larger than the ${formatBytes(MAX_FILE_BYTES)} that this node passes on.</p>${goToOriginal(view)}`
-      : html`<a class="w-go" href="${source ? `/file?${source}` : filePath(url)}">Download</a>`
+      : html`<a class="w-go" href="${pathOf('/file', subject)}">Download</a>`
   return renderNotice(
     view,
     name,
-    html`${SHOWN_IMAGE.test(mediaType) && html`<p><img src="${image.src}" alt="${name}"></p>`}
+    html`${SHOWN_IMAGE.test(mediaType) && html`<p><img src="${pathOf('/image', { ...subject, width })}" alt="${name}"></p>`}
       <p>Type: ${mediaType || 'not given'}<br>Size: ${size === undefined ? 'not given' : formatBytes(size)}</p>${download}`,
   )
 }
@@ -50,7 +50,11 @@ export function renderNoTransform(view: View): string {
 }
 
 export function renderEmpty(view: View): string {
-  return renderNotice(view, titleOf(view.page), html`<p>The page has nothing to read.</p>${goToOriginal(view)}`)
+  return renderNotice(
+    view,
+    titleOf(view.page),
+    html`<p>The page has nothing to read.</p>${goToOriginal(view)}`,
+  )
 }
 
 /** For an address too long to go on other screens. It is no redirect, so that no link here can pass a reader on unseen. */

@@ -23,20 +23,24 @@ export function labelOf({ label, role }: Entry): string {
 }
 
 /** The children of an outline, main content first. */
-export function entriesOf(contents: Contents, id: BlockId): Entry[] {
+function entriesOf(contents: Contents, id: BlockId): Entry[] {
   const entries = contents.outlines.get(id)?.entries ?? []
   return entries.toSorted((a, b) => Number(b.role === 'main') - Number(a.role === 'main'))
 }
 
-/** Labelled links, for the foot of a screen. One tap gives content, unless the entry holds several kinds. */
-export function renderEntries(view: View, entries: Entry[]): Html {
-  const items = entries.map((entry) => {
-    const leaves = entry.outline ? leavesBelow(view.page.contents, entry.id) : [entry]
-    const [first] = leaves
-    const isOneKind = first !== undefined && leaves.every(({ role }) => role === first.role)
-    return renderItem(view, entry, isOneKind ? first.id : entry.id, leaves.length)
+/**
+ * The top of the outline, for the foot of a screen, less what would only lead back to that screen. One tap
+ * gives content, unless the entry holds several kinds of it.
+ */
+export function renderEntries(view: View, shown: Entry, maxEntries: number): Content {
+  const { contents } = view.page
+  const items = entriesOf(contents, contents.snapshot).flatMap((entry) => {
+    const leaves = entry.outline ? leavesBelow(contents, entry.id) : [entry]
+    const [first = entry] = leaves
+    const target = leaves.every(({ role }) => role === first.role) ? first : entry
+    return target === shown ? [] : [renderItem(view, entry, target.id, leaves.length)]
   })
-  return html`<ul class="w-list">${items}</ul>`
+  return items.length > 0 && maxEntries > 0 && html`<ul class="w-list">${items.slice(0, maxEntries)}</ul>`
 }
 
 /** The whole of one outline, as a table of contents. */
@@ -47,7 +51,8 @@ export function renderOutline(view: View, id: BlockId): Html {
   const items = entries.map((entry) => {
     const children = entriesOf(contents, entry.id)
     if (children.length === 0) return renderItem(view, entry, entry.id, 1)
-    if (children.length > room) return renderItem(view, entry, entry.id, leavesBelow(contents, entry.id).length)
+    if (children.length > room)
+      return renderItem(view, entry, entry.id, leavesBelow(contents, entry.id).length)
     room -= children.length
     const nested = children.map((child) =>
       renderItem(view, child, child.id, child.outline ? leavesBelow(contents, child.id).length : 1),

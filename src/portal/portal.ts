@@ -60,7 +60,9 @@ function createRoutes(parts: Parts, settings: PortalSettings, cache: ResponseCac
   const cached =
     (answer: (parts: Parts, exchange: Exchange, signal: AbortSignal) => Promise<CacheableAnswer>): Route =>
     (exchange) =>
-      cache.answer(exchange.request, exchange.response, exchange.key, (signal) => answer(parts, exchange, signal))
+      cache.answer(exchange.request, exchange.response, exchange.key, (signal) =>
+        answer(parts, exchange, signal),
+      )
   const text =
     (body: string): Route =>
     ({ request, response }) =>
@@ -70,7 +72,12 @@ function createRoutes(parts: Parts, settings: PortalSettings, cache: ResponseCac
     '/': ({ request, response, parameters }) => {
       const body = renderHome(parseImageChoice(parameters.get('images')))
       const freshUntil = Date.now() + HOME_FRESH_MS
-      return sendAnswer(request, response, { contentType: HTML_TYPE, headers: PAGE_HEADERS, body, freshUntil })
+      return sendAnswer(request, response, {
+        contentType: HTML_TYPE,
+        headers: PAGE_HEADERS,
+        body,
+        freshUntil,
+      })
     },
     '/read': (exchange) => reader.read(exchange, readQueryOf(exchange.parameters)),
     '/form/*': (exchange) => reader.read(exchange, parseFormPath(exchange.path, exchange.search)),
@@ -100,7 +107,10 @@ function splitTarget(target: string): [path: string, search: string] {
 /** Every key begins with a slash, so no path can name a property of `Object`. */
 function lookUp<T>(routes: Record<string, T>, path: string): T | undefined {
   if (!path.startsWith('/')) return undefined
-  return routes[path] ?? Object.entries(routes).find(([key]) => key.endsWith('/*') && path.startsWith(key.slice(0, -1)))?.[1]
+  return (
+    routes[path] ??
+    Object.entries(routes).find(([key]) => key.endsWith('/*') && path.startsWith(key.slice(0, -1)))?.[1]
+  )
 }
 
 function readQueryOf(parameters: URLSearchParams): ReadQuery {

@@ -6,7 +6,7 @@ import { type BlockId, snapshotOf } from '../blocks/ids.ts'
 import { MAX_URL_BYTES, type PageUrl, parsePageUrl } from '../blocks/page-url.ts'
 import type { Page } from '../pages/page.ts'
 import type { Parts } from '../pages/parts.ts'
-import { type AnswerHead, HTML_TYPE, PAGE_HEADERS, sendAnswer, streamAnswer } from '../serve/answer.ts'
+import { type AnswerHead, HTML_TYPE, PAGE_HEADERS, streamAnswer } from '../serve/answer.ts'
 import type { Encoding } from '../serve/encoding.ts'
 import { sendFailure } from '../serve/failure.ts'
 import { signalOf } from '../serve/handler.ts'
@@ -15,7 +15,7 @@ import { type Address, parseAddress } from './address.ts'
 import { holdsAnchor, linksOf } from './anchors.ts'
 import { type Exchange, freshnessOf, savesData, urlOfBlock } from './exchange.ts'
 import { readFailure } from './home.ts'
-import { linkPath, type ReadQuery, splitFragment } from './links.ts'
+import { linkPath, type ReadQuery } from './links.ts'
 import { renderEmpty, renderFile, renderNoTransform, renderOriginal } from './notices.ts'
 import { endsText, renderOutlineScreen, renderScreen } from './screen.ts'
 import { MAX_REPEATED_URL_CHARS, type View } from './view.ts'
@@ -42,7 +42,9 @@ export class Reader {
     let address: Address | undefined
     try {
       const isByIdAlone = query.url === undefined && query.blockid !== undefined
-      const typed = isByIdAlone ? await urlOfBlock(this.#parts, query.blockid as BlockId, signal) : (query.url ?? '')
+      const typed = isByIdAlone
+        ? await urlOfBlock(this.#parts, query.blockid as BlockId, signal)
+        : (query.url ?? '')
       address = parseAddress(typed)
       if (address.fragment !== '' && query.blockid === undefined && query.view === undefined) {
         return redirect(response, linkPath(typedWithFragment(address), query.images))
@@ -58,23 +60,38 @@ export class Reader {
     } catch (error) {
       if (!(error instanceof W2mError)) throw error
       const url = address?.fallback ?? address?.url
-      await sendFailure(request, response, readFailure(error, { typed: query.url, url, choice: query.images }))
+      await sendFailure(
+        request,
+        response,
+        readFailure(error, { typed: query.url, url, choice: query.images }),
+      )
     }
   }
 
-  async #find({ url, fallback }: Address, { blockid, direct }: ReadQuery, signal: AbortSignal): Promise<Page> {
+  async #find(
+    { url, fallback }: Address,
+    { blockid, direct }: ReadQuery,
+    signal: AbortSignal,
+  ): Promise<Page> {
     const { pages } = this.#parts
-    if (blockid !== undefined && direct === undefined) return pages.pageAt(url, snapshotOf(blockid), { signal })
+    if (blockid !== undefined && direct === undefined)
+      return pages.pageAt(url, snapshotOf(blockid), { signal })
     const options = { signal, direct: direct !== undefined }
     const page = await pages.page(url, options).catch((error) => {
-      if (fallback === undefined || !hasCode(error, 'origin-unreachable', 'origin-timeout', 'no-fetcher')) throw error
+      if (fallback === undefined || !hasCode(error, 'origin-unreachable', 'origin-timeout', 'no-fetcher'))
+        throw error
       return pages.page(fallback, options)
     })
     if (options.direct) this.#cache.drop(page.record.url)
     return page
   }
 
-  async #send({ request, response, key }: Exchange, page: Page, asked: ReadQuery, signal: AbortSignal): Promise<void> {
+  async #send(
+    { request, response, key }: Exchange,
+    page: Page,
+    asked: ReadQuery,
+    signal: AbortSignal,
+  ): Promise<void> {
     const isOfPage = asked.blockid !== undefined && snapshotOf(asked.blockid) === page.contents.snapshot
     const query = isOfPage && !asked.direct ? asked : { ...asked, blockid: undefined }
     const view = this.#viewOf(request, page, asked, asked.blockid !== undefined && !isOfPage && !asked.direct)
@@ -87,7 +104,9 @@ export class Reader {
     }
     if (query.view === 'all' && page.contents.leaves.length > BATCH_BLOCKS) {
       // Its end may yet fail, so no cache may keep it.
-      const parts = await begin(renderWholePage(view, this.#batches(page, readingOrder(page.contents), signal)))
+      const parts = await begin(
+        renderWholePage(view, this.#batches(page, readingOrder(page.contents), signal)),
+      )
       return streamAnswer(request, response, { ...head, freshUntil: undefined }, tellingFailure(view, parts))
     }
     await this.#cache.answer(request, response, key, async (waiting, encoding) => ({
@@ -131,9 +150,11 @@ export class Reader {
       return { body: renderOutlineScreen(view, blockid) }
     }
 
-    const named = blockid === undefined || at !== undefined ? order[0] : order.find(({ id }) => id === blockid)
+    const named =
+      blockid === undefined || at !== undefined ? order[0] : order.find(({ id }) => id === blockid)
     if (named === undefined) throw new W2mError('not-found', `the page has no block ${blockid}`)
-    const { entry, block } = (at && (await this.#findAnchor(page, order, at, signal))) || (await this.#load(page, named, signal))
+    const { entry, block } =
+      (at && (await this.#findAnchor(page, order, at, signal))) || (await this.#load(page, named, signal))
     const isFirst = blockid === undefined
     const body = await renderScreen(view, { entry, block, isFirst }, encoding)
     const next = endsText(order, order.indexOf(entry)) ? contents.head.next : undefined
@@ -158,7 +179,11 @@ export class Reader {
   async *#batches(page: Page, entries: Entry[], signal: AbortSignal): Batches {
     for (let start = 0; start < entries.length; start += BATCH_BLOCKS) {
       const batch = entries.slice(start, start + BATCH_BLOCKS)
-      const bodies = await this.#parts.pages.blocks(page, batch.map(({ id }) => id), { signal })
+      const bodies = await this.#parts.pages.blocks(
+        page,
+        batch.map(({ id }) => id),
+        { signal },
+      )
       yield batch.map((entry, index) => ({ entry, block: utf8.decode(bodies[index]) }))
       // Blocks from memory come without a turn of the event loop, and other readers need one.
       await setImmediate()

@@ -4,7 +4,7 @@ import { type Content, type Html, html } from '../render/html.ts'
 import { compress, type Encoding } from '../serve/encoding.ts'
 import { formatBytes } from '../usage/units.ts'
 import { note, renderFoot, renderHeadline, renderNextPage, renderTop, titleOf } from './frame.ts'
-import { entriesOf, labelOf, renderEntries, renderOutline } from './outline-list.ts'
+import { labelOf, renderEntries, renderOutline } from './outline-list.ts'
 import { blockPath, pathTo, renderContent, type View } from './view.ts'
 
 /** TCP's first flight, headers included. */
@@ -34,12 +34,11 @@ const CUTS = [
 
 /** Renders a block with the ways on from it, within the first flight wherever it can be. */
 export async function renderScreen(view: View, screen: Screen, encoding: Encoding): Promise<string> {
-  const here = screen.isFirst && !view.isCompact ? {} : { blockid: screen.entry.id }
   let page = ''
   for (const { entries, isCompact } of CUTS) {
     if (view.isCompact && !isCompact) continue
     const cut = { ...view, isCompact }
-    const place = isCompact ? { blockid: screen.entry.id } : here
+    const place = { blockid: screen.entry.id }
     const body = html`${renderBlockPart(cut, screen)}${renderWaysOn(cut, screen.entry, entries)}`
     page = `${body}${renderFoot(cut, place)}`
     const bytes = Buffer.from(page)
@@ -62,7 +61,9 @@ export function renderOutlineScreen(view: View, id: BlockId): string {
 /** Blocks that are menus get a style of their own. */
 export function renderSection(view: View, entry: Entry, block: string, isWhole = false): Html {
   const content = renderContent(view, block, isWhole)
-  return entry.role === 'navigation' || entry.role === 'footer' ? html`<div class="w-menu">${content}</div>` : content
+  return entry.role === 'navigation' || entry.role === 'footer'
+    ? html`<div class="w-menu">${content}</div>`
+    : content
 }
 
 /** Whether the text of the page ends with this block: the last main one, or the first of a page that has none. */
@@ -70,17 +71,23 @@ export function endsText(order: Entry[], index: number): boolean {
   return order[index + 1]?.role !== 'main' && (index === 0 || order[index]?.role === 'main')
 }
 
+/** Such a block needs no label above it. */
+export function beginsWithHeading(block: string): boolean {
+  return /^(<a id="[^"]*"><\/a>)*<h[1-6]/.test(block)
+}
+
 function renderBlockPart(view: View, { entry, block }: Screen): Html {
   const { page } = view
   const isStart = readingOrder(page.contents)[0] === entry
   const title = isStart ? titleOf(page) : `${labelOf(entry)} · ${titleOf(page)}`
   const heading = isStart ? renderHeadline(view) : html`<h1 class="w-small">${titleOf(page)}</h1>`
-  const hasHeading = entry.role === 'main' || /^(<a id="[^"]*"><\/a>)*<h[1-6]/.test(block)
+  const hasHeading = entry.role === 'main' || beginsWithHeading(block)
   return html`${renderTop(view, title)}<main dir="${page.contents.head.direction}">
       ${heading}${!hasHeading && html`<h2>${labelOf(entry)}</h2>`}${renderSection(view, entry, block)}
     </main>`
 }
 
+/** The likeliest step is a button: the next page where the text ends, and otherwise the next block. */
 function renderWaysOn(view: View, entry: Entry, maxEntries: number): Html {
   const { contents } = view.page
   const order = readingOrder(contents)
@@ -88,24 +95,18 @@ function renderWaysOn(view: View, entry: Entry, maxEntries: number): Html {
   const [previous, next] = [order[index - 1], order[index + 1]]
   const nextPage = endsText(order, index) && renderNextPage(view)
   const mains = order.filter(({ role }) => role === 'main').length
-  const onward =
-    next?.role === 'main' ? `Read on: ${index + 2} of ${mains}` : next && html`Next: <bdi>${labelOf(next)}</bdi>`
-  const others = entriesOf(contents, contents.snapshot).filter(
-    ({ id }) => id !== entry.id && !(index === 0 && entry.id.startsWith(`${id}.`) && order.length - mains > 0 && isAllMain(order, id)),
-  )
-  const nextLink = next && (nextPage ? undefined : html`<a class="w-go" rel="next" href="${blockPath(view, next.id)}">${onward}</a>`)
-  const back = [
+  const onward = (to: Entry): Content =>
+    to.role === 'main' ? `Read on: ${index + 2} of ${mains}` : html`Next: <bdi>${labelOf(to)}</bdi>`
+  const button =
+    nextPage ||
+    (next && html`<a class="w-go" rel="next" href="${blockPath(view, next.id)}">${onward(next)}</a>`)
+  const steps = [
     previous && html`<a rel="prev" href="${blockPath(view, previous.id)}">Previous</a> · `,
     next && nextPage && html`<a href="${blockPath(view, next.id)}">Next block</a> · `,
   ]
-  return html`${nextPage}<nav lang="en">${nextLink}
-      ${order.length > 1 && renderOverview(view, back)}
-      ${others.length > 0 && maxEntries > 0 && renderEntries(view, others.slice(0, maxEntries))}
+  return html`<nav lang="en">
+      ${button}${order.length > 1 && renderOverview(view, steps)}${renderEntries(view, entry, maxEntries)}
     </nav>`
-}
-
-function isAllMain(order: Entry[], outline: BlockId): boolean {
-  return order.every(({ id, role }) => role === 'main' || !id.startsWith(`${outline}.`))
 }
 
 function renderOverview(view: View, before?: Content): Html {

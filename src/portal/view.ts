@@ -7,8 +7,8 @@ import {
   formPath,
   IMAGE_CHOICES,
   type ImageChoice,
-  imagePath,
   linkPath,
+  pathOf,
   type ReadQuery,
   readPath,
   splitFragment,
@@ -56,13 +56,16 @@ export function renderContent(view: View, block: string, isWhole = false): Html 
     renderBlock(block, {
       link(href) {
         const [url, fragment] = splitFragment(href)
-        if (fragment === '' || (url !== contents.head.url && url !== record.url)) return linkPath(href, view.choice)
+        if (fragment === '' || (url !== contents.head.url && url !== record.url))
+          return linkPath(href, view.choice)
         if (isHere(fragment)) return `#${fragment}`
         // The snapshot is named, so that a note belongs to the text that the reader has.
         return `${pathTo(view, { blockid: contents.snapshot, at: fragment })}#${fragment}`
       },
       image: (picture) =>
-        width === 0 ? undefined : { ...scaleDown(picture, width), src: imagePath(picture.src, width) },
+        width === 0
+          ? undefined
+          : { ...scaleDown(picture, width), src: pathOf('/image', { url: picture.src, width }) },
       // What is typed into a GET form becomes an address, which peers see: no place for a password.
       form: (action, { method, isSecret }) =>
         method === 'get' && !isSecret

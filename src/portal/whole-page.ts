@@ -4,7 +4,7 @@ import { html } from '../render/html.ts'
 import { asFailure } from '../serve/failure.ts'
 import { note, renderFoot, renderHeadline, renderNextPage, renderTop } from './frame.ts'
 import { labelOf } from './outline-list.ts'
-import { endsText, renderSection } from './screen.ts'
+import { beginsWithHeading, endsText, renderSection } from './screen.ts'
 import { pathTo, type View } from './view.ts'
 
 /** Each comes with the blocks of one batch, which were asked for together. */
@@ -20,9 +20,11 @@ export async function* renderWholePage(view: View, batches: Batches): AsyncGener
     for (const { entry, block } of batch) {
       const previous = order[index - 1]
       const parent = parentOf(entry.id)
-      const continues = previous?.role === entry.role && parent !== contents.snapshot && parent === parentOf(previous.id)
-      const isTitled = /^(<a id="[^"]*"><\/a>)*<h[1-6]/.test(block)
-      const heading = entry.role !== 'main' && !continues && html`<hr>${!isTitled && html`<h2>${labelOf(entry)}</h2>`}`
+      const continues =
+        previous?.role === entry.role && parent !== contents.snapshot && parent === parentOf(previous.id)
+      const isTitled = beginsWithHeading(block)
+      const heading =
+        entry.role !== 'main' && !continues && html`<hr>${!isTitled && html`<h2>${labelOf(entry)}</h2>`}`
       text += html`${heading}${renderSection(view, entry, block, true)}${endsText(order, index++) && renderNextPage(view)}`
     }
     yield text

@@ -15,6 +15,14 @@ export interface Client {
   isProxy: boolean
 }
 
+const PROXY_HEADERS = [
+  'x-forwarded-for',
+  'x-real-ip',
+  'forwarded',
+  'via',
+  'x-forwarded-host',
+  'x-forwarded-proto',
+]
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/i
 
 /** Finds out who asks, believing forwarding headers only from `--trusted-proxy`. */
@@ -38,12 +46,13 @@ export class Visitors {
     return client
   }
 
-  identify({ socket, headers }: IncomingMessage): { visit: Visit; key: string } {
+  identify(request: IncomingMessage): { visit: Visit; key: string } {
+    const { socket, headers } = request
     const sender = this.connected(socket)
     const forwarded = (headers['x-forwarded-for'] ?? headers['x-real-ip']) as string | undefined
     const client = sender.isProxy && forwarded !== undefined ? this.#behind(sender, forwarded) : sender
     const isHttps = sender.isProxy && /(^|,)\s*https\s*$/i.test(String(headers['x-forwarded-proto']))
-    const isSpokenFor = client === sender && (forwarded !== undefined || headers.forwarded !== undefined)
+    const isSpokenFor = client === sender && looksProxied(request)
     // The name matters too: a hostile page can point its own name at loopback.
     const isLocal = client.isLoopback && !isSpokenFor && LOOPBACK_HOST.test(headers.host ?? '')
     return {
@@ -77,6 +86,11 @@ export class Visitors {
       ),
     }
   }
+}
+
+/** nginx with a bare `proxy_pass` adds no header, but it speaks HTTP/1.0, which no browser does. */
+function looksProxied({ headers, httpVersionMinor }: IncomingMessage): boolean {
+  return httpVersionMinor === 0 || PROXY_HEADERS.some((name) => headers[name] !== undefined)
 }
 
 function parseRange(text: string): [Address, number] {
