@@ -12,12 +12,13 @@ const MATH_ATTRIBUTES = 'mathvariant displaystyle stretchy accent linethickness 
 
 const PLAIN_ELEMENTS = `p h1 h2 h3 h4 h5 h6 pre blockquote hr br div li dl dt dd figure figcaption summary
   table caption thead tbody tfoot tr fieldset legend
-  b strong i em u s del ins mark small sub sup code kbd samp var q cite abbr time span bdi bdo ruby rt rp`
+  b strong i em u s del ins mark small sub sup kbd samp var q cite abbr time span bdi bdo ruby rt rp`
 
 const OWN_ATTRIBUTES: Record<string, string> = {
   a: 'href',
   img: 'src alt width height',
   ul: 'class',
+  code: 'class',
   ol: 'start reversed type',
   td: 'colspan rowspan',
   th: 'colspan rowspan',
@@ -48,7 +49,7 @@ export const ALLOWED_ELEMENTS: ReadonlyMap<string, ReadonlySet<string>> = new Ma
 
 export const VOID_ELEMENTS: ReadonlySet<string> = new Set(['br', 'hr', 'img', 'input'])
 
-/** The only value of `class`: `<ul class="items">` is a title list. */
+/** `<ul class="items">` is a title list. The only other class is `language-NAME` on `code`; TeX is `language-math`. */
 export const ITEMS_CLASS = 'items'
 
 export const INPUT_TYPES: ReadonlySet<string> = new Set(
@@ -66,7 +67,7 @@ export const URL_SCHEMES: ReadonlyMap<string, readonly string[]> = new Map([
 /** Whether an element may have this attribute with this value, which is given unescaped. */
 export function allowsAttribute(tag: string, name: string, value: string): boolean {
   if (!ALLOWED_ELEMENTS.get(tag)?.has(name)) return false
-  if (name === 'class') return value === ITEMS_CLASS
+  if (name === 'class') return tag === 'ul' ? value === ITEMS_CLASS : /^language-[\w+#.-]{1,24}$/.test(value)
   if (name === 'type' && tag === 'input') return INPUT_TYPES.has(value)
   return URL_SCHEMES.get(name)?.some((scheme) => value.startsWith(scheme)) ?? true
 }

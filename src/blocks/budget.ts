@@ -4,16 +4,13 @@
  */
 export const MAX_BLOCK_WEIGHT = 9000
 
-/** What rewriting may add to each URL, besides percent-encoding all of it. */
-export const REWRITE_BYTES = { href: 24, src: 72, action: 240 } as const
-
 /** A form's action, a link in it and an image in that must fit one block together. Heavier URLs are left out. */
 export const MAX_URL_WEIGHT = 2000
 
-/** By character code: 1 for those that `encodeURIComponent` writes as three, and for the apostrophe. */
-const IS_ENCODED = Uint8Array.from({ length: 128 }, (_, code) =>
-  /[\w.!~*()-]/.test(String.fromCharCode(code)) ? 0 : 1,
-)
+/** What rewriting may add to each URL, whatever it holds. */
+const REWRITE_BYTES = { href: 32, src: 64, action: 64 } as const
+
+export type UrlAttribute = keyof typeof REWRITE_BYTES
 
 /** The weight of any stretch of canonical HTML that does not end inside a tag. */
 export function weightOf(html: string): number {
@@ -21,14 +18,21 @@ export function weightOf(html: string): number {
   // Text that only looks like an attribute is counted too, which errs on the safe side.
   const attribute = / (href|src|action)="(?=([^"<>]*)")/g
   for (let match = attribute.exec(html); match !== null; match = attribute.exec(html)) {
-    weight += REWRITE_BYTES[match[1] as keyof typeof REWRITE_BYTES] + encodingBytes(match[2] as string)
+    weight += rewritingBytes(match[1] as UrlAttribute, match[2] as string)
   }
   return weight
 }
 
-/** What percent-encoding adds to a URL. */
-export function encodingBytes(url: string): number {
-  let count = 0
-  for (let index = 0; index < url.length; index++) count += IS_ENCODED[url.charCodeAt(index)] ?? 3
-  return 2 * count
+/** A gateway percent-encodes `%`, `+` and `#`, repeats a fragment in its query, and writes an action in base64. */
+export function rewritingBytes(attribute: UrlAttribute, url: string): number {
+  if (attribute === 'action') return REWRITE_BYTES.action + Math.ceil(url.length / 2)
+  let bytes: number = REWRITE_BYTES[attribute]
+  if (!/[%+#]/.test(url)) return bytes
+  let isFragment = false
+  for (const sign of url) {
+    if (sign === '#') isFragment = true
+    if (sign === '%' || sign === '+' || sign === '#') bytes += 2
+    if (isFragment) bytes += 1
+  }
+  return bytes
 }

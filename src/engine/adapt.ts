@@ -1,0 +1,118 @@
+import { escapeText, escapeValue } from '../blocks/allow-list.ts'
+import type { Head } from '../blocks/outline.ts'
+import type { PageUrl } from '../blocks/page-url.ts'
+import { buildSnapshot, type Snapshot } from '../blocks/snapshot.ts'
+import { cleanPage } from './clean.ts'
+import type { Flow, Line } from './flow.ts'
+import { findHeadline, type Headline } from './headline.ts'
+import { findItemLists, type ItemList } from './items.ts'
+import { languageOf } from './language.ts'
+import { findMain } from './main-content.ts'
+import { authorOf, dateOf, readMetadata } from './metadata.ts'
+import { findNextPage } from './next-page.ts'
+import { findNotice, findStandIn, type Notice } from './notices.ts'
+import { type PageOptions, type ParsedPage, parsePage } from './parse.ts'
+import { isPlainText } from './plain-text.ts'
+import { findRegions, Verdict } from './regions.ts'
+import { type Region, splitRegion } from './split.ts'
+
+/** Raise it with any change that gives other blocks for the same input. */
+export const ENGINE_VERSION = '1'
+
+interface Remarks {
+  /** Why the page has nothing to read. */
+  notice?: Notice
+  /** The page that this one only stands in for: a lone frame, or an instant `meta` refresh. */
+  follow?: PageUrl
+}
+
+export interface Adapted extends Remarks {
+  snapshot: Snapshot
+}
+
+export interface Segmented extends Remarks {
+  head: Head
+  regions: Region[]
+}
+
+/** A cleaned page, with what is known of it before its lines get roles. */
+export interface Survey {
+  flow: Flow
+  meta: Map<string, string>
+  headline: Headline
+  lists: ItemList[]
+  language: string
+  direction: 'ltr' | 'rtl'
+}
+
+/** A page's bytes, its decoded text, or what `parsePage` made of either. */
+export type PageInput = Uint8Array | string | ParsedPage
+
+/** All five stages: decode, repair, clean, segment and split. */
+export function adaptPage(input: PageInput, options: PageOptions): Adapted {
+  const { head, regions, ...remarks } = segmentPage(input, options)
+  return { snapshot: buildSnapshot(head, regions.map(splitRegion)), ...remarks }
+}
+
+export function surveyPage(page: ParsedPage): Survey {
+  const meta = readMetadata(page)
+  const language = languageOf(page, meta)
+  const flow = cleanPage(page, language)
+  return { flow, meta, headline: findHeadline(flow, meta, page.url), lists: findItemLists(flow), ...language }
+}
+
+/** The first four stages. There is always a main region. */
+export function segmentPage(input: PageInput, options: PageOptions): Segmented {
+  const page = typeof input === 'string' || ArrayBuffer.isView(input) ? parsePage(input, options) : input
+  const survey = surveyPage(page)
+  const { flow, meta, headline, language, direction } = survey
+  const isPlain = isPlainText(page.root)
+  const title = (isPlain ? titleOfText(flow, page.url) : headline.title).toWellFormed()
+  const verdicts = isPlain ? new Uint8Array(flow.lines.length).fill(Verdict.main) : findMain(survey.flow)
+  if (headline.line !== undefined && canLeaveOut(headline.line, verdicts))
+    verdicts[headline.line.index] = Verdict.leftOut
+
+  const start = headline.line?.index ?? verdicts.indexOf(Verdict.main)
+  const nearby = [...flow.lines.slice(start, start + 8), ...flow.lines.slice(Math.max(0, start - 2), start)]
+  const [author, date, next] = [authorOf(meta, nearby), dateOf(meta, page, nearby), findNextPage(page)]
+  const head: Head = { url: page.url, engine: ENGINE_VERSION, kind: 'page', title, language, direction }
+  Object.assign(head, author && { author }, date && { date }, next && { next })
+
+  const follow = findStandIn(page, flow, meta)
+  const notice =
+    follow === undefined && !isPlain ? findNotice(page, flow, meta.get('#title') ?? title) : undefined
+  const regions = findRegions(flow, verdicts, title)
+  if (notice !== undefined || !regions.some(({ role }) => role === 'main'))
+    explain(regions, notice, page.urls.resolve(follow ?? page.url))
+  return { head, regions, ...(notice && { notice }), ...(follow && { follow }) }
+}
+
+/** The title repeats the headline, unless that has a picture, is part of a larger whole, or is all that there is. */
+function canLeaveOut(line: Line, verdicts: Uint8Array): boolean {
+  for (let box: Line['parent'] | undefined = line.parent; box; box = box.parent)
+    if (box.item || box.tag === 'tr') return false
+  return (
+    line.pictures.length === 0 &&
+    verdicts.some((verdict, index) => verdict === Verdict.main && index !== line.index)
+  )
+}
+
+function titleOfText({ lines }: Flow, url: string): string {
+  const first = lines[0]?.text.trim().split('\n')[0]?.replace(/^#+ /, '') ?? ''
+  return first !== '' && first.length <= 100 ? first : (new URL(url).pathname.split('/').at(-1) ?? '')
+}
+
+const EXPLANATIONS = {
+  'bot-check': 'This site checks for robots before it shows the page.',
+  'needs-script': 'This page is empty without scripts.',
+  empty: 'This page has nothing to read.',
+}
+
+function explain(regions: Region[], notice: Notice | undefined, url: string | undefined): void {
+  const link = url === undefined ? '' : ` <a href="${escapeValue(url)}">${escapeText(url)}</a>`
+  const text = EXPLANATIONS[notice ?? 'empty']
+  const html = `<p lang="en" dir="ltr">${text}${link}</p>`
+  const main = regions.find(({ role }) => role === 'main')
+  if (main === undefined) regions.unshift({ role: 'main', label: text, html })
+  else main.html = html + main.html
+}

@@ -1,0 +1,75 @@
+import { MAX_TITLE_CHARS } from '../blocks/outline.ts'
+import { type Flow, isHeading, type Line } from './flow.ts'
+
+export interface Headline {
+  title: string
+  /** Where the page shows it. */
+  line: Line | undefined
+}
+
+/** What stands between a page's own name and its site's in a title. */
+const SEPARATOR =
+  /\s+(?:[-–—|·•»/]|::|>>?)\s+|\s*[|｜_]+\s*|(?<=[^\0-\u2e7f])\s*[-–—]+\s*|\s*-+(?=[^\0-\u2e7f])/
+
+const keyOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '')
+
+/** The line that repeats the page's title, or else its first plausible `h1`, or else the title without the site's name. */
+export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: string): Headline {
+  const titles = ['og:title', '#headline', 'twitter:title', '#title'].flatMap((name) => meta.get(name) ?? [])
+  const siteKeys = [keyOf(meta.get('og:site_name') ?? ''), ...hostKeys(url)]
+  const ownTitles = titles.map((title) => withoutSiteName(title, siteKeys))
+  const keys = titles.map(keyOf)
+  const ownKeys = ownTitles.map(keyOf)
+  const lengths = ownTitles.map(({ length }) => length)
+  let best: { line: Line; score: number } | undefined
+  for (const line of lines) {
+    const { text, tag } = line
+    if (text.length < 2 || text.length >= MAX_TITLE_CHARS || line.controls > 0 || tag === 'pre') continue
+    if (!isHeading(line) && !lengths.some((length) => Math.abs(length - text.length) <= 2)) continue
+    if (tag !== 'h1' && !titles.some((title) => title.length >= text.length - 4) && titles.length > 0)
+      continue
+    const key = keyOf(text)
+    if (key === '') continue
+    const share = ownKeys.includes(key)
+      ? 1
+      : Math.max(0, ...keys.map((whole) => (whole.includes(key) ? key.length / whole.length : 0)))
+    const isSiteName =
+      siteKeys.includes(key) ||
+      line.links.some((link) => link.url !== url && /^\w+:\/\/[^/]+\/$/.test(link.url))
+    let score = share >= 0.4 ? 1 + 2 * share : 0
+    if (tag === 'h1') score += 1.6 + Math.max(0, ...titles.map((title) => wordOverlap(text, title)))
+    else if (isHeading(line)) score += titles.length === 0 && line.index < 3 ? 1.5 : 0.5
+    else if (line.parent.tag !== '') score -= 1
+    if (isSiteName) score -= 3
+    if (line.links.some((link) => !link.url.startsWith(url))) score -= 0.4
+    if (score > (best?.score ?? 1.45)) best = { line, score }
+  }
+  // An `h1` that has nothing in common with the title names a section or the site, if the title is a long one.
+  const [ownTitle = ''] = ownTitles
+  if (best === undefined || (best.score < 1.7 && ownTitle.length > 2 * best.line.text.length))
+    return { title: ownTitle, line: undefined }
+  return { title: best.line.text, line: best.line }
+}
+
+function hostKeys(url: string): string[] {
+  const labels = new URL(url).hostname.replace(/^www\./, '').split('.')
+  return [labels.join(''), ...labels.slice(0, -1)].map(keyOf)
+}
+
+function withoutSiteName(title: string, siteKeys: string[]): string {
+  const parts = title.split(SEPARATOR).filter((part) => part !== '')
+  const [first, last] = [parts[0], parts.at(-1)]
+  if (first === undefined || last === undefined || parts.length === 1) return title
+  if (siteKeys.includes(keyOf(first))) return title.slice(title.indexOf(parts[1] as string, first.length))
+  if (parts.length === 2 && siteKeys.includes(keyOf(last))) return first
+  const longest = parts.reduce((a, b) => (b.length > a.length ? b : a))
+  if (longest === last && !siteKeys.includes(keyOf(last))) return title
+  const own = longest === last ? first : longest
+  return title.slice(0, title.indexOf(own) + own.length)
+}
+
+function wordOverlap(text: string, title: string): number {
+  const words = text.toLowerCase().split(' ')
+  const lower = title.toLowerCase()
+  return words.filter((word) => word.length > 2 && lower.includes(word)).length / words.length
+}

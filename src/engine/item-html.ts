@@ -1,0 +1,50 @@
+import { escapeText, escapeValue } from '../blocks/allow-list.ts'
+import { type Item, type Line, linesIn } from './flow.ts'
+
+/** Writes an entry of a title list: picture and title first, then whatever else it says, with no link twice. */
+export function itemHtml(
+  { box, titleLine, link, picture, time }: Item,
+  isWanted: (line: Line) => boolean,
+): string {
+  const ownLink = `<a href="${escapeValue(link.url)}">`
+  const tidy = (line: Line): string => {
+    let { html } = line
+    if (picture !== undefined && line.pictures.includes(picture)) {
+      html = html
+        .replace(picture.html, '')
+        .replace(/<a href="[^"]*"><\/a>/, '')
+        .replace(/^(?: |<br>)+/, '')
+    }
+    if (line !== titleLine && line.links.length === 1 && line.links[0]?.url === link.url)
+      html = unlink(html, ownLink)
+    return time === undefined || html.includes('<time>') ? html : markTime(html, escapeText(time))
+  }
+  const others = linesIn(box).filter(
+    (line) => line !== titleLine && line.tag !== 'hr' && line.text !== link.text && isWanted(line),
+  )
+  const rest = others
+    .map((line) => ({ line, html: tidy(line) }))
+    .filter(
+      ({ line }) =>
+        line.text !== '' || line.links.some(({ url }) => url !== link.url && line.pictures[0] !== picture),
+    )
+  const title = tidy(titleLine)
+  if (rest.length === 0 && picture === undefined) return `<li>${title}</li>`
+  const bold = /<(?:b|strong)>/.test(title) ? title : `<b>${title}</b>`
+  const paragraphs = rest.map(({ line, html }) => `<p${line.attributes}>${html}</p>`)
+  return `<li><p${titleLine.attributes}>${picture?.html ?? ''}${bold}</p>${paragraphs.join('')}</li>`
+}
+
+function unlink(html: string, start: string): string {
+  const from = html.indexOf(start)
+  const to = html.indexOf('</a>', from)
+  return from < 0
+    ? html
+    : html.slice(0, from) + html.slice(from + start.length, to) + html.slice(to + '</a>'.length)
+}
+
+function markTime(html: string, time: string): string {
+  const at = html.lastIndexOf(time)
+  const isInTag = html.lastIndexOf('<', at) > html.lastIndexOf('>', at)
+  return at < 0 || isInTag ? html : `${html.slice(0, at)}<time>${time}</time>${html.slice(at + time.length)}`
+}

@@ -1,0 +1,218 @@
+import { escapeText, escapeValue } from '../blocks/allow-list.ts'
+import { type Box, Line, type Link, type Picture } from './flow.ts'
+import type { Element } from './tree.ts'
+
+/** An inline element that is open. Its tag is written only once it has content, and again in each line. */
+interface Mark {
+  tag: string
+  start: string
+  link: Omit<Link, 'text'> | undefined
+  timesWritten: number
+}
+
+/** Where lines go, and what they become. */
+export interface Place {
+  box: Box
+  tag: string
+  attributes: string
+}
+
+const MAX_MARKS = 6
+/** A link around a whole card is repeated in its first lines only, so that output stays linear. */
+const MAX_LINES_OF_A_LINK = 4
+/** A longer "heading" is a paragraph whose heading tag was never closed. */
+const MAX_HEADING_CHARS = 400
+const MAX_WAITING_ANCHORS = 8
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being removed
+const CONTROLS = /[\0-\x08\x0b\x0e-\x1f\x7f-\x9f]/g
+// biome-ignore lint/suspicious/noControlCharactersInRegex: as above
+const UNTIDY = /[\0-\x1f\x7f-\x9f]|\s\s/
+
+/** Collapses white space as a browser would, and also runs of the no-break spaces that pages indent with. */
+export function tidyText(text: string): string {
+  return UNTIDY.test(text)
+    ? text
+        .replace(CONTROLS, '')
+        .replace(/\s{2,}|[\t\n\f\r]/g, ' ')
+        .trim()
+    : text.trim()
+}
+
+/** Gathers inline content into lines of canonical HTML: no empty element, and spaces outside the tags. */
+export class LineWriter {
+  place: Place
+  /** How many texts and pictures have been written. */
+  count = 0
+  private line: Line | undefined
+  private readonly marks: Mark[] = []
+  /** The marks that are open in the line. */
+  private written: Mark[] = []
+  /** The white space or break that is owed before more content. */
+  private gap = ''
+  private anchors: string[] = []
+  private link: Link | undefined
+  private lastText = ''
+  private seam: 'none' | 'element' | 'link' = 'none'
+
+  constructor(place: Place) {
+    this.place = place
+  }
+
+  get isInLink(): boolean {
+    return this.marks.some(({ link }) => link !== undefined)
+  }
+
+  text(source: string, parent: Element): void {
+    if (this.place.tag === 'pre')
+      return void this.preformatted(source.replace(CONTROLS, '').replaceAll('\r', '\n'), parent)
+    const trimmed = source.trim()
+    const text = trimmed === '' ? '' : tidyText(trimmed)
+    if (trimmed.length < source.length && (text === '' || /^\s/.test(source))) this.space()
+    if (text === '') return
+    if (this.gap === '' && this.seam !== 'none' && this.needsSpaceBefore(text)) this.space()
+    this.write(escapeText(text), text, parent)
+    if (
+      trimmed.length < source.length &&
+      source.charCodeAt(source.length - 1) !== trimmed.charCodeAt(trimmed.length - 1)
+    )
+      this.space()
+  }
+
+  private preformatted(source: string, parent: Element): void {
+    const text = source.trim()
+    const start = text === '' ? source.length : source.length - source.trimStart().length
+    this.gap += source.slice(0, start)
+    if (text === '') return
+    this.write(escapeText(text), text, parent)
+    this.gap = source.slice(start + text.length)
+  }
+
+  /** Style sheets set neighbouring elements apart. Without them, "Home" and "News" would run together. */
+  private needsSpaceBefore(text: string): boolean {
+    if (this.seam === 'link' && this.isInLink && this.link === undefined) return true
+    if (this.line === undefined || !/^[\p{Lu}\d$€£¥]/u.test(text)) return false
+    return /^\d/.test(text)
+      ? /[\p{L}:]$/u.test(this.lastText) && /\S\S$/.test(this.lastText)
+      : /\S[\p{L}\d.:!?)]$/u.test(this.lastText)
+  }
+
+  /** Notes the edge of an element that leaves no tag. */
+  edge(): void {
+    if (this.seam === 'none') this.seam = 'element'
+  }
+
+  space(): void {
+    if (this.gap === '') this.gap = ' '
+  }
+
+  /** Two in a row end the paragraph. */
+  lineBreak(): void {
+    if (this.place.tag === 'pre') this.gap += '\n'
+    else if (this.gap === '<br>') this.endLine()
+    else this.gap = '<br>'
+  }
+
+  /** The edge of a block inside preformatted text. */
+  freshLine(): void {
+    if (!this.gap.includes('\n')) this.gap = '\n'
+  }
+
+  picture(picture: Picture, parent: Element): void {
+    this.write(picture.html, '', parent).pictures.push(picture)
+  }
+
+  control(html: string, parent: Element): void {
+    this.write(html, '', parent).controls++
+  }
+
+  /** Adds finished HTML, whose text is `text`. */
+  write(html: string, text: string, parent: Element): Line {
+    const line = this.startContent()
+    line.html += html
+    this.count++
+    this.seam = 'none'
+    this.lastText = text.length > 1 ? text.slice(-2) : text === '' ? '' : this.lastText.slice(-1) + text
+    if (text === '') return line
+    line.text += text
+    line.lead ??= parent
+    if (this.link !== undefined) this.link.text += text
+    for (const { tag, link } of this.marks) {
+      if (link !== undefined) line.linkChars += text.length
+      else if (tag === 'b' || tag === 'strong') line.boldChars += text.length
+      else if (tag === 'i' || tag === 'em' || tag === 'small') line.asideChars += text.length
+    }
+    return line
+  }
+
+  private startContent(): Line {
+    let { line, gap } = this
+    if (line === undefined) {
+      line = this.line = new Line(this.place.box)
+      gap = this.place.tag === 'pre' ? gap.slice(gap.lastIndexOf('\n') + 1) : ''
+    }
+    if (gap !== '') {
+      const text = gap === '<br>' ? ' ' : gap
+      if (gap === '<br>') line.breaks++
+      line.html += gap
+      if (line.text !== '') line.text += text
+      if (this.link?.text) this.link.text += text
+    }
+    this.gap = ''
+    if (this.anchors.length > 0 && this.link === undefined) line.html += this.anchors.splice(0).join('')
+    for (let index = this.written.length; index < this.marks.length; index++) {
+      const mark = this.marks[index] as Mark
+      this.written.push(mark)
+      if (mark.link !== undefined && ++mark.timesWritten > MAX_LINES_OF_A_LINK) mark.start = ''
+      line.html += mark.start
+      if (mark.link === undefined || mark.start === '') continue
+      this.link = { url: mark.link.url, text: '', source: mark.link.source }
+      line.links.push(this.link)
+    }
+    return line
+  }
+
+  /** Gives false, and needs no `close`, if the element would add nothing. */
+  open(tag: string, attributes = '', link?: Mark['link']): boolean {
+    const start = `<${tag}${attributes}>`
+    if (link === undefined && this.marks.length >= MAX_MARKS) return false
+    for (const mark of this.marks)
+      if (mark.start === start || (mark.tag === tag && (tag === 'a' || tag === 'code'))) return false
+    this.marks.push({ tag, start, link, timesWritten: 0 })
+    return true
+  }
+
+  close(): void {
+    if (this.written.length === this.marks.length) this.closeWritten()
+    this.marks.pop()
+  }
+
+  private closeWritten(): void {
+    const { tag, start, link } = this.written.pop() as Mark
+    if (start === '' || this.line === undefined) return
+    this.line.html += `</${tag}>`
+    if (link === undefined) return
+    this.link = undefined
+    this.seam = 'link'
+  }
+
+  /** Marks the next content as a place that links may lead to. */
+  anchor(id: string): void {
+    const html = `<a id="${escapeValue(id)}"></a>`
+    if (this.anchors.length < MAX_WAITING_ANCHORS && !this.anchors.includes(html)) this.anchors.push(html)
+  }
+
+  endLine(): void {
+    const { line, place } = this
+    this.gap = ''
+    if (line === undefined) return
+    while (this.written.length > 0) this.closeWritten()
+    line.tag = place.tag !== 'pre' && line.text.length > MAX_HEADING_CHARS ? 'p' : place.tag
+    line.attributes = place.attributes
+    line.text = line.text.trimEnd()
+    place.box.children.push(line)
+    this.line = undefined
+    this.lastText = ''
+    this.seam = 'none'
+  }
+}

@@ -1,0 +1,81 @@
+import { html, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5'
+import { Element, type Node } from './tree.ts'
+
+export type TreeTypes = TreeAdapterTypeMap<
+  Node,
+  Element,
+  Node,
+  Element,
+  Element,
+  Element,
+  string,
+  string,
+  Element,
+  never
+>
+
+const isControl = (tag: string): boolean =>
+  tag === 'input' || tag === 'select' || tag === 'textarea' || tag === 'button'
+
+function insertAt(parent: Element, node: Node, index: number): void {
+  const { children } = parent
+  const before = index > 0 ? children[index - 1] : undefined
+  if (typeof node !== 'string') node.parent = parent
+  if (typeof node === 'string' && typeof before === 'string') children[index - 1] = before + node
+  else if (index < children.length) children.splice(index, 0, node)
+  else if (index === 0) parent.children = [node]
+  else children.push(node)
+}
+
+function append(parent: Element, node: Node): void {
+  if (node !== '') insertAt(parent, node, parent.children.length)
+}
+
+// The parser works near the end of the page, so searching from the end keeps broken markup linear.
+function insertBefore(parent: Element, node: Node, reference: Node): void {
+  insertAt(parent, node, parent.children.lastIndexOf(reference))
+}
+
+const quirkyDocuments = new WeakSet<Element>()
+
+/** The part of parse5's interface that its tree builder calls when source locations are off. */
+const builderCalls: Partial<TreeAdapter<TreeTypes>> = {
+  createDocument: () => new Element('#document'),
+  createDocumentFragment: () => new Element('#document'),
+  createElement: (tag, namespace, attributes) => new Element(tag, attributes, namespace),
+  createCommentNode: () => '',
+  onElementCreated(element, { formElement }) {
+    if (formElement !== null && isControl(element.tag)) element.form = formElement
+  },
+  appendChild: append,
+  insertText: append,
+  insertBefore,
+  insertTextBefore: insertBefore,
+  detachNode(node) {
+    if (typeof node === 'string' || node.parent === undefined) return
+    node.parent.children.splice(node.parent.children.lastIndexOf(node), 1)
+    node.parent = undefined
+  },
+  adoptAttributes(element, attributes) {
+    if (element.attributes.length > 128) return
+    element.attributes.push(...attributes.filter(({ name }) => element.attribute(name) === undefined))
+  },
+  // A template holds its content as any other element does.
+  setTemplateContent() {},
+  getTemplateContent: (template) => template,
+  setDocumentType() {},
+  setDocumentMode(document, mode) {
+    if (mode === html.DOCUMENT_MODE.QUIRKS) quirkyDocuments.add(document)
+  },
+  getDocumentMode: (document) => html.DOCUMENT_MODE[quirkyDocuments.has(document) ? 'QUIRKS' : 'NO_QUIRKS'],
+  getFirstChild: (element) => element.children[0] ?? null,
+  getChildNodes: (element) => element.children,
+  getParentNode: (node) => (typeof node === 'string' ? null : (node.parent ?? null)),
+  getAttrList: (element) => element.attributes,
+  getTagName: (element) => element.tag,
+  getNamespaceURI: (element) => element.namespace as html.NS,
+  getNodeSourceCodeLocation: () => undefined,
+}
+
+/** Has parse5 build our own compact tree, which saves a copy. */
+export const treeAdapter = builderCalls as TreeAdapter<TreeTypes>
