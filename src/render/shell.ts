@@ -57,15 +57,17 @@ export interface Shell {
   language?: string | undefined
   /** More CSS, of the project's own. */
   style?: string | undefined
+  /** More elements for the head. */
+  head?: Html | undefined
 }
 
 /** All that comes before a page's body. HTML needs no end tags for `body` and `html`. */
-export function openShell({ title, language, style = '' }: Shell): Html {
+export function openShell({ title, language, style = '', head }: Shell): Html {
   // The empty icon saves the request that a browser would otherwise make for one.
   return html`<!doctype html><html lang="${language || 'en'}"><meta charset="utf-8">
     <meta name="viewport" content="width=device-width,initial-scale=1">
     <meta name="color-scheme" content="light dark">
-    <title>${title}</title><link rel="icon" href="data:,">
+    ${head}<title>${title}</title><link rel="icon" href="data:,">
     <style>${new Html(STYLE + style)}</style><body>`
 }
 

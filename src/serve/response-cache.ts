@@ -62,7 +62,7 @@ export class ResponseCache {
     this.#saved = meter.counter('bytes_saved', 'Bytes of originals, less the bytes that readers got for them')
     this.#entries = new LRUCache({
       maxSize: maxBytes,
-      maxEntrySize: MAX_ENTRY_BYTES,
+      maxEntrySize: Math.min(MAX_ENTRY_BYTES, maxBytes),
       sizeCalculation: ({ prepared, subject = '' }, key) =>
         prepared.body.length + 2 * key.length + subject.length + ENTRY_OVERHEAD_BYTES,
     })
