@@ -5,20 +5,27 @@ import { formatBytes, formatDuration } from '../usage/units.ts'
 import { IMAGE_CHOICES, type ImageChoice, linkPath, pathOf, type ReadQuery } from './links.ts'
 import { originalPath, pathTo, type View } from './view.ts'
 
-/** Menus and footers are many short links, which take less scrolling side by side. */
-const STYLE =
-  '.w-menu ul{padding:0!important}.w-menu li{display:inline}.w-menu li li{font-size:.9em}.w-menu li>a{display:inline-block;max-width:90%;margin:0 .7em 0 0;padding:.3em 0}'
+/** Menus are many short links, which take less scrolling side by side. `w-list` holds an outline's entries. */
+const STYLE = `
+.w-menu ul{padding:0!important}
+.w-menu li{display:inline}
+.w-menu li>a{display:inline-block;max-width:90%;margin:0 .7em 0 0;padding:.3em 0}
+.w-list{list-style:none;margin:0;padding:0}
+.w-list li{margin:0}
+.w-list a{display:block;overflow:hidden;padding:.5em 0;border-bottom:1px solid #999;text-decoration:none}
+.w-list small{float:right;margin:.2em 0 0 .5em}
+nav .w-bar{margin:.6em 0 0}`.replaceAll('\n', '')
 
 const MAX_NAME_CHARS = 60
 
 /** All that comes before a page's content: the shell, the bar, and what the reader must be told. */
-export function renderTop(view: View, title = titleOf(view.page)): Html {
+export function renderTop(view: View, title = titleOf(view.page), more?: Content): Html {
   const { page, now } = view
   const { head } = page.contents
   const age = formatDuration((now - page.record.fetchedAt) / 1000)
   return html`${openShell({ title, language: head.language, style: STYLE })}
     <header class="w-bar w-small" lang="en">
-      <a href="${pathOf('/', { images: view.choice })}"><b>w2m</b></a> · <a href="${originalPath(view)}">Original on ${hostNameOf(page)}</a>
+      <a href="${pathOf('/', { images: view.choice })}"><b>w2m</b></a> · <a href="${originalPath(view)}">Original on ${hostNameOf(page)}</a>${more && html`<br>${more}`}
     </header>
     ${view.hasChanged && note('The page has changed since you opened it. This is the new one, from its start.')}
     ${page.stale && note(`The site could not give the page just now. This copy is ${age} old.`)}`
@@ -56,22 +63,27 @@ export function renderNextPage(view: View): Content {
   return html`<a class="w-go" lang="en" rel="next" href="${linkPath(next, view.choice)}">Next page</a>`
 }
 
-/** `here` names the present view, for the links that change only its images. */
-export function renderFoot(view: View, here: ReadQuery, sentBytes?: number): Html {
-  const { record } = view.page
+/** Links to the view that `here` names, which change only its images. */
+export function renderImageChoices(view: View, here: ReadQuery): Html {
   const choices = (Object.keys(IMAGE_CHOICES) as ImageChoice[]).map((images, index) => [
     index > 0 && ' · ',
     images === view.images
       ? html`<b>${images}</b>`
       : html`<a href="${pathTo(view, { ...here, images })}">${images}</a>`,
   ])
+  return html`Images: ${choices}`
+}
+
+/** Who vouches for the page, and what the reader saved. */
+export function renderFoot(view: View, more?: Content, sentBytes?: number): Html {
+  const { record } = view.page
   const time = new Date(Math.min(record.fetchedAt, view.now)).toISOString().slice(0, 16).replace('T', ' ')
   const signer = record.signer === view.node.peerId ? 'this node,' : 'peer'
   const direct = html` <a rel="nofollow" href="${pathTo(view, { direct: '1' })}">Have this node fetch it now</a>`
   return html`<footer class="w-small" lang="en">
-      <p>Images: ${choices}</p>
+      ${more && html`<p>${more}</p>`}
       ${sentBytes !== undefined && html`<p>${savingOf(sentBytes, record.sourceBytes)}</p>`}
-      <p>Fetched ${time} UTC and signed by ${signer} ${record.signer}.${view.node.fetches && direct}</p>
+      <p>Fetched ${time} UTC and signed by ${signer} <span style="word-break:break-all">${record.signer}</span>.${view.node.fetches && direct}</p>
     </footer>`
 }
 

@@ -64,7 +64,7 @@ export function renderOutline(view: View, id: BlockId): Html {
 
 function renderItem(view: View, entry: Entry, target: BlockId, blocks: number): Content {
   const size = blocks > 1 ? `${blocks} blocks` : formatBytes(entry.bytes)
-  return html`<li><a href="${blockPath(view, target)}"><bdi>${labelOf(entry)}</bdi> <small class="w-small">${size}</small></a>`
+  return html`<li><a href="${blockPath(view, target)}"><bdi>${labelOf(entry)}</bdi> <small class="w-small" dir="ltr">${size}</small></a>`
 }
 
 function leavesBelow(contents: Contents, id: BlockId): Entry[] {

@@ -13,11 +13,12 @@ import { signalOf } from '../serve/handler.ts'
 import type { CacheableAnswer, ResponseCache } from '../serve/response-cache.ts'
 import { type Address, parseAddress } from './address.ts'
 import { holdsAnchor, linksOf } from './anchors.ts'
+import { endsText, type Loaded } from './content.ts'
 import { type Exchange, freshnessOf, savesData, urlOfBlock } from './exchange.ts'
 import { readFailure } from './home.ts'
 import { linkPath, type ReadQuery } from './links.ts'
 import { renderEmpty, renderFile, renderNoTransform, renderOriginal } from './notices.ts'
-import { endsText, renderOutlineScreen, renderScreen } from './screen.ts'
+import { renderOutlineScreen, renderScreen } from './screen.ts'
 import { MAX_REPEATED_URL_CHARS, type View } from './view.ts'
 import { type Batches, renderWholePage, tellingFailure } from './whole-page.ts'
 
@@ -162,13 +163,18 @@ export class Reader {
     return { body, sourceBytes: isFirst ? record.sourceBytes : undefined }
   }
 
-  async #load(page: Page, entry: Entry, signal: AbortSignal): Promise<{ entry: Entry; block: string }> {
+  async #load(page: Page, entry: Entry, signal: AbortSignal): Promise<Loaded> {
     const [body] = await this.#parts.pages.blocks(page, [entry.id], { signal })
     return { entry, block: utf8.decode(body) }
   }
 
   /** Outlines do not list anchors, so the blocks are searched, in reading order. */
-  async #findAnchor(page: Page, order: Entry[], at: string, signal: AbortSignal) {
+  async #findAnchor(
+    page: Page,
+    order: Entry[],
+    at: string,
+    signal: AbortSignal,
+  ): Promise<Loaded | undefined> {
     for await (const batch of this.#batches(page, order, signal)) {
       const found = batch.find(({ block }) => holdsAnchor(block)(at))
       if (found !== undefined) return found

@@ -3,9 +3,18 @@ import { type BlockId, MAX_CHILDREN } from '../blocks/ids.ts'
 import { type Content, type Html, html } from '../render/html.ts'
 import { compress, type Encoding } from '../serve/encoding.ts'
 import { formatBytes } from '../usage/units.ts'
-import { note, renderFoot, renderHeadline, renderNextPage, renderTop, titleOf } from './frame.ts'
+import { beginsWithHeading, endsText, type Loaded, renderContent } from './content.ts'
+import {
+  note,
+  renderFoot,
+  renderHeadline,
+  renderImageChoices,
+  renderNextPage,
+  renderTop,
+  titleOf,
+} from './frame.ts'
 import { labelOf, renderEntries, renderOutline } from './outline-list.ts'
-import { blockPath, pathTo, renderContent, type View } from './view.ts'
+import { blockPath, pathTo, type View } from './view.ts'
 
 /** TCP's first flight, headers included. */
 export const MAX_FIRST_SCREEN_BYTES = 14_000
@@ -15,10 +24,10 @@ export const HEADER_BYTES = 600
 /** For the sentence on the bytes saved, which is written once the rest has been weighed. */
 const SAVING_BYTES = 100
 
-/** One block, and its place in the page. */
-export interface Screen {
-  entry: Entry
-  block: string
+/** Past this a block cannot fit however it compresses, unless it was made to, so it is not even tried. */
+const MAX_TRIED_CHARS = 100_000
+
+export interface Screen extends Loaded {
   /** The reader asked for the page, not for this block by its ID. */
   isFirst: boolean
 }
@@ -34,20 +43,18 @@ const CUTS = [
 
 /** Renders a block with the ways on from it, within the first flight wherever it can be. */
 export async function renderScreen(view: View, screen: Screen, encoding: Encoding): Promise<string> {
-  let page = ''
-  for (const { entries, isCompact } of CUTS) {
+  const room = MAX_FIRST_SCREEN_BYTES - HEADER_BYTES - SAVING_BYTES
+  for (const { entries, isCompact } of screen.block.length > MAX_TRIED_CHARS ? [] : CUTS) {
     if (view.isCompact && !isCompact) continue
-    const cut = { ...view, isCompact }
-    const place = { blockid: screen.entry.id }
-    const body = html`${renderBlockPart(cut, screen)}${renderWaysOn(cut, screen.entry, entries)}`
-    page = `${body}${renderFoot(cut, place)}`
+    const render = layOut({ ...view, isCompact }, screen, entries)
+    const page = render()
     const bytes = Buffer.from(page)
-    const room = MAX_FIRST_SCREEN_BYTES - HEADER_BYTES - SAVING_BYTES
     if (!screen.isFirst && bytes.length <= room) return page
     const { length } = await compress(bytes, encoding)
-    if (length <= room) return screen.isFirst ? `${body}${renderFoot(cut, place, length)}` : page
+    if (length <= room) return screen.isFirst ? render(length) : page
   }
-  return screen.isFirst ? renderTooLarge({ ...view, isCompact: true }, screen.entry) : page
+  if (screen.isFirst) return renderTooLarge({ ...view, isCompact: true }, screen.entry)
+  return layOut(view, screen, MAX_CHILDREN)()
 }
 
 /** The page of an outline. */
@@ -55,65 +62,53 @@ export function renderOutlineScreen(view: View, id: BlockId): string {
   const entry = entryOf(view.page.contents, id)
   return html`${renderTop(view)}<main dir="${view.page.contents.head.direction}">
       <h1>${titleOf(view.page)}</h1>${entry && html`<h2>${labelOf(entry)}</h2>`}${renderOutline(view, id)}
-    </main>${renderOverview(view)}${renderFoot(view, { blockid: id })}`.toString()
+    </main>${renderOverview(view)}${renderFoot(view, renderImageChoices(view, { blockid: id }))}`.toString()
 }
 
-/** Blocks that are menus get a style of their own. */
-export function renderSection(view: View, entry: Entry, block: string, isWhole = false): Html {
-  const content = renderContent(view, block, isWhole)
-  return entry.role === 'navigation' || entry.role === 'footer'
-    ? html`<div class="w-menu">${content}</div>`
-    : content
-}
-
-/** Whether the text of the page ends with this block: the last main one, or the first of a page that has none. */
-export function endsText(order: Entry[], index: number): boolean {
-  return order[index + 1]?.role !== 'main' && (index === 0 || order[index]?.role === 'main')
-}
-
-/** Such a block needs no label above it. */
-export function beginsWithHeading(block: string): boolean {
-  return /^(<a id="[^"]*"><\/a>)*<h[1-6]/.test(block)
-}
-
-function renderBlockPart(view: View, { entry, block }: Screen): Html {
+/** Gives the screen with or without its own size, which is known only once it has been compressed. */
+function layOut(view: View, screen: Screen, maxEntries: number): (sentBytes?: number) => string {
   const { page } = view
-  const isStart = readingOrder(page.contents)[0] === entry
+  const { entry, block } = screen
+  const order = readingOrder(page.contents)
+  const isStart = order[0] === entry
   const title = isStart ? titleOf(page) : `${labelOf(entry)} · ${titleOf(page)}`
   const heading = isStart ? renderHeadline(view) : html`<h1 class="w-small">${titleOf(page)}</h1>`
   const hasHeading = entry.role === 'main' || beginsWithHeading(block)
-  return html`${renderTop(view, title)}<main dir="${page.contents.head.direction}">
-      ${heading}${!hasHeading && html`<h2>${labelOf(entry)}</h2>`}${renderSection(view, entry, block)}
-    </main>`
+  // A reader who pays for images must meet the choice before meeting them.
+  const choices = renderImageChoices(view, { blockid: entry.id })
+  const hasImages = block.includes('<img ')
+  const body = html`${renderTop(view, title, hasImages && choices)}<main dir="${page.contents.head.direction}">
+      ${heading}${!hasHeading && html`<h2>${labelOf(entry)}</h2>`}${renderContent(view, screen)}
+    </main>
+    <nav lang="en">${renderSteps(view, order, order.indexOf(entry))}${renderEntries(view, entry, maxEntries)}</nav>`
+  return (sentBytes) => `${body}${renderFoot(view, !hasImages && choices, sentBytes)}`
 }
 
-/** The likeliest step is a button: the next page where the text ends, and otherwise the next block. */
-function renderWaysOn(view: View, entry: Entry, maxEntries: number): Html {
-  const { contents } = view.page
-  const order = readingOrder(contents)
-  const index = order.indexOf(entry)
+/** A button where the text goes on, in the next block or the next page, and plain links to the rest. */
+function renderSteps(view: View, order: Entry[], index: number): Html {
   const [previous, next] = [order[index - 1], order[index + 1]]
   const nextPage = endsText(order, index) && renderNextPage(view)
+  const goesOn = next !== undefined && next.role === order[index]?.role
   const mains = order.filter(({ role }) => role === 'main').length
-  const onward = (to: Entry): Content =>
-    to.role === 'main' ? `Read on: ${index + 2} of ${mains}` : html`Next: <bdi>${labelOf(to)}</bdi>`
-  const button =
-    nextPage ||
-    (next && html`<a class="w-go" rel="next" href="${blockPath(view, next.id)}">${onward(next)}</a>`)
+  const onward =
+    next?.role === 'main'
+      ? `Read on: ${index + 2} of ${mains}`
+      : next && html`Next: <bdi>${labelOf(next)}</bdi>`
+  const nextPath = next && blockPath(view, next.id)
+  const button = nextPage || (goesOn && html`<a class="w-go" rel="next" href="${nextPath}">${onward}</a>`)
   const steps = [
     previous && html`<a rel="prev" href="${blockPath(view, previous.id)}">Previous</a> · `,
-    next && nextPage && html`<a href="${blockPath(view, next.id)}">Next block</a> · `,
+    next && nextPage && html`<a href="${nextPath}">Next block</a> · `,
+    next && !button && html`<a rel="next" href="${nextPath}">Next</a> · `,
   ]
-  return html`<nav lang="en">
-      ${button}${order.length > 1 && renderOverview(view, steps)}${renderEntries(view, entry, maxEntries)}
-    </nav>`
+  return html`${button}${order.length > 1 && renderOverview(view, steps)}`
 }
 
 function renderOverview(view: View, before?: Content): Html {
   const { snapshot, leaves } = view.page.contents
   const size = formatBytes(leaves.reduce((sum, { bytes }) => sum + bytes, 0))
   return html`<p class="w-bar" lang="en">${before}
-      <a href="${blockPath(view, snapshot)}">Outline</a> · <a href="${pathTo(view, { view: 'all' })}">Whole page</a> <small class="w-small">${size}</small>
+      <a href="${blockPath(view, snapshot)}">Outline</a> · <a href="${pathTo(view, { view: 'all' })}">Whole page <small>(${size})</small></a>
     </p>`
 }
 

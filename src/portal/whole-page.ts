@@ -1,20 +1,21 @@
-import { type Entry, readingOrder } from '../blocks/contents.ts'
+import { readingOrder } from '../blocks/contents.ts'
 import { parentOf } from '../blocks/ids.ts'
 import { html } from '../render/html.ts'
 import { asFailure } from '../serve/failure.ts'
-import { note, renderFoot, renderHeadline, renderNextPage, renderTop } from './frame.ts'
+import { beginsWithHeading, endsText, type Loaded, renderContent } from './content.ts'
+import { note, renderFoot, renderHeadline, renderImageChoices, renderNextPage, renderTop } from './frame.ts'
 import { labelOf } from './outline-list.ts'
-import { beginsWithHeading, endsText, renderSection } from './screen.ts'
 import { pathTo, type View } from './view.ts'
 
 /** Each comes with the blocks of one batch, which were asked for together. */
-export type Batches = AsyncIterable<Array<{ entry: Entry; block: string }>>
+export type Batches = AsyncIterable<Loaded[]>
 
 /** Every block in reading order, a batch at a time. */
 export async function* renderWholePage(view: View, batches: Batches): AsyncGenerator<string> {
   const { contents } = view.page
   const order = readingOrder(contents)
-  let text = html`${renderTop(view)}<main dir="${contents.head.direction}">${renderHeadline(view)}`.toString()
+  let text =
+    html`${renderTop(view, undefined, renderImageChoices(view, { view: 'all' }))}<main dir="${contents.head.direction}">${renderHeadline(view)}`.toString()
   let index = 0
   for await (const batch of batches) {
     for (const { entry, block } of batch) {
@@ -25,12 +26,12 @@ export async function* renderWholePage(view: View, batches: Batches): AsyncGener
       const isTitled = beginsWithHeading(block)
       const heading =
         entry.role !== 'main' && !continues && html`<hr>${!isTitled && html`<h2>${labelOf(entry)}</h2>`}`
-      text += html`${heading}${renderSection(view, entry, block, true)}${endsText(order, index++) && renderNextPage(view)}`
+      text += html`${heading}${renderContent(view, { entry, block }, true)}${endsText(order, index++) && renderNextPage(view)}`
     }
     yield text
     text = ''
   }
-  yield html`</main><hr>${renderFoot(view, { view: 'all' })}`.toString()
+  yield html`</main><hr>${renderFoot(view)}`.toString()
 }
 
 /** Once a page has begun to go out, a failure can only be told inside it. */

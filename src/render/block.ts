@@ -16,8 +16,8 @@ export interface Picture {
 /** Where a block's URLs lead. Each takes an absolute http or https URL; none takes or gives escaped text. */
 export interface Rewrite {
   link(href: string): string
-  /** Undefined leaves the picture out: its alt text stays, as a link to it. */
-  image(picture: Picture): Picture | undefined
+  /** Undefined leaves the picture out: its alt text stays, as a link to it. A title list has thumbnails. */
+  image(picture: Picture, isThumbnail: boolean): Picture | undefined
   /**
    * Gives the form's new action; or, for a form that cannot work here, a link to show in place of its
    * controls. `isSecret` tells of a password field.
@@ -86,6 +86,7 @@ interface Scope {
   end: string
   isHidden?: boolean
   inLink?: boolean
+  inItems?: boolean
   form?: 'working' | 'replaced'
 }
 
@@ -123,6 +124,8 @@ class Writer {
     else if (name === 'form') this.#form(attributes, position)
     else if (name === 'table') {
       this.#enter(`<div class="w-box">${startTag(name, attributes)}`, { name, end: '</table></div>' })
+    } else if (name === 'ul' && attributes.has('class')) {
+      this.#enter(startTag(name, attributes), { name, end: '</ul>', inItems: true })
     } else if (isVoid) this.#output += startTag(name, attributes)
     else this.#enter(startTag(name, attributes), { name, end: `</${name}>` })
   }
@@ -148,7 +151,10 @@ class Writer {
     const src = attributes.get('src')
     const alt = attributes.get('alt') ?? ''
     const [width, height] = [sizeOf(attributes.get('width')), sizeOf(attributes.get('height'))]
-    const picture = src === undefined ? undefined : this.#rewrite.image({ src, width, height })
+    const picture =
+      src === undefined
+        ? undefined
+        : this.#rewrite.image({ src, width, height }, this.#scope.inItems === true)
     if (picture === undefined) {
       const text = `[${escapeText(alt || 'image')}]`
       const isLinked = src !== undefined && !this.#scope.inLink

@@ -37,8 +37,6 @@ figcaption,.items time,.w-small{font-size:.85em;color:#595959}
 pre,.w-note,.w-go{background:#eef2f6}
 .w-note{padding:.5em .7em;border-left:4px solid #c77700}
 .w-go{display:block;margin:.6em 0;padding:.6em;text-align:center;font-weight:bold}
-.w-list{list-style:none;padding:0!important}
-.w-list a{display:block;padding:.3em 0 .6em;border-bottom:1px solid #999;text-decoration:none}
 @media(prefers-color-scheme:dark){
 body{color:#e3e3e3;background:#141414}
 a{color:#8fbcff}
