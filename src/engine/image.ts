@@ -11,7 +11,8 @@ sharp.concurrency(1)
 /** The most that WebP can hold. A taller picture is narrowed to fit. */
 export const MAX_SCALED_HEIGHT = 16_383
 
-/** A picture that would weigh more is narrowed until it does not. */
+/** A picture that would have or weigh more is narrowed too. The pixels bound the time to encode it. */
+export const MAX_SCALED_PIXELS = 4_000_000
 export const MAX_SCALED_BYTES = 1_000_000
 
 export interface ImageRequest {
@@ -44,8 +45,9 @@ export async function measureImage(bytes: Uint8Array): Promise<Size> {
 
 /** Re-encodes an image upright, in sRGB, with no metadata and never enlarged. An animation gives its first frame. */
 export async function scaleImage({ bytes, width, format }: ImageRequest): Promise<ScaledImage> {
-  await measureImage(bytes)
-  let pixels = await decode(bytes, width)
+  const size = await measureImage(bytes)
+  const widest = Math.floor(Math.sqrt((MAX_SCALED_PIXELS * size.width) / size.height))
+  let pixels = await decode(bytes, Math.max(1, Math.min(width, widest)))
   for (;;) {
     const encoded = await encodePixels(pixels, format === 'webp')
     if (encoded.body.length <= MAX_SCALED_BYTES) {
