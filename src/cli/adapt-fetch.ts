@@ -1,0 +1,37 @@
+import { W2mError } from '../blocks/errors.ts'
+import type { PageUrl } from '../blocks/page-url.ts'
+import { segmentPage } from '../engine/adapt.ts'
+import { isAdaptable } from '../engine/parse.ts'
+import { errorForStatus, type OriginSettings, Origins } from '../origin/origins.ts'
+import { Meter } from '../usage/meter.ts'
+
+/** Pages that only stand in for another, such as a lone frame, are followed this many times. */
+const MAX_STAND_INS = 3
+
+export interface FetchedPage {
+  url: PageUrl
+  bytes: Uint8Array
+  contentType: string | undefined
+}
+
+/** Fetches a page as a node does: with the address guard, the host lists and the limits. */
+export async function fetchPage(start: PageUrl, settings: OriginSettings): Promise<FetchedPage> {
+  const origins = new Origins({ meter: new Meter({ clock: Date }, {}), clock: Date }, settings)
+  try {
+    for (let address = start, hops = 0; ; hops++) {
+      const fetched = await origins.get(address, { readsBody: isAdaptable })
+      const { url, body, contentType, status } = fetched
+      const page = body && segmentPage(body, { url, contentType })
+      if (status >= 300) {
+        if (page?.notice !== 'bot-check') throw errorForStatus(fetched)
+        throw new W2mError('bot-check', `${url} checks for robots: save it in a browser, and adapt the file`)
+      }
+      if (body === undefined)
+        throw new W2mError('bad-file', `${url} is ${contentType}, not HTML or plain text`)
+      if (page?.follow === undefined || hops === MAX_STAND_INS) return { url, bytes: body, contentType }
+      address = page.follow
+    }
+  } finally {
+    await origins.stop()
+  }
+}

@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs'
+import { type Command, Option } from 'commander'
+import { W2mError } from '../blocks/errors.ts'
+import { parsePageUrl } from '../blocks/page-url.ts'
+import { segmentPage } from '../engine/adapt.ts'
+import { adapt } from '../engine/adapted-page.ts'
+import { renderMarkdown } from '../render/formats/markdown.ts'
+import { renderStandalonePage } from '../render/formats/standalone-page.ts'
+import { renderText } from '../render/formats/text.ts'
+import { harmless } from '../usage/harmless.ts'
+import type { FetchedPage } from './adapt-fetch.ts'
+import { readSavedPage } from './adapt-source.ts'
+import { addSettingsOptions, settingsFrom } from './settings-options.ts'
+
+const RENDERERS = { text: renderText, markdown: renderMarkdown, html: renderStandalonePage }
+
+/** Reserved by RFC 2606, so a link that was resolved against it leads nowhere rather than astray. */
+const UNKNOWN_ADDRESS = parsePageUrl('https://unknown.invalid/')
+
+const NOTICES = {
+  'bot-check': 'this is a check for robots, not the page itself',
+  'needs-script': 'the page is empty without scripts: save it in a browser, and adapt the file',
+}
+
+interface Options {
+  url?: string
+  format: keyof typeof RENDERERS | 'json'
+  all?: boolean
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<FILE|URL|->', 'A saved HTML or text file, a web address, or - for standard input.')
+    .option('--url <URL>', "A file's address, against which its links are resolved.")
+    .addOption(
+      new Option('--format <FORMAT>', 'What to print.')
+        .choices([...Object.keys(RENDERERS), 'json'])
+        .default('text'),
+    )
+    .option('--all', 'Prints every block, not only the main ones. JSON always has them all.')
+  addSettingsOptions(command, ['allowPrivate', 'allowHost', 'denyHost', 'fetchTimeoutSeconds'])
+  command.action(async (source: string, options: Options) => {
+    const page = await load(source, options, command)
+    const { output, notice } = await print(page, options)
+    process.stdout.write(output)
+    if (notice !== undefined) warn(NOTICES[notice])
+    if (options.format !== 'text' && output.includes(UNKNOWN_ADDRESS)) {
+      warn(`the page's address is unknown, so ${UNKNOWN_ADDRESS} stands for it; give it with --url`)
+    }
+  })
+}
+
+async function load(source: string, options: Options, command: Command): Promise<FetchedPage> {
+  if (/^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(source)) {
+    if (options.url !== undefined)
+      throw new W2mError('bad-request', "--url names a file's address, so it cannot go with a URL")
+    // The HTTP client takes longer to load than a file takes to adapt.
+    const { fetchPage } = await import('./adapt-fetch.ts')
+    return fetchPage(parsePageUrl(source), settingsFrom(command))
+  }
+  if (/^(?:[\w-]+\.)+(?!x?html?$|txt$|md$)[a-z]{2,}(?:$|\/)/i.test(source) && !existsSync(source)) {
+    throw new W2mError('bad-file', `${source}: no such file; for a web page, write https://${source}`)
+  }
+  const given = options.url === undefined ? undefined : parsePageUrl(options.url)
+  const saved = await readSavedPage(source)
+  return { ...saved, url: given ?? saved.url ?? UNKNOWN_ADDRESS }
+}
+
+async function print(
+  { bytes, ...about }: FetchedPage,
+  { format, all = false }: Options,
+): Promise<{ output: string; notice: keyof typeof NOTICES | undefined }> {
+  if (format === 'json') {
+    const page = await adapt(bytes, about)
+    return {
+      output: `${JSON.stringify(page, null, 2).split('\n').map(harmless).join('\n')}\n`,
+      notice: page.notice,
+    }
+  }
+  const { head, regions, notice } = segmentPage(bytes, about)
+  return { output: RENDERERS[format]({ head, regions, all }), notice }
+}
+
+function warn(message: string): void {
+  process.stderr.write(`w2m-node: ${message}\n`)
+}

@@ -1,0 +1,70 @@
+import { type BlockNode, parseBlock, textIn } from '../../blocks/block-tree.ts'
+import type { Head, Role } from '../../blocks/outline.ts'
+import type { Flow } from './flow.ts'
+
+/** A page to print, by regions rather than blocks, so that no table, list or listing is cut in two. */
+export interface Printable {
+  head: Head
+  regions: Array<{ role: Role; label: string; html: string }>
+  /** Prints the other regions after the main ones, each under its label. */
+  all: boolean
+}
+
+export interface Section {
+  /** The label, where the section needs a heading. */
+  heading: string | undefined
+  html: string
+  nodes: BlockNode[]
+  /** Puts that heading before the section's flow, unless nothing is left of it. */
+  lead(flow: Flow[]): Flow[]
+}
+
+/** Takes out what could steer a terminal: every control character but the tab and the line feed. */
+export function printable(text: string): string {
+  return text.replace(/\r\n?|[\f\u2028\u2029]/g, '\n').replace(/[^\P{Cc}\t\n]/gu, '')
+}
+
+/** Main content first. A page that has none shows the rest. */
+export function sectionsOf({ regions, all }: Printable): { shown: Section[]; hidden: BlockNode[][] } {
+  const main = regions.filter(({ role }) => role === 'main')
+  const others = regions.filter(({ role }) => role !== 'main')
+  const showsOthers = all || main.length === 0
+  return {
+    shown: [...main, ...(showsOthers ? others : [])].map(sectionOf),
+    hidden: showsOthers ? [] : others.map(({ html }) => parseBlock(printable(html))),
+  }
+}
+
+function sectionOf({ role, label, html }: Printable['regions'][number]): Section {
+  const nodes = parseBlock(printable(html))
+  const heading = role === 'main' || startsWithHeading(nodes, label) ? undefined : printable(label)
+  const opening: Flow[] = role === 'main' ? [] : [{ kind: 'rule' }]
+  if (heading) opening.push({ kind: 'heading', level: 2, content: [heading] })
+  return {
+    heading,
+    html: printable(html),
+    nodes,
+    lead: (flow) => (flow.length > 0 ? [...opening, ...flow] : []),
+  }
+}
+
+function startsWithHeading([first]: BlockNode[], label: string): boolean {
+  if (first === undefined || typeof first === 'string') return false
+  return /^h\d$/.test(first.tag) ? textIn(first).trim() === label : startsWithHeading(first.children, label)
+}
+
+export function bylineOf({ author, date }: Head): string {
+  return printable([author, date?.slice(0, 10)].filter(Boolean).join(', '))
+}
+
+export function titleFlow(head: Head): Flow[] {
+  const byline = bylineOf(head)
+  const flow: Flow[] =
+    head.title === '' ? [] : [{ kind: 'heading', level: 1, content: [printable(head.title)] }]
+  return byline === '' ? flow : [...flow, { kind: 'paragraph', content: [byline] }]
+}
+
+/** Puts a marker before the first line, and indents the others below it. */
+export function hang(marker: string, text: string, indent = marker.length): string {
+  return (marker + text.replace(/\n(?!\n)/g, `\n${' '.repeat(indent)}`)).trimEnd()
+}
