@@ -31,6 +31,8 @@ const STATUS = {
   'needs-script': 502,
   /** A peer sent something malformed, or something that fails its digest or signature. */
   'bad-message': 502,
+  /** A record is signed by a peer that the reader does not trust. */
+  untrusted: 502,
   'peer-unreachable': 502,
   'origin-busy': 503,
   'no-fetcher': 503,
@@ -95,6 +97,6 @@ export function toPlainError(error: unknown): PlainError {
 
 /** A code from a later version becomes `internal`, and keeps its message. */
 export function fromPlainError({ code, message, retryAfterSeconds, originStatus }: PlainError): W2mError {
-  const known = Object.hasOwn(STATUS, code) ? (code as ErrorCode) : 'internal'
+  const known = typeof STATUS[code as ErrorCode] === 'number' ? (code as ErrorCode) : 'internal'
   return new W2mError(known, message, { retryAfterSeconds, originStatus })
 }

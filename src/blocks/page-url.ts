@@ -8,10 +8,12 @@ export const MAX_URL_BYTES = 8192
 /** Parses an absolute URL, or a relative one against `base`. The fragment is left out. */
 export function parsePageUrl(text: string, base?: string): PageUrl {
   if (text.length > MAX_URL_BYTES) throw tooLong()
-  if (!URL.canParse(text, base)) {
+  let url: URL
+  try {
+    url = new URL(text, base)
+  } catch {
     throw new W2mError('bad-url', `"${text.slice(0, 200)}" is not a web address`)
   }
-  const url = new URL(text, base)
   if (url.protocol !== 'http:' && url.protocol !== 'https:') {
     throw new W2mError('bad-url', `only http and https addresses can be read, not ${url.protocol}`)
   }

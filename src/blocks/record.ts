@@ -40,7 +40,7 @@ export interface PageRecord extends Statement {
 }
 
 /** The DHT key of a record. No block ID holds a colon, so the two kinds of key never meet. */
-export function recordKey(url: PageUrl, variant: string): string {
+export function keyOf({ url, variant }: { url: PageUrl; variant: string }): string {
   return variant === '' ? url : `${url} ${variant}`
 }
 

@@ -1,4 +1,5 @@
 import type { Contents } from '../blocks/contents.ts'
+import type { Head } from '../blocks/outline.ts'
 import type { PageUrl } from '../blocks/page-url.ts'
 import type { PageRecord } from '../blocks/record.ts'
 import type { Snapshot } from '../blocks/snapshot.ts'
@@ -39,10 +40,13 @@ export interface Made {
   noTransform?: boolean | undefined
 }
 
+/** The last snapshot's validators. `url` is where it was found, after redirects. */
+export type Previous = Pick<PageRecord, 'etag' | 'lastModified' | 'sourceBytes'> & Pick<Head, 'url' | 'engine'>
+
 export interface MakeRequest {
   url: PageUrl
-  /** The record to revalidate. Given only where its snapshot is still to be had. */
-  previous: PageRecord | undefined
+  /** What to revalidate. Given only where its snapshot is still to be had. */
+  previous: Previous | undefined
   /** Work that no reader waits for: it yields to work that one does. */
   background: boolean
   signal: AbortSignal

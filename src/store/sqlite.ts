@@ -229,7 +229,10 @@ function withBuffers<Result>(row: unknown): Result {
 function explain(path: string, cause: unknown): W2mError {
   const text = `${(cause as { code?: string }).code ?? ''} ${messageOf(cause)}`
   if (/SQLITE_FULL|disk is full/.test(text)) {
-    return new W2mError('store-full', `the disk that holds ${path} is full`, { cause, retryAfterSeconds: 600 })
+    return new W2mError('store-full', `the disk that holds ${path} is full`, {
+      cause,
+      retryAfterSeconds: 600,
+    })
   }
   const reason = /SQLITE_(CORRUPT|NOTADB)|malformed/.test(text)
     ? 'is damaged'

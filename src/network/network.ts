@@ -1,0 +1,317 @@
+import { randomBytes } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
+import type { Logger } from 'pino'
+import type { Clock } from '../blocks/clock.ts'
+import { hasCode, W2mError } from '../blocks/errors.ts'
+import type { Meter } from '../usage/meter.ts'
+import { RateLimiter } from '../usage/rate-limiter.ts'
+import { peerOfAddress } from './addresses.ts'
+import type { RequestOptions } from './channel.ts'
+import { Conduct } from './conduct.ts'
+import { closest, keySpaceShare, type Point, pointOfPeer } from './distance.ts'
+import { createHost, type Host, type HostSettings, isPastUploadLimit, startHost } from './host.ts'
+import type { Identity } from './identity.ts'
+import { Introductions } from './introductions.ts'
+import { channelOf, contactOf, type Peer, Peers } from './peers.ts'
+import { type Contact, NEIGHBOURS, type Profile } from './profile.ts'
+import { Reachability, type ReachabilitySettings, type Verdict } from './reachability.ts'
+import { Rejoin } from './rejoin.ts'
+import { RoutingTable } from './routing-table.ts'
+import { Trust, type TrustSettings } from './trust.ts'
+import { endRelaying, ping, SWEEP_MS, sweep } from './upkeep.ts'
+
+export type Handler = (payload: unknown, asker: { peer: string; signal: AbortSignal }) => Promise<unknown>
+
+export interface PeerInfo {
+  id: string
+  profile: Profile
+  faults: number
+  /** It misbehaved lately, so it is asked nothing and owns nothing here. */
+  avoided: boolean
+  roundTripMs: number
+}
+
+export interface NetworkParts {
+  identity: Identity
+  meter: Meter
+  log: Logger
+  clock: Clock
+}
+
+export interface NetworkSettings extends HostSettings, TrustSettings, ReachabilitySettings {
+  bootstrap: string[]
+  peerRate: number
+}
+
+/** This node among its peers: who they are, whom it trusts, and requests to and from them. */
+export class Network {
+  readonly peerId: string
+  readonly point: Point
+  readonly trust: Trust
+  readonly conduct: Conduct
+  readonly introductions: Introductions
+  readonly table: RoutingTable
+  readonly #host: Host
+  readonly #parts: NetworkParts
+  readonly #settings: NetworkSettings
+  readonly #peers: Peers
+  readonly #rejoin: Rejoin
+  readonly #reachability: Reachability
+  readonly #rate: RateLimiter
+  readonly #handlers = new Map<string, Handler>()
+  readonly #listeners = new Set<() => void>()
+  /** Peers that said we ask too fast, and until when. */
+  readonly #resting = new WeakMap<Peer, { until: number; error: W2mError }>()
+  #profile: Profile
+  #phase: 'running' | 'leaving' | 'stopped' = 'running'
+  #timer: NodeJS.Timeout | undefined
+  #telling: Promise<unknown> | undefined
+
+  static async create(parts: NetworkParts, settings: NetworkSettings): Promise<Network> {
+    return new Network(await createHost(parts.identity.privateKey, parts.meter, settings), parts, settings)
+  }
+
+  private constructor(host: Host, parts: NetworkParts, settings: NetworkSettings) {
+    const { log, clock } = parts
+    const hasKey = settings.networkKey !== undefined
+    this.#host = host
+    this.#parts = parts
+    this.#settings = settings
+    this.peerId = parts.identity.peerId
+    this.point = pointOfPeer(this.peerId)
+    this.trust = new Trust(this.peerId, hasKey || settings.keepsToLoopback, settings)
+    this.conduct = new Conduct(parts, () => this.#changed())
+    this.table = new RoutingTable(host.services.dht)
+    this.#rate = new RateLimiter(settings.peerRate, clock, 'one peer (--peer-rate)')
+    this.#profile = {
+      run: randomBytes(8).toString('hex'),
+      addresses: [],
+      owns: false,
+      fetches: false,
+      engine: '',
+      variants: [],
+      acceptsCrawls: false,
+      relays: settings.offerRelay,
+    }
+    const peers = new Peers(host, {
+      profile: () => this.#profile,
+      neighboursOf: (peer) => this.contactsNear(peer.point, NEIGHBOURS, (other) => other !== peer),
+      believes: (peer) => this.trust.believes(peer),
+      admit: (peer) => this.#admit(peer),
+      serve: (peer, op, payload, signal) => this.#serve(peer, op, payload, signal),
+      greeted: (peer) => this.#greeted(peer),
+      named: (by, contacts) =>
+        void this.introductions.follow(by.id, contacts, this.point, this.owning(), NEIGHBOURS),
+      lost: (peer, cause) => this.#lost(peer, cause),
+      misbehaved: (peer, cause) => this.conduct.fault(peer, cause),
+    })
+    const changed = (owns: boolean, addresses: string[]): void => {
+      if (this.#phase === 'running') this.setProfile({ owns, addresses })
+    }
+    this.#peers = peers
+    this.introductions = new Introductions({ peers, conduct: this.conduct }, this.peerId)
+    this.#rejoin = new Rejoin({ peers, log }, { hasKey })
+    this.#reachability = new Reachability({ host, peers, log, changed }, settings)
+  }
+
+  /** Starts to listen. */
+  async start(): Promise<void> {
+    await this.#peers.listen()
+    await startHost(this.#host, this.#settings)
+    this.#reachability.start()
+    this.#timer = setInterval(() => this.#sweep(), SWEEP_MS)
+  }
+
+  /** Resolves when the node has met its neighbours, or found none. It keeps trying either way. */
+  async join(remembered: Contact[]): Promise<void> {
+    const { bootstrap, relay } = this.#settings
+    const given = [...bootstrap, ...relay].filter((address) => peerOfAddress(address) !== this.peerId)
+    await this.#rejoin.start(given, remembered)
+    await this.introductions.settled()
+    await this.#reachability.check()
+    await this.#telling
+  }
+
+  /** Tells the peers that this node owns nothing any more. It still answers them. */
+  async leave(): Promise<void> {
+    this.#phase = 'leaving'
+    this.#rejoin.stop()
+    this.setProfile({ owns: false, fetches: false, acceptsCrawls: false })
+    await this.#telling
+  }
+
+  async stop(): Promise<void> {
+    this.#phase = 'stopped'
+    clearInterval(this.#timer)
+    this.#rejoin.stop()
+    const cause = new Error('this node is stopping')
+    this.#peers.dropAll(cause)
+    for (const connection of this.#host.getConnections()) connection.abort(cause)
+    await this.#host.stop()
+  }
+
+  get profile(): Profile {
+    return this.#profile
+  }
+
+  get reachability(): Verdict {
+    return this.#reachability.verdict
+  }
+
+  /** Full multiaddrs, the widest-reaching first. */
+  addresses(): string[] {
+    return this.#profile.addresses.map((address) => `${address}/p2p/${this.peerId}`)
+  }
+
+  trusts(peer: string): boolean {
+    return this.trust.believes(peer)
+  }
+
+  peers(): PeerInfo[] {
+    return Array.from(this.#peers.live.values(), ({ id, profile, channels }) => ({
+      id,
+      profile,
+      faults: this.conduct.faultsOf(id),
+      avoided: this.conduct.avoids(id),
+      roundTripMs: channels.at(-1)?.roundTripMs ?? 0,
+    }))
+  }
+
+  /** The live peers that are not avoided. */
+  usable(): Peer[] {
+    return [...this.#peers.live.values()].filter(({ id }) => !this.conduct.avoids(id))
+  }
+
+  /** The usable peers that own keys. */
+  owning(): Peer[] {
+    return this.usable().filter(({ profile }) => profile.owns)
+  }
+
+  /** Owners near a point, as a reply names them. */
+  contactsNear(point: Point, count: number, fits: (peer: Peer) => boolean = () => true): Contact[] {
+    return closest(point, this.owning().filter(fits), count).map(contactOf)
+  }
+
+  isQuiet(peer: string): boolean {
+    return this.#peers.live.get(peer)?.channels.at(-1)?.isQuiet ?? false
+  }
+
+  keySpaceShare(): number {
+    return this.reachability.owns ? keySpaceShare(this.point, this.owning()) : 0
+  }
+
+  connectionCount(): number {
+    return this.#host.getConnections().length
+  }
+
+  /** Meets the peers near a key by a Kademlia walk. With few peers, the node knows them all already. */
+  async lookUp(key: string, signal: AbortSignal): Promise<void> {
+    if (this.owning().length < NEIGHBOURS) return
+    this.#parts.meter
+      .counter('kademlia_look_ups', 'Walks of the DHT after the known owners lacked a key')
+      .add()
+    await Promise.all((await this.table.lookUp(key, signal)).map((peer) => this.#peers.whenGreeted(peer)))
+  }
+
+  /** Gives the handler that this one replaces. */
+  handle(op: string, handler: Handler): Handler | undefined {
+    const previous = this.#handlers.get(op)
+    this.#handlers.set(op, handler)
+    return previous
+  }
+
+  /** Throws the peer's own error, or `peer-unreachable`. */
+  async request(id: string, op: string, payload: unknown, options: RequestOptions = {}): Promise<unknown> {
+    const peer = this.#peers.live.get(id)
+    if (!peer) throw new W2mError('peer-unreachable', 'a peer gave no answer: it is not connected')
+    const rest = this.#resting.get(peer)
+    if (rest && rest.until > performance.now()) throw rest.error
+    this.#parts.meter.counter('peer_requests_sent', 'Requests to peers, pings aside').add()
+    peer.sweepsUnused = 0
+    try {
+      const reply = await channelOf(peer).request(op, payload, options)
+      peer.sweepsSilent = 0
+      return reply
+    } catch (error) {
+      // Asking on regardless is what tells a flood from a busy friend.
+      if (hasCode(error, 'rate-limited')) this.#resting.set(peer, { until: performance.now() + 500, error })
+      throw error
+    }
+  }
+
+  setProfile(change: Partial<Profile>): void {
+    const profile = { ...this.#profile, ...change }
+    if (isDeepStrictEqual(profile, this.#profile)) return
+    if (profile.owns !== this.#profile.owns) this.table.setServing(profile.owns).catch(() => {})
+    this.#profile = profile
+    const told = Array.from(this.#peers.live.values(), (peer) => this.#peers.sayHello(peer))
+    this.#telling = Promise.allSettled(told)
+    this.#changed()
+  }
+
+  /** Calls `listener` when a peer comes, goes or changes, until the function that it gives is called. */
+  onChange(listener: () => void): () => void {
+    this.#listeners.add(listener)
+    return () => this.#listeners.delete(listener)
+  }
+
+  #admit(id: string): void {
+    try {
+      this.#rate.take(id)
+    } catch (error) {
+      const peer = this.#peers.live.get(id)
+      const isFlood = this.conduct.lapse(id, 'sends requests far past its rate')
+      if (isFlood && peer) this.#peers.drop(peer, new Error('it floods this node'))
+      throw error
+    }
+  }
+
+  async #serve(peer: Peer, op: string, payload: unknown, signal: AbortSignal): Promise<unknown> {
+    const { meter, log } = this.#parts
+    peer.sweepsSilent = 0
+    if (op === 'ping') return null
+    peer.sweepsUnused = 0
+    meter.add('peer', peer.id, 'requests', 1)
+    if (op === 'probe') return this.#reachability.serveProbe(peer, payload)
+    meter.check('upload')
+    const handler = this.#handlers.get(op)
+    if (!handler) throw new W2mError('declined', `this peer does not take "${op}" requests`)
+    try {
+      return await handler(payload, { peer: peer.id, signal })
+    } catch (error) {
+      if (hasCode(error, 'bad-message')) this.conduct.fault(peer.id, error.message)
+      if (error instanceof W2mError) throw error
+      if (!signal.aborted) log.error({ err: error, op }, 'a request from a peer failed')
+      throw new W2mError('internal', `the peer failed at a "${op}" request`)
+    }
+  }
+
+  #greeted(peer: Peer): void {
+    if (channelOf(peer).roundTripMs === 0) setImmediate(() => void ping(peer))
+    if (!peer.profile.owns) this.table.evict(peer.id)
+    this.#changed()
+    void this.#reachability.check()
+  }
+
+  #lost(peer: Peer, cause: Error): void {
+    if (this.#phase === 'stopped') return
+    this.#parts.log.debug({ peer: peer.id, cause: cause.message }, 'a peer is gone')
+    const wasNeeded = this.#peers.live.size < 2 * NEIGHBOURS || this.table.members().has(peer.id)
+    if (wasNeeded && peer.profile.owns && !this.conduct.avoids(peer.id)) this.#rejoin.miss(contactOf(peer))
+    this.table.evict(peer.id)
+    this.#changed()
+  }
+
+  #changed(): void {
+    if (this.#phase !== 'stopped') for (const listener of this.#listeners) listener()
+  }
+
+  #sweep(): void {
+    const isWanted = ({ id, profile }: Peer): boolean => profile.relays || this.#rejoin.isGiven(id)
+    sweep({ peers: this.#peers, table: this.table, point: this.point, isWanted })
+    void this.#reachability.check()
+    if (this.#settings.offerRelay && isPastUploadLimit(this.#parts.meter)) {
+      endRelaying(this.#host, new Error('the relay has reached its upload limit'))
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import { z } from 'zod'
+import { isPeerId } from './identity.ts'
+
+export const MAX_ADDRESSES = 8
+export const MAX_VARIANTS = 1024
+
+/** Kademlia's k: the closest peers that a node keeps in touch with, and names in one reply. */
+export const NEIGHBOURS = 20
+
+export const peerIdSchema = z.string().refine(isPeerId, 'not a peer ID')
+export const addressesSchema = z.array(z.string().max(400)).max(MAX_ADDRESSES)
+
+/** What a node says of itself. */
+export const profileSchema = z.object({
+  /** New at each start, which tells a restarted peer from one that never left. */
+  run: z.string().max(32),
+  /** Multiaddrs, without its own peer ID. */
+  addresses: addressesSchema,
+  /** Peers can dial it, and it is not leaving. */
+  owns: z.boolean(),
+  fetches: z.boolean(),
+  engine: z.string().max(64),
+  /** The kinds of record that it can make. */
+  variants: z.array(z.string().max(128)).max(MAX_VARIANTS),
+  acceptsCrawls: z.boolean(),
+  relays: z.boolean(),
+})
+export type Profile = z.output<typeof profileSchema>
+
+/** Enough to dial a peer. */
+export const contactSchema = z.object({ id: peerIdSchema, addresses: addressesSchema })
+export type Contact = z.output<typeof contactSchema>
+
+export const contactsSchema = z.array(contactSchema).max(NEIGHBOURS)
+
+export const helloReplySchema = z.object({ profile: profileSchema, neighbours: contactsSchema })

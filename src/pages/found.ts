@@ -1,0 +1,108 @@
+import type { Clock } from '../blocks/clock.ts'
+import { type Contents, checkRows, readingOrder } from '../blocks/contents.ts'
+import { hasCode, W2mError } from '../blocks/errors.ts'
+import { type BlockId, type SnapshotId, snapshotOf } from '../blocks/ids.ts'
+import { hostOf, type PageUrl } from '../blocks/page-url.ts'
+import { keyOf, type PageRecord, type SignedRecord } from '../blocks/record.ts'
+import type { Row } from '../blocks/snapshot.ts'
+import { verifyRecord } from '../network/identity.ts'
+import { parseMessage } from '../network/frames.ts'
+import { pageReply } from './messages.ts'
+import type { Source } from './page.ts'
+
+/** However long a signer calls a page fresh, it is asked for again after this. */
+const MAX_FRESH_MS = 24 * 3600_000
+
+/** How far another node's clock may be ahead of ours. */
+const MAX_CLOCK_SKEW_MS = 5 * 60_000
+
+/** One wish for a page. */
+export interface Ask {
+  url: PageUrl
+  variant: string
+  /** The signers that count, or undefined for all. */
+  signers: string[] | undefined
+  /** No reader waits for it. */
+  background?: boolean | undefined
+  /** A snapshot that must be made again, since rows of it are lost. */
+  lost?: SnapshotId | undefined
+}
+
+/** A checked record, with as many checked rows of its snapshot as were at hand. */
+export interface Found {
+  record: PageRecord
+  rows: Row[]
+  source: Source
+  stale: boolean
+  shared: boolean
+}
+
+export function freshUntilOf(record: PageRecord): number {
+  return Math.min(record.freshUntil, record.fetchedAt + MAX_FRESH_MS)
+}
+
+/** Whether a record settles the wish, with no word to the origin. */
+export function settles(record: PageRecord, ask: Ask, clock: Clock): boolean {
+  return freshUntilOf(record) > clock.now() && record.snapshot !== ask.lost && isBelieved(record, ask)
+}
+
+export function isBelieved({ signer }: { signer: string }, { signers }: Pick<Ask, 'signers'>): boolean {
+  return signers?.includes(signer) ?? true
+}
+
+/** Ties go by signer, so that all nodes pick the same one. */
+export function isNewer(a: PageRecord, b: PageRecord): boolean {
+  return a.fetchedAt === b.fetchedAt ? a.signer > b.signer : a.fetchedAt > b.fetchedAt
+}
+
+export function newest<Item extends { record: PageRecord }>(items: Array<Item | undefined>): Item | undefined {
+  return items.reduce((best, item) => (item && (!best || isNewer(item.record, best.record)) ? item : best), undefined)
+}
+
+/** After these, no older snapshot may stand in. */
+export function isFinal(error: unknown): boolean {
+  return hasCode(error, 'origin-not-found', 'personal', 'refused-host')
+}
+
+export function retiredError({ url }: PageRecord): W2mError {
+  return new W2mError('origin-not-found', `${hostOf(url)} no longer has this page`, { originStatus: 404 })
+}
+
+/** The rows that travel with a record: every outline, and the block of the first screen. */
+export function frontOf(contents: Contents): BlockId[] {
+  return [...contents.outlines.keys(), ...readingOrder(contents).slice(0, 1).map(({ id }) => id)]
+}
+
+/** Checks a record from a peer. */
+export function admitRecord(signed: SignedRecord, clock: Clock): PageRecord {
+  const record = verifyRecord(signed)
+  const aheadMs = record.fetchedAt - clock.now()
+  if (aheadMs <= MAX_CLOCK_SKEW_MS) return record
+  throw new W2mError(
+    'bad-message',
+    `a record is dated ${Math.round(aheadMs / 60_000)} minutes ahead: its signer lies, or one of the two clocks is wrong`,
+  )
+}
+
+/** Checks that rows from a peer are rows of `snapshot`, and gives the outlines among them. */
+export function admitRows(snapshot: SnapshotId | null, rows: Row[]): ReturnType<typeof checkRows> {
+  if (rows.some(({ id }) => snapshotOf(id) !== snapshot)) {
+    throw new W2mError('bad-message', 'a row is not of the snapshot that its record names')
+  }
+  return checkRows(rows)
+}
+
+/** Checks a peer's reply to a `page` request. */
+export function admitPageReply(
+  value: unknown,
+  ask: Ask,
+  clock: Clock,
+): { found: Found | undefined; closer: ReturnType<typeof pageReply.parse>['closer'] } {
+  const { record: signed, rows, fetched, stale = false, unshared, closer } = parseMessage(pageReply, value)
+  if (signed === undefined) return { found: undefined, closer }
+  const record = admitRecord(signed, clock)
+  if (keyOf(record) !== keyOf(ask)) throw new W2mError('bad-message', 'a record is of another page than was asked for')
+  if (!isBelieved(record, ask)) throw new W2mError('bad-message', 'a record is from a signer that was not asked for')
+  admitRows(record.snapshot, rows)
+  return { found: { record, rows, source: fetched ? 'origin' : 'peer', stale, shared: !unshared }, closer }
+}

@@ -1,0 +1,205 @@
+import type { Logger } from 'pino'
+import type { Clock } from '../blocks/clock.ts'
+import { type Contents, readContents } from '../blocks/contents.ts'
+import { messageOf } from '../blocks/errors.ts'
+import { ancestorsOf, type BlockId, type SnapshotId } from '../blocks/ids.ts'
+import { hostOf } from '../blocks/page-url.ts'
+import { keyOf, type PageRecord } from '../blocks/record.ts'
+import type { Row } from '../blocks/snapshot.ts'
+import type { Network } from '../network/network.ts'
+import type { Origins } from '../origin/origins.ts'
+import { Room } from '../store/room.ts'
+import type { Origin, Store } from '../store/store.ts'
+import type { Meter } from '../usage/meter.ts'
+import { type Ask, admitRows, type Found, frontOf, isBelieved, isNewer } from './found.ts'
+import type { Owners } from './owners.ts'
+
+const SIGNERS_PER_KEY = 4
+
+/** A read renews a lease once this part of it has run: after a day, of thirty. */
+const RENEW_AFTER = 1 / 30
+const SAVE_READS_MS = 30_000
+const WARN_EVERY_MS = 10 * 60_000
+
+/** What a node is asked to keep. */
+export interface Duty {
+  record: PageRecord
+  /** The record is to be found here by its key. Otherwise it only vouches for the rows. */
+  ownsRecord: boolean
+  leaseMs: number
+}
+
+export interface HoldingsParts {
+  store: Store
+  network: Network
+  owners: Owners
+  origins: Origins
+  meter: Meter
+  log: Logger
+  clock: Clock
+}
+
+/** What this node holds on disk, and the rules for taking more. */
+export class Holdings {
+  readonly leaseMs: number
+  readonly #parts: HoldingsParts
+  readonly #room: Room
+  readonly #timer: NodeJS.Timeout
+  #warnedAt = Number.NEGATIVE_INFINITY
+
+  constructor(parts: HoldingsParts, { leaseDays }: { leaseDays: number }) {
+    this.#parts = parts
+    this.leaseMs = leaseDays * 24 * 3600_000
+    this.#room = new Room({ ...parts, owns: (key) => parts.owners.owns(key) })
+    this.attempt(() => this.#room.tidy((host) => parts.origins.denies(`http://${host}/`)))
+    this.#timer = setInterval(() => this.attempt(() => this.#room.saveReads()), SAVE_READS_MS)
+  }
+
+  stop(): void {
+    clearInterval(this.#timer)
+    this.attempt(() => this.#room.saveReads())
+  }
+
+  /** A full or failing disk must not fail a read that memory, a peer or the origin can serve. */
+  attempt<Result>(work: () => Result): Result | undefined {
+    try {
+      return work()
+    } catch (error) {
+      this.warn(error)
+      return undefined
+    }
+  }
+
+  warn(error: unknown): void {
+    const { meter, log } = this.#parts
+    meter.counter('store_failures', 'Reads and writes that the store could not do').add()
+    if (performance.now() - this.#warnedAt < WARN_EVERY_MS) return
+    this.#warnedAt = performance.now()
+    log.warn(`${messageOf(error)}. The node goes on serving what it has, and new pages from memory.`)
+  }
+
+  /** The newest record here that the asker believes, with the rows of its first screen. */
+  find(ask: Ask): Found | undefined {
+    const record = this.newestRecord(ask)
+    return record && this.attempt(() => this.#withFront(record))
+  }
+
+  newestRecord(ask: Ask): PageRecord | undefined {
+    const records = this.attempt(() => this.#parts.store.records(keyOf(ask))) ?? []
+    return records.filter((record) => isBelieved(record, ask)).sort((a, b) => (isNewer(a, b) ? -1 : 1))[0]
+  }
+
+  /** The record that vouches for a snapshot here, with the rows of its first screen. */
+  findSnapshot(snapshot: SnapshotId): Found | undefined {
+    return this.attempt(() => {
+      const lease = this.#parts.store.lease(snapshot)
+      return lease && this.#withFront(lease.record)
+    })
+  }
+
+  row(id: BlockId): Uint8Array | undefined {
+    return this.attempt(() => this.#parts.store.row(id))
+  }
+
+  /** Those of `ids` that are here, each after the outlines above it. One that lacks any of them is left out. */
+  proven(ids: BlockId[]): Row[] {
+    const rows = new Map<BlockId, Uint8Array>()
+    for (const id of ids) {
+      for (const step of [...ancestorsOf(id), id]) {
+        const body = rows.get(step) ?? this.row(step)
+        if (body === undefined) break
+        rows.set(step, body)
+      }
+    }
+    return Array.from(rows, ([id, body]) => ({ id, body }))
+  }
+
+  lacking(snapshot: SnapshotId, ids: BlockId[]): BlockId[] {
+    const held = new Set(this.attempt(() => this.#parts.store.rowIds(snapshot)))
+    return ids.filter((id) => !held.has(id))
+  }
+
+  holdsAll({ snapshot, leaves }: Contents): boolean {
+    return this.lacking(snapshot, leaves.map(({ id }) => id)).length === 0
+  }
+
+  /** Gives true if the read renewed the lease, which the other owners should then hear of. */
+  noteRead(snapshot: SnapshotId): boolean {
+    const { store, clock } = this.#parts
+    const renew = (): boolean => {
+      const lease = store.lease(snapshot)
+      if (lease === undefined) return false
+      this.#room.noteRead(snapshot)
+      const expiresAt = clock.now() + this.leaseMs
+      if (expiresAt - lease.expiresAt < this.leaseMs * RENEW_AFTER) return false
+      store.renew(snapshot, expiresAt)
+      return true
+    }
+    return this.attempt(renew) ?? false
+  }
+
+  /**
+   * Checks rows and puts them on disk, with their record. Gives false for a denied host. Throws
+   * `bad-message`, `quota-exceeded` or `store-full`.
+   */
+  keep({ record, ownsRecord, leaseMs }: Duty, rows: Row[], sender: string): boolean {
+    const { store, network, origins, clock } = this.#parts
+    const { snapshot } = record
+    const outlines = admitRows(snapshot, rows)
+    const finalUrl = snapshot === null ? undefined : outlines.get(snapshot)?.head?.url
+    if (origins.denies(record.url) || (finalUrl && origins.denies(finalUrl))) return false
+
+    const lacking = new Set(snapshot === null ? [] : this.lacking(snapshot, rows.map(({ id }) => id)))
+    const bytes = rows.reduce((sum, { id, body }) => sum + (lacking.has(id) ? body.length + 200 : 0), 0)
+    const standing = sender === network.peerId ? 'self' : network.trust.knows(sender) ? 'known' : 'stranger'
+    this.#room.make(bytes + 2 * record.signed.text.length + 1400, sender, standing)
+
+    const origin = { sender, expiresAt: Math.round(clock.now() + Math.min(leaseMs, this.leaseMs)) }
+    store.db.transaction(() => {
+      if (ownsRecord) this.#keepRecord(record, origin)
+      if (snapshot === null) return
+      const held = store.lease(snapshot)?.record
+      if (!held && rows.length === 0 && !ownsRecord) return
+      const checked = rows.map((row) => ({ ...row, isOutline: outlines.has(row.id) }))
+      const voucher = held && this.#outranks(held, record) ? held : record
+      store.keepRows(voucher, checked, finalUrl ? hostOf(finalUrl) : null, origin)
+      store.renew(snapshot, origin.expiresAt)
+    })
+    return true
+  }
+
+  #keepRecord(record: PageRecord, origin: Origin): void {
+    const { store } = this.#parts
+    const held = store.records(keyOf(record))
+    if (held.some((other) => other.signer === record.signer && !isNewer(record, other))) return
+    const ranked = [record, ...held.filter(({ signer }) => signer !== record.signer)].sort((a, b) =>
+      this.#outranks(a, b) ? -1 : 1,
+    )
+    if (ranked.indexOf(record) < SIGNERS_PER_KEY) store.keepRecord(record, origin)
+    for (const beaten of ranked.slice(SIGNERS_PER_KEY)) store.dropRecord(beaten)
+  }
+
+  /** Keys cost nothing to make, so no number of strangers may push out a signer that we know. */
+  #outranks(a: PageRecord, b: PageRecord): boolean {
+    const { trust } = this.#parts.network
+    return trust.knows(a.signer) === trust.knows(b.signer) ? isNewer(a, b) : trust.knows(a.signer)
+  }
+
+  #withFront(record: PageRecord): Found {
+    const { snapshot } = record
+    const rows = snapshot === null ? [] : this.proven(this.#parts.store.rowIds(snapshot, 'outlines'))
+    const found: Found = { record, rows, source: 'store', stale: false, shared: true }
+    const contents = contentsIn(found)
+    for (const id of contents ? frontOf(contents).slice(contents.outlines.size) : []) {
+      const body = this.row(id)
+      if (body) rows.push({ id, body })
+    }
+    return found
+  }
+}
+
+/** The contents of what was found, if every outline is among its rows. */
+export function contentsIn({ record, rows }: Pick<Found, 'record' | 'rows'>): Contents | undefined {
+  const contents = record.snapshot === null ? undefined : readContents(record.snapshot, rows)
+  return contents && 'missing' in contents ? undefined : contents
+}

@@ -1,0 +1,64 @@
+import type { Clock } from '../blocks/clock.ts'
+import { W2mError } from '../blocks/errors.ts'
+import { keyOf } from '../blocks/record.ts'
+import { parseMessage } from '../network/frames.ts'
+import type { Network } from '../network/network.ts'
+import type { Origins } from '../origin/origins.ts'
+import { type Ask, type Found, frontOf, settles } from './found.ts'
+import { contentsIn, type Holdings } from './holdings.ts'
+import type { Home } from './home.ts'
+import { type PageReply, type PageRequest, pageRequest } from './messages.ts'
+import type { Owners } from './owners.ts'
+import type { Placement } from './placement.ts'
+import { checkMayPrefetch } from './prefetch.ts'
+import { unlessAborted } from './waiting.ts'
+
+export interface PageServiceParts {
+  network: Network
+  origins: Origins
+  owners: Owners
+  holdings: Holdings
+  placement: Placement
+  home: Home
+  clock: Clock
+}
+
+/** Answers `page`: one message for warm and cold reads. It never passes the job on. */
+export function servePages(parts: PageServiceParts): void {
+  parts.network.handle('page', (payload, { signal }) =>
+    unlessAborted(answer(parts, parseMessage(pageRequest, payload)), signal),
+  )
+}
+
+async function answer(parts: PageServiceParts, request: PageRequest): Promise<PageReply> {
+  const { network, origins, owners, holdings, home, clock } = parts
+  const { url, variant, mode, signers, lost, skip = [] } = request
+  const ask: Ask = { url, variant, signers, lost, background: mode === 'prefetch' }
+  if (origins.denies(url)) origins.checkHost(url)
+  if (mode === 'await') await home.fetching(keyOf(ask))?.catch(() => {})
+
+  const record = holdings.newestRecord(ask)
+  if (mode === 'held' || mode === 'await' || (record && settles(record, ask, clock))) {
+    return replyOf(parts, holdings.find(ask), mode)
+  }
+  if (!network.profile.fetches) throw new W2mError('no-fetcher', 'this peer does not fetch')
+  const closer = home.fetching(keyOf(ask)) ? [] : owners.betterHomes(ask, skip)
+  if (closer.length > 0) return { closer }
+  if (ask.background) await checkMayPrefetch(origins, url)
+  return replyOf(parts, await home.obtain(ask), mode)
+}
+
+function replyOf({ placement }: PageServiceParts, found: Found | undefined, mode: PageRequest['mode']): PageReply {
+  if (found === undefined) return {}
+  const { record, source, stale, shared } = found
+  const facts = { record: record.signed, fetched: source === 'origin' || undefined, stale: stale || undefined }
+  if (mode === 'prefetch') return facts
+  if (!shared) return { ...facts, rows: found.rows, unshared: true }
+  if (source !== 'origin') {
+    if (mode === 'read') placement.noteRead(found)
+    return { ...facts, rows: found.rows }
+  }
+  const contents = contentsIn(found)
+  const front = new Set(contents && frontOf(contents))
+  return { ...facts, rows: found.rows.filter(({ id }) => front.has(id)) }
+}

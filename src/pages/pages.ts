@@ -1,0 +1,281 @@
+import { setMaxListeners } from 'node:events'
+import type { Logger } from 'pino'
+import type { Clock } from '../blocks/clock.ts'
+import { outlineRows } from '../blocks/contents.ts'
+import { hasCode, W2mError } from '../blocks/errors.ts'
+import { type BlockId, type SnapshotId, snapshotOf } from '../blocks/ids.ts'
+import type { PageUrl } from '../blocks/page-url.ts'
+import { keyOf, type PageRecord } from '../blocks/record.ts'
+import type { Row } from '../blocks/snapshot.ts'
+import type { Identity } from '../network/identity.ts'
+import type { Network } from '../network/network.ts'
+import type { Origins } from '../origin/origins.ts'
+import type { Store } from '../store/store.ts'
+import type { Meter } from '../usage/meter.ts'
+import { Audit } from './audit.ts'
+import { type Ask, type Found, freshUntilOf, isBelieved, isFinal, isNewer, newest, retiredError, settles } from './found.ts'
+import { Holdings } from './holdings.ts'
+import { ERROR_KEPT_MS, Home } from './home.ts'
+import { askHome, type HomeSearchParts } from './home-search.ts'
+import { CACHE_BYTES, Memory } from './memory.ts'
+import { Outbox } from './outbox.ts'
+import { Owners } from './owners.ts'
+import type { Made, Maker, Page, PageOptions } from './page.ts'
+import { servePages } from './page-service.ts'
+import { Placement } from './placement.ts'
+import { Prefetch } from './prefetch.ts'
+import { searchRecord } from './record-search.ts'
+import { Repair } from './repair.ts'
+import { RowService } from './row-service.ts'
+import { Rows } from './rows.ts'
+import { Flights, unlessAborted, within } from './waiting.ts'
+import type { Workers } from './workers.ts'
+
+/** How long a clean stop may spend on handing its rows on. */
+const HAND_OVER_MS = 25_000
+
+export interface PagesParts {
+  identity: Identity
+  network: Network
+  store: Store
+  origins: Origins
+  workers: Workers
+  meter: Meter
+  log: Logger
+  clock: Clock
+}
+
+export interface PagesSettings {
+  fetch: boolean
+  prefetch: boolean
+  leaseDays: number
+  cacheBytes?: number | undefined
+}
+
+interface Signalled {
+  signal?: AbortSignal | undefined
+}
+
+/** The way of a request: memory, the store, the home, the owners, the origin, and the last snapshot. */
+export class Pages {
+  readonly #parts: PagesParts & HomeSearchParts
+  readonly #memory: Memory
+  readonly #rows: Rows
+  readonly #placement: Placement
+  readonly #repair: Repair
+  readonly #prefetch: Prefetch | undefined
+  readonly #makers = new Map<string, Maker>()
+  readonly #flights = new Flights<Page>()
+  readonly #stopping = new AbortController()
+
+  constructor(base: PagesParts, settings: PagesSettings) {
+    const { network, clock } = base
+    const { signal } = this.#stopping
+    setMaxListeners(0, signal)
+    const owners = new Owners(network)
+    const memory = new Memory(clock, settings.cacheBytes ?? CACHE_BYTES)
+    const outbox = new Outbox(network, signal)
+    const holdings = new Holdings({ ...base, owners }, settings)
+    const audit = new Audit({ network, holdings, outbox })
+    const parts = { ...base, owners, memory, outbox, holdings, audit, signal }
+    const repair = new Repair(parts)
+    const placement = new Placement({ ...parts, repair })
+    const home = new Home({ ...parts, placement, makers: this.#makers })
+    this.#parts = { ...parts, home }
+    this.#memory = memory
+    this.#rows = new Rows(parts)
+    this.#placement = placement
+    this.#repair = repair
+    this.#prefetch = settings.prefetch
+      ? new Prefetch({
+          ...parts,
+          isFresh: (url) => (memory.page(url)?.freshUntil ?? 0) > clock.now(),
+          prepare: (url) => askHome(this.#parts, { ...this.#ask(url, ''), background: true }),
+        })
+      : undefined
+    new RowService(parts)
+    servePages({ ...parts, placement, home })
+    network.setProfile({ fetches: settings.fetch })
+  }
+
+  /** The page as it is now, or as it last was if its origin is down. */
+  async page(url: PageUrl, { signal, variant = '', direct }: PageOptions = {}): Promise<Page> {
+    const ask = this.#ask(url, variant)
+    const key = keyOf(ask)
+    const known = direct ? undefined : this.#memory.page(key)
+    const page: Page =
+      known && known.freshUntil > this.#parts.clock.now()
+        ? { ...known, source: 'memory' }
+        : await unlessAborted(
+            this.#flights.join(`${key} ${direct === true}`, () => (direct ? this.#fetchHere(ask) : this.#find(ask))),
+            signal,
+          )
+    this.#parts.meter.counter(`pages_from_${page.source}`, `Pages and images whose source was: ${page.source}`).add()
+    this.#placement.noteRead({ record: page.record, rows: outlineRows(page.contents) })
+    return page
+  }
+
+  /** The page at one snapshot, if a signer that this node believes vouches for it. Otherwise as it is now. */
+  async pageAt(url: PageUrl, snapshot: SnapshotId, options: PageOptions = {}): Promise<Page> {
+    const ask = this.#ask(url, options.variant ?? '')
+    const vouches = (record: PageRecord): boolean => keyOf(record) === keyOf(ask) && isBelieved(record, ask)
+    const known = this.#memory.pageAt(snapshot)
+    // Links are made from either address of a page that redirects.
+    if (known && (vouches(known.record) || (known.contents.head.url === url && known.record.variant === ask.variant))) {
+      return { ...known, source: 'memory' }
+    }
+    const found = await this.#rows.findSnapshot(snapshot, vouches, options.signal)
+    return (found && (await this.#open(found, false))) ?? this.page(url, options)
+  }
+
+  /** Throws `not-found` if a block is lost and the page has changed since. */
+  async blocks(page: Page, ids: BlockId[], { signal }: Signalled = {}): Promise<Uint8Array[]> {
+    const { record, contents } = page
+    const bodies = await this.#rows.bodies(page, ids, signal)
+    if (bodies) return bodies
+    const remade = page.shared ? await unlessAborted(this.#remake(record, contents.snapshot), signal) : undefined
+    const again = remade?.contents.snapshot === contents.snapshot && (await this.#rows.bodies(remade, ids, signal))
+    if (again) return again
+    if (remade?.stale) throw new W2mError('origin-unreachable', 'no peer holds this block, and its origin is down')
+    throw new W2mError('not-found', 'no peer holds this block, and the page has changed since')
+  }
+
+  /** A row by its ID alone, after the outlines above it. Its digests prove it, whoever signed the record. */
+  async row(id: BlockId, { signal }: Signalled = {}): Promise<{ record: PageRecord; rows: Row[]; shared: boolean }> {
+    const known = this.#memory.pageAt(snapshotOf(id))
+    if (known) return this.#rows.below(known, id, (ids) => this.blocks(known, ids, { signal }))
+    const found = await this.#rows.findRow(id, signal)
+    if (found) {
+      this.#checkHosts(found)
+      return found
+    }
+    // The root outline may have outlived the row, and it says where the page came from.
+    const root = await this.#rows.findSnapshot(snapshotOf(id), (record) => this.#believes(record), signal)
+    const page = root && (await this.#open(root, false))
+    if (!page) throw new W2mError('not-found', `no peer holds the row ${id}`)
+    return this.#rows.below(page, id, (ids) => this.blocks(page, ids, { signal }))
+  }
+
+  /** The closest first. */
+  async owners(key: string, { signal = this.#stopping.signal }: Signalled = {}): Promise<string[]> {
+    await this.#parts.network.lookUp(key, signal)
+    return this.#parts.owners.of(key)
+  }
+
+  /** Takes a viewed block's links, in their order. */
+  prefetch(page: Page, links: PageUrl[]): void {
+    this.#prefetch?.offer(page, links)
+  }
+
+  /** Lets this node be the home for a variant, until the function that it gives is called. */
+  register(variant: string, maker: Maker): () => void {
+    const announce = (): void => this.#parts.network.setProfile({ variants: [...this.#makers.keys()] })
+    this.#makers.set(variant, maker)
+    announce()
+    return () => {
+      if (this.#makers.get(variant) === maker) this.#makers.delete(variant)
+      announce()
+    }
+  }
+
+  /** Enters a page that the caller fetched and adapted. Resolves when its owners have answered. */
+  async publish(url: PageUrl, made: Made): Promise<void> {
+    this.#memory.forget(url)
+    await this.#parts.home.enter({ url, variant: '' }, made).placed
+  }
+
+  /** Offers all that is held to those who own it once this node has left. */
+  async handOver(): Promise<void> {
+    await this.#parts.network.leave()
+    await within(HAND_OVER_MS, this.#repair.run())
+  }
+
+  stop(): void {
+    this.#stopping.abort(new W2mError('declined', 'the node is stopping'))
+    this.#repair.stop()
+    this.#parts.holdings.stop()
+  }
+
+  async #find(ask: Ask): Promise<Page> {
+    const { holdings, clock } = this.#parts
+    const held = holdings.find(ask)
+    let found = held
+    try {
+      if (!held || !settles(held.record, ask, clock)) found = await askHome(this.#parts, ask)
+    } catch (error) {
+      found = await this.#lastSnapshot(ask, held, error)
+    }
+    // A home that has lost its store must not take a reader back in time.
+    const known = newest([held, this.#remembered(ask)])
+    if (found?.stale && known && isNewer(known.record, found.record)) found = { ...known, stale: true }
+    const { record } = found as Found
+    return (await this.#open(found as Found, true)) ?? this.#remake(record, record.snapshot as SnapshotId)
+  }
+
+  async #lastSnapshot(ask: Ask, held: Found | undefined, error: unknown): Promise<Found> {
+    if (hasCode(error, 'origin-busy') && error.retryAfterSeconds) this.#prefetch?.rest(ask.url, error.retryAfterSeconds)
+    if (isFinal(error)) {
+      this.#memory.forget(keyOf(ask))
+      throw error
+    }
+    const own = newest([held, this.#remembered(ask)])
+    const last = newest([await searchRecord(this.#parts, ask, own ? 'hurried' : 'patient'), own])
+    if (last === undefined) throw error
+    return { ...last, stale: !settles(last.record, ask, this.#parts.clock) }
+  }
+
+  async #fetchHere(ask: Ask): Promise<Page> {
+    if (!this.#parts.network.profile.fetches) throw new W2mError('no-fetcher', 'this node does not fetch (--no-fetch)')
+    return (await this.#open(await this.#parts.home.fetchAfresh(ask), true)) as Page
+  }
+
+  #remake({ url, variant }: PageRecord, lost: SnapshotId): Promise<Page> {
+    return this.#flights.join(lost, async () => {
+      const page = await this.#open(await askHome(this.#parts, { ...this.#ask(url, variant), lost }), true)
+      if (page) return page
+      throw new W2mError('origin-unreachable', 'parts of this page are lost, and its origin is down')
+    })
+  }
+
+  /** Completes what was found into a page. Undefined if an outline is lost. */
+  async #open(found: Found, isCurrent: boolean): Promise<Page | undefined> {
+    const { record, rows, source, stale, shared } = found
+    if (record.snapshot === null) {
+      this.#memory.forget(keyOf(record))
+      throw retiredError(record)
+    }
+    const contents = await this.#rows.contents(record.snapshot, found)
+    if (contents === undefined) return undefined
+    this.#checkHost(record.url, record.variant)
+    this.#checkHost(contents.head.url, record.variant)
+    const freshUntil = stale ? this.#parts.clock.now() + ERROR_KEPT_MS : freshUntilOf(record)
+    const page = { record, contents, freshUntil, stale, shared, source }
+    this.#memory.keep(page, rows, isCurrent)
+    return page
+  }
+
+  #remembered(ask: Ask): Found | undefined {
+    const page = this.#memory.page(keyOf(ask))
+    return page && { record: page.record, rows: outlineRows(page.contents), source: 'memory', stale: false, shared: true }
+  }
+
+  #ask(url: PageUrl, variant: string): Ask {
+    this.#checkHost(url, variant)
+    return { url, variant, signers: this.#parts.network.trust.signersFor(variant) }
+  }
+
+  #believes(record: PageRecord): boolean {
+    return isBelieved(record, { signers: this.#parts.network.trust.signersFor(record.variant) })
+  }
+
+  #checkHosts({ record, finalUrl }: { record: PageRecord; finalUrl: PageUrl }): void {
+    this.#checkHost(record.url, record.variant)
+    this.#checkHost(finalUrl, record.variant)
+  }
+
+  /** What a node may not fetch it does not have fetched either. A site may always have its own origin. */
+  #checkHost(url: PageUrl, variant: string): void {
+    const { origins } = this.#parts
+    if (!variant.startsWith('site:') || origins.denies(url)) origins.checkHost(url)
+  }
+}

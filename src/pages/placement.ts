@@ -1,0 +1,101 @@
+import type { Contents } from '../blocks/contents.ts'
+import { ancestorsOf, type BlockId } from '../blocks/ids.ts'
+import { keyOf, type PageRecord } from '../blocks/record.ts'
+import type { Row } from '../blocks/snapshot.ts'
+import { COPIES, closest, pointOfKey } from '../network/distance.ts'
+import { type Found, frontOf } from './found.ts'
+import { contentsIn, type Duty, type Holdings } from './holdings.ts'
+import type { Memory } from './memory.ts'
+import type { Delivery, Outbox } from './outbox.ts'
+import type { Member, Owners } from './owners.ts'
+import type { Repair } from './repair.ts'
+
+export interface PlacementParts {
+  holdings: Holdings
+  memory: Memory
+  owners: Owners
+  outbox: Outbox
+  repair: Repair
+}
+
+interface Share {
+  ownsRecord: boolean
+  ids: Set<BlockId>
+}
+
+/** Sends a new record and its rows to their owners, and tells them when a read has renewed the lease. */
+export class Placement {
+  readonly #parts: PlacementParts
+
+  constructor(parts: PlacementParts) {
+    this.#parts = parts
+  }
+
+  /** Keeps the whole snapshot here at once, and resolves when the owners have answered. */
+  async publish(record: PageRecord, rows: Row[]): Promise<void> {
+    const { holdings, memory, owners, outbox } = this.#parts
+    const isKept = holdings.attempt(() => holdings.keep(this.#duty(record, true), rows, owners.self.id))
+    if (isKept === undefined && record.snapshot !== null) memory.keepWhole(record.snapshot, rows)
+    await this.#send(record, contentsIn({ record, rows }), (peer, { ownsRecord, ids }) =>
+      outbox.put(peer, this.#duty(record, ownsRecord), rows.filter(({ id }) => ids.has(id))),
+    )
+  }
+
+  /** Keeps a record whose snapshot is in the network already, and offers it to the record's owners. */
+  async confirm({ record, rows }: Found): Promise<void> {
+    const { holdings, owners, outbox } = this.#parts
+    const duty = this.#duty(record, true)
+    const contents = contentsIn({ record, rows })
+    const ids = contents ? frontOf(contents) : []
+    this.noteRead({ record, rows })
+    holdings.attempt(() => holdings.keep(duty, rows, owners.self.id))
+    const others = owners.of(keyOf(record)).filter((peer) => peer !== owners.self.id)
+    await Promise.all(others.map((peer) => outbox.offer(peer, duty, ids)))
+  }
+
+  /** Only some of a page's owners see its reads, so they renew it for the rest. */
+  noteRead(found: Pick<Found, 'record' | 'rows'>): void {
+    const { holdings, outbox } = this.#parts
+    const { record } = found
+    if (record.snapshot === null || !holdings.noteRead(record.snapshot)) return
+    void this.#send(record, contentsIn(found), (peer, { ownsRecord, ids }) =>
+      outbox.offer(peer, this.#duty(record, ownsRecord), [...ids]),
+    )
+  }
+
+  async #send(
+    record: PageRecord,
+    contents: Contents | undefined,
+    deliver: (peer: string, share: Share) => Promise<Delivery>,
+  ): Promise<void> {
+    const { owners, repair } = this.#parts
+    const shares = sharesOf(record, contents, owners.members())
+    shares.delete(owners.self)
+    const sends = Array.from(shares, async ([member, share]) => {
+      repair.noteServed(member)
+      if ((await deliver(member.id, share)) === 'failed') repair.noteFailed(member)
+    })
+    await Promise.all(sends)
+  }
+
+  #duty(record: PageRecord, ownsRecord: boolean): Duty {
+    return { record, ownsRecord, leaseMs: this.#parts.holdings.leaseMs }
+  }
+}
+
+/** What each member is to hold of a snapshot. */
+function sharesOf(record: PageRecord, contents: Contents | undefined, members: Member[]): Map<Member, Share> {
+  const shares = new Map<Member, Share>()
+  const assign = (key: string, ids: BlockId[], ownsRecord: boolean): void => {
+    for (const owner of closest(pointOfKey(key), members, COPIES)) {
+      const share = shares.get(owner) ?? { ownsRecord, ids: new Set() }
+      for (const id of ids) share.ids.add(id)
+      shares.set(owner, share)
+    }
+  }
+  assign(keyOf(record), contents ? frontOf(contents) : [], true)
+  for (const id of contents ? [...contents.outlines.keys(), ...contents.leaves.map(({ id }) => id)] : []) {
+    assign(id, [...ancestorsOf(id), id], false)
+  }
+  return shares
+}

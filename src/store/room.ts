@@ -1,0 +1,162 @@
+import type { Clock } from '../blocks/clock.ts'
+import { W2mError } from '../blocks/errors.ts'
+import { ancestorsOf, type BlockId, type SnapshotId } from '../blocks/ids.ts'
+import { decodeStatement, keyOf } from '../blocks/record.ts'
+import type { Meter } from '../usage/meter.ts'
+import { formatBytes } from '../usage/units.ts'
+import type { Value } from './sqlite.ts'
+import type { Store } from './store.ts'
+
+/** The part of the store that one peer's rows may take. */
+const QUOTA = { self: 1, known: 1 / 2, stranger: 1 / 10 }
+export type Standing = keyof typeof QUOTA
+
+/** A stranger's rows push out only what no one has read for this long. */
+const UNREAD_MS = 7 * 24 * 3600_000
+const FULL_RETRY_SECONDS = 3600
+
+/** Pages that the indexes and the slack of one write may add. */
+const WRITE_MARGIN_BYTES = 16_384
+
+export interface RoomParts {
+  store: Store
+  meter: Meter
+  clock: Clock
+  owns(key: string): boolean
+}
+
+/** Holds the store to its limit and each sender to its quota, by choosing what goes. */
+export class Room {
+  readonly #parts: RoomParts
+  /** Reads reach the disk in batches, since only the choice of what goes needs them. */
+  readonly #reads = new Map<SnapshotId, number>()
+
+  constructor(parts: RoomParts) {
+    this.#parts = parts
+  }
+
+  noteRead(snapshot: SnapshotId): void {
+    this.#reads.set(snapshot, this.#parts.clock.now())
+  }
+
+  saveReads(): void {
+    const { store } = this.#parts
+    const reads = [...this.#reads]
+    this.#reads.clear()
+    if (reads.length === 0) return
+    store.db.transaction(() => {
+      for (const [snapshot, at] of reads) store.markRead(snapshot, at)
+    })
+  }
+
+  /** Frees room for `bytes` from a sender, or throws `quota-exceeded` or `store-full`. */
+  make(bytes: number, sender: string, standing: Standing): void {
+    const { store, clock } = this.#parts
+    if (store.limitBytes === 0) return
+    const quota = store.limitBytes * QUOTA[standing]
+    // Rows of a few kilobytes leave up to a third of their pages empty.
+    const needed = bytes + Math.min(bytes / 2, 500_000) + WRITE_MARGIN_BYTES
+    if (needed > store.limitBytes) throw this.#full()
+    const unreadSince = standing === 'stranger' ? clock.now() - UNREAD_MS : Number.MAX_SAFE_INTEGER
+    while (standing !== 'self' && store.bytesFrom(sender) + bytes > quota) {
+      this.saveReads()
+      if (bytes <= quota && this.#dropLeastRead('sender = ? AND read_at < ?', [sender, unreadSince])) continue
+      throw new W2mError(
+        'quota-exceeded',
+        `this node keeps at most ${formatBytes(quota)} from one peer, and has that much from this one`,
+        { retryAfterSeconds: FULL_RETRY_SECONDS },
+      )
+    }
+    this.#free(store.limitBytes - needed, unreadSince)
+  }
+
+  /** At a start: drops what a lower limit or a newly denied host rules out, and gives the disk its room back. */
+  tidy(denies: (host: string) => boolean): void {
+    const { store } = this.#parts
+    const hosts = store.db.all<{ host: string | null }>(
+      'SELECT host FROM snapshots UNION SELECT final_host FROM snapshots UNION SELECT host FROM records',
+    )
+    for (const { host } of hosts) {
+      if (host === null || !denies(host)) continue
+      const sql = 'SELECT id FROM snapshots WHERE host = ? OR final_host = ?'
+      for (const { id } of store.db.all<{ id: SnapshotId }>(sql, [host, host])) store.dropSnapshot(id)
+      store.db.run('DELETE FROM records WHERE host = ?', [host])
+    }
+    if (store.limitBytes > 0 && store.stats().blocks > 0) this.#free(store.limitBytes, Number.MAX_SAFE_INTEGER)
+    store.db.all('PRAGMA incremental_vacuum')
+  }
+
+  #free(targetBytes: number, unreadSince: number): void {
+    const { store } = this.#parts
+    while (store.usedBytes() > targetBytes) {
+      this.saveReads()
+      const isFreed =
+        this.#dropExpired() ||
+        this.#dropSpare() ||
+        this.#dropLeastRead('read_at < ?', [unreadSince]) ||
+        (unreadSince === Number.MAX_SAFE_INTEGER && this.#dropRetired(unreadSince))
+      if (!isFreed) throw this.#full()
+    }
+  }
+
+  #dropExpired(): boolean {
+    const now = this.#parts.clock.now()
+    return this.#dropRetired(now) || this.#drop('expires_at <= ? ORDER BY expires_at', [now])
+  }
+
+  #dropRetired(expiredBy: number): boolean {
+    const oldest = 'SELECT rowid FROM records WHERE snapshot IS NULL AND expires_at <= ? ORDER BY expires_at LIMIT 50'
+    return this.#parts.store.db.run(`DELETE FROM records WHERE rowid IN (${oldest})`, [expiredBy]).changes > 0
+  }
+
+  #dropLeastRead(condition: string, values: Value[]): boolean {
+    return this.#drop(`${condition} ORDER BY read_at`, values)
+  }
+
+  #drop(condition: string, values: Value[]): boolean {
+    const snapshot = this.#first(condition, values)
+    if (snapshot === undefined) return false
+    this.#parts.store.dropSnapshot(snapshot)
+    this.#parts.meter.counter('snapshots_evicted', 'Snapshots dropped to make room').add()
+    return true
+  }
+
+  /** Drops the copies in one snapshot that are not this node's to keep. */
+  #dropSpare(): boolean {
+    const { store, owns } = this.#parts
+    const snapshot = this.#first('may_have_spare ORDER BY read_at', [])
+    if (snapshot === undefined) return false
+    const ids = store.rowIds(snapshot)
+    const kept = new Set<BlockId>(ids.filter(owns).flatMap((id) => [id, ...ancestorsOf(id)]))
+    if (this.#ownsRecordOf(snapshot)) for (const id of store.rowIds(snapshot, 'outlines')) kept.add(id)
+    store.db.transaction(() => {
+      store.markSpare(snapshot, false)
+      if (kept.size === 0) store.dropSnapshot(snapshot)
+      else store.dropRows(ids.filter((id) => !kept.has(id)))
+    })
+    return true
+  }
+
+  #ownsRecordOf(snapshot: SnapshotId): boolean {
+    const { store, owns } = this.#parts
+    return store.db.all<{ text: string }>('SELECT text FROM records WHERE snapshot = ?', [snapshot]).some(({ text }) => {
+      try {
+        return owns(keyOf(decodeStatement(text)))
+      } catch {
+        return false
+      }
+    })
+  }
+
+  #first(condition: string, values: Value[]): SnapshotId | undefined {
+    const sql = `SELECT id FROM snapshots WHERE ${condition} LIMIT 1`
+    return this.#parts.store.db.get<{ id: SnapshotId }>(sql, values)?.id
+  }
+
+  #full(): W2mError {
+    const limit = formatBytes(this.#parts.store.limitBytes)
+    return new W2mError('store-full', `the store is at its limit of ${limit} (--max-store-bytes)`, {
+      retryAfterSeconds: FULL_RETRY_SECONDS,
+    })
+  }
+}
