@@ -61,8 +61,8 @@ export function oneOf<const T extends string>(...words: T[]): Reader<T> {
 /** Takes a list, one item, or items with commas or spaces between them. */
 export function listOf(readItem: (item: string) => string): Reader<string[]> {
   return (value) => {
-    const items = [value].flat().flatMap((item) => readText(item).split(/[\s,，]+/))
-    return [...new Set(items.filter((item) => item !== '').map(readItem))]
+    const items = [value].flat().flatMap((item) => readText(item).match(/[^\s,，]+/g) ?? readText(''))
+    return [...new Set(items.map(readItem))]
   }
 }
 

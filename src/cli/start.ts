@@ -1,0 +1,49 @@
+import type { Command } from 'commander'
+import { addressBeyondLoopback, type Settings } from '../node/settings.ts'
+import type { RunningNode } from '../node/start.ts'
+import { joinCommand } from './join-command.ts'
+import { addSettingsOptions, settingsFrom } from './settings-options.ts'
+import { stopSignal, untilAborted } from './stop-signal.ts'
+
+export function define(command: Command): void {
+  addSettingsOptions(command).action(async () => {
+    const settings = settingsFrom(command)
+    const stopping = stopSignal()
+    // libp2p takes a second or two to load, which --help and a wrong call should not wait for.
+    const { startNode } = await import('../node/start.ts')
+    const node = await startNode(settings)
+    if (!stopping.aborted) process.stdout.write(greeting(node, settings))
+    await untilAborted(stopping)
+    node.log.info('stopping; a second Ctrl-C ends the node at once')
+    await node.stop()
+  })
+}
+
+function greeting({ url, peerId, network }: RunningNode, settings: Settings): string {
+  const addresses = network.addresses()
+  const facts = [
+    ...(settings.http === false
+      ? []
+      : [
+          ['Read at', `${url}/`],
+          ['Status', `${url}/status`],
+        ]),
+    ['Peer ID', peerId],
+    ...addresses.map((address) => ['Address', address]),
+    ['Network', describeNetwork(settings)],
+    ['Data', settings.data],
+  ]
+  const lines = facts.map(([name = '', value]) => `  ${name.padEnd(9)}${value}\n`)
+  const command = joinCommand(settings, peerId, addresses)
+  const joining = command === undefined ? '' : `A second node on this machine joins with:\n\n  ${command}\n\n`
+  return `w2m is running. Ctrl-C stops it.\n\n${lines.join('')}\n${joining}`
+}
+
+function describeNetwork(settings: Settings): string {
+  const { join, networkKey, trust } = settings
+  let who = addressBeyondLoopback(settings) === undefined ? 'this machine only' : 'open to anyone'
+  if (join !== undefined) who = 'closed, by the invitation in the data folder'
+  if (networkKey !== undefined) who = 'closed, by the network key'
+  const believesAll = trust.length === 0 || trust.includes('any')
+  return `${who}; believes ${believesAll ? 'every peer' : 'only the peers named by --trust'}`
+}
