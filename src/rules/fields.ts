@@ -1,7 +1,9 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities'
+import { pictureUrl } from '../engine/pictures.ts'
+import { Element as EngineElement } from '../engine/tree.ts'
 import { findBetween, markerExpression, type Span } from './markers.ts'
 import { compileReplacements } from './replace.ts'
-import type { Field } from './schema.ts'
+import { addressKindOf, type Field } from './schema.ts'
 import { Selector } from './selectors.ts'
 import type { Excerpt, SourcePage } from './source-page.ts'
 import {
@@ -16,8 +18,6 @@ import {
   startOf,
   textOf,
 } from './tree.ts'
-
-const ADDRESS_ATTRIBUTES = new Set(['href', 'src'])
 
 /** What a field found at one place of the source. */
 export interface Match {
@@ -44,7 +44,7 @@ export class FieldReader {
       this.#markers = [markerExpression(before), markerExpression(after)]
     }
     this.#replace = compileReplacements(replace)
-    this.#isAddress = name === 'link' || name === 'image' || ADDRESS_ATTRIBUTES.has(attribute ?? '')
+    this.#isAddress = addressKindOf(name, { attribute }) !== undefined
   }
 
   /** The first value in an item. The item's own element counts last. */
@@ -102,7 +102,7 @@ export class FieldReader {
     const name = this.#attribute
     if (name !== undefined) return this.#finish(firstIn(node, (element) => attributeOf(element, name)))
     if (this.name === 'link') return this.#finish(firstIn(node, hrefOf) ?? hrefAround(node))
-    if (this.name === 'image') return this.#finish(firstIn(node, imageOf))
+    if (this.name === 'image') return this.#finish(firstIn(node, (element) => this.#pictureOf(element)))
     return this.#finish(textOf(node))
   }
 
@@ -111,8 +111,12 @@ export class FieldReader {
     const value = this.#replace(raw.replace(/\s+/g, ' ').trim()).trim()
     if (value === '') return undefined
     if (!this.#isAddress) return value
-    const url = URL.canParse(value, this.#page.base) ? new URL(value, this.#page.base).href : ''
-    return /^https?:/.test(url) ? url : undefined
+    // `src` allows http and https only, which is all that a list may lead to.
+    return this.#page.urls.resolve(value, 'src')
+  }
+
+  #pictureOf({ tagName, attrs }: Element): string | undefined {
+    return tagName === 'img' ? pictureUrl(new EngineElement(tagName, attrs), this.#page.urls) : undefined
   }
 }
 
@@ -135,8 +139,4 @@ function hrefOf(element: Element): string | undefined {
 function hrefAround(node: Node): string | undefined {
   const parent = parentElement(node)
   return parent && (hrefOf(parent) ?? hrefAround(parent))
-}
-
-function imageOf(element: Element): string | undefined {
-  return element.tagName === 'img' ? attributeOf(element, 'src') : undefined
 }

@@ -20,12 +20,8 @@ function compiledBy(compile: (text: string) => unknown): z.ZodString {
 /** A regular expression that RE2 takes. */
 export const patternSchema = compiledBy(compilePattern)
 
-/** YAML reads `select: #story` as a key with no value and a comment, so that slip gets its own message. */
-const emptyValue = z.unknown().refine((value) => value !== null, {
-  error: 'it has no value: put a value that starts with # in quotes',
-})
-const selectorSchema = emptyValue.pipe(compiledBy((text) => new Selector(text)))
-const markerSchema = emptyValue.pipe(z.string().min(1).max(MAX_MARKER_CHARS))
+const selectorSchema = compiledBy((text) => new Selector(text))
+const markerSchema = z.string().min(1).max(MAX_MARKER_CHARS)
 
 /** Templates and spreadsheets use these names. */
 export const nameSchema = z
@@ -112,8 +108,8 @@ export const blockSchema = z.preprocess(
       ? { type: 'fields' in value || 'item' in value ? 'list' : 'content', ...value }
       : value,
   z.discriminatedUnion('type', [
-    contentSchema.safeExtend({ type: z.literal('content') }),
-    listSchema.safeExtend({ type: z.literal('list') }),
+    contentSchema.safeExtend({ type: z.literal('content'), optional: z.boolean().optional() }),
+    listSchema.safeExtend({ type: z.literal('list'), optional: z.boolean().optional() }),
   ]),
 )
 
@@ -122,3 +118,9 @@ export type Fields = z.output<typeof fieldsSchema>
 export type ContentRule = z.output<typeof contentSchema>
 export type ListRule = z.output<typeof listSchema>
 export type BlockRule = z.output<typeof blockSchema>
+
+/** Whether a field holds an address, by its name or by the attribute that it reads. */
+export function addressKindOf(name: string, { attribute }: Field): 'link' | 'image' | undefined {
+  if (name === 'link' || name === 'image') return name
+  return attribute === 'href' ? 'link' : attribute === 'src' ? 'image' : undefined
+}

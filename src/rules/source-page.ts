@@ -1,3 +1,4 @@
+import { UrlResolver } from '../engine/urls.ts'
 import { attributeOf, elementsBelow, type Node, parseDocument } from './tree.ts'
 
 /** A repaired tree, and the text that its nodes' offsets refer to. */
@@ -8,8 +9,9 @@ export interface Excerpt {
 
 /** A decoded page, ready for rules. */
 export interface SourcePage extends Excerpt {
-  /** What its relative addresses are resolved against. */
-  base: string
+  url: string
+  /** Resolves against the page's `base`, with queries in its charset. */
+  urls: UrlResolver
   charset: string
 }
 
@@ -20,6 +22,6 @@ export function readSourcePage(source: string, options: { url: string; charset?:
   const href = elementsBelow(root)
     .map((element) => (element.tagName === 'base' ? attributeOf(element, 'href') : undefined))
     .find((value) => value !== undefined)
-  const base = href !== undefined && URL.canParse(href, url) ? new URL(href, url).href : url
-  return { source, root, base: /^https?:/.test(base) ? base : url, charset }
+  const urls = new UrlResolver(new UrlResolver(url).resolve(href, 'src') ?? url, charset)
+  return { source, root, url, urls, charset }
 }

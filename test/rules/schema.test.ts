@@ -7,7 +7,6 @@ test.each([
   [{ after: '<p>' }, /"after" but no "before"/],
   [{ select: 'p', before: 'a', after: 'b' }, /both/],
   [{ type: 'content' }, /needs "select"/],
-  [{ select: null }, /# in quotes/],
   [{ select: 'p[' }, /not a CSS selector/],
   [{ select: 'ul >' }, /incomplete/],
   [{ select: 'p', replace: [{ with: 'x' }] }, /"find" or "pattern"/],
