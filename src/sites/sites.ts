@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf, W2mError } from '../blocks/errors.ts'
+import type { Parts } from '../pages/parts.ts'
+import type { Handler } from '../serve/handler.ts'
+import { ResponseCache } from '../serve/response-cache.ts'
+import { SiteGateway } from './gateway.ts'
+import { type Site, servedDomains } from './site.ts'
+import { SiteFolder } from './site-folder.ts'
+
+/** The folder is looked at and not watched: that also works on mounted folders and through links. */
+const LOOK_INTERVAL_MS = 500
+
+export interface Sites {
+  /** `host` is a name in lower case, without a port. */
+  handlerFor(host: string): Handler | undefined
+  stop(): Promise<void>
+}
+
+/** Serves the site files of a folder, and follows their edits. */
+export async function startSites(parts: Parts, settings: { sites?: string | undefined }): Promise<Sites> {
+  if (settings.sites === undefined) return { handlerFor: () => undefined, stop: async () => {} }
+  const { log } = parts
+  const folder = new SiteFolder(settings.sites)
+  const faults = await folder.refresh()
+  // One bad file must not keep the other sites from coming back after a restart.
+  if (faults.length > 0 && folder.sites.length === 0) throw new W2mError('bad-file', faults.join('\n'))
+  for (const fault of faults) log.error(`${fault} (this site is not served)`)
+  if (folder.sites.length === 0) log.warn(`${settings.sites} holds no site file yet`)
+
+  const served = new ServedSites(parts)
+  served.update(folder.sites)
+  const stopping = new AbortController()
+  const following = follow(folder, served, parts, stopping.signal)
+  return {
+    handlerFor: (host) => served.handlers.get(host),
+    async stop() {
+      stopping.abort()
+      await following
+      served.update([])
+    },
+  }
+}
+
+async function follow(
+  folder: SiteFolder,
+  served: ServedSites,
+  { log }: Parts,
+  signal: AbortSignal,
+): Promise<void> {
+  let lastFault = ''
+  while (await sleep(LOOK_INTERVAL_MS, true, { signal, ref: false }).catch(() => false)) {
+    try {
+      for (const fault of await folder.refresh()) log.error(`${fault} (the edit is not applied)`)
+      served.update(folder.sites)
+      lastFault = ''
+    } catch (error) {
+      if (messageOf(error) !== lastFault) log.error(`${messageOf(error)} (the sites stay as they were)`)
+      lastFault = messageOf(error)
+    }
+  }
+}
+
+class ServedSites {
+  readonly handlers = new Map<string, Handler>()
+  readonly #parts: Parts
+  readonly #cache: ResponseCache
+  /** By digest, so that saving a file unchanged costs nothing. */
+  readonly #gateways = new Map<string, SiteGateway>()
+
+  constructor(parts: Parts) {
+    this.#parts = parts
+    this.#cache = new ResponseCache(parts)
+  }
+
+  update(sites: Site[]): void {
+    const digests = new Set(sites.map(({ digest }) => digest))
+    for (const [digest, gateway] of this.#gateways) {
+      if (digests.has(digest)) continue
+      gateway.stop()
+      this.#gateways.delete(digest)
+      for (const domain of servedDomains(gateway.site)) this.handlers.delete(domain)
+    }
+    for (const site of sites.filter(({ digest }) => !this.#gateways.has(digest))) {
+      const gateway = new SiteGateway(this.#parts, site, this.#cache)
+      this.#gateways.set(site.digest, gateway)
+      for (const domain of servedDomains(site)) this.handlers.set(domain, gateway.handlerFor(domain))
+      this.#parts.log.info(`${site.file}: serving ${site.origin} as ${servedDomains(site).join(', ')}`)
+    }
+  }
+}
