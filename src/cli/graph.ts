@@ -35,6 +35,8 @@ async function run(file: string, options: Options): Promise<void> {
   const second =
     options.compare === undefined ? undefined : (await readWeb(options.compare, readLinkGraph)).names
   const { analysis, rows } = analyse(await readWeb(file, readLinkGraph), { ...options, compare: second })
+  // The tables begin with the notes, but few look for them in JSON.
+  if (options.json) for (const note of analysis.notes) process.stderr.write(`w2m-node: ${note}\n`)
   await writeResults(options, analysis, graphReport(basename(file), analysis))
   if (options.table !== undefined) await writeTable(options.table, rows)
 }

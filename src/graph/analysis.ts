@@ -4,16 +4,16 @@ import { type Communities, findCommunities } from './communities.ts'
 import { measureDistances } from './distances.ts'
 import {
   degreeOf,
-  filterLinks,
   type Graph,
   groupSizes,
   linksFrom,
   membersOf,
   reverse,
+  subgraph,
   topBy,
   verticesOf,
 } from './graph.ts'
-import { scoreHubsAndAuthorities } from './hits.ts'
+import { hubsAndAuthorities } from './hits.ts'
 import { type Tally, type TestedPowerLaw, tally, testPowerLaw } from './power-law.ts'
 import { seededRandom } from './random.ts'
 import { estimateSize, type SizeEstimate } from './size-estimate.ts'
@@ -147,23 +147,16 @@ function describeInDegrees(names: string[], reversed: Graph, seed: number): Anal
 }
 
 function describeCommunities({ names, graph }: Web, communities: Communities): Community[] {
-  const { groupOf, count } = communities
-  const inside = filterLinks(graph, (from, to) => groupOf[from] === groupOf[to])
   const members = membersOf(communities)
-  const scores = { hub: new Float64Array(graph.size), authority: new Float64Array(graph.size) }
-  return Array.from({ length: Math.min(count, LISTED_COMMUNITIES) }, (_, community) => {
+  return Array.from({ length: Math.min(communities.count, LISTED_COMMUNITIES) }, (_, community) => {
     const vertices = linksFrom(members, community)
-    scoreHubsAndAuthorities(inside, vertices, scores)
+    const inside = subgraph(graph, vertices)
+    const { hub, authority } = hubsAndAuthorities(inside)
     // What HITS has not quite brought to zero is no hub or authority.
-    const best = (score: Float64Array): Community['hubs'] =>
-      topBy(vertices, LISTED_MEMBERS, (vertex) => score[vertex]!)
-        .filter((vertex, _, [first]) => score[vertex]! > 1e-4 * score[first!]!)
-        .map((vertex) => ({ name: names[vertex]!, score: score[vertex]! }))
-    return {
-      size: vertices.length,
-      links: vertices.reduce((sum, vertex) => sum + degreeOf(inside, vertex), 0),
-      hubs: best(scores.hub),
-      authorities: best(scores.authority),
-    }
+    const best = (scores: Float64Array): Community['hubs'] =>
+      topBy(scores.keys(), LISTED_MEMBERS, (member) => scores[member]!)
+        .filter((member, _, [first]) => scores[member]! > 1e-4 * scores[first!]!)
+        .map((member) => ({ name: names[vertices[member]!]!, score: scores[member]! }))
+    return { size: inside.size, links: inside.targets.length, hubs: best(hub), authorities: best(authority) }
   })
 }

@@ -16,7 +16,9 @@ import {
 import { type Random, shuffle } from './random.ts'
 
 /** On a graph with little structure, moves go on for long and gain next to nothing. */
-const MAX_VISITS_PER_VERTEX = 12
+const SWEEPS = { least: 4, most: 50, tiesInAll: 1e8 }
+/** A larger graph is swept in order, which reads memory several times as fast. */
+const MAX_SHUFFLED_VERTICES = 100_000
 /** The result depends on the order of visits, so a small graph gets several tries. */
 const TRIES = { most: 10, linksInAll: 2_000_000 }
 
@@ -90,12 +92,12 @@ function louvain(finest: Ties, random: Random): Partition {
 
 /** Sums the weights of ties by the group at their far end. It is emptied in time proportional to its use. */
 class WeightsByGroup {
-  readonly weights: Float64Array
+  readonly weights: Int32Array
   readonly groups: Int32Array
   count = 0
 
   constructor(size: number) {
-    this.weights = new Float64Array(size)
+    this.weights = new Int32Array(size)
     this.groups = new Int32Array(size)
   }
 
@@ -119,14 +121,16 @@ function moveVertices(ties: Ties, groupOf: Int32Array, random: Random): Int32Arr
   const groupStrengths = new Float64Array(size)
   for (let vertex = 0; vertex < size; vertex++) groupStrengths[groupOf[vertex]!]! += strengths[vertex]!
   const near = new WeightsByGroup(size)
-  const queue = shuffle(verticesOf(ties), random)
-  const isQueued = new Uint8Array(size).fill(1)
+  const order = size > MAX_SHUFFLED_VERTICES ? verticesOf(ties) : shuffle(verticesOf(ties), random)
+  const sweeps = Math.max(SWEEPS.least, Math.min(SWEEPS.most, SWEEPS.tiesInAll / targets.length))
+  const isDue = new Uint8Array(size).fill(1)
 
-  for (let head = 0, tail = size; head < tail && head < MAX_VISITS_PER_VERTEX * size; head++) {
-    const vertex = queue[head % size]!
+  for (let turn = 0; turn < sweeps * size; turn++) {
+    const vertex = order[turn % size]!
+    if (isDue[vertex] === 0) continue
     const own = groupOf[vertex]!
     const strength = strengths[vertex]!
-    isQueued[vertex] = 0
+    isDue[vertex] = 0
     groupStrengths[own]! -= strength
     near.addTiesOf(vertex, ties, groupOf)
     let best = own
@@ -144,10 +148,7 @@ function moveVertices(ties: Ties, groupOf: Int32Array, random: Random): Int32Arr
 
     groupOf[vertex] = best
     for (let at = starts[vertex]!; at < starts[vertex + 1]!; at++) {
-      const neighbour = targets[at]!
-      if (isQueued[neighbour] === 1 || groupOf[neighbour] === best) continue
-      isQueued[neighbour] = 1
-      queue[tail++ % size] = neighbour
+      if (groupOf[targets[at]!] !== best) isDue[targets[at]!] = 1
     }
   }
   return groupOf

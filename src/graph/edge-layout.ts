@@ -12,8 +12,8 @@ const TO_COLUMN = new RegExp(
   `^(?:(?:to|target|dst|dest|destination|child|end)${END}|(?:node|id|page|url) ?[2b])$`,
 )
 
-/** What is left when a line is cut at the wrong separator: two addresses, or two numbers, as one name. */
-const TWO_NAMES = /[\s,;|]https?:\/\/|^\d+\s+\d/
+/** What is left when a line is cut at the wrong separator: two addresses, or a link and a weight. */
+const TWO_NAMES = /[\s,;|]https?:\/\/|^\d+ +\d+ +\d+$/
 
 /** A header, and any titles above it, are looked for in this many lines. */
 const MAX_HEAD_LINES = 10
@@ -30,9 +30,9 @@ export interface Layout {
   hasHeader: boolean
 }
 
-/** Comments, blank lines, a spreadsheet's empty rows and its `sep=` line. */
+/** Comments (`#N/A` is none), blank lines, code fences, a spreadsheet's empty rows and its `sep=` line. */
 export function isSkipped(line: string): boolean {
-  return /^\s*(?:"?[#%]|\/\/\s|sep=.\s*$|[\s,;|"]*$)/.test(line)
+  return /^\s*(?:"?[#%](?!N\/A|[A-Z/0]+[!?])|```|\/\/\s|sep=.\s*$|[\s,;|"]*$)/.test(line)
 }
 
 /** Works out the layout from a file's first lines, none of them skipped. */
@@ -108,7 +108,7 @@ function splitAlone(line: string): string[] {
   return splitLine(line, findSeparator([line]))
 }
 
-/** Above numbered pages or addresses, lines that hold neither are titles or a header. */
+/** Above numbered pages or addresses, lines that hold neither are headings. So are first lines of one cell. */
 function countHeadLines(rows: string[][]): number {
   for (const kind of [/^\d+(?:\.0+)?$/, /^https?:\/\/|^\//i]) {
     const isOfKind = (row: string[]): boolean =>
@@ -116,9 +116,10 @@ function countHeadLines(rows: string[][]): number {
     const count = rows.findIndex(
       (row) => isOfKind(row) || (row.length > 1 && (kind.test(row[0]!) || kind.test(row[1]!))),
     )
-    if (count > 0 && count <= MAX_HEAD_LINES && rows.slice(count).every(isOfKind)) return count
+    if (count !== -1 && count <= MAX_HEAD_LINES && rows.slice(count).every(isOfKind)) return count
   }
-  return 0
+  const count = rows.findIndex((row) => row.length > 1)
+  return count > 0 && count <= MAX_HEAD_LINES && rows.slice(count).every((row) => row.length > 1) ? count : 0
 }
 
 const FIELD = new Map(

@@ -1,6 +1,6 @@
 import { hasCode, W2mError } from '../blocks/errors.ts'
 import { findLayout, isSkipped, type Layout, readEdge } from './edge-layout.ts'
-import { GraphBuilder } from './graph.ts'
+import { type Graph, GraphBuilder } from './graph.ts'
 import { streamText } from './text-stream.ts'
 import { MAX_PAGES, type ReadWeb } from './web.ts'
 
@@ -18,6 +18,7 @@ export async function readEdgeList(path: string): Promise<ReadWeb> {
   const builder = new GraphBuilder()
   const notes: string[] = []
   let layout: Layout | undefined
+  let source: { name?: string; number: number } = { number: 0 }
 
   for await (const lines of batchesOfLines(path)) {
     if (layout === undefined) {
@@ -31,7 +32,9 @@ export async function readEdgeList(path: string): Promise<ReadWeb> {
     for (const { text, number } of lines) {
       try {
         const [from, to] = readEdge(text, layout)
-        builder.add(pages.numberOf(from), pages.numberOf(to))
+        // Most lists give a page's links together, and a look-up is the dearest step of reading.
+        if (from !== source.name) source = { name: from, number: pages.numberOf(from) }
+        builder.add(source.number, pages.numberOf(to))
       } catch (error) {
         if (!hasCode(error, 'bad-file', 'too-large')) throw error
         throw new W2mError(error.code, `${path}:${number}: ${error.message}`)
@@ -39,8 +42,32 @@ export async function readEdgeList(path: string): Promise<ReadWeb> {
     }
   }
   const graph = builder.build(pages.names.length)
+  if (layout?.headLines === 0) notes.push(...doubtsOnFirstLink(pages.names, graph))
+  notes.push(...doubtsOnNames(pages.names))
   const { selfLinks, repeatedLinks } = builder
   return { names: pages.names, graph, selfLinks, repeatedLinks, notes }
+}
+
+/** A header of unknown words above pages that are named by words looks like a link, but joins nothing. */
+function doubtsOnFirstLink([from, to]: string[], { starts, targets }: Graph): string[] {
+  const isAlone = starts[2] === 1 && targets[0] === 1 && targets.lastIndexOf(1) === 0 && !targets.includes(0)
+  if (!isAlone || targets.length === 1 || /\d|\//.test(`${from}${to}`)) return []
+  return [
+    `The first line, ${JSON.stringify(from)} to ${JSON.stringify(to)}, was taken as a link. If it is a header, make it "from" and "to".`,
+  ]
+}
+
+/** Among numbers or addresses, another name is most likely a spreadsheet's `NaN`, `#N/A` or `1.5E+03`. */
+function doubtsOnNames(names: string[]): string[] {
+  const kinds = { numbers: /^\d+$/, addresses: /^https?:\/\// }
+  return Object.entries(kinds).flatMap(([kind, pattern]) => {
+    const others = names.filter((name) => !pattern.test(name))
+    if (others.length === 0 || others.length > names.length / 2) return []
+    const example = JSON.stringify(others[0]!.slice(0, 80))
+    return [
+      `Most names are ${kind}. The other ${others.length}, such as ${example}, were taken as pages too.`,
+    ]
+  })
 }
 
 /** Gives the lines that hold something. Every batch but the last is enough to find the layout by. */

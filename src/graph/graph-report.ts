@@ -11,6 +11,8 @@ const MAX_CHART_POINTS = 400
 const PLAUSIBLE_P_VALUE = 0.1
 const RELIABLE_TAIL = 50
 
+const RELIABLE_SPAN = 10
+
 const BOW_TIE_MEANINGS = {
   core: 'each reaches every other',
   in: 'reach the core',
@@ -121,8 +123,11 @@ function inDegreeParts({ inDegree, by }: Analysis): ReportPart[] {
     .filter(([, count]) => count >= 0.1)
   const verdict =
     pValue >= PLAUSIBLE_P_VALUE ? 'is plausible, though other laws may fit as well' : 'is rejected'
-  const caution =
-    tail < RELIABLE_TAIL ? ` With under ${RELIABLE_TAIL} ${by} in the tail, the fit is unreliable.` : ''
+  const isNarrow = linked.at(-1)![0] < RELIABLE_SPAN * xMin
+  const cautions = [
+    tail < RELIABLE_TAIL ? ` With under ${RELIABLE_TAIL} ${by} in the tail, the fit is unreliable.` : '',
+    isNarrow ? ` The tail spans less than a factor of ${RELIABLE_SPAN}, where many laws look alike.` : '',
+  ]
   return [
     {
       facts: [
@@ -134,7 +139,7 @@ function inDegreeParts({ inDegree, by }: Analysis): ReportPart[] {
       ],
     },
     {
-      text: `A power law ${verdict}: ${formatShare(pValue)} of ${formatCell(bootstraps)} samples drawn from the law fit it no better than the data does.${caution}`,
+      text: `A power law ${verdict}: ${formatShare(pValue)} of ${formatCell(bootstraps)} samples drawn from the law fit it no better than the data does.${cautions.join('')}`,
     },
     { charts: [chart([{ name: 'Power law', points: fitted }])] },
     { table },

@@ -46,13 +46,17 @@ export class GraphBuilder {
   }
 }
 
-function withoutRepeats({ size, starts, targets }: Graph): Graph {
-  const lastSource = new Int32Array(size).fill(-1)
-  return filterLinks({ size, starts, targets }, (from, to) => {
-    const isNew = lastSource[to] !== from
+function withoutRepeats(graph: Graph): Graph {
+  const starts = new Int32Array(graph.size + 1)
+  const lastSource = new Int32Array(graph.size).fill(-1)
+  let count = 0
+  forEachLink(graph, (from, to) => {
+    if (lastSource[to] === from) return
     lastSource[to] = from
-    return isNew
+    graph.targets[count++] = to
+    starts[from + 1]!++
   })
+  return { size: graph.size, starts: accumulate(starts), targets: graph.targets.subarray(0, count) }
 }
 
 /** Turns counts into running totals, in place. */
@@ -76,16 +80,19 @@ export function forEachLink(graph: Graph, visit: (from: number, to: number) => v
   }
 }
 
-export function filterLinks(graph: Graph, keeps: (from: number, to: number) => boolean): Graph {
-  const starts = new Int32Array(graph.size + 1)
-  const targets = new Int32Array(graph.targets.length)
-  let count = 0
-  forEachLink(graph, (from, to) => {
-    if (!keeps(from, to)) return
-    targets[count++] = to
-    starts[from + 1]!++
+/** The links among `vertices`, which are numbered by their place in that list. */
+export function subgraph(graph: Graph, vertices: Int32Array): Graph {
+  const placeOf = new Int32Array(graph.size).fill(-1)
+  vertices.forEach((vertex, place) => {
+    placeOf[vertex] = place
   })
-  return { size: graph.size, starts: accumulate(starts), targets: targets.subarray(0, count) }
+  const builder = new GraphBuilder()
+  vertices.forEach((vertex, place) => {
+    for (const target of linksFrom(graph, vertex)) {
+      if (placeOf[target] !== -1) builder.add(place, placeOf[target]!)
+    }
+  })
+  return builder.build(vertices.length)
 }
 
 /** The same graph with every link turned round. */

@@ -1,44 +1,42 @@
 import type { Graph } from './graph.ts'
 
 const MAX_ROUNDS = 100
-const TOLERANCE = 1e-7
-
-export interface Scores {
-  hub: Float64Array
-  authority: Float64Array
-}
+/** How much the hubs' scores, which sum to 1, may still change in all. */
+const TOLERANCE = 1e-6
 
 /**
- * Kleinberg's HITS for one community: a good hub links to good authorities, and good hubs link to a
- * good authority. `inside` has no link that leaves the community. The members' scores are written
- * into `scores`, where each kind sums to 1, or to 0 without links.
+ * Kleinberg's HITS: a good hub links to good authorities, and good hubs link to a good authority.
+ * Each kind of score sums to 1, or to 0 in a graph without links.
  */
-export function scoreHubsAndAuthorities(
-  inside: Graph,
-  members: Int32Array,
-  { hub, authority }: Scores,
-): void {
-  const { starts, targets } = inside
-  for (const vertex of members) hub[vertex] = 1 / members.length
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    for (const vertex of members) authority[vertex] = 0
-    for (const vertex of members) {
+export function hubsAndAuthorities({
+  size,
+  starts,
+  targets,
+}: Graph): Record<'hub' | 'authority', Float64Array> {
+  const hub = new Float64Array(size).fill(1 / size)
+  const authority = new Float64Array(size)
+  const before = new Float64Array(size)
+  for (let round = 0, change = 1; round < MAX_ROUNDS && change > TOLERANCE; round++) {
+    authority.fill(0)
+    for (let vertex = 0; vertex < size; vertex++) {
       for (let at = starts[vertex]!; at < starts[vertex + 1]!; at++) authority[targets[at]!]! += hub[vertex]!
     }
-    normalise(authority, members)
+    normalise(authority)
 
-    const before = Float64Array.from(members, (vertex) => hub[vertex]!)
-    for (const vertex of members) {
-      let sum = 0
-      for (let at = starts[vertex]!; at < starts[vertex + 1]!; at++) sum += authority[targets[at]!]!
-      hub[vertex] = sum
+    before.set(hub)
+    hub.fill(0)
+    for (let vertex = 0; vertex < size; vertex++) {
+      for (let at = starts[vertex]!; at < starts[vertex + 1]!; at++) hub[vertex]! += authority[targets[at]!]!
     }
-    normalise(hub, members)
-    if (members.every((vertex, index) => Math.abs(hub[vertex]! - before[index]!) < TOLERANCE)) return
+    normalise(hub)
+    change = 0
+    for (let vertex = 0; vertex < size; vertex++) change += Math.abs(hub[vertex]! - before[vertex]!)
   }
+  return { hub, authority }
 }
 
-function normalise(scores: Float64Array, members: Int32Array): void {
-  const sum = members.reduce((total, vertex) => total + scores[vertex]!, 0)
-  if (sum > 0) for (const vertex of members) scores[vertex]! /= sum
+function normalise(scores: Float64Array): void {
+  let sum = 0
+  for (let vertex = 0; vertex < scores.length; vertex++) sum += scores[vertex]!
+  for (let vertex = 0; sum > 0 && vertex < scores.length; vertex++) scores[vertex]! /= sum
 }

@@ -82,20 +82,26 @@ function optionsFor(chart: Chart): Plot.PlotOptions | undefined {
   }
 }
 
-function axes({ x, y }: Axes, xType: Plot.ScaleType, yType: Plot.ScaleType): Plot.PlotOptions {
+function axes({ x, y }: Axes): { x: Plot.ScaleOptions; y: Plot.ScaleOptions } {
   const axis = { labelArrow: false, ticks: 5, tickFormat: compact }
-  // A format given as a function would label every minor tick of a log scale.
-  const log = { tickFormat: (value: number) => (Number.isInteger(Math.log10(value)) ? compact(value) : '') }
-  return {
-    x: { ...axis, ...(xType === 'log' && log), label: x, type: xType },
-    y: { ...axis, ...(yType === 'log' && log), label: y, type: yType, grid: true, nice: true },
+  return { x: { ...axis, label: x }, y: { ...axis, label: y, grid: true, nice: true } }
+}
+
+/** Powers of ten; over a short range, also their doubles and fivefolds. */
+function logScale(values: number[]): Plot.ScaleOptions {
+  const [low, high] = [Math.min(...values), Math.max(...values)]
+  const ticks: number[] = []
+  for (let power = Math.floor(Math.log10(low)); 10 ** power <= high; power++) {
+    ticks.push(...(high / low > 100 ? [1] : [1, 2, 5]).map((factor) => factor * 10 ** power))
   }
+  const inside = ticks.filter((tick) => tick >= low && tick <= high)
+  return { type: 'log', nice: false, inset: 6, ticks: inside.length > 1 ? inside : [low, high] }
 }
 
 function lineOptions(chart: Chart & { kind: 'line' }): Plot.PlotOptions | undefined {
   if (chart.series.every(({ points }) => points.length === 0)) return undefined
   return {
-    ...axes(chart, 'linear', 'linear'),
+    ...axes(chart),
     marks: [
       Plot.ruleY([0]),
       Plot.ruleX(chart.marks ?? [], { strokeOpacity: 0.3, strokeDasharray: '2 3' }),
@@ -110,8 +116,10 @@ function lineOptions(chart: Chart & { kind: 'line' }): Plot.PlotOptions | undefi
 function logLogOptions(chart: Chart & { kind: 'log-log' }): Plot.PlotOptions | undefined {
   const series = seriesOf(chart).map(({ points }) => points.filter(([x, y]) => x > 0 && y > 0))
   if (series.every((points) => points.length === 0)) return undefined
+  const frame = axes(chart)
   return {
-    ...axes(chart, 'log', 'log'),
+    x: { ...frame.x, ...logScale(series.flat().map(([x]) => x)) },
+    y: { ...frame.y, ...logScale(series.flat().map(([, y]) => y)) },
     marks: series.map((points, index) =>
       index < chart.dots.length
         ? Plot.dot(points, { fill: colourOf(index), r: 2 })
@@ -134,10 +142,10 @@ function histogramOptions(chart: Chart & { kind: 'histogram' }): Plot.PlotOption
     counts[bin] = (counts[bin] as number) + 1
   }
   const edge = (bin: number): number => unscale(low + bin * step)
-  const frame = axes(chart, chart.log ? 'log' : 'linear', 'linear')
+  const frame = axes(chart)
   const ticks = [0, 1, 2, 3, 4].map((quarter) => edge((quarter * HISTOGRAM_BINS) / 4))
   return {
-    x: chart.log ? { ...frame.x, ticks, tickFormat: compact } : frame.x,
+    x: chart.log ? { ...frame.x, type: 'log', ticks } : frame.x,
     y: { ...frame.y, tickFormat: (count: number) => (Number.isInteger(count) ? compact(count) : '') },
     marks: [
       Plot.rectY(counts, {

@@ -5,16 +5,17 @@ import { type Cell, formatCell, quantityColumns, type Report, type ReportPart } 
 const STYLE = `
 :root{color-scheme:light dark;--ink:#1d2127;--soft:#5a6370;--paper:#fff;--card:#f4f6f8;--line:#d9dee4}
 @media(prefers-color-scheme:dark){:root{--ink:#e4e7eb;--soft:#a0a9b5;--paper:#14171b;--card:#1e2329;--line:#343b44}}
-body{margin:0 auto;padding:1rem;max-width:68rem;font:16px/1.5 system-ui,sans-serif;color:var(--ink);background:var(--paper)}
+body{margin:0 auto;padding:1rem;max-width:60rem;font:16px/1.5 system-ui,sans-serif;color:var(--ink);background:var(--paper)}
 h1{font-size:1.6rem;line-height:1.2}h2{font-size:1.2rem;margin-top:2.2rem;border-bottom:1px solid var(--line)}
-h1,h2,p,dd,figcaption{overflow-wrap:anywhere}p{max-width:44rem}header p,dt,.legend{color:var(--soft)}
+h1,h2,p,dd,figcaption{overflow-wrap:anywhere}header p,dt,.legend{color:var(--soft)}
 dl{display:grid;gap:.5rem;grid-template-columns:repeat(auto-fill,minmax(8.5rem,1fr))}
 dl div{padding:.5rem .7rem;border-radius:.4rem;background:var(--card)}dt{font-size:.85rem}dd{margin:0;font-weight:600}
-.table{overflow-x:auto;margin:1rem 0}table{border-collapse:collapse;font-size:.9rem}
+section{display:flex;flex-wrap:wrap;column-gap:3rem}section>h2,section>p,dl{width:100%;margin-bottom:0}
+.table{overflow-x:auto;max-width:100%;margin:1rem 0}table{border-collapse:collapse;font-size:.9rem}
 th,td{padding:.3rem .6rem;text-align:left;vertical-align:top;border-bottom:1px solid var(--line)}
 .number{text-align:right;font-variant-numeric:tabular-nums}td.number{white-space:nowrap}
-.charts{display:grid;gap:1.5rem 2rem;margin:1.2rem 0;grid-template-columns:repeat(auto-fill,minmax(min(19rem,100%),1fr))}
-figure{margin:0;max-width:28rem}figcaption{font-weight:600;margin-bottom:.3rem}svg{width:100%;height:auto;overflow:visible}
+.charts{display:flex;flex-wrap:wrap;gap:1.5rem 2.5rem;max-width:100%;margin:1.2rem 0}.charts:empty{display:none}
+figure{margin:0;width:27rem;max-width:100%}figcaption{font-weight:600;margin-bottom:.3rem}svg{width:100%;height:auto;overflow:visible}
 .legend{font-size:.85rem}.legend span{display:inline-block;margin-right:.8rem}`
 
 /** A report as one page that needs no script, no network and no other file. */

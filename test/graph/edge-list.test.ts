@@ -28,6 +28,7 @@ test.each([
     "a spreadsheet's title and empty rows",
     'sep=;\r\nOur links;;\r\n;;\r\nfrom;to;\r\n1;2;\r\n;;\r\n2;3;\r\n',
   ],
+  ['a code fence', '```tsv\n1\t2\n2\t3\n```\n'],
   ['quotes', '"1","2"\n"2","3"\n'],
   ['old Mac line ends', '1 2\r2 3\r'],
   ['numbers from a data frame', ',from,to\n0,1,2.0\n1,2,3.0\n'],
@@ -52,6 +53,7 @@ test('addresses keep their commas, and spellings of one address are one page', a
 
 test('a first line of ordinary names is a link, not a header', async () => {
   expect(await linksIn('start end\nend home\n')).toEqual(['start>end', 'end>home'])
+  expect(await linksIn('1 500\t2 600\n')).toEqual(['1 500>2 600'])
   expect(await linksIn('home 1\n1 2\n')).toEqual(['home>1', '1>2'])
 })
 
@@ -65,6 +67,15 @@ test.each([
   [Buffer.from([0x50, 0x4b, 3, 4, 0, 0]), 'links.txt:1: this is not text'],
 ])('a wrong line is named, with its cause (%#)', async (content, message) => {
   await expect(linksIn(content)).rejects.toThrow(message)
+})
+
+test.each([
+  ['Our links\nhome,news\nnews,home\n', 'Line 1, "Our links", was taken as a heading.'],
+  ['linker,linked\nhome,news\n', 'The first line, "linker" to "linked", was taken as a link.'],
+  ['1\t2\n2\t3\n#N/A\t1\n', 'The other 1, such as "#N/A", were taken as pages too.'],
+])('a guess is told to the user (%#)', async (content, note) => {
+  const { notes } = await readEdgeList(join(tempFolder({ 'links.txt': content }), 'links.txt'))
+  expect(notes).toEqual([expect.stringContaining(note)])
 })
 
 test('a file of many chunks loses no line and no character at their edges', async () => {
