@@ -1,49 +1,17 @@
-import { type Command, Option } from 'commander'
+import type { Command } from 'commander'
 import { resolveSettings, type Settings, type SettingsInput } from '../node/settings.ts'
 import { fromConfigFile, fromFlags, fromOptions, fromVariables } from '../node/settings-sources.ts'
-import { flagOf, SETTING_NAMES, SETTINGS, type Setting, type SettingName } from '../node/settings-table.ts'
+import type { SettingName } from '../node/settings-table.ts'
+import { addSettingsOptions, settingsTakenBy } from './settings-flags.ts'
 
-const taken = new WeakMap<Command, readonly SettingName[]>()
-
-/**
- * Gives a command `--config` and the flags of these settings. `defaults` are the command's own, as in
- * `{ listen: '/ip4/127.0.0.1/tcp/0' }`, and only change its help: pass them to `settingsFrom` too.
- */
-export function addSettingsOptions(
-  command: Command,
-  names: readonly SettingName[] = SETTING_NAMES,
-  defaults: SettingsInput = {},
-): Command {
-  taken.set(command, names)
-  command.option(
-    '--config <FILE>',
-    'Reads settings from this YAML file. Flags and W2M_* variables win over it.',
-  )
-  for (const name of names) {
-    const setting: Setting = SETTINGS[name]
-    const { argument, repeatable } = setting
-    const byDefault = argument === undefined ? undefined : (defaults[name] ?? setting.default)
-    const help = [
-      setting.help,
-      repeatable && 'Repeatable.',
-      byDefault !== undefined && `Default: ${byDefault}.`,
-    ]
-    const option = new Option(
-      flagOf(name) + (argument ? ` <${argument}>` : ''),
-      help.filter(Boolean).join(' '),
-    )
-    if (repeatable) option.argParser((value, earlier: string[] = []) => [...earlier, value])
-    command.addOption(option)
-  }
-  return command
-}
+export { addSettingsOptions }
 
 /**
  * What the user set, of the settings that the command takes: flags win over variables, and those over the
  * file. The others are left out, so a file that is written for `start` also serves `status` or `crawl`.
  */
 export function givenSettings(command: Command): Partial<Settings> {
-  const names = taken.get(command) ?? []
+  const names = settingsTakenBy(command)
   const typed = names.filter((name) => command.getOptionValueSource(name) === 'cli')
   const config: string | undefined = command.getOptionValue('config') ?? (process.env.W2M_CONFIG || undefined)
   const given = {

@@ -27,7 +27,12 @@ export class YamlFile {
 
   constructor(name: string, text: string = readUserText(name)) {
     this.name = name
-    this.#document = parseDocument(text, { lineCounter: this.#lines, prettyErrors: false, merge: true, logLevel: 'error' })
+    this.#document = parseDocument(text, {
+      lineCounter: this.#lines,
+      prettyErrors: false,
+      merge: true,
+      logLevel: 'error',
+    })
     const [error] = this.#document.errors
     if (error !== undefined) throw this.#errorAt(error.pos[0], SYNTAX_MENDS[error.code] ?? error.message)
     try {

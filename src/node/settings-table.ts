@@ -1,7 +1,7 @@
 import { availableParallelism, homedir } from 'node:os'
 import { join } from 'node:path'
 import { parseHostEntry } from '../origin/host-list.ts'
-import { FETCH_TIMEOUT_SECONDS } from '../origin/limits.ts'
+import { FETCH_TIMEOUT_SECONDS } from '../origin/request.ts'
 import * as values from './settings-values.ts'
 
 /** A node's settings, checked and complete. Paths are absolute. `docs/settings.md` describes each. */

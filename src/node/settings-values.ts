@@ -1,7 +1,6 @@
 import { isIP } from 'node:net'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { multiaddr } from '@multiformats/multiaddr'
 import { W2mError } from '../blocks/errors.ts'
 import { didYouMean } from '../files/suggest.ts'
 
@@ -79,19 +78,22 @@ function bracketed(host: string): string {
   return isIP(host) === 6 ? `[${host}]` : host
 }
 
-export function readMultiaddr(text: string): string {
-  try {
-    const address = multiaddr(text)
-    const [host, transport, ...rest] = address.getComponents()
-    const peers = rest.filter(({ name }) => name === 'p2p')
-    const isWhole = peers.every(({ value }) => isPeerId(value ?? ''))
-    if (!isWhole) throw wrong(text, 'a whole address: its peer ID is cut short or mistyped')
-    if (/^(ip[46]|dns[46]?)$/.test(host?.name ?? '') && transport?.name === 'tcp') return address.toString()
-  } catch (error) {
-    if (error instanceof W2mError) throw error
+/** The only multiaddrs that a node can use: TCP, to a peer or through a relay. */
+const MULTIADDR =
+  /^\/(ip[46]|dns[46]?)\/([\w.:-]+)\/tcp\/(\d{1,5})(?:\/p2p\/(\w+))?(?:\/p2p-circuit(?:\/p2p\/(\w+))?)?$/
+
+export function readMultiaddr(typed: string): string {
+  const text = typed.replace(/\/$/, '')
+  const [, kind, host = '', port, ...peers] = MULTIADDR.exec(text) ?? []
+  if (kind === undefined || Number(port) > 65_535 || (kind.startsWith('ip') && kind !== `ip${isIP(host)}`)) {
+    const [, meantHost = '127.0.0.1', meantPort = 4080] = /^([\w.-]+):(\d+)$/.exec(text) ?? []
+    throw wrong(
+      typed,
+      `a TCP multiaddr, such as /${isIP(meantHost) === 4 ? 'ip4' : 'dns'}/${meantHost}/tcp/${meantPort}`,
+    )
   }
-  const [, host = '127.0.0.1', port = 4080] = /^([\w.-]+):(\d+)$/.exec(text) ?? []
-  throw wrong(text, `a TCP multiaddr, such as /${isIP(host) === 4 ? 'ip4' : 'dns'}/${host}/tcp/${port}`)
+  if (peers.every((id) => id === undefined || isPeerId(id))) return text
+  throw wrong(typed, 'a whole address: its peer ID is cut short or mistyped')
 }
 
 /** Every node's identity is an Ed25519 key, whose peer ID has this form. */

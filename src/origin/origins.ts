@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream'
 import { LRUCache } from 'lru-cache'
 import type { Clock } from '../blocks/clock.ts'
-import { hasCode, messageOf, W2mError } from '../blocks/errors.ts'
+import { hasCode } from '../blocks/errors.ts'
 import { type PageUrl, parsePageUrl } from '../blocks/page-url.ts'
 import { PACKAGE_VERSION } from '../files/package-version.ts'
 import type { Meter } from '../usage/meter.ts'
@@ -10,9 +10,17 @@ import { ACCEPT_ENCODING, decodeBody, tooLarge } from './body.ts'
 import { Connections, type ReachSettings } from './connections.ts'
 import { errorForStatus, timeoutError, transportError } from './faults.ts'
 import { freshnessOf } from './freshness.ts'
-import { foldHeaders, locationOf, mediaTypeOf, type OriginHeaders, retryAfterOf } from './headers.ts'
-import { FETCH_TIMEOUT_SECONDS, MAX_FILE_BYTES, MAX_PAGE_BYTES, MAX_REDIRECTS } from './limits.ts'
-import type { Fetched, GetOptions, Opened, OpenOptions, RequestHeaders } from './request.ts'
+import { foldHeaders, mediaTypeOf, retryAfterOf } from './headers.ts'
+import { MAX_FILE_BYTES, MAX_PAGE_BYTES } from './limits.ts'
+import { type Answer, followRedirects, type HopAnswer, type Request } from './redirects.ts'
+import {
+  FETCH_TIMEOUT_SECONDS,
+  type Fetched,
+  type GetOptions,
+  type Opened,
+  type OpenOptions,
+  type RequestHeaders,
+} from './request.ts'
 import { parseRobots, ROBOT_NAME, type Robots } from './robots.ts'
 
 export type { Fetched, GetOptions, Lookup, Opened, OpenOptions, Robots }
@@ -21,23 +29,12 @@ export { decodeBody, errorForStatus }
 export const USER_AGENT = `Mozilla/5.0 (compatible; ${ROBOT_NAME}/${PACKAGE_VERSION})`
 const ACCEPT_PAGES = 'text/html,application/xhtml+xml,*/*;q=0.8'
 
-const REDIRECTS = new Set([301, 302, 303, 307, 308])
 const ROBOTS_KEPT_MS = 3600_000
 const ROBOTS_CACHE_BYTES = 8_000_000
 const MAX_HOSTS_REMEMBERED = 10_000
 
 export interface OriginSettings extends ReachSettings {
   fetchTimeoutSeconds?: number
-}
-
-/** The last answer of a chain of redirects, with its body unread. */
-interface Answer {
-  url: PageUrl
-  status: number
-  headers: OriginHeaders
-  body: Readable & { dump(): Promise<unknown> }
-  /** The least that a temporary redirect on the way stays fresh. */
-  routeFreshForMs: number
 }
 
 /** All outgoing HTTP. Any status is an answer: only refusals, limits and faults of the transport throw. */
@@ -175,65 +172,15 @@ export class Origins {
     }
   }
 
-  async #follow(
-    start: string,
-    options: OpenOptions & GetOptions & { signal: AbortSignal },
-    defaults: RequestHeaders,
-  ): Promise<Answer> {
-    let { method = 'GET', body, target } = options
+  #follow(url: string, options: Request, defaults: RequestHeaders): Promise<Answer> {
     const headers: RequestHeaders = { 'user-agent': USER_AGENT, ...defaults }
     for (const [name, value] of Object.entries(options.headers ?? {})) headers[name.toLowerCase()] = value
-    let url = parsePageUrl(start)
-    const { previous } = options
-    const validated = previous?.url ?? url
-    const visited = new Set<string>()
-    let routeFreshForMs = Number.POSITIVE_INFINITY
-
-    for (;;) {
-      visited.add(`${method} ${url}`)
-      const validators =
-        url === validated
-          ? { 'if-none-match': previous?.etag, 'if-modified-since': previous?.lastModified }
-          : {}
-      const answer = await this.#ask(url, {
-        ...options,
-        method,
-        body,
-        target,
-        headers: { ...validators, ...headers },
-      })
-      const { status } = answer
-      const location = options.redirect !== 'manual' && REDIRECTS.has(status) && locationOf(answer.headers)
-      // A body that was streamed cannot be sent a second time.
-      if (!location || (status >= 307 && body instanceof Readable)) return { ...answer, routeFreshForMs }
-      await answer.body.dump()
-
-      const next = redirectTarget(location, url)
-      if (status <= 303 && method !== 'HEAD') {
-        ;[method, body] = ['GET', undefined]
-        for (const name of ['content-type', 'content-length']) delete headers[name]
-      }
-      if (new URL(next).origin !== new URL(url).origin) {
-        for (const name of ['host', 'cookie', 'authorization']) delete headers[name]
-      }
-      if (status !== 301 && status !== 308) {
-        routeFreshForMs = Math.min(routeFreshForMs, freshnessOf(answer.headers, this.#clock.now()).freshForMs)
-      }
-      const isLoop = visited.has(`${method} ${next}`)
-      if (isLoop || visited.size > MAX_REDIRECTS) {
-        const how = isLoop ? 'in a loop' : `more often than the limit of ${MAX_REDIRECTS} times`
-        throw new W2mError('redirect-loop', `${new URL(url).host} redirects ${how}`)
-      }
-      url = next
-      target = undefined
-    }
+    const ask = (hop: PageUrl, request: Request): Promise<HopAnswer> => this.#ask(hop, request)
+    return followRedirects(parsePageUrl(url), { ...options, headers }, ask, this.#clock)
   }
 
-  async #ask(
-    url: PageUrl,
-    options: OpenOptions & { method: string; headers: RequestHeaders; signal: AbortSignal },
-  ): Promise<Omit<Answer, 'routeFreshForMs'>> {
-    const { method, headers, body, signal, ownOrigin } = options
+  async #ask(url: PageUrl, options: Request): Promise<HopAnswer> {
+    const { method = 'GET', headers = {}, body, signal, ownOrigin } = options
     const target = new URL(url)
     const isOwn = ownOrigin !== undefined && new URL(ownOrigin).origin === target.origin
     this.#meter.check('origin')
@@ -323,13 +270,4 @@ function refuseDeclaredSize(answer: Answer, maxBytes: number): void {
   if (answer.status === 304 || !(Number(answer.headers['content-length']) > maxBytes)) return
   answer.body.destroy()
   throw tooLarge(maxBytes)
-}
-
-function redirectTarget(location: string, from: PageUrl): PageUrl {
-  try {
-    return parsePageUrl(location, from)
-  } catch (error) {
-    const message = `${new URL(from).host} redirects to an address that cannot be followed: ${messageOf(error)}`
-    throw new W2mError('origin-error', message)
-  }
 }

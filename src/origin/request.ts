@@ -3,6 +3,8 @@ import type { PageUrl } from '../blocks/page-url.ts'
 import type { Freshness } from './freshness.ts'
 import type { OriginHeaders } from './headers.ts'
 
+export const FETCH_TIMEOUT_SECONDS = 30
+
 export type RequestHeaders = Record<string, string | string[] | undefined>
 
 interface RequestOptions {
