@@ -22,32 +22,32 @@ const sourceBytes = sum(images.map(({ bytes }) => bytes.length))
 const shrunk = (bytes: Uint8Array, width: number) =>
   sharp(bytes).autoOrient().resize({ width, withoutEnlargement: true }).flatten({ background: 'white' })
 
-const SCALERS: Record<string, (bytes: Uint8Array, width: number) => Promise<Uint8Array>> = {
+type Scaler = (bytes: Uint8Array, width: number) => Promise<Uint8Array>
+
+const SCALERS = {
   'w2m, no WebP': async (bytes, width) => (await scaleImage({ bytes, width, format: 'jpeg' })).body,
   'w2m, WebP': async (bytes, width) => (await scaleImage({ bytes, width, format: 'webp' })).body,
   "sharp's default JPEG": (bytes, width) => shrunk(bytes, width).jpeg().toBuffer(),
-}
+} satisfies Record<string, Scaler>
 
 /** Peak signal-to-noise ratio of the luminance, against the scaled picture before any encoding. */
 async function fidelity(source: Uint8Array, result: Uint8Array, width: number): Promise<number> {
-  const [ideal, actual] = await Promise.all(
-    [source, result].map(async (bytes) =>
-      sharp(await shrunk(bytes, width).png().toBuffer())
-        .greyscale()
-        .raw()
-        .toBuffer(),
-    ),
-  )
+  const greyOf = async (bytes: Uint8Array): Promise<Buffer> =>
+    sharp(await shrunk(bytes, width).png().toBuffer())
+      .greyscale()
+      .raw()
+      .toBuffer()
+  const [ideal, actual] = [await greyOf(source), await greyOf(result)]
   const error =
-    ideal!.reduce((total, value, index) => total + (value - actual![index]!) ** 2, 0) / ideal!.length
+    ideal.reduce((total, value, at) => total + (value - actual.readUInt8(at)) ** 2, 0) / ideal.length
   return 10 * Math.log10(255 ** 2 / error)
 }
 
-async function measure(scaler: string, width: number) {
+async function measure(scale: Scaler, width: number) {
   const results = []
   for (const { name, bytes } of images) {
     const started = performance.now()
-    const result = await SCALERS[scaler]!(bytes, width)
+    const result = await scale(bytes, width)
     const ms = performance.now() - started
     results.push({
       name,
@@ -66,19 +66,20 @@ function sum(numbers: number[]): number {
 
 function median(numbers: number[]): number {
   const sorted = numbers.toSorted((a, b) => a - b)
-  return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2
+  const middle = sorted.slice((sorted.length - 1) >> 1, (sorted.length >> 1) + 1)
+  return sum(middle) / middle.length
 }
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`
 
-const smallest = await measure('w2m, no WebP', 180)
+const smallest = await measure(SCALERS['w2m, no WebP'], 180)
 console.log('Each image at 180 px, without WebP')
 console.table(smallest.map(({ name, from, to }) => ({ name, from, to, fewer: percent(1 - to / from) })))
 
 const rows = []
 for (const width of [180, 720]) {
-  for (const scaler of Object.keys(SCALERS)) {
-    const results = await measure(scaler, width)
+  for (const [scaler, scale] of Object.entries(SCALERS)) {
+    const results = await measure(scale, width)
     const bytes = sum(results.map(({ to }) => to))
     rows.push({
       width,

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: the signatures of binary files hold them
 import { createReadStream } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { W2mError } from '../blocks/errors.ts'

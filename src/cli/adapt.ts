@@ -10,7 +10,7 @@ import { renderText } from '../render/formats/text.ts'
 import { harmless } from '../usage/harmless.ts'
 import type { FetchedPage } from './adapt-fetch.ts'
 import { readSavedPage } from './adapt-source.ts'
-import { addSettingsOptions, settingsFrom } from './settings-options.ts'
+import { addSettingsOptions } from './settings-flags.ts'
 
 const RENDERERS = { text: renderText, markdown: renderMarkdown, html: renderStandalonePage }
 
@@ -54,7 +54,8 @@ async function load(source: string, options: Options, command: Command): Promise
   if (/^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(source)) {
     if (options.url !== undefined)
       throw new W2mError('bad-request', "--url names a file's address, so it cannot go with a URL")
-    // The HTTP client takes longer to load than a file takes to adapt.
+    // These take longer to load than a file takes to adapt.
+    const { settingsFrom } = await import('./settings-options.ts')
     const { fetchPage } = await import('./adapt-fetch.ts')
     return fetchPage(parsePageUrl(source), settingsFrom(command))
   }

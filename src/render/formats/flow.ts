@@ -26,6 +26,7 @@ const BLOCK_TAGS = tags(
 const CONTROL_TAGS = tags('input select textarea')
 const STYLED_AS: Record<string, string> = {
   dt: 'b',
+  th: 'b',
   summary: 'b',
   legend: 'b',
   caption: 'i',
@@ -52,7 +53,13 @@ export function flowOf(
     if (typeof node !== 'string' && holdsBlock(node)) {
       endRun()
       addBlock(node, scope, flow)
-    } else if (typeof node === 'string' || !CONTROL_TAGS.has(node.tag)) run.push(node)
+    } else if (
+      isBreak(node) &&
+      isBreak(run.findLast((before) => typeof before !== 'string' || /\S/.test(before)))
+    ) {
+      // Old pages and forums part their paragraphs with two breaks.
+      endRun()
+    } else if (typeof node === 'string' || !isControl(node)) run.push(node)
   }
   endRun()
   return flow
@@ -177,6 +184,10 @@ function holdsBlock(element: BlockElement): boolean {
     element.children.some((child) => typeof child !== 'string' && holdsBlock(child))
   blockHolders.set(element, holds)
   return holds
+}
+
+function isBreak(node: BlockNode | undefined): boolean {
+  return typeof node === 'object' && node.tag === 'br'
 }
 
 function isVisible(node: BlockNode): boolean {

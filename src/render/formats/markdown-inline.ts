@@ -1,7 +1,7 @@
 import { type BlockElement, type BlockNode, textIn } from '../../blocks/block-tree.ts'
 import { isControl, languageOf } from './flow.ts'
 import { REFERENCE_TAG } from './footnotes.ts'
-import { texOf } from './tex.ts'
+import { safeTex, texOf } from './tex.ts'
 
 /** Markup and text stay apart until a whole line is known, since what is safe depends on the neighbours. */
 type Token =
@@ -37,9 +37,16 @@ export function inlineMarkdown(
   const tokens: Token[] = []
   for (const node of content) addTokens(node, within, tokens)
   const tidy = tidied(tokens)
+  const startsWithLink = tidy[0]?.kind === 'markup' && tidy[0].text === '['
   const parts = tidy.map((token, index) => {
     if (token.kind === 'break') return isOneLine ? '<br>' : '\\\n'
-    if (token.kind === 'code') return codeSpan(token.text)
+    if (token.kind === 'code') {
+      // Cells and link definitions are found before code spans are, and a span can escape nothing.
+      const needsTag = isOneLine ? token.text.includes('\\|') : startsWithLink && token.text.includes(']:')
+      return needsTag
+        ? `<code>${escapeText(token.text, undefined, undefined, true)}</code>`
+        : codeSpan(token.text)
+    }
     if (token.kind === 'math') return `$${token.text}$`
     if (token.kind === 'markup') return token.text
     if (token.kind !== 'text') return ''
@@ -100,25 +107,8 @@ function isVisible(token: Token): boolean {
   return 'text' in token && /\S/.test(token.text)
 }
 
-/** A viewer without maths reads this as Markdown, so it must hold no tag, link, code span or dollar. */
 function mathToken(tex: string): Token {
   return { kind: 'math', text: safeTex(tex) }
-}
-
-export function safeTex(tex: string): string {
-  return tex
-    .replace(/\s+/g, ' ')
-    .replace(/\\[^$]|\\?\$|[<`]|\](?=[(:])|\\$/g, (sign) => SAFE_TEX[sign] ?? sign)
-    .trim()
-}
-
-const SAFE_TEX: Record<string, string> = {
-  $: '\\char36 ',
-  '\\$': '\\char36 ',
-  '<': '\\lt ',
-  '`': "'",
-  ']': '] ',
-  '\\': '',
 }
 
 /** Collapses white space as a browser does, moves it out of styles and links, and joins what touches. */

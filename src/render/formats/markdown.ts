@@ -1,8 +1,9 @@
 import type { BlockNode } from '../../blocks/block-tree.ts'
 import { type Flow, flowOf } from './flow.ts'
 import { takeFootnotes } from './footnotes.ts'
-import { fenceFor, inlineMarkdown, safeTex } from './markdown-inline.ts'
+import { fenceFor, inlineMarkdown } from './markdown-inline.ts'
 import { hang, type Printable, sectionsOf, titleFlow } from './printable.ts'
+import { safeTex } from './tex.ts'
 
 /** GitHub-flavoured Markdown, with `$` for maths. */
 export function renderMarkdown(page: Printable): string {

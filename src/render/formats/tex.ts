@@ -42,6 +42,28 @@ export function texOf(math: BlockElement): string {
     .trim()
 }
 
+const SAFE_SIGNS: Record<string, string> = {
+  $: '\\char36 ',
+  '\\$': '\\char36 ',
+  '<': '\\lt ',
+  '\\<': '\\lt ',
+  '`': "'",
+  '\\`': "'",
+  '\\|': '\\Vert ',
+  '\\\\': '\\\\ ',
+  ']': '] ',
+  '\\': '',
+}
+
+/** A viewer without maths reads TeX as Markdown, so it must hold no tag, link or code span, and no dollar. */
+export function safeTex(tex: string): string {
+  return tex
+    .replace(/\\.?|[$<`]|\](?=[(:])/gs, (sign) => SAFE_SIGNS[sign] ?? sign)
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(/\\$/, '\\ ')
+}
+
 function convert(node: BlockNode): string {
   if (typeof node === 'string') return symbolsOf(node.trim())
   const { tag, attributes, children } = node
