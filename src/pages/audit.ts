@@ -42,7 +42,12 @@ export class Audit {
     const { url, variant, signer, fetchedAt } = found.record
     // An owner keeps only a few signers, so having none of this one's proves nothing. An older one does.
     void this.#audit(peer, found, true, 'it replays a record that it knows to be outdated', async () => {
-      const reply = await this.#parts.network.request(peer, 'page', { url, variant, mode: 'held', signers: [signer] })
+      const reply = await this.#parts.network.request(peer, 'page', {
+        url,
+        variant,
+        mode: 'held',
+        signers: [signer],
+      })
       const { record } = parseMessage(pageReply, reply)
       return record === undefined || decodeStatement(record.text).fetchedAt >= fetchedAt
     })

@@ -5,8 +5,8 @@ import { type BlockId, type SnapshotId, snapshotOf } from '../blocks/ids.ts'
 import { hostOf, type PageUrl } from '../blocks/page-url.ts'
 import { keyOf, type PageRecord, type SignedRecord } from '../blocks/record.ts'
 import type { Row } from '../blocks/snapshot.ts'
-import { verifyRecord } from '../network/identity.ts'
 import { parseMessage } from '../network/frames.ts'
+import { verifyRecord } from '../network/identity.ts'
 import { pageReply } from './messages.ts'
 import type { Source } from './page.ts'
 
@@ -55,8 +55,13 @@ export function isNewer(a: PageRecord, b: PageRecord): boolean {
   return a.fetchedAt === b.fetchedAt ? a.signer > b.signer : a.fetchedAt > b.fetchedAt
 }
 
-export function newest<Item extends { record: PageRecord }>(items: Array<Item | undefined>): Item | undefined {
-  return items.reduce((best, item) => (item && (!best || isNewer(item.record, best.record)) ? item : best), undefined)
+export function newest<Item extends { record: PageRecord }>(
+  items: Array<Item | undefined>,
+): Item | undefined {
+  return items.reduce(
+    (best, item) => (item && (!best || isNewer(item.record, best.record)) ? item : best),
+    undefined,
+  )
 }
 
 /** After these, no older snapshot may stand in. */
@@ -70,7 +75,12 @@ export function retiredError({ url }: PageRecord): W2mError {
 
 /** The rows that travel with a record: every outline, and the block of the first screen. */
 export function frontOf(contents: Contents): BlockId[] {
-  return [...contents.outlines.keys(), ...readingOrder(contents).slice(0, 1).map(({ id }) => id)]
+  return [
+    ...contents.outlines.keys(),
+    ...readingOrder(contents)
+      .slice(0, 1)
+      .map(({ id }) => id),
+  ]
 }
 
 /** Checks a record from a peer. */
@@ -101,8 +111,10 @@ export function admitPageReply(
   const { record: signed, rows, fetched, stale = false, unshared, closer } = parseMessage(pageReply, value)
   if (signed === undefined) return { found: undefined, closer }
   const record = admitRecord(signed, clock)
-  if (keyOf(record) !== keyOf(ask)) throw new W2mError('bad-message', 'a record is of another page than was asked for')
-  if (!isBelieved(record, ask)) throw new W2mError('bad-message', 'a record is from a signer that was not asked for')
+  if (keyOf(record) !== keyOf(ask))
+    throw new W2mError('bad-message', 'a record is of another page than was asked for')
+  if (!isBelieved(record, ask))
+    throw new W2mError('bad-message', 'a record is from a signer that was not asked for')
   admitRows(record.snapshot, rows)
   return { found: { record, rows, source: fetched ? 'origin' : 'peer', stale, shared: !unshared }, closer }
 }

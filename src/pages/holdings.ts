@@ -120,7 +120,12 @@ export class Holdings {
   }
 
   holdsAll({ snapshot, leaves }: Contents): boolean {
-    return this.lacking(snapshot, leaves.map(({ id }) => id)).length === 0
+    return (
+      this.lacking(
+        snapshot,
+        leaves.map(({ id }) => id),
+      ).length === 0
+    )
   }
 
   /** Gives true if the read renewed the lease, which the other owners should then hear of. */
@@ -149,7 +154,14 @@ export class Holdings {
     const finalUrl = snapshot === null ? undefined : outlines.get(snapshot)?.head?.url
     if (origins.denies(record.url) || (finalUrl && origins.denies(finalUrl))) return false
 
-    const lacking = new Set(snapshot === null ? [] : this.lacking(snapshot, rows.map(({ id }) => id)))
+    const lacking = new Set(
+      snapshot === null
+        ? []
+        : this.lacking(
+            snapshot,
+            rows.map(({ id }) => id),
+          ),
+    )
     const bytes = rows.reduce((sum, { id, body }) => sum + (lacking.has(id) ? body.length + 200 : 0), 0)
     const standing = sender === network.peerId ? 'self' : network.trust.knows(sender) ? 'known' : 'stranger'
     this.#room.make(bytes + 2 * record.signed.text.length + 1400, sender, standing)

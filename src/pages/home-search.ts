@@ -73,7 +73,14 @@ async function askPeer(parts: HomeSearchParts, home: string, ask: Ask, passed: s
   const near = owners.of(keyOf(ask), 8)
   const closer = near.slice(0, near.includes(home) ? near.indexOf(home) : undefined)
   const skip = [...new Set([...passed, ...closer])].slice(0, MAX_NAMED_PEERS)
-  const request: PageRequest = { url, variant, signers, lost, skip, mode: ask.background ? 'prefetch' : 'read' }
+  const request: PageRequest = {
+    url,
+    variant,
+    signers,
+    lost,
+    skip,
+    mode: ask.background ? 'prefetch' : 'read',
+  }
   const done = new AbortController()
   const elsewhere = Promise.withResolvers<Reply>()
 

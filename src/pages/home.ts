@@ -63,7 +63,9 @@ export class Home {
     try {
       const work = this.#refresh(wish)
       const canStandIn = held?.record.snapshot && wish.lost === undefined && !ask.background
-      return (await (canStandIn ? within(WAIT_BESIDE_COPY_MS, work) : work)) ?? { ...(held as Found), stale: true }
+      return (
+        (await (canStandIn ? within(WAIT_BESIDE_COPY_MS, work) : work)) ?? { ...(held as Found), stale: true }
+      )
     } catch (error) {
       // The other owners may have given one meanwhile.
       const last = holdings.find(ask)
@@ -78,26 +80,36 @@ export class Home {
   }
 
   /** Signs what a visit to the origin gave, and sends it to its owners. */
-  enter(ask: Pick<Ask, 'url' | 'variant'>, made: Made, previous?: Found): { found: Found; placed: Promise<void> } {
+  enter(
+    ask: Pick<Ask, 'url' | 'variant'>,
+    made: Made,
+    previous?: Found,
+  ): { found: Found; placed: Promise<void> } {
     const { placement, meter } = this.#parts
     const { snapshot, shared, freshForMs, noTransform, sourceBytes, etag, lastModified } = made
     const id = snapshot === 'unchanged' ? previous?.record.snapshot : snapshot.id
-    if (!id) throw new W2mError('origin-error', 'the origin said "not modified" of a page that it had not given')
+    if (!id)
+      throw new W2mError('origin-error', 'the origin said "not modified" of a page that it had not given')
     const facts = { snapshot: id, sourceBytes, etag, lastModified, noTransform: noTransform || undefined }
     const record = this.#sign(ask, facts, shared ? freshForMs : 0)
     const rows = snapshot === 'unchanged' ? (previous as Found).rows : snapshot.rows
     const found: Found = { record, rows, source: 'origin', stale: false, shared }
-    if (snapshot === 'unchanged') return { found: { ...found, shared: true }, placed: placement.confirm(found) }
+    if (snapshot === 'unchanged')
+      return { found: { ...found, shared: true }, placed: placement.confirm(found) }
     meter.counter('snapshots_made', 'Pages and images that this node adapted').add()
     if (!shared) return { found, placed: Promise.resolve() }
     // An origin without validators sends the same page again, and its rows are with their owners already.
-    return { found, placed: id === previous?.record.snapshot ? placement.confirm(found) : placement.publish(record, rows) }
+    return {
+      found,
+      placed: id === previous?.record.snapshot ? placement.confirm(found) : placement.publish(record, rows),
+    }
   }
 
   async #refresh(ask: Ask): Promise<Found> {
     const found = await this.#jobs.join(keyOf(ask), () => this.#findOrFetch(ask))
     // The job may have been another asker's, who believes other signers and misses no rows.
-    const isNew = found.source === 'origin' && (ask.lost === undefined || this.#holdsAll(found) || !found.shared)
+    const isNew =
+      found.source === 'origin' && (ask.lost === undefined || this.#holdsAll(found) || !found.shared)
     if (isNew || (isBelieved(found.record, ask) && found.record.snapshot !== ask.lost)) return found
     return this.#fetch(ask, ask.lost ? undefined : found)
   }
@@ -135,7 +147,10 @@ export class Home {
         return this.enter(ask, made, previous && held).found
       } catch (error) {
         if (error instanceof W2mError && error.code !== 'personal') this.#errors.set(key, error)
-        if (hasCode(error, 'origin-not-found') && holdings.find({ ...ask, signers: undefined })?.record.snapshot) {
+        if (
+          hasCode(error, 'origin-not-found') &&
+          holdings.find({ ...ask, signers: undefined })?.record.snapshot
+        ) {
           void placement.publish(this.#sign(ask, { snapshot: null, sourceBytes: 0 }, ERROR_KEPT_MS), [])
         }
         throw error
@@ -159,7 +174,8 @@ export class Home {
 
   #checkLoad(kind: 'reader' | 'background'): void {
     const { workers, meter } = this.#parts
-    if (this.#fetches.size < MAX_FETCHES[kind] && workers.load < workers.size * MAX_TASKS_PER_WORKER[kind]) return
+    if (this.#fetches.size < MAX_FETCHES[kind] && workers.load < workers.size * MAX_TASKS_PER_WORKER[kind])
+      return
     meter.counter('cold_work_shed', 'New pages refused because the node was busy').add()
     throw new W2mError(
       'overloaded',

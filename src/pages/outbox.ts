@@ -39,7 +39,12 @@ export class Outbox {
   put(peer: string, duty: Duty, rows: Row[]): Promise<Delivery> {
     const bytes = rows.reduce((sum, { body }) => sum + body.length, 0)
     const isTooMuch = bytes > 2 * BATCH_BYTES || (this.#queues.get(peer)?.bytes ?? 0) > MAX_WAITING_BYTES
-    if (isTooMuch) return this.offer(peer, duty, rows.map(({ id }) => id))
+    if (isTooMuch)
+      return this.offer(
+        peer,
+        duty,
+        rows.map(({ id }) => id),
+      )
     return this.#add(peer, 'put', { ...duty, record: duty.record.signed, rows }, bytes)
   }
 
@@ -49,7 +54,9 @@ export class Outbox {
     for (let start = 0; start === 0 || start < ids.length; start += MAX_BATCH_IDS) {
       const some = ids.slice(start, start + MAX_BATCH_IDS)
       // Weighed by the rows that the peer may then get, at their usual size.
-      parts.push(this.#add(peer, 'offer', { ...duty, record: duty.record.signed, ids: some }, some.length * 3000))
+      parts.push(
+        this.#add(peer, 'offer', { ...duty, record: duty.record.signed, ids: some }, some.length * 3000),
+      )
     }
     const deliveries = await Promise.all(parts)
     return deliveries.includes('failed') ? 'failed' : deliveries.includes('refused') ? 'refused' : 'kept'
@@ -62,7 +69,8 @@ export class Outbox {
   }
 
   async drained(): Promise<void> {
-    while (this.#queues.size > 0) await Promise.all(Array.from(this.#queues.values(), ({ drained }) => drained))
+    while (this.#queues.size > 0)
+      await Promise.all(Array.from(this.#queues.values(), ({ drained }) => drained))
   }
 
   #add(peer: string, op: Parcel['op'], bundle: object, bytes: number): Promise<Delivery> {
@@ -103,7 +111,8 @@ export class Outbox {
         const reply = await this.#network.request(peer, batch[0]?.op ?? 'put', payload, options)
         return parseMessage(keptReply, reply).refused > 0 ? 'refused' : 'kept'
       } catch (error) {
-        if (hasCode(error, 'quota-exceeded', 'store-full', 'store-failed', 'declined', 'bad-message')) return 'refused'
+        if (hasCode(error, 'quota-exceeded', 'store-full', 'store-failed', 'declined', 'bad-message'))
+          return 'refused'
         if (!hasCode(error, 'rate-limited', 'overloaded') || retries === BUSY_RETRIES) return 'failed'
         await sleep(1000, undefined, { signal: this.#signal }).catch(() => {})
       }

@@ -39,7 +39,9 @@ export class Owners {
     const fitting = [{ ...this.self, profile: this.#network.profile }, ...this.#network.usable()].filter(
       ({ id, profile }) => makes(profile, ask) && isBelieved({ signer: id }, ask) && !passed?.has(id),
     )
-    const [owning, others] = [true, false].map((owns) => fitting.filter(({ profile }) => profile.owns === owns))
+    const [owning, others] = [true, false].map((owns) =>
+      fitting.filter(({ profile }) => profile.owns === owns),
+    )
     return [...closest(point, owning ?? [], count), ...(others ?? [])].slice(0, count).map(({ id }) => id)
   }
 

@@ -48,10 +48,18 @@ async function answer(parts: PageServiceParts, request: PageRequest): Promise<Pa
   return replyOf(parts, await home.obtain(ask), mode)
 }
 
-function replyOf({ placement }: PageServiceParts, found: Found | undefined, mode: PageRequest['mode']): PageReply {
+function replyOf(
+  { placement }: PageServiceParts,
+  found: Found | undefined,
+  mode: PageRequest['mode'],
+): PageReply {
   if (found === undefined) return {}
   const { record, source, stale, shared } = found
-  const facts = { record: record.signed, fetched: source === 'origin' || undefined, stale: stale || undefined }
+  const facts = {
+    record: record.signed,
+    fetched: source === 'origin' || undefined,
+    stale: stale || undefined,
+  }
   if (mode === 'prefetch') return facts
   if (!shared) return { ...facts, rows: found.rows, unshared: true }
   if (source !== 'origin') {

@@ -41,7 +41,8 @@ export interface Made {
 }
 
 /** The last snapshot's validators. `url` is where it was found, after redirects. */
-export type Previous = Pick<PageRecord, 'etag' | 'lastModified' | 'sourceBytes'> & Pick<Head, 'url' | 'engine'>
+export type Previous = Pick<PageRecord, 'etag' | 'lastModified' | 'sourceBytes'> &
+  Pick<Head, 'url' | 'engine'>
 
 export interface MakeRequest {
   url: PageUrl

@@ -13,7 +13,17 @@ import type { Origins } from '../origin/origins.ts'
 import type { Store } from '../store/store.ts'
 import type { Meter } from '../usage/meter.ts'
 import { Audit } from './audit.ts'
-import { type Ask, type Found, freshUntilOf, isBelieved, isFinal, isNewer, newest, retiredError, settles } from './found.ts'
+import {
+  type Ask,
+  type Found,
+  freshUntilOf,
+  isBelieved,
+  isFinal,
+  isNewer,
+  newest,
+  retiredError,
+  settles,
+} from './found.ts'
 import { Holdings } from './holdings.ts'
 import { ERROR_KEPT_MS, Home } from './home.ts'
 import { askHome, type HomeSearchParts } from './home-search.ts'
@@ -107,10 +117,14 @@ export class Pages {
       known && known.freshUntil > this.#parts.clock.now()
         ? { ...known, source: 'memory' }
         : await unlessAborted(
-            this.#flights.join(`${key} ${direct === true}`, () => (direct ? this.#fetchHere(ask) : this.#find(ask))),
+            this.#flights.join(`${key} ${direct === true}`, () =>
+              direct ? this.#fetchHere(ask) : this.#find(ask),
+            ),
             signal,
           )
-    this.#parts.meter.counter(`pages_from_${page.source}`, `Pages and images whose source was: ${page.source}`).add()
+    this.#parts.meter
+      .counter(`pages_from_${page.source}`, `Pages and images whose source was: ${page.source}`)
+      .add()
     this.#placement.noteRead({ record: page.record, rows: outlineRows(page.contents) })
     return page
   }
@@ -121,7 +135,10 @@ export class Pages {
     const vouches = (record: PageRecord): boolean => keyOf(record) === keyOf(ask) && isBelieved(record, ask)
     const known = this.#memory.pageAt(snapshot)
     // Links are made from either address of a page that redirects.
-    if (known && (vouches(known.record) || (known.contents.head.url === url && known.record.variant === ask.variant))) {
+    if (
+      known &&
+      (vouches(known.record) || (known.contents.head.url === url && known.record.variant === ask.variant))
+    ) {
       return { ...known, source: 'memory' }
     }
     const found = await this.#rows.findSnapshot(snapshot, vouches, options.signal)
@@ -133,15 +150,22 @@ export class Pages {
     const { record, contents } = page
     const bodies = await this.#rows.bodies(page, ids, signal)
     if (bodies) return bodies
-    const remade = page.shared ? await unlessAborted(this.#remake(record, contents.snapshot), signal) : undefined
-    const again = remade?.contents.snapshot === contents.snapshot && (await this.#rows.bodies(remade, ids, signal))
+    const remade = page.shared
+      ? await unlessAborted(this.#remake(record, contents.snapshot), signal)
+      : undefined
+    const again =
+      remade?.contents.snapshot === contents.snapshot && (await this.#rows.bodies(remade, ids, signal))
     if (again) return again
-    if (remade?.stale) throw new W2mError('origin-unreachable', 'no peer holds this block, and its origin is down')
+    if (remade?.stale)
+      throw new W2mError('origin-unreachable', 'no peer holds this block, and its origin is down')
     throw new W2mError('not-found', 'no peer holds this block, and the page has changed since')
   }
 
   /** A row by its ID alone, after the outlines above it. Its digests prove it, whoever signed the record. */
-  async row(id: BlockId, { signal }: Signalled = {}): Promise<{ record: PageRecord; rows: Row[]; shared: boolean }> {
+  async row(
+    id: BlockId,
+    { signal }: Signalled = {},
+  ): Promise<{ record: PageRecord; rows: Row[]; shared: boolean }> {
     const known = this.#memory.pageAt(snapshotOf(id))
     if (known) return this.#rows.below(known, id, (ids) => this.blocks(known, ids, { signal }))
     const found = await this.#rows.findRow(id, signal)
@@ -213,7 +237,8 @@ export class Pages {
   }
 
   async #lastSnapshot(ask: Ask, held: Found | undefined, error: unknown): Promise<Found> {
-    if (hasCode(error, 'origin-busy') && error.retryAfterSeconds) this.#prefetch?.rest(ask.url, error.retryAfterSeconds)
+    if (hasCode(error, 'origin-busy') && error.retryAfterSeconds)
+      this.#prefetch?.rest(ask.url, error.retryAfterSeconds)
     if (isFinal(error)) {
       this.#memory.forget(keyOf(ask))
       throw error
@@ -225,7 +250,8 @@ export class Pages {
   }
 
   async #fetchHere(ask: Ask): Promise<Page> {
-    if (!this.#parts.network.profile.fetches) throw new W2mError('no-fetcher', 'this node does not fetch (--no-fetch)')
+    if (!this.#parts.network.profile.fetches)
+      throw new W2mError('no-fetcher', 'this node does not fetch (--no-fetch)')
     return (await this.#open(await this.#parts.home.fetchAfresh(ask), true)) as Page
   }
 
@@ -256,7 +282,15 @@ export class Pages {
 
   #remembered(ask: Ask): Found | undefined {
     const page = this.#memory.page(keyOf(ask))
-    return page && { record: page.record, rows: outlineRows(page.contents), source: 'memory', stale: false, shared: true }
+    return (
+      page && {
+        record: page.record,
+        rows: outlineRows(page.contents),
+        source: 'memory',
+        stale: false,
+        shared: true,
+      }
+    )
   }
 
   #ask(url: PageUrl, variant: string): Ask {

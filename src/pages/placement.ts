@@ -37,7 +37,11 @@ export class Placement {
     const isKept = holdings.attempt(() => holdings.keep(this.#duty(record, true), rows, owners.self.id))
     if (isKept === undefined && record.snapshot !== null) memory.keepWhole(record.snapshot, rows)
     await this.#send(record, contentsIn({ record, rows }), (peer, { ownsRecord, ids }) =>
-      outbox.put(peer, this.#duty(record, ownsRecord), rows.filter(({ id }) => ids.has(id))),
+      outbox.put(
+        peer,
+        this.#duty(record, ownsRecord),
+        rows.filter(({ id }) => ids.has(id)),
+      ),
     )
   }
 

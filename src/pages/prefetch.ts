@@ -132,5 +132,6 @@ export async function checkMayPrefetch(origins: Origins, url: PageUrl): Promise<
   if (origins.restUntil(url) > 0) throw new W2mError('origin-busy', 'the origin has asked for a pause')
   const robots = await origins.robots(url)
   // Gateways do not know of each other, so together they could not keep to a crawl delay.
-  if (!robots.allows(url) || robots.crawlDelayMs) throw new W2mError('declined', 'robots.txt rules this prefetch out')
+  if (!robots.allows(url) || robots.crawlDelayMs)
+    throw new W2mError('declined', 'robots.txt rules this prefetch out')
 }

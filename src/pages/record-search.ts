@@ -27,10 +27,17 @@ export interface RecordSearchParts {
 export type Pace = 'hurried' | 'patient' | 'before-origin'
 
 /** Asks a record's owners, and its likely signers, what they hold. Gives the newest that the asker believes. */
-export async function searchRecord(parts: RecordSearchParts, ask: Ask, pace: Pace): Promise<Found | undefined> {
+export async function searchRecord(
+  parts: RecordSearchParts,
+  ask: Ask,
+  pace: Pace,
+): Promise<Found | undefined> {
   const { network, owners, audit, clock } = parts
   const key = keyOf(ask)
-  const peers = new Set([...owners.of(key, pace === 'patient' ? 2 * COPIES : COPIES + 1), ...owners.homes(ask, COPIES)])
+  const peers = new Set([
+    ...owners.of(key, pace === 'patient' ? 2 * COPIES : COPIES + 1),
+    ...owners.homes(ask, COPIES),
+  ])
   peers.delete(owners.self.id)
   const done = new AbortController()
   const settled = Promise.withResolvers<void>()
@@ -39,7 +46,12 @@ export async function searchRecord(parts: RecordSearchParts, ask: Ask, pace: Pac
   const askPeer = async (peer: string): Promise<void> => {
     const awaits = pace === 'before-origin' && isBelieved({ signer: peer }, ask)
     const quiet = Promise.withResolvers<void>()
-    const request: PageRequest = { url: ask.url, variant: ask.variant, mode: awaits ? 'await' : 'held', signers: ask.signers }
+    const request: PageRequest = {
+      url: ask.url,
+      variant: ask.variant,
+      mode: awaits ? 'await' : 'held',
+      signers: ask.signers,
+    }
     const answer = network
       .request(peer, 'page', request, { signal: done.signal, onQuiet: quiet.resolve })
       .then((reply) => {
@@ -50,7 +62,8 @@ export async function searchRecord(parts: RecordSearchParts, ask: Ask, pace: Pac
       })
       .catch(() => {})
     if (pace === 'patient') await within(PATIENT_MS, answer)
-    else if (!network.isQuiet(peer)) await (awaits ? Promise.race([answer, quiet.promise]) : within(HURRIED_MS, answer))
+    else if (!network.isQuiet(peer))
+      await (awaits ? Promise.race([answer, quiet.promise]) : within(HURRIED_MS, answer))
   }
   await Promise.race([Promise.all(Array.from(peers, askPeer)), settled.promise])
   done.abort(new W2mError('declined', 'the record is no longer needed'))
@@ -59,12 +72,18 @@ export async function searchRecord(parts: RecordSearchParts, ask: Ask, pace: Pac
   const best = newest([...answers.values()].sort((a, b) => (b?.rows.length ?? 0) - (a?.rows.length ?? 0)))
   for (const peer of owners.of(key)) {
     const found = answers.get(peer)
-    if (best && answers.has(peer) && (!found || isNewer(best.record, found.record))) audit.lackedRecord(peer, best)
+    if (best && answers.has(peer) && (!found || isNewer(best.record, found.record)))
+      audit.lackedRecord(peer, best)
   }
   return best
 }
 
-function admitHeld({ network, clock }: RecordSearchParts, peer: string, reply: unknown, ask: Ask): Found | undefined {
+function admitHeld(
+  { network, clock }: RecordSearchParts,
+  peer: string,
+  reply: unknown,
+  ask: Ask,
+): Found | undefined {
   try {
     const { found } = admitPageReply(reply, ask, clock)
     return found?.shared ? { ...found, source: 'peer', stale: false } : undefined

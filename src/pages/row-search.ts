@@ -95,7 +95,9 @@ export class RowSearch {
     const step = new Map<string, BlockId[]>()
     for (const [id, asked] of this.#asked) {
       const near = owners.of(id, COPIES + FORMER_OWNERS)
-      const open = [...near.slice(0, COPIES), ...signers, ...near.slice(COPIES)].filter((peer) => !asked.has(peer))
+      const open = [...near.slice(0, COPIES), ...signers, ...near.slice(COPIES)].filter(
+        (peer) => !asked.has(peer),
+      )
       const peer = open.find((candidate) => !network.isQuiet(candidate)) ?? open[0]
       if (peer === undefined) continue
       const ids = step.get(peer) ?? []
@@ -119,7 +121,8 @@ export class RowSearch {
       const missingBefore = this.#asked.size
       if (bundles[0]) this.#take(ids, bundles[0])
       const lacking = ids.filter((id) => this.#asked.has(id))
-      if (more && this.#asked.size < missingBefore) for (const id of lacking) this.#asked.get(id)?.delete(peer)
+      if (more && this.#asked.size < missingBefore)
+        for (const id of lacking) this.#asked.get(id)?.delete(peer)
       else if (lacking[0]) this.#follow(peer, lacking, closer)
     } catch (error) {
       if (!hasCode(error, 'bad-message')) throw error
@@ -133,7 +136,8 @@ export class RowSearch {
     if (this.#wanted.record === undefined) {
       if (bundle.record === undefined) return
       const record = admitRecord(bundle.record, this.#parts.clock)
-      if (record.snapshot !== this.#snapshot) throw new W2mError('bad-message', 'a record is of another snapshot')
+      if (record.snapshot !== this.#snapshot)
+        throw new W2mError('bad-message', 'a record is of another snapshot')
       this.record ??= record
     }
     for (const { id, body } of rows) {
@@ -171,7 +175,10 @@ export class RowSearch {
   #auditMisses(): void {
     for (const [peer, id] of this.#lackedBy) {
       if (!this.record || !this.rows.has(id)) continue
-      const rows = [...ancestorsOf(id), id].map((step) => ({ id: step, body: this.rows.get(step) as Uint8Array }))
+      const rows = [...ancestorsOf(id), id].map((step) => ({
+        id: step,
+        body: this.rows.get(step) as Uint8Array,
+      }))
       this.#parts.audit.lackedRow(peer, this.record, rows)
     }
   }

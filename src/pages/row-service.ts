@@ -86,7 +86,9 @@ export class RowService {
   }
 
   #ownersOf(ids: BlockId[]): Contact[] {
-    const named = ids.slice(0, NEIGHBOURS).flatMap((id) => this.#parts.network.contactsNear(pointOfKey(id), COPIES))
+    const named = ids
+      .slice(0, NEIGHBOURS)
+      .flatMap((id) => this.#parts.network.contactsNear(pointOfKey(id), COPIES))
     return [...new Map(named.map((contact) => [contact.id, contact])).values()].slice(0, NEIGHBOURS)
   }
 
@@ -133,7 +135,12 @@ export class RowService {
   }
 
   /** Gives the count of bundles that it refused. */
-  async #pull(sender: string, ids: BlockId[], duties: Map<SnapshotId, Duty>, signal: AbortSignal): Promise<number> {
+  async #pull(
+    sender: string,
+    ids: BlockId[],
+    duties: Map<SnapshotId, Duty>,
+    signal: AbortSignal,
+  ): Promise<number> {
     const { network, meter } = this.#parts
     let refused = 0
     for (let rest = ids; rest.length > 0; ) {
@@ -160,7 +167,9 @@ export class RowService {
       this.#parts.holdings.warn(error)
       // The store's own message names its path.
       const { code, retryAfterSeconds } = error
-      throw new W2mError(code, `the peer's store ${code === 'store-full' ? 'is full' : 'failed'}`, { retryAfterSeconds })
+      throw new W2mError(code, `the peer's store ${code === 'store-full' ? 'is full' : 'failed'}`, {
+        retryAfterSeconds,
+      })
     }
   }
 }

@@ -36,7 +36,11 @@ export class Rows {
   }
 
   /** Undefined if any of them is nowhere. */
-  async bodies(page: Page, ids: BlockId[], signal: AbortSignal | undefined): Promise<Uint8Array[] | undefined> {
+  async bodies(
+    page: Page,
+    ids: BlockId[],
+    signal: AbortSignal | undefined,
+  ): Promise<Uint8Array[] | undefined> {
     const { record, contents, shared } = page
     const unknown = ids.find((id) => id !== contents.snapshot && !entryOf(contents, id))
     if (unknown) throw new W2mError('not-found', `the page has no block ${unknown}`)
@@ -78,7 +82,10 @@ export class Rows {
     }
     const search = new RowSearch(this.#parts, { ids: [id] })
     if (!(await search.run(signal)) || !search.record) return undefined
-    const rows = [...ancestorsOf(id), id].map((step) => ({ id: step, body: search.rows.get(step) as Uint8Array }))
+    const rows = [...ancestorsOf(id), id].map((step) => ({
+      id: step,
+      body: search.rows.get(step) as Uint8Array,
+    }))
     return provenRow(search.record, rows)
   }
 
@@ -90,7 +97,11 @@ export class Rows {
     return { record: page.record, rows, shared: page.shared, finalUrl: page.contents.head.url }
   }
 
-  async #gather(wanted: Wanted, shared: boolean, signal: AbortSignal | undefined): Promise<Map<BlockId, Uint8Array>> {
+  async #gather(
+    wanted: Wanted,
+    shared: boolean,
+    signal: AbortSignal | undefined,
+  ): Promise<Map<BlockId, Uint8Array>> {
     const { memory, holdings } = this.#parts
     const bodies = new Map<BlockId, Uint8Array>()
     for (const id of wanted.ids) {
@@ -101,7 +112,9 @@ export class Rows {
     if (ids.length === 0 || !shared) return bodies
     const search = new RowSearch(this.#parts, { ...wanted, ids })
     await search.run(signal)
-    const rows = ids.flatMap((id) => (search.rows.has(id) ? { id, body: search.rows.get(id) as Uint8Array } : []))
+    const rows = ids.flatMap((id) =>
+      search.rows.has(id) ? { id, body: search.rows.get(id) as Uint8Array } : [],
+    )
     memory.keepBodies(rows)
     for (const { id, body } of rows) bodies.set(id, body)
     return bodies

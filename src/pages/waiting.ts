@@ -13,7 +13,10 @@ export async function within<Value>(ms: number, promise: Promise<Value>): Promis
 }
 
 /** Lets one asker stop waiting for work that others share. */
-export function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {
+export function unlessAborted<Value>(
+  promise: Promise<Value>,
+  signal: AbortSignal | undefined,
+): Promise<Value> {
   if (signal === undefined) return promise
   return new Promise((resolve, reject) => {
     const leave = (): void => reject(signal.reason)

@@ -49,7 +49,7 @@ export class Workers {
     this.size = size
     this.#pool = new Piscina({
       filename: new URL(`./worker-entry${EXTENSION}`, import.meta.url).href,
-      execArgv: EXTENSION === '.ts' ? ['--import', import.meta.resolve('tsx')] : [],
+      execArgv: EXTENSION === '.ts' ? ['--import', sourceLoader()] : [],
       minThreads: 0,
       maxThreads: size,
       idleTimeout: 120_000,
@@ -119,4 +119,9 @@ export class Workers {
     if (next === undefined) this.#busy--
     else next()
   }
+}
+
+/** Lets a worker run TypeScript. In a thread, a plain `--import tsx` registers nothing. */
+function sourceLoader(): string {
+  return `data:text/javascript,import{register}from${JSON.stringify(import.meta.resolve('tsx/esm/api'))};register()`
 }

@@ -82,7 +82,8 @@ export class Room {
       for (const { id } of store.db.all<{ id: SnapshotId }>(sql, [host, host])) store.dropSnapshot(id)
       store.db.run('DELETE FROM records WHERE host = ?', [host])
     }
-    if (store.limitBytes > 0 && store.stats().blocks > 0) this.#free(store.limitBytes, Number.MAX_SAFE_INTEGER)
+    if (store.limitBytes > 0 && store.stats().blocks > 0)
+      this.#free(store.limitBytes, Number.MAX_SAFE_INTEGER)
     store.db.all('PRAGMA incremental_vacuum')
   }
 
@@ -105,7 +106,8 @@ export class Room {
   }
 
   #dropRetired(expiredBy: number): boolean {
-    const oldest = 'SELECT rowid FROM records WHERE snapshot IS NULL AND expires_at <= ? ORDER BY expires_at LIMIT 50'
+    const oldest =
+      'SELECT rowid FROM records WHERE snapshot IS NULL AND expires_at <= ? ORDER BY expires_at LIMIT 50'
     return this.#parts.store.db.run(`DELETE FROM records WHERE rowid IN (${oldest})`, [expiredBy]).changes > 0
   }
 
@@ -139,13 +141,15 @@ export class Room {
 
   #ownsRecordOf(snapshot: SnapshotId): boolean {
     const { store, owns } = this.#parts
-    return store.db.all<{ text: string }>('SELECT text FROM records WHERE snapshot = ?', [snapshot]).some(({ text }) => {
-      try {
-        return owns(keyOf(decodeStatement(text)))
-      } catch {
-        return false
-      }
-    })
+    return store.db
+      .all<{ text: string }>('SELECT text FROM records WHERE snapshot = ?', [snapshot])
+      .some(({ text }) => {
+        try {
+          return owns(keyOf(decodeStatement(text)))
+        } catch {
+          return false
+        }
+      })
   }
 
   #first(condition: string, values: Value[]): SnapshotId | undefined {

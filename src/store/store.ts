@@ -72,7 +72,10 @@ export class Store {
 
   /** A damaged row is removed, so that a peer or the origin can give it again. */
   row(id: BlockId): Uint8Array | undefined {
-    const row = this.db.get<{ digest: string; body: Uint8Array }>('SELECT digest, body FROM rows WHERE id = ?', [id])
+    const row = this.db.get<{ digest: string; body: Uint8Array }>(
+      'SELECT digest, body FROM rows WHERE id = ?',
+      [id],
+    )
     if (row === undefined || digestOf(row.body) === row.digest) return row?.body
     this.#dropDamaged('rows', 'id', id)
     return undefined
@@ -103,18 +106,33 @@ export class Store {
       if (last === undefined) return
       after = last.rowid
       const now = this.#parts.clock.now()
-      yield batch.filter((stored) => stored.expires_at > now).flatMap((stored) => this.#leaseOf(table, stored))
+      yield batch
+        .filter((stored) => stored.expires_at > now)
+        .flatMap((stored) => this.#leaseOf(table, stored))
     }
   }
 
   /** Makes `record` the one that vouches for its snapshot, and adds rows to that. A lease only grows. */
-  keepRows(record: PageRecord, rows: CheckedRow[], finalHost: string | null, { sender, expiresAt }: Origin): void {
+  keepRows(
+    record: PageRecord,
+    rows: CheckedRow[],
+    finalHost: string | null,
+    { sender, expiresAt }: Origin,
+  ): void {
     this.db.run(
       `INSERT INTO snapshots VALUES (?, ?, ?, 1, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
         expires_at = max(expires_at, excluded.expires_at), may_have_spare = 1,
         final_host = coalesce(final_host, excluded.final_host),
         host = excluded.host, text = excluded.text, signature = excluded.signature, sum = excluded.sum`,
-      [record.snapshot, expiresAt, this.#parts.clock.now(), sender, hostOf(record.url), finalHost, ...sealed(record)],
+      [
+        record.snapshot,
+        expiresAt,
+        this.#parts.clock.now(),
+        sender,
+        hostOf(record.url),
+        finalHost,
+        ...sealed(record),
+      ],
     )
     for (const { id, body, isOutline } of rows) {
       const values = [id, digestOf(body), Number(isOutline), sender, body]
@@ -126,13 +144,24 @@ export class Store {
   keepRecord(record: PageRecord, { sender, expiresAt }: Origin): void {
     const { signer, snapshot, url } = record
     this.dropRecord(record)
-    const values = [digestOf(keyOf(record)), signer, snapshot, expiresAt, sender, hostOf(url), ...sealed(record)]
+    const values = [
+      digestOf(keyOf(record)),
+      signer,
+      snapshot,
+      expiresAt,
+      sender,
+      hostOf(url),
+      ...sealed(record),
+    ]
     this.db.run('INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)', values)
   }
 
   renew(snapshot: SnapshotId, expiresAt: number): void {
     this.db.run('UPDATE snapshots SET expires_at = max(expires_at, ?) WHERE id = ?', [expiresAt, snapshot])
-    this.db.run('UPDATE records SET expires_at = max(expires_at, ?) WHERE snapshot = ?', [expiresAt, snapshot])
+    this.db.run('UPDATE records SET expires_at = max(expires_at, ?) WHERE snapshot = ?', [
+      expiresAt,
+      snapshot,
+    ])
   }
 
   markRead(snapshot: SnapshotId, at: number): void {
@@ -182,7 +211,10 @@ export class Store {
 
   #noteDamage(table: string, row: Value, mend: string): void {
     this.#parts.meter.counter('damaged_rows', 'Stored rows that failed their digest').add()
-    this.#parts.log.warn({ table, row }, `a row of ${this.db.path} is damaged: it is dropped, and will be fetched again`)
+    this.#parts.log.warn(
+      { table, row },
+      `a row of ${this.db.path} is damaged: it is dropped, and will be fetched again`,
+    )
     this.db.run(mend, [row])
   }
 

@@ -1,0 +1,37 @@
+import type { SettingsInput } from './node/settings.ts'
+
+export { type AdaptedPage, type AdaptOptions, adapt } from './engine/adapted-page.ts'
+
+export type NodeSettings = SettingsInput
+
+export interface W2mNode {
+  readonly peerId: string
+  /** Where browsers connect, such as `http://127.0.0.1:8080`. */
+  readonly url: string
+  /** Full multiaddrs, which another node takes as `bootstrap`. */
+  readonly addresses: string[]
+  /** Hands the node's rows on to its peers, then stops it. */
+  stop(): Promise<void>
+}
+
+/**
+ * Starts a node, as `w2m-node start` does.
+ *
+ * @example const node = await createNode({ http: '127.0.0.1:0', data: './data' })
+ */
+export async function createNode(settings: NodeSettings = {}): Promise<W2mNode> {
+  // Loaded here, so that a program that only adapts pages never pays for libp2p.
+  const [{ resolveSettings }, { startNode }] = await Promise.all([
+    import('./node/settings.ts'),
+    import('./node/start.ts'),
+  ])
+  const { peerId, url, network, stop } = await startNode(resolveSettings(settings))
+  return {
+    peerId,
+    url,
+    get addresses(): string[] {
+      return network.addresses()
+    },
+    stop,
+  }
+}

@@ -1,0 +1,112 @@
+import { randomBytes } from 'node:crypto'
+import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { messageOf, W2mError } from '../blocks/errors.ts'
+import { Identity, SEED_BYTES } from '../network/identity.ts'
+
+export const STORE_FILE = 'store.db'
+const IDENTITY_FILE = 'identity.json'
+const RUNNING_FILE = 'node.json'
+const VERSION = 1
+
+const identitySchema = z.object({
+  version: z.literal(VERSION),
+  peerId: z.string(),
+  /** Ed25519's private key, in hexadecimal. */
+  seed: z.string().regex(/^[\da-f]{64}$/),
+})
+
+const runningSchema = z.object({
+  version: z.literal(VERSION),
+  url: z.string().optional(),
+  addresses: z.array(z.string()),
+  networkKey: z.string().optional(),
+  trust: z.array(z.string()),
+})
+
+/** Where the node that last ran on a folder could be reached. After a crash the file is still there. */
+export type NodeWhereabouts = Omit<z.output<typeof runningSchema>, 'version'>
+
+export function makeDataFolder(data: string): void {
+  try {
+    mkdirSync(data, { recursive: true, mode: 0o700 })
+  } catch (cause) {
+    throw new W2mError('store-failed', `the data folder ${data} cannot be made: ${messageOf(cause)}`, {
+      cause,
+    })
+  }
+}
+
+/** The folder's identity, made on first use. It takes no lock, so it works beside a running node. */
+export function loadIdentity(data: string): Identity {
+  const path = join(data, IDENTITY_FILE)
+  makeDataFolder(data)
+  if (!existsSync(path)) makeIdentity(path)
+  let fields: unknown
+  try {
+    fields = JSON.parse(readFileSync(path, 'utf8').trim())
+  } catch (cause) {
+    if (!(cause instanceof SyntaxError))
+      throw new W2mError('bad-file', `${path} cannot be read: ${messageOf(cause)}`)
+  }
+  if (z.object({ version: z.number().gt(VERSION) }).safeParse(fields).success) {
+    throw new W2mError(
+      'bad-file',
+      `${path} is from a newer version of w2m. It was left untouched: upgrade w2m to open it`,
+    )
+  }
+  const stored = identitySchema.safeParse(fields).data
+  const identity = stored && new Identity(Buffer.from(stored.seed, 'hex'))
+  if (identity && identity.peerId === stored?.peerId) return identity
+  throw new W2mError(
+    'bad-file',
+    `${path} is damaged. Restore it from a backup, or remove it to start under a new peer ID`,
+  )
+}
+
+export function writeRunningNode(data: string, node: NodeWhereabouts): void {
+  const path = join(data, RUNNING_FILE)
+  try {
+    writeFileSync(`${path}.new`, `${JSON.stringify({ version: VERSION, ...node })}\n`, { mode: 0o600 })
+    renameSync(`${path}.new`, path)
+  } catch {
+    // It is only a help to other commands, and a full disk must not keep the node from serving.
+  }
+}
+
+export function readRunningNode(data: string): NodeWhereabouts | undefined {
+  try {
+    return runningSchema.parse(JSON.parse(readFileSync(join(data, RUNNING_FILE), 'utf8')))
+  } catch {
+    return undefined
+  }
+}
+
+export function removeRunningNode(data: string): void {
+  rmSync(join(data, RUNNING_FILE), { force: true })
+}
+
+function makeIdentity(path: string): void {
+  const seed = randomBytes(SEED_BYTES)
+  const fields = { version: VERSION, peerId: new Identity(seed).peerId, seed: seed.toString('hex') }
+  const draft = `${path}.${process.pid}`
+  try {
+    writeFileSync(draft, `${JSON.stringify(fields, null, 2)}\n`, { mode: 0o600, flush: true })
+    placeOnce(draft, path)
+  } catch (cause) {
+    throw new W2mError('store-failed', `${path} cannot be written: ${messageOf(cause)}`, { cause })
+  } finally {
+    rmSync(draft, { force: true })
+  }
+}
+
+/** Of two processes that start at once, the first one's file stays. A rename alone would let the second win. */
+function placeOnce(draft: string, path: string): void {
+  try {
+    linkSync(draft, path)
+  } catch {
+    // Either it is there now, or this file system has no links.
+    if (!existsSync(path)) renameSync(draft, path)
+  }
+}

@@ -1,0 +1,70 @@
+import type { Clock } from '../blocks/clock.ts'
+import { closest } from '../network/distance.ts'
+import type { Network, NetworkSettings } from '../network/network.ts'
+import { readNetworkKey } from '../network/network-key.ts'
+import { contactOf } from '../network/peers.ts'
+import { type Contact, contactSchema, NEIGHBOURS } from '../network/profile.ts'
+import { keepContacts, readContacts } from '../store/contacts-table.ts'
+import type { Store } from '../store/store.ts'
+import { decodeInvitation } from './invitation.ts'
+import { addressBeyondLoopback, type Settings } from './settings.ts'
+
+const SAVE_AFTER_MS = 300
+
+/** Which network the settings put a node in. */
+export function networkSettingsOf(settings: Settings): NetworkSettings {
+  const invitation = settings.join === undefined ? undefined : decodeInvitation(settings.join)
+  const networkKey =
+    settings.networkKey === undefined ? invitation?.networkKey : readNetworkKey(settings.networkKey)
+  // Remembered and named peers are dialled too, and may lie anywhere.
+  const needsLoopback = settings.trust.length === 0 || settings.allowPrivate
+  return {
+    ...settings,
+    bootstrap: [...settings.bootstrap, ...(invitation?.bootstrap ?? [])],
+    networkKey,
+    keepsToLoopback:
+      networkKey === undefined && needsLoopback && addressBeyondLoopback(settings) === undefined,
+  }
+}
+
+/** The peers of earlier runs. A damaged list is no reason not to start. */
+export function rememberedPeers(store: Store): Contact[] {
+  try {
+    return readContacts(store.db).filter((contact) => contactSchema.safeParse(contact).success)
+  } catch {
+    return []
+  }
+}
+
+/** Keeps the nearest peers on disk, so that a restart needs no `--bootstrap`. Gives the function that ends it. */
+export function rememberPeers({
+  network,
+  store,
+  clock,
+}: {
+  network: Network
+  store: Store
+  clock: Clock
+}): () => void {
+  let timer: NodeJS.Timeout | undefined
+  let saved = ''
+  const save = (): void => {
+    timer = undefined
+    const contacts = closest(network.point, network.owning(), NEIGHBOURS).map(contactOf)
+    if (JSON.stringify(contacts) === saved) return
+    try {
+      keepContacts(store.db, contacts, clock.now())
+      saved = JSON.stringify(contacts)
+    } catch {
+      // The store's trouble is reported where it costs a row.
+    }
+  }
+  const unsubscribe = network.onChange(() => {
+    timer ??= setTimeout(save, SAVE_AFTER_MS)
+  })
+  return () => {
+    unsubscribe()
+    clearTimeout(timer)
+    save()
+  }
+}

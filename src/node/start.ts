@@ -1,0 +1,140 @@
+import { join } from 'node:path'
+import type { Logger } from 'pino'
+import type { Clock } from '../blocks/clock.ts'
+import type { HostOptions } from '../network/host.ts'
+import type { Identity } from '../network/identity.ts'
+import { Network } from '../network/network.ts'
+import { type Lookup, Origins } from '../origin/origins.ts'
+import { registerImageMakers } from '../pages/image-maker.ts'
+import { registerPageMaker } from '../pages/page-maker.ts'
+import { Pages } from '../pages/pages.ts'
+import type { Parts } from '../pages/parts.ts'
+import { within } from '../pages/waiting.ts'
+import { Workers } from '../pages/workers.ts'
+import { clientRoutes } from '../portal/client-routes.ts'
+import { createPortal } from '../portal/portal.ts'
+import { statusRoutes } from '../portal/status/routes.ts'
+import { Store } from '../store/store.ts'
+import { keepUsage } from '../store/usage-table.ts'
+import { Meter } from '../usage/meter.ts'
+import {
+  loadIdentity,
+  makeDataFolder,
+  removeRunningNode,
+  STORE_FILE,
+  writeRunningNode,
+} from './data-folder.ts'
+import { startHttp } from './http-server.ts'
+import { keepInvitation } from './invitation.ts'
+import { createLog } from './log.ts'
+import { networkSettingsOf, rememberedPeers, rememberPeers } from './membership.ts'
+import type { Settings } from './settings.ts'
+
+/** A node whose peers are slow to answer starts without them, and goes on joining. */
+const JOIN_WAIT_MS = 5000
+
+/** For simulations and tests. */
+export interface Overrides {
+  /** A pool that several nodes share. The caller stops it. */
+  workers?: Workers
+  clock?: Clock
+  log?: Logger
+  lookup?: Lookup
+  libp2p?: (options: HostOptions) => HostOptions
+  /** The gateway's memory of pages and blocks. */
+  cacheBytes?: number
+}
+
+export interface RunningNode extends Parts {
+  identity: Identity
+  peerId: string
+  /** The portal's address, without a last slash. Empty if the node serves no HTTP. */
+  url: string
+  /** Hands its rows on, then stops. */
+  stop(): Promise<void>
+  /** Stops at once, and tells no one. */
+  crash(): Promise<void>
+}
+
+type Ending = () => unknown
+
+/** The one place that wires the parts together. What it has started is ended again if a later part fails. */
+export async function startNode(settings: Settings, overrides: Overrides = {}): Promise<RunningNode> {
+  const endings: Ending[] = []
+  try {
+    const parts = await startParts(settings, overrides, endings)
+    const faceEndings: Ending[] = []
+    endings.push(() => endAll(faceEndings))
+    await parts.network.start()
+    const url = await startFaces(parts, settings, faceEndings)
+
+    const { network, store, pages } = parts
+    endings.push(rememberPeers(parts))
+    await within(JOIN_WAIT_MS, network.join(rememberedPeers(store)))
+    const { data, networkKey, trust } = settings
+    writeRunningNode(data, { url: url || undefined, addresses: network.addresses(), networkKey, trust })
+    endings.push(() => removeRunningNode(data))
+
+    let stopped: Promise<void> | undefined
+    const end = (first: () => Promise<void>): Promise<void> => {
+      stopped ??= first().finally(() => endAll(endings))
+      return stopped
+    }
+    const stop = (): Promise<void> => end(() => endAll(faceEndings).finally(() => pages.handOver()))
+    return { ...parts, peerId: network.peerId, url, stop, crash: () => end(() => network.stop()) }
+  } catch (error) {
+    await endAll(endings)
+    throw error
+  }
+}
+
+async function startParts(
+  settings: Settings,
+  overrides: Overrides,
+  endings: Ending[],
+): Promise<Parts & { identity: Identity }> {
+  const { clock = Date, log = createLog(settings), lookup, cacheBytes } = overrides
+  const networkSettings = { ...networkSettingsOf(settings), changeOptions: overrides.libp2p }
+  const meter = new Meter({ clock }, settings)
+
+  makeDataFolder(settings.data)
+  const store = new Store({ meter, log, clock }, { ...settings, path: join(settings.data, STORE_FILE) })
+  endings.push(() => store.db.close())
+  const identity = loadIdentity(settings.data)
+  if (settings.join !== undefined) keepInvitation(settings.data, settings.join)
+  endings.push(keepUsage(store.db, meter, log).stop)
+
+  const workers = overrides.workers ?? new Workers(settings.workers)
+  if (!overrides.workers) endings.push(() => workers.stop())
+  const origins = new Origins({ meter, clock, lookup }, settings)
+  endings.push(() => origins.stop())
+  const network = await Network.create({ identity, meter, log, clock }, networkSettings)
+  endings.push(() => network.stop())
+
+  const base = { identity, network, store, origins, workers, meter, log, clock }
+  const parts = { ...base, pages: new Pages(base, { ...settings, cacheBytes }) }
+  endings.push(() => parts.pages.stop())
+  registerPageMaker(parts, settings)
+  registerImageMakers(parts)
+  return parts
+}
+
+/** Gives the portal's address. */
+async function startFaces(parts: Parts, settings: Settings, endings: Ending[]): Promise<string> {
+  if (settings.http === false) return ''
+  const portal = createPortal(parts, settings, { ...statusRoutes(parts), ...clientRoutes() })
+  const http = await startHttp(parts, settings, { portal })
+  endings.push(() => http.stop())
+  return http.url
+}
+
+/** The last started is the first ended. One that fails does not keep the rest running. */
+async function endAll(endings: Ending[]): Promise<void> {
+  const ending = endings.pop()
+  if (ending === undefined) return
+  try {
+    await ending()
+  } finally {
+    await endAll(endings)
+  }
+}

@@ -1,0 +1,117 @@
+import { W2mError } from '../blocks/errors.ts'
+import type { Head } from '../blocks/outline.ts'
+import { hostOf } from '../blocks/page-url.ts'
+import { buildSnapshot, type Snapshot } from '../blocks/snapshot.ts'
+import { type Adapted, ENGINE_VERSION } from '../engine/adapt.ts'
+import { isAdaptable } from '../engine/parse.ts'
+import { mediaTypeOf } from '../origin/headers.ts'
+import { errorForStatus, type Fetched } from '../origin/origins.ts'
+import { adaptOnPeers, serveSplits, splittersOf } from './horizontal.ts'
+import type { Made, MakeRequest } from './page.ts'
+import type { adapt } from './page-tasks.ts'
+import type { Parts } from './parts.ts'
+import { factsOf, unchanged } from './revalidation.ts'
+import { task } from './workers.ts'
+
+/** Pages that only stand in for another, such as a lone frame, are followed this many times. */
+const MAX_STAND_INS = 3
+
+/** The statuses that bot checks come with. */
+const CHALLENGES = [401, 403, 429, 503]
+
+const adaptTask = task<typeof adapt>(import.meta.url, './page-tasks', 'adapt')
+
+type MakerParts = Pick<Parts, 'pages' | 'network' | 'origins' | 'workers' | 'meter'>
+
+export interface MakerSettings {
+  /** 0 splits every page here. */
+  splitBytes: number
+}
+
+/** Lets the node make the portal's pages. */
+export function registerPageMaker(parts: MakerParts, settings: MakerSettings): void {
+  parts.network.setProfile({ engine: ENGINE_VERSION })
+  parts.pages.register('', (request) => makePage(parts, settings, request))
+  serveSplits(parts)
+}
+
+async function makePage(parts: MakerParts, settings: MakerSettings, request: MakeRequest): Promise<Made> {
+  const { signal } = request
+  // Another engine would give other blocks, so an unchanged page is adapted again.
+  const previous = request.previous?.engine === ENGINE_VERSION ? request.previous : undefined
+  const visited = new Set([request.url])
+  let route = { freshForMs: Number.POSITIVE_INFINITY, shared: true }
+  for (let url = request.url; ; ) {
+    const fetched = await parts.origins.get(url, { signal, previous, readsBody: isAdaptable })
+    route = {
+      freshForMs: Math.min(route.freshForMs, fetched.freshForMs),
+      shared: route.shared && fetched.shared,
+    }
+    const confirmed = unchanged(fetched, previous)
+    if (confirmed) return { ...confirmed, ...route }
+    const isSuccess = fetched.status >= 200 && fetched.status < 300
+    if (!isSuccess && !(fetched.body && CHALLENGES.includes(fetched.status))) throw errorForStatus(fetched)
+    if (!fetched.body) return { ...factsOf(fetched), ...route, snapshot: describeFile(fetched) }
+
+    const { snapshot, notice, follow } = await adaptBody(parts, settings, { ...fetched, ...route }, request)
+    if (notice === 'bot-check' || (notice && isSuccess)) throw noticeError(notice, fetched)
+    if (!isSuccess) throw errorForStatus(fetched)
+    if (follow === undefined || visited.has(follow) || visited.size > MAX_STAND_INS) {
+      return { ...factsOf(fetched), ...route, snapshot }
+    }
+    visited.add(follow)
+    url = follow
+  }
+}
+
+function adaptBody(
+  parts: MakerParts,
+  { splitBytes }: MakerSettings,
+  fetched: Fetched,
+  request: MakeRequest,
+): Promise<Adapted> {
+  const { url, contentType, shared } = fetched
+  const job = { bytes: fetched.body as Uint8Array, url, contentType }
+  const options = { signal: request.signal, background: request.background }
+  const isLarge = splitBytes > 0 && job.bytes.length >= splitBytes
+  return isLarge && shared && splittersOf(parts).length > 0
+    ? adaptOnPeers(parts, job, options)
+    : parts.workers.run(adaptTask, job, options)
+}
+
+/** A file is not stored: its snapshot only says what it is. */
+function describeFile({ url, contentType, sourceBytes }: Fetched): Snapshot {
+  const head: Head = {
+    url,
+    engine: ENGINE_VERSION,
+    kind: 'file',
+    title: fileNameOf(url),
+    language: '',
+    direction: 'ltr',
+  }
+  return buildSnapshot(
+    { ...head, mediaType: mediaTypeOf(contentType), ...(sourceBytes > 0 && { size: sourceBytes }) },
+    [],
+  )
+}
+
+function fileNameOf(url: string): string {
+  const { pathname, hostname } = new URL(url)
+  const name = pathname.split('/').findLast((part) => part !== '') ?? hostname
+  try {
+    return decodeURIComponent(name)
+  } catch {
+    return name
+  }
+}
+
+function noticeError(
+  notice: NonNullable<Adapted['notice']>,
+  { url, status, retryAfterSeconds }: Fetched,
+): W2mError {
+  const message =
+    notice === 'bot-check'
+      ? `${hostOf(url)} checks for robots before it shows this page`
+      : `this page of ${hostOf(url)} is empty without scripts`
+  return new W2mError(notice, message, { originStatus: status, retryAfterSeconds })
+}

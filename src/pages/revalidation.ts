@@ -1,0 +1,14 @@
+import type { Fetched } from '../origin/origins.ts'
+import type { Made, Previous } from './page.ts'
+
+/** What an origin's answer says of the snapshot that is made from it. */
+export function factsOf(fetched: Fetched): Omit<Made, 'snapshot'> {
+  const { freshForMs, shared, sourceBytes, etag, lastModified, noTransform } = fetched
+  return { freshForMs, shared, sourceBytes, etag, lastModified, noTransform }
+}
+
+/** The outcome of a 304, or undefined for any other answer. */
+export function unchanged(fetched: Fetched, previous: Previous | undefined): Made | undefined {
+  if (fetched.status !== 304 || previous === undefined) return undefined
+  return { ...factsOf(fetched), snapshot: 'unchanged', sourceBytes: previous.sourceBytes }
+}
