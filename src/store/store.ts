@@ -61,9 +61,10 @@ export class Store {
     return (this.#pragma('page_count') - this.#pragma('freelist_count')) * this.#pageBytes
   }
 
-  stats(): { blocks: number; bytes: number; limitBytes: number } {
+  stats(): { blocks: number; records: number; bytes: number; limitBytes: number } {
     const blocks = this.db.get<{ blocks: number }>('SELECT total(blocks) AS blocks FROM senders')?.blocks ?? 0
-    return { blocks, bytes: this.usedBytes(), limitBytes: this.limitBytes }
+    const records = this.db.get<{ records: number }>('SELECT count(*) AS records FROM records')?.records ?? 0
+    return { blocks, records, bytes: this.usedBytes(), limitBytes: this.limitBytes }
   }
 
   bytesFrom(sender: string): number {
