@@ -1,16 +1,20 @@
+import { hash, timingSafeEqual } from 'node:crypto'
 import type { IncomingMessage } from 'node:http'
+import type { Identity } from '../../network/identity.ts'
 import type { Parts } from '../../pages/parts.ts'
 import { API_HEADERS, HTML_TYPE, JSON_TYPE, PAGE_HEADERS, sendAnswer } from '../../serve/answer.ts'
 import type { Routes, Visit } from '../../serve/handler.ts'
 import { readCounts } from '../../store/usage-table.ts'
-import { readStatus } from './status.ts'
+import { type Audience, readStatus } from './status.ts'
+import { statusKeyOf } from './status-key.ts'
 import { statusPage } from './status-page.ts'
 import { dailyTrends, hourlyTrends } from './trends.ts'
 
-export function statusRoutes(parts: Parts): Routes {
+export function statusRoutes(parts: Parts & { identity: Identity }): Routes {
+  const key = statusKeyOf(parts.identity)
   return {
     '/status': (request, response, visit) => {
-      const status = readStatus(parts, { withDetails: isVolunteer(request, visit) })
+      const status = readStatus(parts, audienceOf(request, visit, key))
       const now = parts.clock.now()
       const trends = [
         ...hourlyTrends(readCounts(parts.store.db, parts.meter), now),
@@ -21,7 +25,7 @@ export function statusRoutes(parts: Parts): Routes {
     },
 
     '/api/status': (request, response, visit) => {
-      const body = JSON.stringify(readStatus(parts, { withDetails: isVolunteer(request, visit) }))
+      const body = JSON.stringify(readStatus(parts, audienceOf(request, visit, key)))
       return sendAnswer(request, response, { contentType: JSON_TYPE, headers: API_HEADERS, body })
     },
 
@@ -33,7 +37,9 @@ export function statusRoutes(parts: Parts): Routes {
   }
 }
 
-/** The API allows any origin, so a stranger's script in the volunteer's own browser is a stranger too. */
-function isVolunteer(request: IncomingMessage, visit: Visit): boolean {
-  return visit.isLocal && request.headers.origin === undefined
+function audienceOf({ url = '', headers }: IncomingMessage, visit: Visit, key: string): Audience {
+  const given = /[?&]key=(\w+)/.exec(url)?.[1] ?? ''
+  if (timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', key, 'buffer'))) return 'volunteer'
+  // The API allows any origin, so a stranger's script in the volunteer's own browser is a stranger too.
+  return visit.isLocal && headers.origin === undefined ? 'local' : 'stranger'
 }

@@ -17,6 +17,8 @@ tbody th{font-weight:normal}
 .w-trend svg{display:block;width:100%;height:44px;border-bottom:1px solid #999;stroke:#3b7dd8;stroke-width:.75}
 `.replaceAll('\n', '')
 
+const PRIVATE_NOTE = html`<p class="w-small">If this node is yours, <code>w2m-node status</code> gives a link with its usage by peer and site.</p>`
+
 export function statusPage(status: Status, trends: Trend[]): string {
   const { title, summary, sections } = statusReport(status)
   const [served, network, limits, ...rest] = sections.map(
@@ -31,7 +33,7 @@ export function statusPage(status: Status, trends: Trend[]): string {
         ${[served, network, limits]}
         <h2>Trends</h2>${trends.map(drawTrend)}
         ${rest}
-        ${!status.details && html`<p class="w-small">Peers and sites are named only on the node's own machine.</p>`}
+        ${!status.details?.usage.sites && PRIVATE_NOTE}
       </main>`,
   )
 }

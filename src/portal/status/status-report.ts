@@ -52,7 +52,7 @@ export function statusReport(status: Status): Report {
     ...(status.details ? detailSections(status.details) : []),
     { heading: 'Addresses', parts: addressesOf(status).map((text) => ({ text })) },
   ]
-  const role = reachability.owns ? 'It is a full member' : 'It reads and fetches, but owns nothing'
+  const role = reachability.owns ? 'It is a full member' : 'It is not a full member'
   return {
     title: 'Node status',
     summary: `Up for ${formatDuration(status.uptimeSeconds)}. ${role}: ${reachability.reason.replace(/\.?$/, '.')}`,
@@ -98,7 +98,7 @@ function detailSections({ peers, usage }: Details): Section[] {
     ...tableSection(
       'Today, by site',
       ['Site', 'Requests', 'Sent', 'Fetched'],
-      usage.sites.map((row) => [
+      (usage.sites ?? []).map((row) => [
         row.name,
         row.requests,
         formatBytes(row.uploadBytes),

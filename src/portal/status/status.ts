@@ -8,6 +8,12 @@ const HITS = ['response_cache_hits', 'pages_from_memory', 'pages_from_store', 'p
 const MISS = 'pages_from_origin'
 const SAVED = 'bytes_saved'
 
+/**
+ * Who asks. A tunnel or a proxy that adds no header makes a stranger look `local`, so the sites that
+ * readers visit go only to the `volunteer`, who has shown the key.
+ */
+export type Audience = 'stranger' | 'local' | 'volunteer'
+
 export interface Served {
   reads: number
   /** Reads that no origin was asked for. */
@@ -26,19 +32,21 @@ export interface Status extends Served {
   keySpaceShare: number
   storage: { usedBytes: number; limitBytes: number }
   quotas: { upload: Quota; origin: Quota }
-  /** Only for the volunteer, since it tells who the members are and what their readers read. */
+  /** Not for strangers, since it tells who the members are. */
   details?: Details
 }
+
+type NamedUsage = { name: string } & Amounts
 
 export interface Details {
   peers: Array<{ id: string; roundTripMs: number; faults: number; trusted: boolean }>
   /** Today's, the most bytes first. */
-  usage: Record<'peers' | 'sites', Array<{ name: string } & Amounts>>
+  usage: { peers: NamedUsage[]; sites?: NamedUsage[] }
   /** Oldest first. `date` is in UTC. */
   days: Array<{ date: string } & Amounts>
 }
 
-export function readStatus(parts: Parts, { withDetails }: { withDetails: boolean }): Status {
+export function readStatus(parts: Parts, audience: Audience): Status {
   const { network, store, meter, clock } = parts
   const { blocks, bytes, limitBytes } = store.stats()
   const { owns, reason } = network.reachability
@@ -53,7 +61,7 @@ export function readStatus(parts: Parts, { withDetails }: { withDetails: boolean
     storage: { usedBytes: bytes, limitBytes },
     quotas: { upload: meter.quota('upload'), origin: meter.quota('origin') },
     ...servedIn(readCounts(store.db, meter)),
-    ...(withDetails && { details: readDetails(parts) }),
+    ...(audience !== 'stranger' && { details: readDetails(parts, audience) }),
   }
 }
 
@@ -63,9 +71,9 @@ export function servedIn(counts: HourCount[]): Served {
   return { reads: sum(...HITS, MISS), hits: sum(...HITS), bytesSaved: sum(SAVED) }
 }
 
-function readDetails({ network, store, meter }: Parts): Details {
+function readDetails({ network, store, meter }: Parts, audience: Audience): Details {
   const bytesOf = (row: Amounts): number => row.uploadBytes + row.downloadBytes + row.originBytes
-  const ranked = (rows: UsageRow[]): Array<{ name: string } & Amounts> =>
+  const ranked = (rows: UsageRow[]): NamedUsage[] =>
     rows
       .map(({ day: _day, scope: _scope, who, ...amounts }) => ({ name: who, ...amounts }))
       .sort((one, other) => bytesOf(other) - bytesOf(one))
@@ -73,7 +81,10 @@ function readDetails({ network, store, meter }: Parts): Details {
     peers: network
       .peers()
       .map(({ id, roundTripMs, faults }) => ({ id, roundTripMs, faults, trusted: network.trusts(id) })),
-    usage: { peers: ranked(meter.rowsToday('peer')), sites: ranked(meter.rowsToday('site')) },
+    usage: {
+      peers: ranked(meter.rowsToday('peer')),
+      ...(audience === 'volunteer' && { sites: ranked(meter.rowsToday('site')) }),
+    },
     days: readDays(store.db, meter).map(({ day, ...amounts }) => ({ date: dateOf(day), ...amounts })),
   }
 }
