@@ -16,7 +16,7 @@ import {
 import { type Random, shuffle } from './random.ts'
 
 /** On a graph with little structure, moves go on for long and gain next to nothing. */
-const SWEEPS = { least: 4, most: 50, tiesInAll: 1e8 }
+const SWEEPS = { least: 3, most: 50, tiesInAll: 6e7 }
 /** A larger graph is swept in order, which reads memory several times as fast. */
 const MAX_SHUFFLED_VERTICES = 100_000
 /** The result depends on the order of visits, so a small graph gets several tries. */

@@ -1,6 +1,7 @@
 import type { Graph } from './graph.ts'
 
-const MAX_ROUNDS = 100
+/** Scores settle slowly only where nothing stands out, and a large graph cannot wait for that. */
+const ROUNDS = { least: 25, most: 200, linksInAll: 1e7 }
 /** How much the hubs' scores, which sum to 1, may still change in all. */
 const TOLERANCE = 1e-6
 
@@ -16,7 +17,8 @@ export function hubsAndAuthorities({
   const hub = new Float64Array(size).fill(1 / size)
   const authority = new Float64Array(size)
   const before = new Float64Array(size)
-  for (let round = 0, change = 1; round < MAX_ROUNDS && change > TOLERANCE; round++) {
+  const rounds = Math.max(ROUNDS.least, Math.min(ROUNDS.most, ROUNDS.linksInAll / targets.length))
+  for (let round = 0, change = 1; round < rounds && change > TOLERANCE; round++) {
     authority.fill(0)
     for (let vertex = 0; vertex < size; vertex++) {
       for (let at = starts[vertex]!; at < starts[vertex + 1]!; at++) authority[targets[at]!]! += hub[vertex]!

@@ -2,7 +2,7 @@
  * The discrete power-law fit of Clauset, Shalizi and Newman, "Power-law distributions in empirical
  * data" (2009): P(x) = x^-alpha / zeta(alpha, xMin) for x from xMin.
  */
-import { pickWeighted, type Random } from './random.ts'
+import { drawBinomial, type Random } from './random.ts'
 
 /** Distinct values in rising order, each with how often it occurs. */
 export type Tally = Array<readonly [value: number, count: number]>
@@ -26,7 +26,7 @@ export interface TestedPowerLaw extends PowerLaw {
 /** Any law fits a handful of values, so a shorter tail would always win the choice of xMin. */
 const MIN_TAIL = 10
 const MAX_ALPHA = 30
-const BOOTSTRAPS = { least: 100, most: 1000, drawsInAll: 5e7 }
+const BOOTSTRAPS = 1000
 /** From here on, the series of the zeta function is close to its integral. */
 const SMOOTH_FROM = 40
 
@@ -66,15 +66,12 @@ export function fitPowerLaw(values: Tally): PowerLaw | undefined {
 export function testPowerLaw(values: Tally, random: Random): TestedPowerLaw | undefined {
   const law = fitPowerLaw(values)
   if (law === undefined) return undefined
-  const size = values.reduce((sum, [, count]) => sum + count, 0)
-  const { least, most, drawsInAll } = BOOTSTRAPS
-  const bootstraps = Math.max(least, Math.min(most, Math.floor(drawsInAll / size)))
   const drawSample = samplerFor(values, law, random)
   let worse = 0
-  for (let run = 0; run < bootstraps; run++) {
-    if ((fitPowerLaw(drawSample(size))?.ks ?? 0) >= law.ks) worse++
+  for (let run = 0; run < BOOTSTRAPS; run++) {
+    if ((fitPowerLaw(drawSample())?.ks ?? 0) >= law.ks) worse++
   }
-  return { ...law, alphaError: standardError(law), pValue: worse / bootstraps, bootstraps }
+  return { ...law, alphaError: standardError(law), pValue: worse / BOOTSTRAPS, bootstraps: BOOTSTRAPS }
 }
 
 /** The negative log-likelihood is convex in alpha, so a golden-section search finds its least. */
@@ -120,29 +117,25 @@ function ksDistance(values: Tally, first: number, law: Omit<PowerLaw, 'ks'>, lim
   return distance
 }
 
-function samplerFor(values: Tally, { alpha, xMin, tail }: PowerLaw, random: Random): (size: number) => Tally {
-  // Small values are drawn from a table of exact weights. Its last entry stands for all larger ones,
-  // where rounding a continuous law is as good.
+/** Draws how often each value occurs, not each vertex's value, so a sample of millions costs little. */
+function samplerFor(values: Tally, { alpha, xMin, tail }: PowerLaw, random: Random): () => Tally {
+  const size = values.reduce((sum, [, count]) => sum + count, 0)
   const whole = zeta(alpha, xMin)
+  const expected = values.filter(([value]) => value < xMin)
+  // Beyond these exact weights, rounding a continuous law is as good.
   const smoothFrom = xMin + 10 * SMOOTH_FROM
-  const table = values.filter(([value]) => value < xMin)
-  for (let value = xMin; value < smoothFrom; value++) table.push([value, (tail * value ** -alpha) / whole])
-  let total = 0
-  const totals = Float64Array.from(
-    [...table, [smoothFrom, (tail * zeta(alpha, smoothFrom)) / whole]],
-    (entry) => {
-      total += entry[1]!
-      return total
-    },
-  )
+  for (let value = xMin; value < smoothFrom; value++) expected.push([value, (tail * value ** -alpha) / whole])
 
-  return (size) => {
-    const counts = new Int32Array(totals.length)
-    for (let draw = 0; draw < size; draw++) counts[pickWeighted(totals, random)]!++
-    const large = Array.from({ length: counts[table.length]! }, () =>
-      Math.round((smoothFrom - 0.5) * (1 - random()) ** (-1 / (alpha - 1))),
-    )
-    const small: Tally = table.map(([value], index) => [value, counts[index]!])
-    return [...small.filter(([, count]) => count > 0), ...tally(large)]
+  return () => {
+    const sample: Tally = []
+    let [left, expectedLeft] = [size, size]
+    for (const [value, weight] of expected) {
+      const count = drawBinomial(left, weight < expectedLeft ? weight / expectedLeft : 1, random)
+      if (count > 0) sample.push([value, count])
+      left -= count
+      expectedLeft -= weight
+    }
+    const drawLarge = (): number => Math.round((smoothFrom - 0.5) * (1 - random()) ** (-1 / (alpha - 1)))
+    return [...sample, ...tally(Array.from({ length: left }, drawLarge))]
   }
 }

@@ -42,3 +42,18 @@ export function pickWeighted(totals: ArrayLike<number>, random: Random): number 
   }
   return low
 }
+
+/** How many of `trials` succeed. Where the variance is large, the normal curve stands in. */
+export function drawBinomial(trials: number, chance: number, random: Random): number {
+  if (chance > 0.5) return trials - drawBinomial(trials, 1 - chance, random)
+  const variance = trials * chance * (1 - chance)
+  if (variance > 400) {
+    const normal = Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random())
+    return Math.round(trials * chance + normal * Math.sqrt(variance))
+  }
+  // The gaps between successes are geometric.
+  const drawGap = (): number => 1 + Math.floor(Math.log(1 - random()) / Math.log1p(-chance))
+  let successes = 0
+  for (let trial = drawGap(); trial <= trials; trial += drawGap()) successes++
+  return successes
+}

@@ -9,7 +9,7 @@ import { findCommunities } from '../../src/graph/communities.ts'
 import { measureDistances } from '../../src/graph/distances.ts'
 import { forEachLink, GraphBuilder, reverse } from '../../src/graph/graph.ts'
 import { fitPowerLaw, tally, testPowerLaw, zeta } from '../../src/graph/power-law.ts'
-import { pickWeighted, seededRandom } from '../../src/graph/random.ts'
+import { drawBinomial, pickWeighted, seededRandom } from '../../src/graph/random.ts'
 import { estimateSize } from '../../src/graph/size-estimate.ts'
 
 function graphOf(size, links) {
@@ -176,6 +176,21 @@ describe('the power law', () => {
   test('zeta has its known values', () => {
     expect(zeta(2, 1)).toBeCloseTo(Math.PI ** 2 / 6, 10)
     expect(zeta(4, 2)).toBeCloseTo(Math.PI ** 4 / 90 - 1, 10)
+  })
+
+  test.each([
+    [30, 0.1],
+    [30, 0.9],
+    [100_000, 0.3],
+  ])('%i trials at %f have the binomial mean and variance', (trials, chance) => {
+    const random = seededRandom(1)
+    const errors = Array.from(
+      { length: 20_000 },
+      () => drawBinomial(trials, chance, random) - trials * chance,
+    )
+    const scaled = errors.map((error) => error / Math.sqrt(trials * chance * (1 - chance)))
+    expect(scaled.reduce((sum, error) => sum + error, 0) / 20_000).toBeCloseTo(0, 1)
+    expect(scaled.reduce((sum, error) => sum + error ** 2, 0) / 20_000).toBeCloseTo(1, 1)
   })
 
   test('the exponent and the start of the tail are found behind a flat head', () => {
