@@ -6,7 +6,7 @@ export type Kind = (typeof KINDS)[number]
 
 /**
  * `seen` is linked to but not followed. `forbidden` is by robots.txt. `refused` is by the settings of
- * every node that was asked, and is tried again at the next start.
+ * every node that was asked, or because its host is down, and is tried again at the next start.
  */
 export type State = 'seen' | 'queued' | 'fetched' | 'failed' | 'forbidden' | 'refused'
 
@@ -44,6 +44,7 @@ const SCHEMA: Schema = {
       language TEXT,
       redirect INTEGER REFERENCES urls,
       details TEXT,
+      saved INTEGER,
       fetched_at INTEGER,
       peer TEXT
     );

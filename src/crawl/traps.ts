@@ -31,7 +31,7 @@ export interface Marks {
 /** Adds to a named count that outlives the process, and gives the new count. */
 export type Tally = (name: string, amount: number) => number
 
-/** `targets` are the addresses of the page's links and pictures. */
+/** `targets` are the addresses of the page's links. */
 export function marksOf(url: string, text: string, targets: string[]): Marks {
   const paths = [url, ...targets].map((address) => address.split('?', 1)[0]).join(' ')
   const tokens = url.slice(url.indexOf('/', 8)).match(TOKEN) ?? []

@@ -182,7 +182,7 @@ function scale(value: number, power: number): number {
 }
 
 function readNumber(digits: string, hints: PriceHints): number | string {
-  const marks = digits.match(/\D/g) ?? []
+  const marks: string[] = digits.match(/\D/g) ?? []
   const last = marks.at(-1)
   if (last === undefined) return Number(digits)
   let isDecimal = /[.,]/.test(last) && marks.indexOf(last) === marks.length - 1

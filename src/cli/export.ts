@@ -1,0 +1,44 @@
+import { writeFileSync } from 'node:fs'
+import { Argument, type Command, Option } from 'commander'
+import { readCrawl } from '../crawl/database.ts'
+import { exportTable, type Format, TABLES, type Table } from '../crawl/export.ts'
+import { recordsReportOf } from '../crawl/report.ts'
+import { fileError } from '../files/user-text.ts'
+
+export function define(command: Command): void {
+  command
+    .addArgument(new Argument('[TABLE]', 'What to write to standard output.').choices(TABLES))
+    .requiredOption('--db <FILE>', "The crawl's database.")
+    .addOption(
+      new Option('--format <FORMAT>', 'CSV for a spreadsheet, or JSON Lines.')
+        .choices(['csv', 'jsonl'])
+        .default('csv'),
+    )
+    .option(
+      '--report <FILE.html>',
+      'Writes counts and price distributions by category and shop, as one page.',
+    )
+    .action(
+      async (
+        table: Table | undefined,
+        { db, format, report }: { db: string; format: Format; report?: string },
+      ) => {
+        if (table === undefined && report === undefined)
+          command.error(`name a table (${TABLES.join(', ')}), or give --report`)
+        if (report !== undefined) await writeRecordsReport(db, report)
+        if (table !== undefined) await exportTable(db, table, format, process.stdout)
+      },
+    )
+}
+
+export async function writeRecordsReport(db: string, path: string): Promise<void> {
+  const report = readCrawl(db, recordsReportOf)
+  // The charts' library takes half a second to load.
+  const { reportPage } = await import('../render/report-page.ts')
+  const page = reportPage(report)
+  try {
+    writeFileSync(path, page)
+  } catch (error) {
+    throw fileError(path, error)
+  }
+}

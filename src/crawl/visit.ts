@@ -1,0 +1,144 @@
+import { hasCode, messageOf, W2mError } from '../blocks/errors.ts'
+import { parsePageUrl } from '../blocks/page-url.ts'
+import { locationOf, mediaTypeOf } from '../origin/headers.ts'
+import { errorForStatus, type Fetched } from '../origin/origins.ts'
+import type { Parts } from '../pages/parts.ts'
+import { factsOf } from '../pages/revalidation.ts'
+import { task } from '../pages/workers.ts'
+import { crawlUrl } from './crawl-url.ts'
+import { clip, MAX_PICTURE_BYTES, type Outcome, type Plan, type Visit } from './messages.ts'
+import type { readPage } from './read-page.ts'
+import type { Renderer } from './renderer.ts'
+import { MAX_SITEMAP_BYTES } from './sitemap.ts'
+import type { Source } from './source.ts'
+
+/** Makes one request to the visit's host, in its turn and within the lease. */
+export type Ask = <Answer>(request: () => Promise<Answer>) => Promise<Answer>
+
+const readTask = task<typeof readPage>(import.meta.url, './read-page', 'readPage')
+
+const REDIRECTS = new Set([301, 302, 303, 307, 308])
+const HTML = /^(?:text\/html|application\/xhtml\+xml|)$/
+
+/** Fetches one address of a crawl, reads it in a worker, and enters it in the Blocks Table. */
+export class Visitor {
+  readonly #parts: Parts
+  readonly #plan: Plan
+  readonly #renderer: Renderer | undefined
+  readonly #signal: AbortSignal
+
+  constructor(parts: Parts, plan: Plan, renderer: Renderer | undefined, signal: AbortSignal) {
+    this.#parts = parts
+    this.#plan = plan
+    this.#renderer = renderer
+    this.#signal = signal
+  }
+
+  /** Throws for a visit that this node will not make. */
+  check(visit: Visit): void {
+    this.#parts.origins.checkHost(visit.url)
+    if (this.#sourceOf(visit).render && this.#renderer === undefined) {
+      throw new W2mError('declined', 'only the node that starts a crawl runs a browser')
+    }
+  }
+
+  /** Gives a success or a redirect, and throws for all else. */
+  async fetch(visit: Visit, ask: Ask): Promise<Fetched> {
+    let fetched = await ask(() => this.#get(visit, visit.url))
+    const target = redirectOf(fetched)
+    // A server that adds a session ID by redirecting has only this one address for the page.
+    if (target !== undefined && target !== visit.url && crawlUrl(target)?.key === crawlUrl(visit.url)?.key) {
+      fetched = await ask(() => this.#get(visit, target))
+    }
+    if (fetched.status >= 300 && redirectOf(fetched) === undefined) throw errorForStatus(fetched)
+    const isPage =
+      fetched.status < 300 && visit.kind !== 'sitemap' && HTML.test(mediaTypeOf(fetched.contentType))
+    if (!isPage || !this.#sourceOf(visit).render || !this.#renderer || !fetched.body) return fetched
+    const html = await this.#renderer.render(fetched, ask, this.#signal)
+    return {
+      ...fetched,
+      body: Buffer.from(html),
+      contentType: 'text/html; charset=utf-8',
+      etag: undefined,
+      lastModified: undefined,
+    }
+  }
+
+  async read(visit: Visit, fetched: Fetched): Promise<Outcome> {
+    const { status, body, contentType, headers } = fetched
+    const mediaType = clip(mediaTypeOf(contentType))
+    const answer = { type: 'fetched', status, mediaType, bytes: fetched.sourceBytes } as const
+    this.#parts.meter.counter('crawl_fetches', 'Addresses fetched for crawls').add()
+    if (status >= 300) return { ...answer, redirect: redirectOf(fetched) }
+    if (visit.kind === 'picture') {
+      if (body === undefined)
+        throw new W2mError('bad-image', `it is ${mediaType || 'of no type'}, not a picture`)
+      return { ...answer, picture: new Uint8Array(body) }
+    }
+    if (body === undefined) return answer
+
+    const { findings, snapshot } = await this.#parts.workers.run(
+      readTask,
+      {
+        // A small Buffer is a view of a large pool, all of which would be copied to the worker.
+        body: body.length < body.buffer.byteLength ? new Uint8Array(body) : body,
+        url: fetched.url,
+        contentType,
+        robotsTag: String(headers['x-robots-tag'] ?? ''),
+        kind: visit.kind,
+        source: this.#sourceOf(visit),
+        adapt: this.#plan.adapt && fetched.shared,
+      },
+      { background: true, signal: this.#signal },
+    )
+    if (snapshot === undefined) return { ...answer, ...findings }
+    const made = { snapshot, ...factsOf(fetched) }
+    // A full store costs the readers a page. The crawl has what it came for.
+    const saved = await this.#parts.pages.publish(parsePageUrl(visit.url), made).then(
+      () => true,
+      () => false,
+    )
+    return { ...answer, ...findings, saved }
+  }
+
+  #get(visit: Visit, url: string): Promise<Fetched> {
+    const options = { signal: this.#signal, redirect: 'manual' } as const
+    const { origins } = this.#parts
+    if (visit.kind === 'picture') {
+      const readsBody = (type: string): boolean => /^image\/|\/octet-stream$/.test(type)
+      return origins.get(url, { ...options, accept: 'image/*', maxBytes: MAX_PICTURE_BYTES, readsBody })
+    }
+    if (visit.kind === 'sitemap')
+      return origins.get(url, { ...options, accept: '*/*', maxBytes: MAX_SITEMAP_BYTES })
+    if (visit.kind === 'list' && this.#sourceOf(visit).json) {
+      return origins.get(url, { ...options, accept: 'application/json,*/*;q=0.8' })
+    }
+    const readsBody = (type: string): boolean =>
+      HTML.test(type) || /^(?:text\/plain|(?:text|application)\/xml)$/.test(type)
+    return origins.get(url, { ...options, readsBody })
+  }
+
+  #sourceOf({ source }: Visit): Source {
+    return this.#plan.sources[source] as Source
+  }
+}
+
+function redirectOf({ status, headers, url }: Fetched): string | undefined {
+  const location = REDIRECTS.has(status) ? locationOf(headers) : undefined
+  return location !== undefined && crawlUrl(location, url) !== undefined
+    ? parsePageUrl(location, url)
+    : undefined
+}
+
+/** Says whether a fault is worth another try, and whose it is. */
+export function failureOf(error: unknown): Outcome {
+  const reason = clip(messageOf(error))
+  if (hasCode(error, 'refused-address', 'refused-host', 'no-fetcher', 'quota-exceeded', 'declined')) {
+    return { type: 'refused', reason }
+  }
+  const status = error instanceof W2mError ? error.originStatus : undefined
+  if (hasCode(error, 'origin-busy', 'origin-timeout', 'origin-unreachable')) {
+    return { type: 'failed', reason, status, retry: 'host' }
+  }
+  return { type: 'failed', reason, status, retry: (status ?? 0) >= 500 ? 'page' : 'never' }
+}
