@@ -1,7 +1,7 @@
 import type { Entry } from '../blocks/contents.ts'
+import { holdsAnchor } from '../render/anchors.ts'
 import { type Rewrite, renderBlock, scaleDown } from '../render/block.ts'
 import { Html, html } from '../render/html.ts'
-import { holdsAnchor } from './anchors.ts'
 import { formPath, IMAGE_CHOICES, linkPath, pathOf, splitFragment } from './links.ts'
 import { originalPath, pathTo, type View } from './view.ts'
 
