@@ -69,15 +69,19 @@ export function runCommand(args: string[], options?: CommandOptions) {
 /**
  * Starts a node on free ports and waits until it serves. It may fetch from 127.0.0.1 and from nowhere
  * else. Pass the `data` of an earlier one to restart it, and its `address` to `--bootstrap` another.
+ * A `guarded` one keeps the address guard, and so can fetch nothing.
  */
-export async function spawnNode(args: string[] = [], options: CommandOptions & { data?: string } = {}) {
+export async function spawnNode(
+  args: string[] = [],
+  options: CommandOptions & { data?: string; guarded?: boolean } = {},
+) {
   const data = options.data ?? tempFolder()
   const usual = [
     ['--http', '127.0.0.1:0'],
     ['--listen', '/ip4/127.0.0.1/tcp/0'],
     ['--data', data],
     ['--allow-host', '127.0.0.1'],
-    ['--allow-private'],
+    options.guarded ? [] : ['--allow-private'],
   ].filter(([flag]) => !args.includes(flag as string))
   const node = spawnCommand(['start', ...usual.flat(), ...args], options)
   const [, url = ''] = await node.waitFor(/Read at +(http:\/\/\S+)\/\n/)

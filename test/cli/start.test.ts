@@ -1,0 +1,51 @@
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { encodeInvitation } from '../../src/node/invitation.ts'
+import { type NodeProcess, spawnCommand, spawnNode } from '../support/command.ts'
+import { tempFolder } from '../support/folder.ts'
+import { startOrigin } from '../support/origin.ts'
+
+const json = async (url: string) => (await fetch(url)).json()
+
+/** Types the command that a node printed into a shell, and gives the new node's URL. */
+async function joinAsPrinted(first: NodeProcess) {
+  const [, command] = await first.waitFor(/joins with:\s+(.+)\n/)
+  const second = spawnCommand([`exec ${command}`], { launcher: ['sh', '-c'], cwd: tempFolder() })
+  onTestFinished(async () => void (await Promise.all([first.stop(), second.stop()])))
+  const [, url] = await second.waitFor(/Read at +(\S+)\/\n/)
+  for (const node of [first.url, url])
+    await expect.poll(async () => (await json(`${node}/api/status`)).peers).toBe(1)
+  return url
+}
+
+test('a second node joins by the command that the first prints, and they share one fetch', async () => {
+  const origin = await startOrigin({ '/': '<title>Shared</title><p>Read once.</p>' })
+  onTestFinished(origin.stop)
+  const first = await spawnNode([], { data: join(tempFolder(), "a user's $data") })
+  const urls = [first.url, await joinAsPrinted(first)]
+  for (const url of urls) expect((await json(`${url}/api/page?url=${origin.url()}`)).title).toBe('Shared')
+  expect(origin.count('/')).toBe(1)
+})
+
+test('the printed command also joins a closed network, without showing its key', async () => {
+  const invitation = encodeInvitation({ bootstrap: [], networkKey: new Uint8Array(32).fill(7) })
+  const first = await spawnNode(['--join', invitation])
+  await joinAsPrinted(first)
+  expect(first.output.stdout + first.output.stderr).not.toContain(invitation)
+})
+
+test.each(['SIGINT', 'SIGTERM'] as const)(
+  'after %s a node exits 0, and comes back with its identity and pages',
+  async (signal) => {
+    const origin = await startOrigin({ '/': '<title>Kept</title><p>Still here after a restart.</p>' })
+    const before = await spawnNode()
+    expect((await fetch(`${before.url}/read?url=${origin.url()}`)).status).toBe(200)
+    await origin.stop()
+    expect((await before.stop(signal)).code).toBe(0)
+
+    const after = await spawnNode([], { data: before.data })
+    onTestFinished(async () => void (await after.stop()))
+    expect(after.peerId).toBe(before.peerId)
+    expect(await (await fetch(`${after.url}/read?url=${origin.url()}`)).text()).toContain('Still here')
+  },
+)
