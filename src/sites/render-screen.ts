@@ -15,6 +15,8 @@ type Variables = ReturnType<typeof variablesOf>
 /** Fills a layout's `content` block, and also its block without a name. */
 const WRAPPER = '{% layout w2m.layout %}{% block content %}{{ w2m.content }}{% endblock %}{{ w2m.content }}'
 
+const WHOLE_PAGE = /^\s*(?:<!--(?:(?!-->).){0,2000}-->\s*)?<(?:\?xml|!doctype|html)/is
+
 const engines = new LRUCache<string, Liquid>({ max: 100 })
 
 export interface Rendered {
@@ -62,7 +64,7 @@ function render(site: Site, variables: Variables, template?: string, layout = DE
       : liquid.renderFileSync(template, {}, options)
   if (
     template === undefined ||
-    !/^\s*(?:<\?xml|<!doctype|<html|<!--.*?-->\s*<(?:!doctype|html))/is.test(page)
+    !(WHOLE_PAGE.test(page) || /\{%-?\s*layout\s/.test(site.templates[template] ?? ''))
   ) {
     const w2m = { layout, content: new Markup(page) }
     page = liquid.parseAndRenderSync(WRAPPER, { w2m }, options)

@@ -2,6 +2,7 @@ import { W2mError } from '../blocks/errors.ts'
 import type { Head } from '../blocks/outline.ts'
 import type { PageUrl } from '../blocks/page-url.ts'
 import { buildSnapshot, type Snapshot } from '../blocks/snapshot.ts'
+import { ENGINE_VERSION } from '../engine/adapt.ts'
 import { mediaTypeOf } from '../origin/headers.ts'
 import type { Opened, Origins } from '../origin/origins.ts'
 import type { Made, MakeRequest } from '../pages/page.ts'
@@ -16,6 +17,9 @@ import type { SiteWork } from './site-work.ts'
 
 /** A narrow picture goes out as it is, however long its animation. One past this is not kept. */
 const MAX_SHARED_IMAGE_BYTES = 1_000_000
+
+/** Of pictures and redirects, which the engine has no part in. */
+const SITE_ENGINE = 'site-1'
 
 const PICTURE_PATH = /\.(?:jpe?g|png|gif|webp|avif)$/i
 
@@ -58,8 +62,14 @@ export class SiteMaker {
     this.#handovers = handovers
   }
 
-  async make(request: MakeRequest): Promise<Made> {
-    const { url, signal } = request
+  async make(asked: MakeRequest): Promise<Made> {
+    const { url, signal } = asked
+    const freshForMs = cacheSecondsFor(this.#site, url) * 1000
+    // No gateway of this site asks for such a page, but any peer could.
+    if (freshForMs === 0) throw new W2mError('personal', 'the site shares no page at this address')
+    // Another engine would give other blocks, so an unchanged page is adapted again.
+    const isCurrent = [ENGINE_VERSION, SITE_ENGINE].includes(asked.previous?.engine ?? '')
+    const request = { ...asked, previous: isCurrent ? asked.previous : undefined }
     // An answer that is handed over outlives the making, so it must not end with the making's signal.
     const fetching = new AbortController()
     const abort = (): void => fetching.abort(signal.reason)
@@ -69,11 +79,14 @@ export class SiteMaker {
       const answer = isOwn(this.#site, url)
         ? await this.#askOwn(request, fetching.signal)
         : await this.#askElsewhere(url, fetching.signal)
-      const { etag, 'last-modified': lastModified } =
-        answer.status === 304
-          ? { etag: request.previous?.etag, 'last-modified': request.previous?.lastModified }
-          : answer.headers
-      const made = { freshForMs: cacheSecondsFor(this.#site, url) * 1000, shared: true, etag, lastModified }
+      const { etag, 'last-modified': lastModified } = answer.headers
+      const validators = answer.status === 304 ? request.previous : { etag, lastModified }
+      const made = {
+        freshForMs,
+        shared: true,
+        etag: validators?.etag,
+        lastModified: validators?.lastModified,
+      }
       return { ...made, ...(await this.#snapshot(request, answer)) }
     } finally {
       signal.removeEventListener('abort', abort)
@@ -154,7 +167,7 @@ export class SiteMaker {
 }
 
 function headFor(url: PageUrl, kind: Head['kind']): Head {
-  return { url, engine: `site-${NOTES_VERSION}`, kind, title: '', language: '', direction: 'ltr' }
+  return { url, engine: SITE_ENGINE, kind, title: '', language: '', direction: 'ltr' }
 }
 
 function imageSnapshot(url: PageUrl, { body, mediaType }: { body: Uint8Array; mediaType: string }): Snapshot {
