@@ -122,8 +122,14 @@ async function startParts(
 /** Gives the portal's address. */
 async function startFaces(parts: Parts, settings: Settings, endings: Ending[]): Promise<string> {
   if (settings.http === false) return ''
+  // Loaded only when wanted, since templates and rules cost start-up time and memory.
+  const sites =
+    settings.sites === undefined
+      ? undefined
+      : await (await import('../sites/sites.ts')).startSites(parts, settings)
+  endings.push(() => sites?.stop())
   const portal = createPortal(parts, settings, { ...statusRoutes(parts), ...clientRoutes() })
-  const http = await startHttp(parts, settings, { portal })
+  const http = await startHttp(parts, settings, { portal, sites })
   endings.push(() => http.stop())
   return http.url
 }
