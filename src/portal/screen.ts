@@ -14,7 +14,7 @@ import {
   titleOf,
 } from './frame.ts'
 import { labelOf, renderEntries, renderOutline } from './outline-list.ts'
-import { blockPath, pathTo, type View } from './view.ts'
+import { blockPath, type View, wholePath } from './view.ts'
 
 /** TCP's first flight, headers included. */
 export const MAX_FIRST_SCREEN_BYTES = 14_000
@@ -108,7 +108,7 @@ function renderOverview(view: View, before?: Content): Html {
   const { snapshot, leaves } = view.page.contents
   const size = formatBytes(leaves.reduce((sum, { bytes }) => sum + bytes, 0))
   return html`<p class="w-bar" lang="en">${before}
-      <a href="${blockPath(view, snapshot)}">Outline</a> · <a href="${pathTo(view, { view: 'all' })}">Whole page <small>(${size})</small></a>
+      <a href="${blockPath(view, snapshot)}">Outline</a> · <a href="${wholePath(view)}">Whole page <small>(${size})</small></a>
     </p>`
 }
 

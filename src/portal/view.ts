@@ -31,6 +31,15 @@ export function blockPath(view: View, blockid: BlockId): string {
   return pathTo(view, { blockid })
 }
 
+/** Where asking for the page again would cost its origin a request, the link names the snapshot. */
+export function wholePath(view: View): string {
+  const { shared, freshUntil, contents } = view.page
+  return pathTo(view, {
+    view: 'all',
+    blockid: shared && freshUntil > view.now ? undefined : contents.snapshot,
+  })
+}
+
 export function originalPath(view: View): string {
   return view.isCompact ? pathTo(view, { view: 'original' }) : view.page.contents.head.url
 }

@@ -25,11 +25,12 @@ dt{font-weight:bold}
 .items a{text-decoration:none}
 .items img{float:right;max-width:33%;margin:.2em 0 .2em .5em}
 blockquote{padding:0 .7em;border-left:3px solid #999}
+blockquote blockquote blockquote blockquote{padding:0;border:0}
 pre,math,.w-box{overflow:auto;max-width:100%}
 pre{padding:.5em;font-size:.85em;word-wrap:normal}
 table{border-collapse:collapse;font-size:.9em}
 td,th{border:1px solid #999;padding:.25em .4em;vertical-align:top}
-input,select,button,textarea{font:inherit;max-width:100%;box-sizing:border-box}
+input,select,button,textarea,legend{font:inherit;max-width:100%;box-sizing:border-box}
 fieldset{min-width:0}
 figcaption,.items time,.w-small{font-size:.85em;color:#595959}
 .w-bar{padding:.5em 0;border-bottom:1px solid #999}
