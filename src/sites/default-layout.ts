@@ -11,22 +11,21 @@ const SITE_STYLE = `
 .s-menu div+div{background:none;font-size:.92em}
 .s-menu a{display:inline-block;padding:.5em 8px;color:inherit;text-decoration:none}
 .s-menu .s-on{color:#0b57b5;font-weight:bold;box-shadow:inset 0 -3px}
-.items>li,.w-list a,.s-more details{border-bottom:1px solid #d3dae2}
+.items>li,.s-more>a,.s-more>details{border-bottom:1px solid #d3dae2}
 .items>li{padding:.6em 0}
 .items p{font-size:.9em}
 .s-pager{margin:1em 0;text-align:center}
 .s-pager a{display:inline-block;margin:.2em;padding:.5em 1em;background:#eef2f6;border-radius:6px;font-weight:bold;text-decoration:none}
 .s-pager span{margin:0 .5em}
 .s-more{margin-top:1.5em;border-top:3px solid #d3dae2}
-.s-more summary,.s-more .w-list a{padding:.6em 0}
-.s-more summary{font-weight:bold;cursor:pointer}
-.s-more .w-list,.s-more .w-list li{margin:0}
+.s-more>details>summary,.s-more>a{padding:.6em 0;font-weight:bold;cursor:pointer}
+.s-more>a{display:block;text-decoration:none}
 input,select,button,textarea{margin:.2em 0;padding:.35em .5em}
 .s-foot{margin-top:1.5em;text-align:center}
 .s-foot a{margin:0 .6em}
 @media(prefers-color-scheme:dark){
 .s-menu div,.s-pager a{background:#252a30}
-.s-menu div,.items>li,.w-list a,.s-more,.s-more details{border-color:#3a4048}
+.s-menu div,.items>li,.s-more,.s-more>a,.s-more>details{border-color:#3a4048}
 .s-menu .s-on{color:#8fbcff}
 }`
 

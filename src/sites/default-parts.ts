@@ -50,7 +50,7 @@ export type AsideView = { role: Role; label: string } & ({ html: Html } | { link
 export function asidesHtml(asides: AsideView[]): Content {
   const part = (aside: AsideView): Html =>
     'link' in aside
-      ? html`<ul class="w-list"><li><a href="${aside.link}">${aside.label} ›</a></li></ul>`
+      ? html`<a href="${aside.link}">${aside.label} ›</a>`
       : html`<details${aside.role === 'form' && html` open`}><summary>${aside.label}</summary>${aside.html}</details>`
   return asides.length > 0 && html`<div class="s-more">${asides.map(part)}</div>`
 }

@@ -32,25 +32,56 @@ export interface DraftedList {
 
 interface Run {
   holder: Element
+  /** Set where several like holders were joined. */
+  select?: string
   items: Element[]
   score: number
 }
 
 /** Finds selectors for a page's largest title lists: runs of like siblings that each hold a headline. */
 export function draftLists(root: Node): DraftedList[] {
-  const runs = elementsBelow(root)
-    .flatMap(runsIn)
-    .sort((a, b) => b.score - a.score)
+  const runs = joinAlike(elementsBelow(root).flatMap(runsIn), root).sort((a, b) => b.score - a.score)
   const taken = new Set<Element>()
   const lists: DraftedList[] = []
-  for (const { holder, items, score } of runs) {
+  for (const { holder, select, items, score } of runs) {
     if (lists.length === MAX_LISTS || score < (runs[0]?.score ?? 0) / 4) break
     const inside = items.flatMap((item) => [item, ...elementsBelow(item)])
     if (inside.some((element) => taken.has(element))) continue
     for (const element of inside) taken.add(element)
-    lists.push({ select: selectorFor(holder, root), item: `> ${sharedStep(items)}`, fields: fieldsOf(items) })
+    lists.push({
+      select: select ?? selectorFor(holder, root),
+      item: `> ${sharedStep(items)}`,
+      fields: fieldsOf(items),
+    })
   }
   return lists
+}
+
+/** One list is often cut into several like boxes. */
+function joinAlike(runs: Run[], root: Node): Run[] {
+  const groups = new Map<string, Run[]>()
+  for (const run of runs) {
+    const key = `${kindOf(run.holder)} > ${run.items[0]?.tagName}`
+    if (groups.get(key)?.push(run) === undefined) groups.set(key, [run])
+  }
+  return [...groups.values()].flatMap((group) => {
+    const { holder } = group[0] as Run
+    const select = kindOf(holder)
+    if (group.length === 1 || group.length < new Selector(select).within(root).length * MIN_AGREEMENT)
+      return group
+    const score = group.reduce((sum, run) => sum + run.score, 0)
+    return { holder, select, items: group.flatMap(({ items }) => items), score }
+  })
+}
+
+/** The steps down from the nearest element above that has a class. */
+function kindOf(element: Element): string {
+  let path = stepOf(element)
+  for (let above = parentElement(element); above !== undefined; above = parentElement(above)) {
+    path = `${stepOf(above)} > ${path}`
+    if (classesOf(above).length > 0) break
+  }
+  return path
 }
 
 function runsIn(holder: Element): Run[] {
@@ -128,6 +159,9 @@ function fieldsOf(items: Element[]): Record<string, string> {
       ),
     time: (item) => leavesOf(item).find(isTime),
   }
+  // One picture in every item is a bullet.
+  const pictures = items.flatMap((item) => finders.image?.(item) ?? [])
+  if (new Set(pictures.map(({ attrs }) => JSON.stringify(attrs))).size === 1) delete finders.image
   const fields: Record<string, string> = {}
   for (const [name, find] of Object.entries(finders)) {
     const selector = fieldSelector(items, find) ?? (name === 'title' || name === 'link' ? 'a' : undefined)

@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { messageOf, W2mError } from '../blocks/errors.ts'
 import { fileError } from '../files/user-text.ts'
 import { YamlFile } from '../files/yaml-file.ts'
-import { loadSite, type Site, servedDomains } from './site.ts'
+import { type Site, servedDomains } from './site.ts'
+import { loadSite } from './site-file.ts'
 
 interface Watched {
   /** The site file, and the templates that its last reading asked for. */
