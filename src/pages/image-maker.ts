@@ -3,6 +3,7 @@ import { errorForStatus } from '../origin/origins.ts'
 import type { scale, snapshotImage } from './image-tasks.ts'
 import { IMAGE_WIDTHS, type ImageFormat, imageVariant, type Maker } from './page.ts'
 import type { Parts } from './parts.ts'
+import { factsOf, unchanged } from './revalidation.ts'
 import { task } from './workers.ts'
 
 /** AVIF is read but not asked for, since it is the slowest to decode. */
@@ -38,12 +39,10 @@ function imageMaker(
       accept: ACCEPT_IMAGES,
       maxBytes: MAX_IMAGE_BYTES,
     })
-    const { status, body, freshForMs, shared, sourceBytes, etag, lastModified, noTransform } = fetched
-    const facts = { freshForMs, shared, sourceBytes, etag, lastModified, noTransform }
-    if (status === 304 && previous)
-      return { ...facts, snapshot: 'unchanged', sourceBytes: previous.sourceBytes }
-    if (status >= 300 || body === undefined) throw errorForStatus(fetched)
-    const job = { url: fetched.url, bytes: body, width, format }
-    return { ...facts, snapshot: await workers.run(snapshotTask, job, { signal, background }) }
+    const confirmed = unchanged(fetched, previous)
+    if (confirmed) return confirmed
+    if (fetched.status >= 300 || fetched.body === undefined) throw errorForStatus(fetched)
+    const job = { url: fetched.url, bytes: fetched.body, width, format }
+    return { ...factsOf(fetched), snapshot: await workers.run(snapshotTask, job, { signal, background }) }
   }
 }

@@ -2,7 +2,7 @@ import type { BlockNode } from '../../blocks/block-tree.ts'
 import { type Flow, flowOf } from './flow.ts'
 import { takeFootnotes } from './footnotes.ts'
 import { fenceFor, inlineMarkdown } from './markdown-inline.ts'
-import { hang, type Printable, sectionsOf, titleFlow } from './printable.ts'
+import { hang, type Printable, pageFlow, sectionsOf } from './printable.ts'
 import { safeTex } from './tex.ts'
 
 /** GitHub-flavoured Markdown, with `$` for maths. */
@@ -13,7 +13,7 @@ export function renderMarkdown(page: Printable): string {
     hidden,
     page.head.url,
   )
-  const flow = [...titleFlow(page.head), ...shown.flatMap(({ lead, nodes }) => lead(flowOf(nodes)))]
+  const flow = pageFlow(page.head, shown)
   const definitions = notes.map((note, index) => hang(`[^${index + 1}]: `, write(flowOf(note)), 4))
   return `${[write(flow), ...definitions].join('\n\n')}\n`
 }

@@ -1,6 +1,6 @@
 import { type BlockNode, parseBlock, textIn } from '../../blocks/block-tree.ts'
 import type { Head, Role } from '../../blocks/outline.ts'
-import type { Flow } from './flow.ts'
+import { type Flow, flowOf } from './flow.ts'
 
 /** A page to print, by regions rather than blocks, so that no table, list or listing is cut in two. */
 export interface Printable {
@@ -11,12 +11,11 @@ export interface Printable {
 }
 
 export interface Section {
+  isMain: boolean
   /** The label, where the section needs a heading. */
   heading: string | undefined
   html: string
   nodes: BlockNode[]
-  /** Puts that heading before the section's flow, unless nothing is left of it. */
-  lead(flow: Flow[]): Flow[]
 }
 
 /** Takes out what could steer a terminal: every control character but the tab and the line feed. */
@@ -38,14 +37,7 @@ export function sectionsOf({ regions, all }: Printable): { shown: Section[]; hid
 function sectionOf({ role, label, html }: Printable['regions'][number]): Section {
   const nodes = parseBlock(printable(html))
   const heading = role === 'main' || startsWithHeading(nodes, label) ? undefined : printable(label)
-  const opening: Flow[] = role === 'main' ? [] : [{ kind: 'rule' }]
-  if (heading) opening.push({ kind: 'heading', level: 2, content: [heading] })
-  return {
-    heading,
-    html: printable(html),
-    nodes,
-    lead: (flow) => (flow.length > 0 ? [...opening, ...flow] : []),
-  }
+  return { isMain: role === 'main', heading, html: printable(html), nodes }
 }
 
 function startsWithHeading([first]: BlockNode[], label: string): boolean {
@@ -57,11 +49,28 @@ export function bylineOf({ author, date }: Head): string {
   return printable([author, date?.slice(0, 10)].filter(Boolean).join(', '))
 }
 
-export function titleFlow(head: Head): Flow[] {
+/** The title, the byline and the sections, as one flow. A body that begins with the title does not repeat it. */
+export function pageFlow(head: Head, sections: Section[]): Flow[] {
+  const title = printable(head.title)
   const byline = bylineOf(head)
-  const flow: Flow[] =
-    head.title === '' ? [] : [{ kind: 'heading', level: 1, content: [printable(head.title)] }]
-  return byline === '' ? flow : [...flow, { kind: 'paragraph', content: [byline] }]
+  const body = sections.flatMap(sectionFlow)
+  const [first] = body
+  const isRepeat =
+    first !== undefined &&
+    'content' in first &&
+    first.content.every((node) => typeof node === 'string') &&
+    first.content.join('').trim() === title
+  const opening: Flow[] = title === '' ? [] : [{ kind: 'heading', level: 1, content: [title] }]
+  if (byline !== '') opening.push({ kind: 'paragraph', content: [byline] })
+  return opening.concat(body.slice(isRepeat ? 1 : 0))
+}
+
+/** Nothing may be left of a section once its footnotes are taken out. */
+function sectionFlow({ isMain, heading, nodes }: Section): Flow[] {
+  const flow = flowOf(nodes)
+  if (isMain || flow.length === 0) return flow
+  const label: Flow[] = heading ? [{ kind: 'heading', level: 2, content: [heading] }] : []
+  return [{ kind: 'rule' }, ...label, ...flow]
 }
 
 /** Puts a marker before the first line, and indents the others below it. */

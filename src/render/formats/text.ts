@@ -1,12 +1,11 @@
 import { type BlockNode, textIn } from '../../blocks/block-tree.ts'
-import { type Flow, flowOf, isControl } from './flow.ts'
-import { hang, type Printable, sectionsOf, titleFlow } from './printable.ts'
+import { type Flow, isControl } from './flow.ts'
+import { hang, type Printable, pageFlow, sectionsOf } from './printable.ts'
 import { texOf } from './tex.ts'
 
 /** Plain text: a paragraph a line, a blank line between them, and tabs between a table's cells. */
 export function renderText(page: Printable): string {
-  const body = sectionsOf(page).shown.flatMap(({ lead, nodes }) => lead(flowOf(nodes)))
-  return `${write([...titleFlow(page.head), ...body], '\n\n')}\n`
+  return `${write(pageFlow(page.head, sectionsOf(page).shown), '\n\n')}\n`
 }
 
 function write(flow: Flow[], between: string): string {

@@ -1,0 +1,225 @@
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { photograph } from '../engine/sample-images.ts'
+import { launchBrowser, noBrowser, phonePage, sidewaysScroll } from '../support/browser.ts'
+import { spawnNode } from '../support/command.ts'
+import { startOrigin } from '../support/origin.ts'
+import { makeSigner, STORY, startForger, startLiar } from './false-peers.ts'
+
+describe.skipIf(noBrowser)('in Chromium', () => {
+  let browser
+  let origin
+  let story
+  let node
+
+  beforeAll(async () => {
+    origin = await startOrigin({
+      '/story': STORY,
+      '/pictured': STORY.replace(
+        '<p>Part 1.',
+        '<img src="/boats.jpg" alt="Boats" width="800" height="600">$&',
+      ),
+      '/boats.jpg': await photograph().jpeg().toBuffer(),
+    })
+    story = origin.url('/story')
+    ;[browser, node] = await Promise.all([launchBrowser(), spawnNode(['--no-prefetch'])])
+  })
+
+  afterAll(async () => {
+    await Promise.all([browser.close(), node.stop(), origin.stop()])
+  })
+
+  /** A made-up name makes loopback an origin like any on plain HTTP. */
+  const insecure = (url) => url.replace('127.0.0.1', 'node.test')
+
+  async function newTab() {
+    const tab = await phonePage(browser, { javaScriptEnabled: true })
+    onTestFinished(() => tab.context().close())
+    return tab
+  }
+
+  async function openReader(host, { peers, trust, url }) {
+    const tab = await newTab()
+    await tab.goto(`${host}/reader/#${new URLSearchParams({ peers, trust, url })}`)
+    await tab.getByRole('button', { name: 'Use these' }).click()
+    return tab
+  }
+
+  const button = (tab, name) => tab.getByRole('button', { name })
+
+  test('without WebCrypto, a story is read whole while one node dies mid-read and another alters blocks', async () => {
+    const join = ['--no-prefetch', '--bootstrap', node.address]
+    const [doomed, behindLiar] = await Promise.all([spawnNode(join), spawnNode(join)])
+    const liar = await startLiar(behindLiar.url, (answer) => ({
+      ...answer,
+      html: answer.html?.replace('boats', 'LIARS'),
+    }))
+    onTestFinished(
+      async () => void (await Promise.all([doomed.stop('SIGKILL'), behindLiar.stop(), liar.stop()])),
+    )
+    for (const { url } of [node, doomed, behindLiar]) {
+      await expect.poll(async () => (await (await fetch(`${url}/api/status`)).json()).peers).toBe(2)
+    }
+    // The doomed node may be the story's home, and it must not die with the only copy.
+    const { blocks } = await (await fetch(`${doomed.url}/api/page?url=${story}`)).json()
+    for (const { id } of blocks) expect((await fetch(`${node.url}/api/blocks/${id}`)).status).toBe(200)
+
+    const tab = await openReader(insecure(node.url), {
+      peers: [doomed.url, liar.url(''), node.url].map(insecure).join(),
+      trust: [node, doomed, behindLiar].map(({ peerId }) => peerId).join(),
+      url: story,
+    })
+    await tab.getByText('Part 0.').waitFor()
+    expect(await tab.evaluate('[isSecureContext, typeof crypto.subtle]')).toEqual([false, 'undefined'])
+
+    doomed.child.kill('SIGSTOP')
+    const asking = tab.waitForRequest(/\/api\/blocks\//)
+    await button(tab, 'Continue (2 of').click()
+    await asking
+    await doomed.stop('SIGKILL')
+    const mainBlocks = blocks.filter(({ role }) => role === 'main').length
+    for (let next = 3; next <= mainBlocks; next++) await button(tab, `Continue (${next} of`).click()
+    await tab.getByText('the last of the boats').waitFor()
+
+    const text = await tab.locator('article').innerText()
+    expect(text.match(/Part \d+\./g)).toEqual(Array.from({ length: 60 }, (_, index) => `Part ${index}.`))
+    expect(text).not.toContain('LIARS')
+    expect(liar.requests.some(({ url }) => url.startsWith('/api/blocks/'))).toBe(true)
+    expect(await sidewaysScroll(tab)).toBe(0)
+  })
+
+  test('a page of another origin imports the client from a node', async () => {
+    const tab = await newTab()
+    await tab.goto(origin.url('/story').replace('127.0.0.1', 'app.test'))
+    const options = JSON.stringify({ peers: [insecure(node.url)], trust: 'any' })
+    const reading = `import('${insecure(node.url)}/client.js').then((w2m) => w2m.createClient(${options}).page('${story}'))`
+    expect(await tab.evaluate(reading)).toMatchObject({ title: 'The harbour' })
+  })
+
+  test('a saved page opens with no connection and no node', async () => {
+    const own = await spawnNode(['--no-prefetch'])
+    const tab = await openReader(own.url, { peers: own.url, trust: own.peerId, url: story })
+    await button(tab, 'Save for reading offline').click()
+    await tab.getByText('Saved on this device.', { exact: true }).waitFor()
+    await tab.evaluate('navigator.serviceWorker.ready.then(() => {})')
+    await own.stop('SIGKILL')
+
+    await (await tab.context().newCDPSession(tab)).send('Network.clearBrowserCache')
+    const later = await tab.context().newPage()
+    await later.goto(`${own.url}/reader/`)
+    await later.getByRole('link', { name: 'The harbour' }).click()
+    await later.getByText('the last of the boats').waitFor()
+    await later.locator('summary').first().click()
+    await later.getByRole('link', { name: 'About us' }).waitFor()
+
+    await later.getByRole('link', { name: 'Get the current page' }).click()
+    await later.getByText('this is your saved copy').waitFor()
+    await later.getByRole('link', { name: 'w2m reader' }).click()
+    await button(later, 'Remove').click()
+    await later.getByRole('link', { name: 'The harbour' }).waitFor({ state: 'detached' })
+    await later.reload()
+    await later.getByText('None yet.').waitFor()
+  })
+
+  test('on plain HTTP a page is saved too, and the reader says what needs HTTPS', async () => {
+    const host = insecure(node.url)
+    const tab = await openReader(host, { peers: host, trust: 'any', url: story })
+    await button(tab, 'Save for reading offline').click()
+    await tab.getByText(/Saved on this device.*needs HTTPS/).waitFor()
+    await tab.getByRole('link', { name: 'w2m reader' }).click()
+    await tab.getByRole('link', { name: 'The harbour' }).waitFor()
+    await tab.getByText('needs HTTPS').waitFor()
+  })
+
+  test('a link to an anchor loads the block that holds it, and an image waits for a tap', async () => {
+    const tab = await openReader(node.url, { peers: node.url, trust: 'any', url: story })
+    await tab.getByRole('link', { name: 'skip to the end' }).click()
+    await expect
+      .poll(() => tab.evaluate('document.getElementById("page-end")?.getBoundingClientRect().top ?? 9999'))
+      .toBeLessThan(568)
+
+    await tab.getByRole('link', { name: 'w2m reader' }).click()
+    await tab.getByLabel('Address of a page').fill(origin.url('/pictured'))
+    await button(tab, 'Read').click()
+    await button(tab, 'Image: Boats').waitFor()
+    expect(origin.count('/boats.jpg')).toBe(0)
+    await button(tab, 'Image: Boats').click()
+    await expect.poll(() => tab.evaluate('document.images[0]?.naturalWidth')).toBe(360)
+  })
+
+  test('a block with a true digest and a trusted signature still cannot run, load or restyle anything', async () => {
+    const signer = await makeSigner()
+    const trap = origin.url('/trap')
+    const forger = await startForger(signer, story, [
+      `<p onclick="x()" style="position:fixed" class="note">Plain words</p><script>x()</script><img src="${trap}" onerror="x()">
+      <a href="javascript:x()">link</a><iframe src="${trap}"></iframe><svg onload="x()"></svg><style>*{display:none}</style>
+      <meta http-equiv="refresh" content="0;url=${trap}"><base href="${trap}"><math><mtext><a href="javascript:x()">m</a></mtext></math>
+      <form action="${trap}"><input type="password" name="p"><button>Send</button></form><div id="indexedDB"></div>`,
+    ])
+    onTestFinished(() => forger.stop())
+    const tab = await openReader(node.url, { peers: forger.url(''), trust: signer.peerId, url: story })
+    await tab.getByText('Plain words').waitFor()
+    const tags = (await tab.locator('article').innerHTML()).match(/<[^>]*>/g)?.join('')
+    expect(tags).not.toMatch(
+      /<(?:script|img|iframe|svg|style|meta|base|form|input)|\son\w+=|style=|javascript:|"note"|id="indexedDB"/,
+    )
+    expect(origin.count('/trap')).toBe(0)
+  })
+
+  test('a link cannot change whom the reader believes without a tap', async () => {
+    const stranger = (await makeSigner()).peerId
+    const tab = await openReader(node.url, { peers: node.url, trust: stranger, url: story })
+    await tab.getByText('who is not among the trusted').waitFor()
+    await tab.goto(`${node.url}/reader/#${new URLSearchParams({ trust: 'any', url: story })}`)
+    await tab.getByText('A link filled these in').waitFor()
+    expect(await tab.evaluate('JSON.parse(localStorage["w2m-reader"]).trust')).toEqual([stranger])
+  })
+
+  describe('stored data', () => {
+    /** Writes storage as the given release of the reader would have. */
+    async function tabWithStorage(settingsVersion, databaseVersion) {
+      const tab = await newTab()
+      await tab.goto(`${node.url}/healthz`)
+      const url = 'https://example.com/'
+      const blocks = [{ id: 'a.1', role: 'main', label: 'Text', bytes: 1 }]
+      const facts = {
+        title: 'Kept',
+        language: 'en',
+        direction: 'ltr',
+        fetchedAt: '2026-01-01T00:00:00Z',
+        signer: 's',
+      }
+      const saved = {
+        url,
+        savedAt: 1,
+        page: { url, snapshot: 'a', ...facts, stale: false, blocks, peer: node.url },
+      }
+      await tab.evaluate(`new Promise((resolve) => {
+        localStorage['w2m-reader'] = '${JSON.stringify({ version: settingsVersion, peers: [node.url], trust: ['any'] })}'
+        const opening = indexedDB.open('w2m-reader', ${databaseVersion})
+        opening.onupgradeneeded = () => {
+          opening.result.createObjectStore('pages').put(${JSON.stringify(saved)}, '${url}')
+          opening.result.createObjectStore('bodies').put(new Map([['a.1', '<p>Old words</p>']]), '${url}')
+        }
+        opening.onsuccess = () => resolve(opening.result.close())
+      })`)
+      await tab.goto(`${node.url}/reader/`)
+      return tab
+    }
+
+    test('of version 1 opens', async () => {
+      const tab = await tabWithStorage(1, 1)
+      await tab.getByRole('link', { name: 'Kept' }).click()
+      await tab.getByText('Old words').waitFor()
+    })
+
+    test.each([
+      [2, 1],
+      [1, 2],
+    ])('of a later version (settings %i, pages %i) is refused untouched', async (settings, pages) => {
+      const tab = await tabWithStorage(settings, pages)
+      await tab.getByText('A newer version of this reader').waitFor()
+      expect(await tab.evaluate('JSON.parse(localStorage["w2m-reader"]).version')).toBe(settings)
+      expect(await tab.evaluate('indexedDB.databases()')).toEqual([{ name: 'w2m-reader', version: pages }])
+    })
+  })
+})
