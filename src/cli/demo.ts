@@ -56,7 +56,7 @@ function tour({ urls }: DemoSite, gateways: string[]): string {
   )
   const nodes = gateways.map((gateway) => `  ${gateway}/status\n`)
   return (
-    'The demo is running, on this machine only. Ctrl-C stops it.\n' +
+    'The demo is running. Its nodes read only from this machine. Ctrl-C stops it.\n' +
     'Open these in a narrow window, and compare each with its original.\n\n' +
     `${stops.join('')}Any of the three nodes serves any page. See what each of them holds:\n${nodes.join('')}`
   )

@@ -17,16 +17,26 @@ const SYNTAX_MENDS: Record<string, string> = {
   BAD_DQ_ESCAPE: 'a backslash inside double quotes starts an escape; use single quotes',
 }
 
+/** What pasting from a web page, or a Chinese input method, leaves in a line. It explains any error there. */
+const LINE_MENDS: Array<[RegExp, string]> = [
+  [/^```/, 'remove the ``` lines around the text'],
+  [/^[ -]*([\w-]+:)?[\u00a0\u3000]/, 'the line has a no-break or full-width space; type an ordinary one'],
+  [/^[ -]*[\w-]+：/, 'the colon is a full-width one; type ": "'],
+  [/^ *(?!https?:)[\w-]+:[^\s:]/, 'a space must follow the colon'],
+]
+
 /** A parsed YAML file that still knows its lines. Every error is `bad-file`, as `name:line: cause`. */
 export class YamlFile {
   readonly name: string
   /** An empty file gives an empty object. */
   readonly value: unknown
+  readonly #text: string
   readonly #document: Document
   readonly #lines = new LineCounter()
 
   constructor(name: string, text: string = readUserText(name)) {
     this.name = name
+    this.#text = text
     this.#document = parseDocument(text, {
       lineCounter: this.#lines,
       prettyErrors: false,
@@ -77,10 +87,10 @@ export class YamlFile {
   }
 
   #errorAt(offset: number, message: string): W2mError {
-    return new W2mError(
-      'bad-file',
-      `${this.name}:${Math.max(1, this.#lines.linePos(offset).line)}: ${message}`,
-    )
+    const line = Math.max(1, this.#lines.linePos(offset).line)
+    const typed = this.#text.split('\n')[line - 1] ?? ''
+    const mend = LINE_MENDS.find(([pattern]) => pattern.test(typed))?.[1]
+    return new W2mError('bad-file', `${this.name}:${line}: ${mend ?? message}`)
   }
 }
 

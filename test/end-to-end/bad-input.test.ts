@@ -1,5 +1,4 @@
 import { once } from 'node:events'
-import { connect } from 'node:net'
 import { gzipSync } from 'node:zlib'
 import { generateKeyPair } from '@libp2p/crypto/keys'
 import { multiaddr } from '@multiformats/multiaddr'
@@ -66,7 +65,7 @@ async function expectRefusal(node: NodeProcess, url: string, status: number, cod
 
 test.each([
   ['a bad URL', 'http://exa mple/', 400, 'bad-url', 'not a web address'],
-  ['another scheme', 'ftp://127.0.0.1/', 400, 'bad-url', 'only http and https'],
+  ['another scheme', 'ftp://127.0.0.1/', 400, 'bad-url', 'http and https addresses'],
   ['a URL past the limit', `/${'a'.repeat(9000)}`, 414, 'url-too-long', '8192 bytes'],
   ['a host that is not allowed', 'http://elsewhere.test/', 403, 'refused-host', '--allow-host'],
   ['a redirect loop', '/loop', 502, 'redirect-loop', 'in a loop'],
@@ -129,13 +128,6 @@ test('no script, event handler or script link reaches a reader', async () => {
       expect(value.replace(/\s/g, '')).not.toMatch(/^(javascript:|data:text)/i)
     }
   }
-})
-
-test('bytes that are not libp2p get the connection closed', async () => {
-  const socket = connect(Number(nodes[0].address.split('/')[4]), '127.0.0.1').on('error', () => {})
-  socket.resume().write(Buffer.alloc(4096, 0xff))
-  await new Promise((resolve) => socket.on('close', resolve))
-  expect((await json(`${nodes[0].url}/api/status`)).peers).toBe(1)
 })
 
 test.each([

@@ -46,6 +46,10 @@ test.each([
   ['origin: "\\d+"', '1: a backslash inside double quotes starts an escape; use single quotes'],
   ['newKey: 1\nversion: 2', '2: version 2 needs a newer w2m; this one reads version 1'],
   ['origin: &a [*a]', '1: an alias cannot be resolved'],
+  ['```yaml\norigin: x\n```', '1: remove the ``` lines'],
+  ['origin:\u00a0x\nimageWidth: 1', '1: the line has a no-break or full-width space'],
+  ['origin: x\nimageWidth：1', '2: the colon is a full-width one'],
+  ['origin:x', '1: a space must follow the colon'],
   ['- a', '1: must be a set of keys and values, not a list'],
 ])('%j is refused with its line and cause', (text, message) => {
   expect(() => parse(text)).toThrow(`site.yaml:${message}`)
