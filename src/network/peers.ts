@@ -24,6 +24,8 @@ export interface Peer {
   /** The other end of the newest connection. */
   remoteAddress: string
   dialledByUs: boolean
+  /** We have heard who its neighbours are. */
+  hasNamed: boolean
   /** Sweeps since it was last heard, and since it last did more than a ping. */
   sweepsSilent: number
   sweepsUnused: number
@@ -76,8 +78,9 @@ export class Peers {
     await this.#greetings.get(id)?.catch(() => {})
   }
 
-  /** Tells a peer our new profile. */
+  /** Tells a peer our profile, and hears of its neighbours. */
   async sayHello(peer: Peer): Promise<void> {
+    peer.hasNamed = true
     const reply = await channelOf(peer).request('hello', this.#listener.profile(), { timeoutMs: 2000 })
     this.#listener.named(peer, parseMessage(helloReplySchema, reply).neighbours)
   }
@@ -165,6 +168,7 @@ export class Peers {
             channels: [],
             remoteAddress: connection.remoteAddr.toString(),
             dialledByUs: connection.direction === 'outbound',
+            hasNamed: connection.direction === 'outbound',
             sweepsSilent: 0,
             sweepsUnused: 0,
           }

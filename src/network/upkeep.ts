@@ -37,6 +37,8 @@ export function sweep({ peers, table, point, isWanted }: UpkeepParts): void {
     if (rank >= 0 && peer.profile.owns && !members.has(peer.id) && peer.sweepsUnused % 6 === 2)
       table.add(peer.id)
     const isWatched = rank >= 0 && rank < WATCHED_PEERS
+    // A newcomer may have joined through two groups that know nothing of each other.
+    if (isWatched && !peer.hasNamed) peers.sayHello(peer).catch(() => {})
     if (++peer.sweepsSilent >= PING_AFTER_SWEEPS[isWatched ? 'watched' : 'other']) void ping(peer)
   }
 }

@@ -14,6 +14,7 @@ import { Workers } from '../pages/workers.ts'
 import { clientRoutes } from '../portal/client-routes.ts'
 import { createPortal } from '../portal/portal.ts'
 import { statusRoutes } from '../portal/status/routes.ts'
+import type { Sites } from '../sites/sites.ts'
 import { Store } from '../store/store.ts'
 import { keepUsage } from '../store/usage-table.ts'
 import { Meter } from '../usage/meter.ts'
@@ -45,8 +46,9 @@ export interface Overrides {
   cacheBytes?: number
 }
 
-export interface RunningNode extends Parts {
-  identity: Identity
+type NodeParts = Parts & { identity: Identity }
+
+export interface RunningNode extends NodeParts {
   peerId: string
   /** The portal's address, without a last slash. Empty if the node serves no HTTP. */
   url: string
@@ -88,11 +90,7 @@ export async function startNode(settings: Settings, overrides: Overrides = {}): 
   }
 }
 
-async function startParts(
-  settings: Settings,
-  overrides: Overrides,
-  endings: Ending[],
-): Promise<Parts & { identity: Identity }> {
+async function startParts(settings: Settings, overrides: Overrides, endings: Ending[]): Promise<NodeParts> {
   const { clock = Date, log = createLog(settings), lookup, cacheBytes } = overrides
   const networkSettings = { ...networkSettingsOf(settings), changeOptions: overrides.libp2p }
   const meter = new Meter({ clock }, settings)
@@ -120,14 +118,20 @@ async function startParts(
 }
 
 /** Gives the portal's address. */
-async function startFaces(parts: Parts, settings: Settings, endings: Ending[]): Promise<string> {
+async function startFaces(parts: NodeParts, settings: Settings, endings: Ending[]): Promise<string> {
+  // These two are loaded only when wanted, since they cost start-up time and memory.
+  if (settings.acceptCrawls) {
+    const { acceptCrawls } = await import('../crawl/accept.ts')
+    const crawls = acceptCrawls(parts, settings)
+    endings.push(() => crawls.stop())
+  }
+  let sites: Sites | undefined
+  if (settings.sites !== undefined) {
+    const { startSites } = await import('../sites/sites.ts')
+    sites = await startSites(parts, settings)
+    endings.push(() => sites?.stop())
+  }
   if (settings.http === false) return ''
-  // Loaded only when wanted, since templates and rules cost start-up time and memory.
-  const sites =
-    settings.sites === undefined
-      ? undefined
-      : await (await import('../sites/sites.ts')).startSites(parts, settings)
-  endings.push(() => sites?.stop())
   const portal = createPortal(parts, settings, { ...statusRoutes(parts), ...clientRoutes() })
   const http = await startHttp(parts, settings, { portal, sites })
   endings.push(() => http.stop())

@@ -23,11 +23,12 @@ const ACTION_WORDS = new RegExp(
     'register|(?:un)?subscribe|opt[-_]?out|confirm|verify|activate|reset|cancel|approve',
     'delete|del|remove|edit|vote|like|flag|reply|share|print|download|redirect|goto',
     'add[-_]?to[-_]?\\w+|cart|basket|checkout|buy|pay',
-    'action|act|do|cmd|op|token|nonce|_wpnonce|csrf|sid|\\w*sess(?:ion)?_?id',
-  ].join('|')})(?:$|[/?&=;.#])`,
+  ].join('|')})(?:$|[/?&=;.])`,
   'i',
 )
-const NOT_A_PAGE = /\.(?!(?:[sx]?html?|php\d?|aspx?|jspx?|cfm|cgi|txt)$)[a-z][a-z\d]{1,4}$/i
+const ACTION_PARAMETERS = /[?&;](?:action|act|do|cmd|op|sid|\w{0,20}(?:token|nonce|csrf|sess(?:ion)?_?id))=/i
+const NOT_A_PAGE =
+  /\.(?:jpe?g|png|gif|webp|avif|svg|pdf|epub|docx?|xlsx?|pptx?|csv|zip|rar|7z|t?gz|xz|bz2|iso|exe|msi|dmg|apk|mp[34]|m4a|ogg|wav|webm|avi|mov|xml|rss)$/i
 
 export interface PrefetchParts {
   origins: Origins
@@ -124,7 +125,9 @@ export class Prefetch {
 
 export function isPlainLink(url: PageUrl): boolean {
   const { pathname, search } = new URL(url)
-  return !NOT_A_PAGE.test(pathname) && !ACTION_WORDS.test(pathname + search)
+  return (
+    !NOT_A_PAGE.test(pathname) && !ACTION_WORDS.test(pathname + search) && !ACTION_PARAMETERS.test(search)
+  )
 }
 
 /** The home's part, since it is the one that reaches the origin. Throws if the origin would not want it. */

@@ -1,0 +1,129 @@
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
+import { pino } from 'pino'
+import { expect, test } from 'vitest'
+import { buildSnapshot } from '../../src/blocks/snapshot.ts'
+import { Identity } from '../../src/network/identity.ts'
+import { Room } from '../../src/store/room.ts'
+import { Store } from '../../src/store/store.ts'
+import { Meter } from '../../src/usage/meter.ts'
+import { tempFolder } from '../support/folder.ts'
+
+const DAY = 24 * 3600_000
+const LIMIT = 2_000_000
+const identity = new Identity(Buffer.alloc(32))
+
+function start({ owns = () => true, path = join(tempFolder(), 'store.db'), maxStoreBytes = LIMIT } = {}) {
+  let now = 100 * DAY
+  const clock = { now: () => now }
+  const parts = { clock, meter: new Meter({ clock }, {}), log: pino({ level: 'silent' }) }
+  const store = new Store(parts, { path, maxStoreBytes })
+  const room = new Room({ ...parts, store, owns })
+
+  /** Stores a page of five blocks and 45 kB. */
+  function add(name, { sender = 'me', standing = 'self', leaseMs = 30 * DAY, host = 'a.example' } = {}) {
+    const url = `http://${host}/${name}`
+    const head = { url, engine: '1', kind: 'page', title: '', language: '', direction: 'ltr' }
+    const { id, rows } = buildSnapshot(
+      head,
+      [...'abcde'].map((letter) => ({ role: 'main', label: '', body: letter.repeat(9000) })),
+    )
+    const record = identity.sign({
+      url,
+      variant: '',
+      snapshot: id,
+      fetchedAt: ++now,
+      freshUntil: now,
+      sourceBytes: 1,
+    })
+    room.make(48_000, sender, standing)
+    const origin = { sender, expiresAt: now + leaseMs }
+    store.keepRecord(record, origin)
+    store.keepRows(
+      record,
+      rows.map((row) => ({ ...row, isOutline: row.id === id })),
+      host,
+      origin,
+    )
+    return id
+  }
+  const holds = (id) => store.rowIds(id).length === 6
+  return { store, room, add, holds, path, pass: (ms) => (now += ms) }
+}
+
+test('the file stays within its limit, and the least read goes', () => {
+  const { store, room, add, holds, path } = start()
+  const [read, unread] = [add('read'), add('unread')]
+  for (let n = 0; n < 100; n++) {
+    room.noteRead(read)
+    add(n)
+  }
+  expect([holds(read), holds(unread)]).toEqual([true, false])
+  expect(store.records('http://a.example/unread')).toEqual([])
+  expect(store.stats().blocks).toBeGreaterThan(5 * 30)
+  store.db.close()
+  expect(statSync(path).size).toBeLessThanOrEqual(LIMIT)
+})
+
+test('expired rows go first, then copies that the node does not own, then the rest', () => {
+  const notOurs = new Set()
+  const { add, holds, pass } = start({ owns: (key) => !notOurs.has(key.replace(/(\.\d+)+$/, '')) })
+  const ids = { owned: add('owned'), spare: add('spare'), expired: add('expired', { leaseMs: DAY }) }
+  notOurs.add(ids.spare).add('http://a.example/spare')
+  pass(2 * DAY)
+  const gone = new Set()
+  for (let n = 0; gone.size < 3; n++) {
+    add(n)
+    const now = Object.keys(ids).filter((name) => !holds(ids[name]))
+    for (const name of now.reverse()) gone.add(name)
+    if (now.includes('owned')) expect(now).toHaveLength(3)
+  }
+  expect([...gone]).toEqual(['expired', 'spare', 'owned'])
+})
+
+test('a stranger has a tenth of the store, and a known peer makes way for its own rows at half', () => {
+  const { store, add, holds } = start()
+  const mine = add('mine')
+  const flood = (sender, standing) =>
+    Array.from({ length: 50 }, (_, n) => add(`${sender}${n}`, { sender, standing }))
+  expect(() => flood('eve', 'stranger')).toThrow(/at most 200 kB from one peer/)
+  expect(store.bytesFrom('eve')).toBeLessThanOrEqual(LIMIT / 10)
+  expect(holds(flood('bob', 'known').at(-1))).toBe(true)
+  expect(store.bytesFrom('bob')).toBeLessThanOrEqual(LIMIT / 2)
+  expect(holds(mine)).toBe(true)
+})
+
+test('many strangers fill the store, which then says so, and push out nothing that was read this week', () => {
+  const { add, holds, pass } = start()
+  const mine = add('mine')
+  const fromStranger = (n) => add(n, { sender: `eve${n}`, standing: 'stranger' })
+  expect(() => Array.from({ length: 100 }, (_, n) => fromStranger(n))).toThrow(
+    'the store is at its limit of 2 MB',
+  )
+  expect(holds(mine)).toBe(true)
+  pass(8 * DAY)
+  expect(holds(fromStranger(100))).toBe(true)
+})
+
+test('a start with a lower limit or a newly denied host clears the disk of what no longer belongs', () => {
+  const before = start()
+  for (let n = 0; n < 25; n++) before.add(n)
+  const [kept, denied] = [before.add('kept'), before.add('denied', { host: 'b.example' })]
+  before.store.db.close()
+  const { store, room, holds, path } = start({ path: before.path, maxStoreBytes: 500_000 })
+  room.tidy((host) => host === 'b.example')
+  expect([holds(kept), holds(denied)]).toEqual([true, false])
+  store.db.close()
+  expect(statSync(path).size).toBeLessThanOrEqual(500_000)
+})
+
+test('a damaged row or record is dropped alone', () => {
+  const { store, add, holds } = start()
+  const [hurt, whole] = [add('hurt'), add('whole')]
+  store.db.run("UPDATE rows SET body = x'00' WHERE id = ?", [`${hurt}.2`])
+  store.db.run("UPDATE records SET text = replace(text, 'hurt', 'hart')")
+  expect(store.row(`${hurt}.2`)).toBeUndefined()
+  expect(store.records('http://a.example/hurt')).toEqual([])
+  expect(store.stats()).toMatchObject({ blocks: 9, records: 1 })
+  expect(holds(whole)).toBe(true)
+})

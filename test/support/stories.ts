@@ -1,0 +1,24 @@
+import { parsePageUrl } from '../../src/blocks/page-url.ts'
+import type { RunningNode } from '../../src/node/start.ts'
+
+/** An article of about `blocks` blocks, whose every paragraph names it. */
+export function story(name: string, blocks = 6, extra = '') {
+  const sentence = 'The river rose through the night, and by morning the ferry could not cross. '
+  const paragraphs = Array.from(
+    { length: blocks * 16 },
+    (_, n) => `<p>${name}, part ${n}. ${sentence.repeat(6)}</p>`,
+  )
+  return `<title>${name}</title><article><h1>${name}</h1>${extra}${paragraphs.join('')}</article>`
+}
+
+/** Reads a page and all its blocks through one node. */
+export async function readAll(node: RunningNode, url: string) {
+  const page = await node.pages.page(parsePageUrl(url))
+  const ids = page.contents.leaves.map(({ id }) => id)
+  const bodies = await node.pages.blocks(page, ids)
+  return { ...page, ids, snapshot: page.contents.snapshot, text: Buffer.concat(bodies).toString() }
+}
+
+export function counted(node: RunningNode, name: string) {
+  return node.meter.counters().find((counter) => counter.name === name)?.value ?? 0
+}
