@@ -10,6 +10,7 @@ import { readCorpus } from './corpus.ts'
 
 const MAX_FIRST_SCREEN_BYTES = 14_000
 const MAX_MEDIAN_BYTES = 5000
+const MAX_NESTED_MS = 5000
 /** What Chromium offers over plain HTTP, which is less than over HTTPS. */
 const BROWSER_ENCODINGS = 'gzip, deflate'
 
@@ -90,6 +91,12 @@ try {
   console.log(
     `       ${origin.requests.filter(({ url }) => !(url in origin.routes)).length} other requests were prefetches and robots.txt`,
   )
+
+  origin.routes['/nested'] = `${'<div>'.repeat(100_000)}At the very bottom.`
+  const began = performance.now()
+  const nested = await ask(`${nodes[0]?.url}/read?url=${origin.url('/nested')}`)
+  const nestedMs = Math.round(performance.now() - began)
+  check(nested.status === 200 && nestedMs <= MAX_NESTED_MS, `100,000 nested elements shown in ${nestedMs} ms`)
 
   await origin.stop()
   let served = 0

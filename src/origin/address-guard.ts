@@ -28,6 +28,14 @@ const RANGE_NAMES: Record<string, string> = {
   multicast: 'multicast',
 }
 
+/** The Fetch standard's bad ports: mail, chat and other services that could take a request for commands. */
+const OTHER_SERVICES_PORTS = new Set(
+  `1 7 9 11 13 15 17 19 20 21 22 23 25 37 42 43 53 69 77 79 87 95 101 102 103 104 109 110 111 113 115 117
+  119 123 135 137 139 143 161 179 389 427 465 512 513 514 515 526 530 531 532 540 548 554 556 563 587 601
+  636 989 990 993 995 1719 1720 1723 2049 3659 4045 4190 5060 5061 6000 6566 6665 6666 6667 6668 6669 6679
+  6697 10080`.split(/\s+/),
+)
+
 /** The address where packets for this one end up. */
 export function unwrapAddress(address: string): ipaddr.IPv4 | ipaddr.IPv6 {
   const parsed = ipaddr.parse(address)
@@ -58,6 +66,18 @@ export function refusalOf(host: string, address: string): W2mError | undefined {
     'refused-address',
     `${host} is a ${kind} address, and this node fetches only from public ones; --allow-private lifts that`,
   )
+}
+
+/** What the URL alone rules out. A socket does not look up an IP address, so the resolver never sees one. */
+export function refusalOfUrl({ hostname, port }: URL): W2mError | undefined {
+  if (OTHER_SERVICES_PORTS.has(port)) {
+    return new W2mError(
+      'refused-address',
+      `port ${port} belongs to another service, and browsers refuse it too`,
+    )
+  }
+  const literal = literalAddress(hostname)
+  return literal === undefined ? undefined : refusalOf(hostname, literal)
 }
 
 /**

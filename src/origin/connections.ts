@@ -1,11 +1,14 @@
 import type { Readable } from 'node:stream'
 import { Agent, type Dispatcher } from 'undici'
 import { W2mError } from '../blocks/errors.ts'
-import { guardedLookup, type Lookup, literalAddress, refusalOf } from './address-guard.ts'
+import { guardedLookup, type Lookup, refusalOf, refusalOfUrl } from './address-guard.ts'
 import { HostList } from './host-list.ts'
 
 /** Some sites send tens of kilobytes of cookies and policies; Node's own limit is 16 KB. */
 const MAX_HEADER_BYTES = 128 * 1024
+
+/** Node gives up on all but a host's last address after 250 ms, which is less than a slow link's round trip. */
+const ADDRESS_ATTEMPT_MS = 2500
 
 export interface ReachSettings {
   allowPrivate: boolean
@@ -45,6 +48,7 @@ export class Connections {
         maxHeaderSize: MAX_HEADER_BYTES,
         connect: {
           timeout: timeoutMs,
+          autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS,
           lookup: guardedLookup(lookup, (host, address) => {
             if (this.#denied.holdsAddress(address)) return deniedError(host)
             return isGuarded ? refusalOf(host, address) : undefined
@@ -73,9 +77,7 @@ export class Connections {
     this.checkHost(url, isOwn)
     if (!this.#settings.fetch) throw new W2mError('no-fetcher', 'this node contacts no origin (--no-fetch)')
     const isGuarded = !isOwn && !this.#settings.allowPrivate
-    // A socket does not look up an IP address, so the guard in the resolver never sees one.
-    const literal = isGuarded ? literalAddress(url.hostname) : undefined
-    const refusal = literal === undefined ? undefined : refusalOf(url.hostname, literal)
+    const refusal = isGuarded ? refusalOfUrl(url) : undefined
     if (refusal !== undefined) throw refusal
     const path = target?.startsWith('/') ? target : url.href.slice(url.origin.length)
     const pool = isGuarded ? this.#guarded : this.#unguarded

@@ -19,7 +19,7 @@ export function transportError(error: unknown, host: string, timeoutSeconds: num
   if (error instanceof W2mError) return error
   const { code = '', name } = error as NodeJS.ErrnoException
   if (code.endsWith('_TIMEOUT') || code === 'ETIMEDOUT') return timeoutError(host, timeoutSeconds)
-  let cause = CAUSES[code] ?? messageOf(error)
+  let cause = CAUSES[code] ?? (messageOf(error) || code)
   if (name === 'HTTPParserError') cause = 'its answer is not valid HTTP'
   else if (/CERT|SIGNATURE/.test(code)) cause = `its certificate is not valid (${code})`
   else if (/^ERR_(SSL|TLS)/.test(code)) cause = 'no secure connection could be made; it may speak only http'

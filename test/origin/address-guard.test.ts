@@ -1,6 +1,12 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { guardedLookup, kindOfAddress, literalAddress, refusalOf } from '../../src/origin/address-guard.ts'
+import {
+  guardedLookup,
+  kindOfAddress,
+  literalAddress,
+  refusalOf,
+  refusalOfUrl,
+} from '../../src/origin/address-guard.ts'
 
 // Nothing here opens a socket: these are the pure check, and the resolver on a mock.
 
@@ -30,6 +36,13 @@ test('an IPv4 address is judged alike in every form that a URL or IPv6 gives it'
     }
   })
   fc.assert(property, { seed: 1, numRuns: 500 })
+})
+
+test('the ports of other services are refused, and unusual ports of the web are not', () => {
+  const refused = [25, 80, 81, 6667, 8080].filter((port) =>
+    refusalOfUrl(new URL(`http://site.test:${port}/`)),
+  )
+  expect(refused).toEqual([25, 6667])
 })
 
 function resolve(addresses: string[], all: boolean) {
