@@ -59,10 +59,11 @@ export function createClient(options: ClientOptions): Client {
 function readTrust(trust: unknown): ClientOptions['trust'] {
   if (trust === 'any') return trust
   if (!Array.isArray(trust) || trust.length === 0) throw wrong("trust must list peer IDs, or be 'any'")
-  if (trust.includes('any')) return 'any'
-  for (const peerId of trust)
+  // As on a node, naming peers always narrows trust to them.
+  const named = trust.filter((peerId) => peerId !== 'any')
+  for (const peerId of named)
     if (!publicKeyOf(peerId)) throw wrong(`"${peerId}" is not a peer ID (12D3KooW…)`)
-  return [...trust]
+  return named.length > 0 ? named : 'any'
 }
 
 function readPeers(peers: unknown): string[] {

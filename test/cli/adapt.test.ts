@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { adapt } from '../../src/engine/adapted-page.ts'
 import { COMMAND, runCommand } from '../support/command.ts'
 import { tempFolder } from '../support/folder.ts'
-import { startOrigin } from '../support/origin.ts'
+import { startOrigin, type TestOrigin } from '../support/origin.ts'
 
 const ADDRESS = 'https://example.com/news/story'
 const SENTENCE = 'The café by the harbour opened again on Monday, after a winter of repairs.'
@@ -122,7 +122,7 @@ test('adapting a file loads no network, image or settings library', async () => 
 })
 
 describe('a URL', () => {
-  let origin
+  let origin: TestOrigin
   beforeAll(async () => {
     origin = await startOrigin({
       '/old': { status: 301, headers: { location: '/frame' } },

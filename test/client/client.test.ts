@@ -1,16 +1,18 @@
 import { gzipSync } from 'node:zlib'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import type { Client } from '../../src/client/types.ts'
+import type { RunningNode } from '../../src/node/start.ts'
 import { startTestNetwork } from '../support/network.ts'
-import { startOrigin } from '../support/origin.ts'
+import { startOrigin, type TestOrigin } from '../support/origin.ts'
 import { makeSigner, STORY, startForger, startLiar } from './false-peers.ts'
 
-let network
-let origin
-let node
-let story
-let bundle
+let network: Awaited<ReturnType<typeof startTestNetwork>>
+let origin: TestOrigin
+let node: RunningNode
+let story: string
+let bundle: Response
 /** From the bundle that a node serves, so these tests run the very bytes that browsers get. */
-let createClient
+let createClient: (options) => Client
 
 beforeAll(async () => {
   origin = await startOrigin({

@@ -1,15 +1,16 @@
+import type { Browser } from 'playwright-core'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { photograph } from '../engine/sample-images.ts'
 import { launchBrowser, noBrowser, phonePage, sidewaysScroll } from '../support/browser.ts'
-import { spawnNode } from '../support/command.ts'
-import { startOrigin } from '../support/origin.ts'
+import { type NodeProcess, spawnNode } from '../support/command.ts'
+import { startOrigin, type TestOrigin } from '../support/origin.ts'
 import { makeSigner, STORY, startForger, startLiar } from './false-peers.ts'
 
 describe.skipIf(noBrowser)('in Chromium', () => {
-  let browser
-  let origin
-  let story
-  let node
+  let browser: Browser
+  let origin: TestOrigin
+  let story: string
+  let node: NodeProcess
 
   beforeAll(async () => {
     origin = await startOrigin({
@@ -34,6 +35,10 @@ describe.skipIf(noBrowser)('in Chromium', () => {
   async function newTab() {
     const tab = await phonePage(browser, { javaScriptEnabled: true })
     onTestFinished(() => tab.context().close())
+    // A browser of 2020 has none of these.
+    await tab.addInitScript(
+      'delete URL.canParse; delete Object.hasOwn; delete AbortSignal.any; delete AbortSignal.timeout',
+    )
     return tab
   }
 
@@ -128,6 +133,14 @@ describe.skipIf(noBrowser)('in Chromium', () => {
     await tab.getByRole('link', { name: 'w2m reader' }).click()
     await tab.getByRole('link', { name: 'The harbour' }).waitFor()
     await tab.getByText('needs HTTPS').waitFor()
+  })
+
+  test('saving waits out a rate limit', async () => {
+    const limited = await spawnNode(['--no-prefetch', '--client-rate', '1'])
+    onTestFinished(async () => void (await limited.stop()))
+    const tab = await openReader(node.url, { peers: limited.url, trust: 'any', url: story })
+    await button(tab, 'Save for reading offline').click()
+    await tab.getByText('Saved on this device.').waitFor()
   })
 
   test('a link to an anchor loads the block that holds it, and an image waits for a tap', async () => {

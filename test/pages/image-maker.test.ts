@@ -4,10 +4,10 @@ import { parsePageUrl } from '../../src/blocks/page-url.ts'
 import { imageVariant } from '../../src/pages/page.ts'
 import { photograph } from '../engine/sample-images.ts'
 import { startTestNetwork } from '../support/network.ts'
-import { startOrigin } from '../support/origin.ts'
+import { startOrigin, type TestOrigin } from '../support/origin.ts'
 
-let network
-let origin
+let network: Awaited<ReturnType<typeof startTestNetwork>>
+let origin: TestOrigin
 
 beforeAll(async () => {
   const photo = await photograph().jpeg().toBuffer()

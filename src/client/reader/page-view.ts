@@ -1,3 +1,4 @@
+import { hasCode } from '../../blocks/errors.ts'
 import type { Page } from '../types.ts'
 import { blockView, ID_PREFIX } from './block-view.ts'
 import { actionButton, type Child, fill, formatTime, make, note, readerLink, small } from './elements.ts'
@@ -5,8 +6,11 @@ import { savePage } from './storage.ts'
 
 type Entry = Page['blocks'][number]
 
-/** Stays well under a node's default rate for one client. */
 const PARALLEL_BLOCKS = 3
+
+/** Saving a long page can outrun a node's rate for one client, which is counted by the second. */
+const RATE_WAIT_MS = 1000
+const RATE_TRIES = 10
 
 /** A checked page, from peers or from this device. */
 export interface Reading {
@@ -46,7 +50,6 @@ export class PageView {
       page.blocks.length > 0 ? this.#saveButton() : note(`This is a file (${page.mediaType}), not a page.`),
       make('article', language, ...this.#main.map((entry) => this.#slotFor(entry))),
       this.#more,
-      page.next && make('a', { className: 'wide', href: readerLink(page.next) }, 'Next page'),
       others.length > 0 && make('h2', {}, 'Also on this page'),
       make('div', language, ...others.map((entry) => this.#part(entry))),
       small(`Checked on this device. Fetched ${formatTime(page.fetchedAt)} and signed by ${page.signer}.`),
@@ -86,7 +89,9 @@ export class PageView {
     if (!this.#main.includes(entry)) return
     this.#mainShown++
     fill(this.#more, `Continue (${this.#mainShown + 1} of ${this.#main.length})`)
-    if (this.#mainShown === this.#main.length) this.#more.remove()
+    if (this.#mainShown < this.#main.length) return
+    const { next } = this.#reading.page
+    this.#more.replaceWith(next ? make('a', { className: 'wide', href: readerLink(next) }, 'Next page') : '')
   }
 
   #slotFor({ id }: Entry, ...children: Child[]): HTMLElement {
@@ -110,16 +115,16 @@ export class PageView {
   #saveButton(): HTMLElement {
     const { url, page, savedAt } = this.#reading
     if (savedAt !== undefined) {
-      return small(
-        `Saved ${formatTime(savedAt)}. `,
-        make('a', { href: readerLink(url) }, 'Get the current page'),
-      )
+      const href = readerLink(url)
+      // A saved copy may stand at that very address, and then the link alone would do nothing.
+      const onclick = (): unknown => location.hash !== href || location.reload()
+      return small(`Saved ${formatTime(savedAt)}. `, make('a', { href, onclick }, 'Get the current page'))
     }
     return actionButton('Save for reading offline', async (button) => {
       const queue = page.blocks.values()
       const fetchRest = async (): Promise<void> => {
         for (const { id } of queue) {
-          await this.#html(id)
+          await patiently(() => this.#html(id))
           fill(button, `Save for reading offline (${this.#fetched.size} of ${page.blocks.length})`)
         }
       }
@@ -129,6 +134,17 @@ export class PageView {
         isSecureContext ? small('Saved on this device.') : note(`Saved on this device. ${NEEDS_HTTPS}`),
       )
     })
+  }
+}
+
+async function patiently(work: () => Promise<unknown>): Promise<unknown> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await work()
+    } catch (error) {
+      if (tries === RATE_TRIES || !hasCode(error, 'rate-limited')) throw error
+      await new Promise((resolve) => setTimeout(resolve, RATE_WAIT_MS))
+    }
   }
 }
 

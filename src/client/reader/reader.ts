@@ -14,7 +14,7 @@ const main = document.querySelector('main') as HTMLElement
 
 let client: Client | undefined
 let visit = new AbortController()
-let shown: { view: PageView; urls: string[] } | undefined
+let shown: { view: PageView; hash: string; urls: string[] } | undefined
 
 async function route(): Promise<void> {
   const query = new URLSearchParams(location.hash.slice(1))
@@ -24,6 +24,8 @@ async function route(): Promise<void> {
     const { view } = shown
     return view.goTo(decodeAnchor(anchor)).catch((error) => complain(view, error))
   }
+  // Going back from an anchor must not lose the blocks that were read.
+  if (shown?.hash === location.hash) return
 
   visit.abort()
   visit = new AbortController()
@@ -49,7 +51,7 @@ async function route(): Promise<void> {
     await view.showMore()
     if (signal.aborted) return
     show(view.element, reading.page.title || asked)
-    shown = { view, urls: [asked, reading.page.url] }
+    shown = { view, hash: location.hash, urls: [asked, reading.page.url] }
     if (anchor) await route()
   } catch (error) {
     show(failureView(error))
