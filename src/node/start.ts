@@ -42,7 +42,7 @@ export interface Overrides {
   log?: Logger
   lookup?: Lookup
   libp2p?: (options: HostOptions) => HostOptions
-  /** The gateway's memory of pages and blocks. */
+  /** Bounds the gateway's memory of pages and blocks, and that of rendered responses. */
   cacheBytes?: number
 }
 
@@ -68,7 +68,7 @@ export async function startNode(settings: Settings, overrides: Overrides = {}): 
     const faceEndings: Ending[] = []
     endings.push(() => endAll(faceEndings))
     await parts.network.start()
-    const url = await startFaces(parts, settings, faceEndings)
+    const url = await startFaces(parts, { ...settings, cacheBytes: overrides.cacheBytes }, faceEndings)
 
     const { network, store, pages } = parts
     endings.push(rememberPeers(parts))
@@ -118,7 +118,11 @@ async function startParts(settings: Settings, overrides: Overrides, endings: End
 }
 
 /** Gives the portal's address. */
-async function startFaces(parts: NodeParts, settings: Settings, endings: Ending[]): Promise<string> {
+async function startFaces(
+  parts: NodeParts,
+  settings: Settings & { cacheBytes: number | undefined },
+  endings: Ending[],
+): Promise<string> {
   // These two are loaded only when wanted, since they cost start-up time and memory.
   if (settings.acceptCrawls) {
     const { acceptCrawls } = await import('../crawl/accept.ts')

@@ -35,7 +35,7 @@ export function registerPageMaker(parts: MakerParts, settings: MakerSettings): v
   serveSplits(parts)
 }
 
-async function makePage(parts: MakerParts, settings: MakerSettings, request: MakeRequest): Promise<Made> {
+export async function makePage(parts: MakerParts, settings: MakerSettings, request: MakeRequest): Promise<Made> {
   const { signal } = request
   // Another engine would give other blocks, so an unchanged page is adapted again.
   const previous = request.previous?.engine === ENGINE_VERSION ? request.previous : undefined
