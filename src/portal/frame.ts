@@ -1,34 +1,53 @@
 import type { Page } from '../pages/page.ts'
 import { type Content, type Html, html } from '../render/html.ts'
 import { openShell } from '../render/shell.ts'
+import { type StyleRules, styleFor } from '../render/style.ts'
 import { formatBytes, formatDuration } from '../usage/units.ts'
 import { IMAGE_CHOICES, type ImageChoice, linkPath, pathOf, type ReadQuery } from './links.ts'
 import { originalPath, pathTo, type View } from './view.ts'
 
-/** Menus are many short links, which take less scrolling side by side. `w-list` holds an outline's entries. */
-const STYLE = `
-.w-menu ul{padding:0!important}
-.w-menu li{display:inline}
-.w-menu li>a{display:inline-block;max-width:90%;margin:0 .7em 0 0;padding:.3em 0}
-.w-list{list-style:none;margin:0;padding:0}
-.w-list li{margin:0}
-.w-list a{display:block;overflow:hidden;padding:.5em 0;border-bottom:1px solid #999;text-decoration:none}
-.w-list small{float:right;margin:.2em 0 0 .5em}
-nav .w-bar{margin:.6em 0 0}`.replaceAll('\n', '')
+const STYLE_RULES: StyleRules = [
+  // Menus are many short links, which take less scrolling side by side.
+  [
+    /class="w-menu"/,
+    `.w-menu ul{padding:0!important}
+    .w-menu li{display:inline}
+    .w-menu li>a{display:inline-block;max-width:90%;margin:0 .7em 0 0;padding:.3em 0}`,
+  ],
+  [
+    undefined,
+    `.w-list{list-style:none;margin:0;padding:0!important}
+    .w-list li{margin:0}
+    .w-list a{display:block;overflow:hidden;padding:.5em 0;border-bottom:1px solid #999;text-decoration:none}
+    .w-list small{float:right;margin:.2em 0 0 .5em}
+    nav .w-bar{margin:.6em 0 0}`,
+  ],
+]
+
+export interface Top {
+  title?: string
+  /** A second line for the bar. */
+  more?: Content
+  /** What the page will hold, if that is known, so that its style can leave out the rest. */
+  content?: Html
+}
 
 const MAX_NAME_CHARS = 60
 
 /** All that comes before a page's content: the shell, the bar, and what the reader must be told. */
-export function renderTop(view: View, title = titleOf(view.page), more?: Content): Html {
+export function renderTop(view: View, { title = titleOf(view.page), more, content }: Top = {}): Html {
   const { page, now } = view
-  const { head } = page.contents
   const age = formatDuration((now - page.record.fetchedAt) / 1000)
-  return html`${openShell({ title, language: head.language, style: STYLE })}
+  const notes = [
+    view.hasChanged && note('The page has changed since you opened it. This is the new one, from its start.'),
+    page.stale && note(`The site could not give the page just now. This copy is ${age} old.`),
+  ]
+  const style = styleFor(content && html`${notes}${content}`.toString(), STYLE_RULES)
+  return html`${openShell({ title, language: page.contents.head.language }, style)}
     <header class="w-bar w-small" lang="en">
       <a href="${pathOf('/', { images: view.choice })}"><b>w2m</b></a> · <a href="${originalPath(view)}">Original on ${hostNameOf(page)}</a>${more && html`<br>${more}`}
     </header>
-    ${view.hasChanged && note('The page has changed since you opened it. This is the new one, from its start.')}
-    ${page.stale && note(`The site could not give the page just now. This copy is ${age} old.`)}`
+    ${notes}`
 }
 
 export function note(content: Content): Html {

@@ -68,5 +68,5 @@ function goToOriginal(view: View): Content {
 }
 
 function renderNotice(view: View, title: string, body: Content): string {
-  return html`${renderTop(view, title)}<main><h1 dir="auto">${title}</h1><div lang="en">${body}</div></main>`.toString()
+  return html`${renderTop(view, { title, content: html`${body}` })}<main><h1 dir="auto">${title}</h1><div lang="en">${body}</div></main>`.toString()
 }

@@ -1,7 +1,7 @@
 import { type Entry, entryOf, readingOrder } from '../blocks/contents.ts'
 import { type BlockId, MAX_CHILDREN } from '../blocks/ids.ts'
 import { type Content, type Html, html } from '../render/html.ts'
-import { compress, type Encoding } from '../serve/encoding.ts'
+import { compress, type Encoding, estimateSize } from '../serve/encoding.ts'
 import { formatBytes } from '../usage/units.ts'
 import { beginsWithHeading, endsText, type Loaded, renderContent } from './content.ts'
 import {
@@ -23,6 +23,9 @@ export const MAX_FIRST_SCREEN_BYTES = 14_000
 export const HEADER_BYTES = 600
 /** For the sentence on the bytes saved, which is written once the rest has been weighed. */
 const SAVING_BYTES = 100
+
+/** An estimate within this share of the room needs no trial. Nearly every compressed screen is. */
+const SURE_SHARE = 0.7
 
 /** Past this a block cannot fit however it compresses, unless it was made to, so it is not even tried. */
 const MAX_TRIED_CHARS = 100_000
@@ -50,8 +53,9 @@ export async function renderScreen(view: View, screen: Screen, encoding: Encodin
     const page = render()
     const bytes = Buffer.from(page)
     if (!screen.isFirst && bytes.length <= room) return page
-    const { length } = await compress(bytes, encoding)
-    if (length <= room) return screen.isFirst ? render(length) : page
+    const estimate = estimateSize(bytes, encoding)
+    const fits = estimate <= SURE_SHARE * room || (await compress(bytes, encoding)).length <= room
+    if (fits) return screen.isFirst ? render(estimate) : page
   }
   if (screen.isFirst) return renderTooLarge({ ...view, isCompact: true }, screen.entry)
   return layOut(view, screen, MAX_CHILDREN)()
@@ -77,8 +81,9 @@ function layOut(view: View, screen: Screen, maxEntries: number): (sentBytes?: nu
   // A reader who pays for images must meet the choice before meeting them.
   const choices = renderImageChoices(view, { blockid: entry.id })
   const hasImages = block.includes('<img ')
-  const body = html`${renderTop(view, title, hasImages && choices)}<main dir="${page.contents.head.direction}">
-      ${heading}${!hasHeading && html`<h2>${labelOf(entry)}</h2>`}${renderContent(view, screen)}
+  const content = renderContent(view, screen)
+  const body = html`${renderTop(view, { title, content, more: hasImages && choices })}<main dir="${page.contents.head.direction}">
+      ${heading}${!hasHeading && html`<h2>${labelOf(entry)}</h2>`}${content}
     </main>
     <nav lang="en">${renderSteps(view, order, order.indexOf(entry))}${renderEntries(view, entry, maxEntries)}</nav>`
   return (sentBytes) => `${body}${renderFoot(view, !hasImages && choices, sentBytes)}`

@@ -15,7 +15,7 @@ export async function* renderWholePage(view: View, batches: Batches): AsyncGener
   const { contents } = view.page
   const order = readingOrder(contents)
   let text =
-    html`${renderTop(view, undefined, renderImageChoices(view, { view: 'all' }))}<main dir="${contents.head.direction}">${renderHeadline(view)}`.toString()
+    html`${renderTop(view, { more: renderImageChoices(view, { view: 'all' }) })}<main dir="${contents.head.direction}">${renderHeadline(view)}`.toString()
   let index = 0
   for await (const batch of batches) {
     for (const { entry, block } of batch) {

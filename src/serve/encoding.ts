@@ -8,9 +8,9 @@ export type Encoding = 'br' | 'gzip' | 'identity'
 const MAX_INLINE_BYTES = 24_000
 const MAX_REMEMBERED_HEADERS = 200
 
-/** On first screens, quality 11 saves a tenth more than 6 does, for thirty times the CPU. */
+/** On first screens, qualities 6 to 9 save next to nothing more, and a larger window costs time to set up. */
 const BROTLI = {
-  params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 6, [zlib.constants.BROTLI_PARAM_LGWIN]: 18 },
+  params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 5, [zlib.constants.BROTLI_PARAM_LGWIN]: 16 },
 }
 
 const brotli = promisify(zlib.brotliCompress)
@@ -57,6 +57,11 @@ export async function compress(body: Uint8Array, encoding: Encoding): Promise<Ui
   if (encoding === 'identity') return body
   if (body.length > MAX_INLINE_BYTES) return encoding === 'br' ? brotli(body, BROTLI) : gzip(body)
   return encoding === 'br' ? zlib.brotliCompressSync(body, BROTLI) : zlib.gzipSync(body)
+}
+
+/** Quick, and a little above what `compress` gives. */
+export function estimateSize(body: Uint8Array, encoding: Encoding): number {
+  return encoding === 'identity' ? body.length : zlib.deflateRawSync(body, { level: 1 }).length
 }
 
 /** Every write comes out at once, so that a reader sees the start while the rest is being found. */
