@@ -23,5 +23,9 @@ export function readCorpus(folder: string, name: string): CorpusPage[] {
     .split('\n')
     .filter(Boolean)
     .map((line) => JSON.parse(line) as Omit<CorpusPage, 'bytes'>)
-    .map((page) => ({ ...page, bytes: () => read(`${page.id}.html.br`) }))
+    .map((page) => ({
+      ...page,
+      url: page.url || `http://example.com/${page.id}.html`,
+      bytes: () => read(`${page.id}.html.br`),
+    }))
 }

@@ -2,19 +2,18 @@ import { escapeText, escapeValue } from '../blocks/allow-list.ts'
 import type { Head } from '../blocks/outline.ts'
 import type { PageUrl } from '../blocks/page-url.ts'
 import { buildSnapshot, type Snapshot } from '../blocks/snapshot.ts'
-import { cleanPage } from './clean.ts'
-import type { Flow, Line } from './flow.ts'
-import { findHeadline, type Headline } from './headline.ts'
-import { findItemLists, type ItemList } from './items.ts'
-import { languageOf } from './language.ts'
-import { findMain } from './main-content.ts'
-import { authorOf, dateOf, readMetadata } from './metadata.ts'
+import type { Flow } from './flow.ts'
+import { findMain, Verdict } from './main-content.ts'
+import { authorOf, dateOf } from './metadata.ts'
 import { findNextPage } from './next-page.ts'
 import { findNotice, findStandIn, type Notice } from './notices.ts'
 import { type PageOptions, type ParsedPage, parsePage } from './parse.ts'
 import { isPlainText } from './plain-text.ts'
-import { findRegions, Verdict } from './regions.ts'
+import { findRegions } from './regions.ts'
 import { type Region, splitRegion } from './split.ts'
+import { type Survey, surveyPage } from './survey.ts'
+
+export { surveyPage }
 
 /** Raise it with any change that gives other blocks for the same input. */
 export const ENGINE_VERSION = '1'
@@ -35,16 +34,6 @@ export interface Segmented extends Remarks {
   regions: Region[]
 }
 
-/** A cleaned page, with what is known of it before its lines get roles. */
-export interface Survey {
-  flow: Flow
-  meta: Map<string, string>
-  headline: Headline
-  lists: ItemList[]
-  language: string
-  direction: 'ltr' | 'rtl'
-}
-
 /** A page's bytes, its decoded text, or what `parsePage` made of either. */
 export type PageInput = Uint8Array | string | ParsedPage
 
@@ -54,23 +43,14 @@ export function adaptPage(input: PageInput, options: PageOptions): Adapted {
   return { snapshot: buildSnapshot(head, regions.map(splitRegion)), ...remarks }
 }
 
-export function surveyPage(page: ParsedPage): Survey {
-  const meta = readMetadata(page)
-  const language = languageOf(page, meta)
-  const flow = cleanPage(page, language)
-  return { flow, meta, headline: findHeadline(flow, meta, page.url), lists: findItemLists(flow), ...language }
-}
-
-/** The first four stages. There is always a main region. */
-export function segmentPage(input: PageInput, options: PageOptions): Segmented {
+/** The first four stages. There is always a main region. A caller that has the page's survey may pass it. */
+export function segmentPage(input: PageInput, options: PageOptions, surveyed?: Survey): Segmented {
   const page = typeof input === 'string' || ArrayBuffer.isView(input) ? parsePage(input, options) : input
-  const survey = surveyPage(page)
+  const survey = surveyed ?? surveyPage(page)
   const { flow, meta, headline, language, direction } = survey
   const isPlain = isPlainText(page.root)
   const title = (isPlain ? titleOfText(flow, page.url) : headline.title).toWellFormed()
-  const verdicts = isPlain ? new Uint8Array(flow.lines.length).fill(Verdict.main) : findMain(survey.flow)
-  if (headline.line !== undefined && canLeaveOut(headline.line, verdicts))
-    verdicts[headline.line.index] = Verdict.leftOut
+  const verdicts = isPlain ? new Uint8Array(flow.lines.length).fill(Verdict.main) : findMain(survey)
 
   const start = headline.line?.index ?? verdicts.indexOf(Verdict.main)
   const nearby = [...flow.lines.slice(start, start + 8), ...flow.lines.slice(Math.max(0, start - 2), start)]
@@ -85,16 +65,6 @@ export function segmentPage(input: PageInput, options: PageOptions): Segmented {
   if (notice !== undefined || !regions.some(({ role }) => role === 'main'))
     explain(regions, notice, page.urls.resolve(follow ?? page.url))
   return { head, regions, ...(notice && { notice }), ...(follow && { follow }) }
-}
-
-/** The title repeats the headline, unless that has a picture, is part of a larger whole, or is all that there is. */
-function canLeaveOut(line: Line, verdicts: Uint8Array): boolean {
-  for (let box: Line['parent'] | undefined = line.parent; box; box = box.parent)
-    if (box.item || box.tag === 'tr') return false
-  return (
-    line.pictures.length === 0 &&
-    verdicts.some((verdict, index) => verdict === Verdict.main && index !== line.index)
-  )
 }
 
 function titleOfText({ lines }: Flow, url: string): string {

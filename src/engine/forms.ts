@@ -41,7 +41,7 @@ export function formAttributes(
 
 export function inputType(input: Element): string {
   const type = input.attribute('type')?.toLowerCase() ?? 'text'
-  if (type === 'image') return 'submit'
+
   return INPUT_TYPES.has(type) || type === 'button' ? type : 'text'
 }
 
@@ -56,6 +56,7 @@ export function controlHtml(control: Element): string {
   }
   if (tag === 'textarea')
     return `<textarea${attributesOf(control)}>${escapeText(textOf(control).replaceAll('\r', '').trimStart())}</textarea>`
+  if (tag === 'input' && control.attribute('type')?.toLowerCase() === 'image') return imageButtonHtml(control)
   if (tag === 'input') {
     const type = inputType(control)
     const isNameless = type !== 'submit' && type !== 'reset' && !control.attribute('name')
@@ -67,6 +68,22 @@ export function controlHtml(control: Element): string {
     tidyText(control.attribute('aria-label') ?? control.attribute('title') ?? '') ||
     '→'
   return `<button${attributesOf(control)}>${escapeText(label)}</button>`
+}
+
+/** A picture that submits sends where it was clicked, and old servers look for those two fields. */
+function imageButtonHtml(input: Element): string {
+  const label = escapeText(tidyText(input.attribute('alt') || input.attribute('value') || '') || '→')
+  const name = escapeValue(tidyText(input.attribute('name')?.slice(0, 100) ?? ''))
+  if (name === '') return `<button>${label}</button>`
+  return `<button name="${name}.x" value="0">${label}</button>`
+}
+
+/** What a control sends without being seen. */
+export function hiddenFieldHtml(control: Element): string {
+  const type = control.tag === 'input' ? control.attribute('type')?.toLowerCase() : undefined
+  if (type === 'hidden') return controlHtml(control)
+  const name = type === 'image' ? escapeValue(tidyText(control.attribute('name')?.slice(0, 100) ?? '')) : ''
+  return name === '' ? '' : `<input type="hidden" name="${name}.y" value="0">`
 }
 
 function attributesOf(element: Element): string {

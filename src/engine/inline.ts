@@ -1,7 +1,7 @@
-import { escapeText, escapeValue } from '../blocks/allow-list.ts'
+import { allowsAttribute, escapeText, escapeValue } from '../blocks/allow-list.ts'
 import { EMBED_TAGS, embedLink } from './embeds.ts'
 import type { Box } from './flow.ts'
-import { controlHtml, inputType } from './forms.ts'
+import { controlHtml, hiddenFieldHtml, inputType } from './forms.ts'
 import { type LineWriter, tidyText } from './line-writer.ts'
 import { mathHtml } from './maths.ts'
 import type { ParsedPage } from './parse.ts'
@@ -97,8 +97,8 @@ export class InlineCleaner {
       const target = element.attribute('for') ?? ''
       tag = 'label'
       attributes = /^[\w:.$-]{1,60}$/.test(target) ? ` for="${target}"` : ''
-    } else if (tag === 'code' && element.attribute('class') === 'language-math')
-      attributes = ' class="language-math"'
+    } else if (tag === 'code' && allowsAttribute(tag, 'class', element.attribute('class') ?? ''))
+      attributes = ` class="${element.attribute('class')}"`
     else if (element.attributes.length > 0) {
       attributes = languageAttributes(
         element.attribute('lang'),
@@ -210,9 +210,9 @@ export class InlineCleaner {
   private visitControl(control: Element): void {
     const { form, writer } = this
     const html = form === undefined ? '' : controlHtml(control)
-    if (form !== undefined && control.tag === 'input' && inputType(control) === 'hidden')
-      form.hiddenFields += html
-    else if (html !== '') writer.control(html, control)
+    if (form !== undefined) form.hiddenFields += hiddenFieldHtml(control)
+    if (control.tag === 'input' && inputType(control) === 'hidden') return
+    if (html !== '') writer.control(html, control)
     else if (control.tag === 'button') {
       const isTitle =
         writer.place.tag !== 'p' ||

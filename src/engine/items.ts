@@ -22,6 +22,13 @@ export function widthOf(text: string): number {
   return width
 }
 
+export function showsPrice(text: string): boolean {
+  return (
+    text.length < 100 &&
+    /[$€£¥₹￥] ?\d|(?:USD|EUR|GBP|CHF|Rs\.?) ?\d|\d\s?(?:€|元|円|원|₽|zł|USD|kr)/.test(text)
+  )
+}
+
 /** What siblings made from one template have in common. */
 export function shapeOf({ source }: Box): string {
   const names = source.tag === 'li' || source.tag === 'tr' ? undefined : source.attribute('class')

@@ -25,6 +25,7 @@ export function findNotice({ elements }: ParsedPage, { lines }: Flow, title: str
     text += `${line.text}\n`
     if (text.length > MAX_NOTICE_CHARS) return undefined
   }
+  if (lines.filter((line) => line.text.length > 120).length > 2) return undefined
   const sources = [...elements.script, ...elements.iframe].map(
     (element) => element.attribute('src')?.slice(0, 300) ?? '',
   )

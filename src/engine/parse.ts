@@ -24,6 +24,9 @@ export interface ParsedPage {
   elements: Record<IndexedTag, Element[]>
 }
 
+/** Stands in for the address of a page whose caller has none. The name is reserved, so it leads nowhere. */
+const UNKNOWN_URL = 'http://unknown.invalid/'
+
 const INDEXED_TAGS =
   'html body base title meta link script a area frame iframe time input select textarea button' as const
 type Words<Text> = Text extends `${infer First} ${infer Rest}` ? First | Words<Rest> : Text
@@ -58,7 +61,7 @@ export function parsePage(input: Uint8Array | string, options: PageOptions): Par
 
 /** Makes a page of a repaired tree, or of any element in one. */
 export function indexPage(root: Element, options: PageOptions): ParsedPage {
-  const url = parsePageUrl(options.url)
+  const url = parsePageUrl(options.url || UNKNOWN_URL)
   const lists = new Map(INDEXED_TAGS.split(' ').map((tag): [string, Element[]] => [tag, []]))
   const visit = (element: Element): void => {
     if (element.namespace !== HTML_NAMESPACE || (element.tag === 'template' && !isShadowRoot(element))) return

@@ -1,12 +1,10 @@
 import type { Role } from '../blocks/outline.ts'
 import { Box, type Flow, isHeading, Line } from './flow.ts'
 import { shapeOf, widthOf } from './items.ts'
+import { Verdict } from './main-content.ts'
 import type { Region } from './split.ts'
 import { timeIn } from './times.ts'
 import { writeHtml } from './write-html.ts'
-
-/** What the scorer says of each line. A left-out line is the headline, which the title holds. */
-export const Verdict = { other: 0, main: 1, leftOut: 2 } as const
 
 interface Group {
   role: Role

@@ -6,14 +6,14 @@ const FOLDED_NAME =
 const OVERLAY_NAME =
   /modal|dialog|popup|overlay|menu|nav|drawer|cookie|consent|dropdown|tooltip|search|cart|filter/i
 /** A hidden part with this share of all the text is the page itself, waiting for a script to show it. */
-const WHOLE_PAGE_SHARE = 0.6
+const WHOLE_PAGE_SHARE = 0.4
 const MIN_FOLDED_CHARS = 40
 
 export function isHiddenByMarkup(element: Element): boolean {
   for (const { name, value } of element.attributes) {
     if (name === 'hidden' || (name === 'style' && HIDING_STYLE.test(value))) return true
     // What is hidden only from screen readers is seen, but as text it nearly always repeats something.
-    if (name === 'aria-hidden' && value === 'true' && element.chars > 0) return true
+    if (name === 'aria-hidden' && value === 'true' && element.chars > 0 && element.tag !== 'a') return true
   }
   return element.tag === 'dialog' && element.attribute('open') === undefined
 }

@@ -1,0 +1,56 @@
+import { addContextFeatures } from '../../src/engine/scorer/context-features.ts'
+import { CONTEXT_FEATURES, FEATURES } from '../../src/engine/scorer/features.ts'
+import { Forest } from '../../src/engine/scorer/forest.ts'
+import { readLexicon, type Weights } from '../../src/engine/scorer/scorer.ts'
+import { addWordFeatures } from '../../src/engine/scorer/word-features.ts'
+import type { Spellings } from '../../src/engine/scorer/words.ts'
+import { boost, type Example } from './boosting.ts'
+import { LexiconLearner } from './lexicon.ts'
+import type { Sample } from './samples.ts'
+
+const FIRST = { columns: FEATURES.length - CONTEXT_FEATURES.length, trees: 40, leaves: 24, rate: 0.25 }
+const SECOND = { columns: FEATURES.length, trees: 60, leaves: 24, rate: 0.15 }
+const LEXICON_FOLDS = 3
+const WORDLESS_SHARE = 0.1
+/** Lighter lines are sampled, and count for this much when taken. */
+const MIN_LINE_WEIGHT = 0.008
+
+/** Learns all the weights from these pages alone. The same pages give the same weights. */
+export function learnWeights(samples: Sample[], spellings: Spellings): Weights {
+  let seed = 1
+  const random = (): number => {
+    seed = (seed * 48271) % 0x7fffffff
+    return seed / 0x7fffffff
+  }
+  const learners = {
+    names: new LexiconLearner(samples, 'names', spellings),
+    text: new LexiconLearner(samples, 'text', spellings),
+  }
+  const lexiconsOf = (isUsed: (sample: Sample) => boolean) => ({
+    names: learners.names.learn(isUsed),
+    text: learners.text.learn(isUsed),
+  })
+
+  // The trees must see the lexicon as it does on sites that it has not met, or they would trust it too much.
+  for (let fold = 0; fold < LEXICON_FOLDS; fold++) {
+    const isHeld = ({ site }: Sample): boolean => (site >> 8) % LEXICON_FOLDS === fold
+    const { names, text } = readLexicon(lexiconsOf((sample) => !isHeld(sample)))
+    // Some pages are seen without their words, as a page in another language or with made-up class names is.
+    const sometimes = (weights: Map<number, number>): Map<number, number> =>
+      random() < WORDLESS_SHARE ? new Map() : weights
+    for (const { rows, layout } of samples.filter(isHeld))
+      addWordFeatures(rows, layout, { names: sometimes(names), text: sometimes(text) })
+  }
+  const draw = (): Example[] =>
+    samples.flatMap(({ rows, labels, weights }) =>
+      weights.flatMap((weight, line) => {
+        if (random() * MIN_LINE_WEIGHT >= weight) return []
+        const row = rows.subarray(line * FEATURES.length, (line + 1) * FEATURES.length)
+        return [{ row, label: labels[line] as number, weight: Math.max(weight, MIN_LINE_WEIGHT) }]
+      }),
+    )
+  const first = boost(draw(), FIRST, random)
+  const forest = new Forest(first)
+  for (const { rows, layout } of samples) addContextFeatures(rows, layout, forest.predict(rows))
+  return { ...lexiconsOf(() => true), first, second: boost(draw(), SECOND, random) }
+}

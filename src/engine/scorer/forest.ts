@@ -1,0 +1,59 @@
+import { FEATURES } from './features.ts'
+
+/**
+ * Boosted decision trees, read from text with one tree a line. A tree is in prefix order: `width<40` is
+ * followed by its branch for yes, then that for no, and a plain number is a leaf. Leaves add up to log-odds.
+ */
+export class Forest {
+  private readonly roots: Int32Array
+  /** By node: the feature that it tests, or -1 for a leaf. */
+  private readonly features: Int16Array
+  /** A test's threshold, or a leaf's value. */
+  private readonly values: Float32Array
+  /** Where a test's branch for no starts. That for yes is the next node. */
+  private readonly others: Int32Array
+
+  constructor(text: string) {
+    const nodes = text.split(/\s+/).filter(Boolean)
+    const columns = new Map(FEATURES.map((name, column) => [name, column]))
+    this.features = new Int16Array(nodes.length)
+    this.values = new Float32Array(nodes.length)
+    this.others = new Int32Array(nodes.length)
+    /** Gives the node after the branch. */
+    const read = (node: number): number => {
+      const [name = '', threshold] = (nodes[node] as string).split('<')
+      const feature = threshold === undefined ? -1 : columns.get(name)
+      if (feature === undefined)
+        throw new RangeError(`the weights name an unknown feature, ${name}: train again`)
+      this.features[node] = feature
+      this.values[node] = Number(threshold ?? name)
+      if (feature < 0) return node + 1
+      this.others[node] = read(node + 1)
+      return read(this.others[node] as number)
+    }
+    const roots: number[] = []
+    for (let node = 0; node < nodes.length; node = read(node)) roots.push(node)
+    this.roots = Int32Array.from(roots)
+  }
+
+  /** The chance of each row. */
+  predict(rows: Float32Array): Float32Array {
+    const { roots, features, values, others } = this
+    const width = FEATURES.length
+    const chances = new Float32Array(rows.length / width)
+    for (let line = 0; line < chances.length; line++) {
+      const row = line * width
+      let odds = 0
+      for (let tree = 0; tree < roots.length; tree++) {
+        let node = roots[tree] as number
+        for (let feature = features[node] as number; feature >= 0; feature = features[node] as number) {
+          node =
+            (rows[row + feature] as number) < (values[node] as number) ? node + 1 : (others[node] as number)
+        }
+        odds += values[node] as number
+      }
+      chances[line] = 1 / (1 + Math.exp(-odds))
+    }
+    return chances
+  }
+}

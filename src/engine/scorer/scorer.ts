@@ -1,0 +1,51 @@
+import { addContextFeatures } from './context-features.ts'
+import { Forest } from './forest.ts'
+import type { Layout } from './layout.ts'
+import { TRANSLATIONS } from './translations.ts'
+import { addWordFeatures, type Lexicon } from './word-features.ts'
+import { hashOf } from './words.ts'
+
+/** What training writes. The lexicons are lists of `word:weight`; for the forests see `Forest`. */
+export interface Weights {
+  names: string
+  text: string
+  first: string
+  second: string
+}
+
+function readWeights(list: string): Map<number, number> {
+  const entries = list
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((entry) => entry.split(':'))
+  return new Map(entries.map(([word = '', weight]) => [hashOf(word), Number(weight)]))
+}
+
+export function readLexicon({ names, text }: Pick<Weights, 'names' | 'text'>): Lexicon {
+  const lexicon = { names: readWeights(names), text: readWeights(text) }
+  for (const [english, others] of Object.entries(TRANSLATIONS)) {
+    const weight = lexicon.text.get(hashOf(english))
+    if (weight !== undefined) for (const word of others.split(' ')) lexicon.text.set(hashOf(word), weight)
+  }
+  return lexicon
+}
+
+/** Judges each line alone, then again knowing how its neighbours were judged. */
+export class Scorer {
+  private readonly lexicon: Lexicon
+  private readonly first: Forest
+  private readonly second: Forest
+
+  constructor({ names, text, first, second }: Weights) {
+    this.lexicon = readLexicon({ names, text })
+    this.first = new Forest(first)
+    this.second = new Forest(second)
+  }
+
+  /** The chance that each line is main content. `rows` come from `shapeFeatures`. */
+  score(rows: Float32Array, layout: Layout): Float32Array {
+    addWordFeatures(rows, layout, this.lexicon)
+    addContextFeatures(rows, layout, this.first.predict(rows))
+    return this.second.predict(rows)
+  }
+}

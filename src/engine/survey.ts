@@ -1,0 +1,26 @@
+import { cleanPage } from './clean.ts'
+import type { Flow } from './flow.ts'
+import { findHeadline, type Headline } from './headline.ts'
+import { findItemLists, type ItemList } from './items.ts'
+import { languageOf } from './language.ts'
+import { readMetadata } from './metadata.ts'
+import type { ParsedPage } from './parse.ts'
+
+/** A cleaned page, with what is known of it before its lines get roles. */
+export interface Survey {
+  url: string
+  flow: Flow
+  meta: Map<string, string>
+  headline: Headline
+  lists: ItemList[]
+  language: string
+  direction: 'ltr' | 'rtl'
+}
+
+export function surveyPage(page: ParsedPage): Survey {
+  const { url } = page
+  const meta = readMetadata(page)
+  const language = languageOf(page, meta)
+  const flow = cleanPage(page, language)
+  return { url, flow, meta, headline: findHeadline(flow, meta, url), lists: findItemLists(flow), ...language }
+}

@@ -1,0 +1,219 @@
+import { describe, expect, test } from 'vitest'
+import { segmentPage } from '../../src/engine/adapt.ts'
+import { findChannels } from '../../src/engine/menus.ts'
+import { parsePage } from '../../src/engine/parse.ts'
+import { surveyPage } from '../../src/engine/survey.ts'
+import { newsPage, PARAGRAPHS, URL } from './markup.ts'
+
+const times = (count, part) => Array.from({ length: count }, (_, index) => part(index)).join('')
+
+function segment(html, options = {}) {
+  const page = segmentPage(html, { url: URL, ...options })
+  const htmlOf = (role) =>
+    page.regions
+      .filter((region) => region.role === role)
+      .map(({ html }) => html)
+      .join('')
+  return { ...page, htmlOf, outline: page.regions.map(({ role, label }) => `${role}: ${label}`) }
+}
+
+describe('roles', () => {
+  const comments = `<section id="comments"><h2>Your views</h2>${times(4, (index) => `<div class="comment"><b>Reader ${index}</b><p>May ${index + 1}, 2024</p><p>We waited an hour on the quay again last week, number ${index}.</p></div>`)}</section>`
+  const mostRead = `<aside><h2>Most read</h2><ul>${times(5, (index) => `<li><a href="/s/${index}">Council votes on harbour plan, part ${index}</a></li>`)}</ul></aside>`
+
+  test('a story is main, its headline is the title, and the rest has labels', () => {
+    const page = segment(newsPage('', `${comments}${mostRead}<form action="/find"><input name="q"></form>`))
+    expect(page.outline).toEqual([
+      'navigation: Menu',
+      'main: Ferry keeps winter times',
+      'comments: Comments (4)',
+      'list: Most read',
+      'form: Search',
+      'footer: About this site',
+    ])
+    expect(page.htmlOf('main')).toBe(PARAGRAPHS.map((text) => `<p>${text}</p>`).join(''))
+  })
+
+  test('pictures, subheadings, code and tables inside a story stay in it', () => {
+    const parts = [
+      '<h2>Fares</h2>',
+      '<p><img src="https://news.example.com/a.jpg" alt=""></p>',
+      '<pre>fare = 2</pre>',
+      '<table><tbody><tr><th>Boat</th><th>Seats</th></tr><tr><td><a href="https://news.example.com/b">Skua</a></td><td>26</td></tr></tbody></table>',
+    ]
+    for (const part of parts) expect(segment(newsPage(part)).htmlOf('main')).toContain(part)
+  })
+
+  test('all the posts of a thread are main', () => {
+    const posts = PARAGRAPHS.map(
+      (text, index) =>
+        `<div class="post"><div><a href="/u/${index}">sailor${index}</a> May ${index + 1}, 2024</div><div class="message">${text}</div></div>`,
+    )
+    const page = segment(
+      `<title>Evening boat?</title><nav><a href="/">Forums</a></nav><h1>Evening boat?</h1><div>${posts.join('')}</div>`,
+      { url: 'https://example.com/threads/7' },
+    )
+    for (const text of PARAGRAPHS) expect(page.htmlOf('main')).toContain(text)
+  })
+
+  test('a product has its price and description in main', () => {
+    const { htmlOf } = segment(
+      `<meta property="og:type" content="product"><title>Oilskin</title><nav><a href="/">Shop</a></nav><h1>Oilskin</h1><div>€ 89.00</div><div><p>${PARAGRAPHS[0]}<p>${PARAGRAPHS[1]}</div>`,
+    )
+    expect(htmlOf('main')).toContain(`<p>€ 89.00</p><p>${PARAGRAPHS[0]}</p>`)
+  })
+
+  test('the cards of an index page are main, as tidy items', () => {
+    const card = (index) =>
+      `<div class="card"><a href="/s/${index}"><img src="/${index}.jpg"></a><span>2024-05-0${index + 1}</span><h2><a href="/s/${index}">Harbour news number ${index}</a></h2><p>${PARAGRAPHS[index]}</p></div>`
+    const { htmlOf } = segment(
+      `<title>News</title><nav><a href="/">Home</a></nav><main><h1>News</h1>${times(4, card)}</main>`,
+    )
+    expect(htmlOf('main').replaceAll('https://news.example.com', '')).toContain(
+      `<ul class="items"><li><p><img src="/0.jpg" alt=""><b><a href="/s/0">Harbour news number 0</a></b></p><p><time>2024-05-01</time></p><p>${PARAGRAPHS[0]}</p></li>`,
+    )
+  })
+
+  test('a Chinese table layout with no class names is told apart by structure', () => {
+    const story = times(
+      4,
+      (index) =>
+        `<p>第${index + 1}段。开往外岛的渡轮在夏季每天两班，秋天以后只在赶集的日子开航。没有赶上早班船的旅客，可以在港口办公室等候下一班。</p>`,
+    )
+    const links = times(
+      6,
+      (index) =>
+        `<tr><td>·<a href="/${index}.html">港口扩建工程第${index}期今天正式开工</a></td><td>05-0${index + 1}</td></tr>`,
+    )
+    const page = segment(
+      `<title>渡轮票价调整_海岛新闻网</title><table><tr><td><a href="/">首页</a> | <a href="/n/">新闻</a><tr><td><div><b>渡轮票价调整</b></div><div>2024年5月1日 作者：王小明</div>${story}<td><b>热点新闻</b><table>${links}</table></table>`,
+    )
+    expect(page.head).toMatchObject({
+      title: '渡轮票价调整',
+      language: 'zh',
+      author: '王小明',
+      date: '2024-05-01',
+    })
+    expect(page.htmlOf('main')).toContain(story)
+    expect(page.outline).toContain('list: 热点新闻')
+    expect(page.htmlOf('list')).toContain('<time>05-01</time>')
+  })
+
+  test('a form around the whole page goes with its controls, and keeps its hidden fields', () => {
+    const page = segment(
+      newsPage().replace(
+        '<body>',
+        '<body><form method=post><input type=hidden name=state value=1><p><input name=q></p>',
+      ),
+    )
+    expect(page.htmlOf('form')).toContain('name="state"')
+    expect(page.htmlOf('main')).not.toContain('<form')
+  })
+
+  test('the menu gives channels, with those below them', () => {
+    const menu =
+      '<ul id=menu><li><a href="/news/">News</a><ul><li><a href="/news/local/">Local</a></ul><li><a href="/sport/">Sport</a></ul>'
+    const channels = findChannels(surveyPage(parsePage(`${menu}<p>${PARAGRAPHS[0]}`, { url: URL })).flow, URL)
+    expect(channels).toMatchObject([
+      { name: 'News', channels: [{ name: 'Local' }] },
+      { name: 'Sport', channels: [] },
+    ])
+  })
+})
+
+describe('the head', () => {
+  test('metadata comes before content', () => {
+    const data =
+      '<script type="application/ld+json">{"@graph":[{"author":[{"name":"A. Skipper"}],"datePublished":"2024-05-01T07:10:00Z"}]}</script>'
+    expect(segment(newsPage('<p>By Some Other, June 2, 2023</p>', '', data)).head).toMatchObject({
+      author: 'A. Skipper',
+      date: '2024-05-01T07:10:00Z',
+      language: 'en',
+    })
+    expect(segment(newsPage('<p>By Some Other, June 2, 2023</p>')).head).toMatchObject({
+      author: 'Some Other',
+      date: '2023-06-02',
+    })
+  })
+
+  test('an h1 that names the site is not the headline', () => {
+    const html = `<title>Ferry fares rise - Island Post</title><h1><a href="/">Island Post</a></h1><h2>Ferry fares rise</h2><p>${PARAGRAPHS[0]}`
+    expect(segment(html).head.title).toBe('Ferry fares rise')
+  })
+
+  test('language and direction come from the text where the page is silent or wrong', () => {
+    expect(segment(`<p>${PARAGRAPHS[0]}`).head).toMatchObject({ language: 'en', direction: 'ltr' })
+    expect(segment('<html lang=en><p>تذهب العبارة إلى الجزر البعيدة مرتين في اليوم').head).toMatchObject({
+      language: 'ar',
+      direction: 'rtl',
+    })
+  })
+
+  test.each([
+    ['<a href="ferry.html?page=2" rel="next">More</a>', 'ferry.html?page=2'],
+    ['<a href="b.html">Next page »</a>', 'b.html'],
+    ['<a href="ferry_2.html">下一页</a>', 'ferry_2.html'],
+    ['<a href="ferry-2.html">2</a> <a href="ferry-3.html">3</a>', 'ferry-2.html'],
+    ['<a href="other-story.html" rel="next">Council votes on the harbour plan</a>', undefined],
+    ['<a href="https://other.example/2">Next page</a>', undefined],
+  ])('%s leads on to %s', (link, next) => {
+    expect(segment(newsPage('', link)).head.next).toBe(next && `https://news.example.com/local/${next}`)
+  })
+})
+
+describe('pages with nothing to read', () => {
+  test.each([
+    [
+      '<title>Just a moment...</title><p>Enable JavaScript and cookies to continue<script></script>',
+      'bot-check',
+    ],
+    ['<title>App</title><div id=root></div><script src=/app.js></script>', 'needs-script'],
+    [
+      '<noscript>You need to enable JavaScript to run this app.</noscript><script src=/app.js></script>',
+      'needs-script',
+    ],
+    ['<p>Closed today.<script src=/count.js></script>', undefined],
+    [
+      newsPage(
+        '<p>Sites often ask you to verify you are human.</p>',
+        '<noscript>Please enable JavaScript.</noscript><script></script>',
+      ),
+      undefined,
+    ],
+  ])('page %# has the right notice', (html, notice) => {
+    expect(segment(html).notice).toBe(notice)
+  })
+
+  test('a lone frame or an instant refresh is followed, and several frames are links', () => {
+    expect(segment('<frameset><frame src="a.html"></frameset>').follow).toBe(
+      'https://news.example.com/local/a.html',
+    )
+    expect(segment('<meta http-equiv=refresh content="0; URL=\'/b\'">').follow).toBe(
+      'https://news.example.com/b',
+    )
+    const frames = segment('<frameset><frame src="/a" name="menu"><frame src="/b" name="story"></frameset>')
+    expect(frames.follow).toBeUndefined()
+    expect(frames.htmlOf('main')).toMatch(/\/a">menu<.*\/b">story</)
+  })
+
+  test('an empty page says so', () => {
+    expect(segment('', { contentType: 'text/html' }).htmlOf('main')).toContain('nothing to read')
+  })
+})
+
+test('plain text reflows, keeps its columns and gets live links', () => {
+  const text =
+    'Timetable\r\n\r\nThe ferry to the outer islands runs twice a day in the\r\nsummer <only>. See http://a.example/t.\r\n\r\nPier    Time\r\nNorth   07:10\r\n'
+  const page = segment(text, { contentType: 'text/plain' })
+  expect(page.head.title).toBe('Timetable')
+  expect(page.htmlOf('main')).toBe(
+    '<p>Timetable</p><p>The ferry to the outer islands runs twice a day in the summer &lt;only&gt;. See <a href="http://a.example/t">http://a.example/t</a>.</p><pre>Pier    Time\nNorth   07:10</pre>',
+  )
+})
+
+test.each(['<div>', '<b>', '<ul><li>', '<table><tr><td>', '<span class=a>', '<math><mrow>'])(
+  '100,000 nested %s are flattened',
+  (tags) => {
+    expect(segment(`${tags.repeat(100_000)}The bottom`).htmlOf('main')).toContain('The bottom')
+  },
+)
