@@ -29,6 +29,17 @@ export function hostOf(url: PageUrl): string {
   return new URL(url).hostname
 }
 
+/** The last part of the path, decoded, or else the host. */
+export function fileNameOf(url: string): string {
+  const { pathname, hostname } = new URL(url)
+  const name = pathname.split('/').findLast((part) => part !== '') ?? hostname
+  try {
+    return decodeURIComponent(name)
+  } catch {
+    return name
+  }
+}
+
 function tooLong(): W2mError {
   return new W2mError('url-too-long', `the address is longer than the limit of ${MAX_URL_BYTES} bytes`)
 }

@@ -1,6 +1,6 @@
 import { W2mError } from '../blocks/errors.ts'
 import type { Head } from '../blocks/outline.ts'
-import { hostOf } from '../blocks/page-url.ts'
+import { fileNameOf, hostOf } from '../blocks/page-url.ts'
 import { buildSnapshot, type Snapshot } from '../blocks/snapshot.ts'
 import { type Adapted, ENGINE_VERSION } from '../engine/adapt.ts'
 import { isAdaptable } from '../engine/parse.ts'
@@ -35,7 +35,11 @@ export function registerPageMaker(parts: MakerParts, settings: MakerSettings): v
   serveSplits(parts)
 }
 
-export async function makePage(parts: MakerParts, settings: MakerSettings, request: MakeRequest): Promise<Made> {
+export async function makePage(
+  parts: MakerParts,
+  settings: MakerSettings,
+  request: MakeRequest,
+): Promise<Made> {
   const { signal } = request
   // Another engine would give other blocks, so an unchanged page is adapted again.
   const previous = request.previous?.engine === ENGINE_VERSION ? request.previous : undefined
@@ -93,16 +97,6 @@ function describeFile({ url, contentType, sourceBytes }: Fetched): Snapshot {
     { ...head, mediaType: mediaTypeOf(contentType), ...(sourceBytes > 0 && { size: sourceBytes }) },
     [],
   )
-}
-
-function fileNameOf(url: string): string {
-  const { pathname, hostname } = new URL(url)
-  const name = pathname.split('/').findLast((part) => part !== '') ?? hostname
-  try {
-    return decodeURIComponent(name)
-  } catch {
-    return name
-  }
 }
 
 function noticeError(
