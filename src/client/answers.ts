@@ -10,7 +10,8 @@ import type { Block, ClientOptions, Page } from './types.ts'
 /** How far this device's clock may be behind a signer's. */
 const CLOCK_SKEW_MS = 5 * 60_000
 
-/** No signer can make a record count as fresh for longer. */
+/** A page that may never be cached is still fresh as it arrives, and no signer can make one fresh for ever. */
+const MIN_FRESH_MS = 60_000
 const MAX_FRESH_MS = 24 * 3_600_000
 
 /** A peer's JSON. Only its proof and a block's HTML are read, and neither is believed. */
@@ -30,13 +31,14 @@ export function provePage(answer: Answer, url: PageUrl, beliefs: Beliefs): Omit<
   if (record.url !== url || record.variant !== '') throw lie('the record is for another page')
   if (record.snapshot === null) throw new W2mError('origin-not-found', 'the page is gone from its site')
   const { head, snapshot, leaves } = contentsOf({ id: record.snapshot, rows: outlines })
+  const freshForMs = Math.max(record.freshUntil - record.fetchedAt, MIN_FRESH_MS)
   const { engine, kind, size, width, height, site, ...facts } = head
   return {
     ...facts,
     snapshot,
     fetchedAt: new Date(record.fetchedAt).toISOString(),
     signer: record.signer,
-    stale: beliefs.now > Math.min(record.freshUntil, record.fetchedAt + MAX_FRESH_MS),
+    stale: beliefs.now > record.fetchedAt + Math.min(freshForMs, MAX_FRESH_MS),
     blocks: leaves.map(({ id, role, label, bytes }) => ({ id, role, label, bytes })),
   }
 }

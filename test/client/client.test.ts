@@ -63,6 +63,14 @@ describe('with an honest peer', () => {
     }
   })
 
+  test('a page that may not be cached is not called stale as it arrives', async () => {
+    origin.routes['/live'] = { headers: { 'cache-control': 'no-store' }, body: STORY }
+    const client = clientOf([node.url])
+    const { stale, blocks } = await client.page(origin.url('/live'))
+    expect(stale).toBe(false)
+    expect((await client.block(blocks[1].id)).html).toContain('Part 0.')
+  })
+
   test('a signer that the caller did not name is refused, for a page and for a block alone', async () => {
     const { blocks } = await apiPage(story)
     const wary = clientOf([node.url], { trust: [(await makeSigner()).peerId] })

@@ -3,7 +3,7 @@ import { type BlockElement, type BlockNode, textIn } from '../../blocks/block-tr
 /** Not an HTML element: it stands where a link to a footnote was. Its child is the note's number. */
 export const REFERENCE_TAG = 'footnote'
 
-const MARK = /^[[(]?(?:(?:note |注 ?)?\d{1,4}|[a-z]|[*†‡§]{1,3})[\])]?$/i
+const MARK = /^[[(]?(?:(?:\p{L}{1,6}\s)?\d{1,4}|[a-z]|[*†‡§]{1,3})[\])]?$/iu
 const BACK_MARK = /^(?:[\^↑↩⤴]\ufe0e?\ufe0f?\s?\d*|back|return|jump up.*)$/i
 const NOTE_TAGS = new Set(['li', 'p', 'div', 'dd'])
 const MAX_NOTE_CHARS = 5000

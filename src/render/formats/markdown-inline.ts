@@ -82,7 +82,10 @@ function addTokens(node: BlockNode, within: string[], tokens: Token[]): void {
       text: text.endsWith(' ') ? ' ' : '',
     })
   } else if (tag === 'a' && attributes.href && !within.includes(tag) && !holds(node, REFERENCE_TAG)) {
-    enclose(markup('['), markup(`](${destination(attributes.href)})`), tag)
+    const target = destination(attributes.href)
+    const isBare = children.length === 1 && children[0] === target && target === attributes.href
+    if (isBare) tokens.push(markup(`<${target}>`))
+    else enclose(markup('['), markup(`](${target})`), tag)
   } else if (style && !within.includes(style))
     enclose({ kind: 'open', style }, { kind: 'close', style }, style)
   else if (tag === 'sup' && holds(node, REFERENCE_TAG)) {

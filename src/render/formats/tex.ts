@@ -114,8 +114,18 @@ function convert(node: BlockNode): string {
     case 'mphantom':
       return `\\phantom{${parts.join('')}}`
     default:
-      return parts.join('')
+      return stretchBrackets(parts)
   }
+}
+
+/** In MathML, brackets at the ends of a row grow with what they hold. TeX must be told. */
+function stretchBrackets(parts: string[]): string {
+  const isBracket = (part: string): boolean => /^(?:[()[\]|]|\\[{}|])$/.test(part)
+  const [open = '', close = ''] = [parts[0], parts.at(-1)]
+  const inner = parts.slice(1, -1)
+  const isEnclosed = isBracket(open) && isBracket(close) && !inner.some(isBracket)
+  const isTall = isEnclosed && inner.some((part) => /\\(?:frac|begin|atop|sum|prod|int)\b/.test(part))
+  return isTall ? `\\left${open}${inner.join('')}\\right${close}` : parts.join('')
 }
 
 /** Subscripts and superscripts in turn. */

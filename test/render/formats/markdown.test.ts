@@ -75,6 +75,11 @@ test.each([
     '<a href="https://a.example/"><code>]:</code></a>',
     '[<code>\\]:</code>](https://a.example/)',
   ],
+  [
+    'a link that shows its address',
+    '<a href="https://a.example/a_b">https://a.example/a_b</a>',
+    '<https://a.example/a_b>',
+  ],
   ['definitions', '<dl><dt>Term</dt><dd>Meaning</dd></dl>', '**Term**\n\nMeaning'],
   [
     'a form',
@@ -120,7 +125,7 @@ describe('footnotes', () => {
   const mark = (id, text) => `<sup id="ref-${id}"><a href="${URL}#${id}">${text}</a></sup>`
 
   test('marks and notes become footnotes, without their links back', () => {
-    const html = `<p>One${mark('b', '[7]')}, two${mark('a', '*')}, again${mark('b', '[7]')}</p>
+    const html = `<p>One${mark('b', '[7]')}, two${mark('a', '[n 2]')}, again${mark('b', '[7]')}</p>
       <ol><li id="a"><p>First <a href="${URL}#ref-a">↩</a></p><p>More</p></li><li id="b"><a href="${URL}#ref-b">^</a> Second</li></ol>`
     expect(markdown(html)).toBe('One[^1], two[^2], again[^1]\n\n[^1]: Second\n\n[^2]: First\n\n    More')
   })

@@ -26,6 +26,7 @@ test.each([
     '\\begin{matrix}1&0\\\\0&1\\end{matrix}',
   ],
   ['<mo>{</mo><mtext>at most 5%</mtext><mo>}</mo>', '\\{\\text{at most~5}\\%\\}'],
+  ['<mo>(</mo><mfrac><mi>a</mi><mi>b</mi></mfrac><mo>)</mo>', '\\left(\\frac{a}{b}\\right)'],
   ['<mfrac></mfrac>', '\\frac{}{}'],
 ])('%s is %s', (mathml, tex) => {
   expect(texOf(parseBlock(`<math>${mathml}</math>`)[0] as BlockElement)).toBe(tex)
