@@ -1,5 +1,5 @@
 import { promisify } from 'node:util'
-import { brotliDecompress, gunzip, inflate, inflateRaw } from 'node:zlib'
+import { brotliDecompress, gunzip, gunzipSync, inflate, inflateRaw } from 'node:zlib'
 import { W2mError } from '../blocks/errors.ts'
 
 /** Node 20 has no zstd, so it is not offered. */
@@ -11,15 +11,35 @@ const MAX_ENCODING_LAYERS = 3
 /** `identity`, and what misconfigured servers send for it. */
 const NO_ENCODING = /^(|identity|none|binary|utf-?8)$/
 
+/** Up to here, inflating takes a millisecond or so: on real pages, half the cost of a trip to the thread pool. */
+const MAX_INLINE_BYTES = 512_000
+
 type Decoder = (bytes: Buffer, options: { maxOutputLength: number; chunkSize: number }) => Promise<Buffer>
 
 const DECODERS = new Map<string, Decoder>([
-  ['gzip', promisify(gunzip)],
-  ['x-gzip', promisify(gunzip)],
+  ['gzip', ungzip],
+  ['x-gzip', ungzip],
   ['br', promisify(brotliDecompress)],
   // RFC 9110 wants a zlib wrapper, which some servers leave out.
   ['deflate', (bytes, options) => promisify(hasZlibHeader(bytes) ? inflate : inflateRaw)(bytes, options)],
 ])
+
+/** Gzip ends with the size of what it holds, so one buffer will do. A false size costs only a second try. */
+async function ungzip(bytes: Buffer, { maxOutputLength }: { maxOutputLength: number }): Promise<Buffer> {
+  const claimed = bytes.length < 4 ? 0 : bytes.readUInt32LE(bytes.length - 4)
+  const size = Math.min(Math.max(claimed, 16_384), maxOutputLength)
+  const chunkSize = size + 64
+  try {
+    if (size <= MAX_INLINE_BYTES) return gunzipSync(bytes, { maxOutputLength: size, chunkSize })
+  } catch (error) {
+    if (!isPastLimit(error)) throw error
+  }
+  return promisify(gunzip)(bytes, { maxOutputLength, chunkSize })
+}
+
+function isPastLimit(error: unknown): boolean {
+  return (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE'
+}
 
 function hasZlibHeader(bytes: Buffer): boolean {
   return bytes.length >= 2 && (bytes.readUInt8(0) & 0x0f) === 8 && bytes.readUInt16BE(0) % 31 === 0
@@ -52,7 +72,7 @@ export async function decodeBody(
     try {
       body = await decode(body, { maxOutputLength: maxBytes, chunkSize: 128 * 1024 })
     } catch (cause) {
-      if ((cause as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(maxBytes)
+      if (isPastLimit(cause)) throw tooLarge(maxBytes)
       throw new W2mError('bad-encoding', `the origin's answer is not whole, valid ${layer} data`, { cause })
     }
   }

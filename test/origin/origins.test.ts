@@ -72,6 +72,13 @@ describe('bodies', () => {
     await expect((await setUp({ '/': route })).get()).rejects.toMatchObject(fault('too-large', '20 MB'))
   })
 
+  test('gzip that holds more than its last bytes claim is read whole', async () => {
+    const { get } = await setUp({
+      '/': encoded('gzip', Buffer.concat([gzipSync(PAGE.repeat(99)), gzipSync('!')])),
+    })
+    expect(String((await get()).body)).toBe(`${PAGE.repeat(99)}!`)
+  })
+
   test('a page of exactly the limit is read', async () => {
     const { get } = await setUp({ '/': encoded('gzip', gzipSync(Buffer.alloc(20_000_000))) })
     expect((await get()).body).toHaveLength(20_000_000)
