@@ -19,7 +19,8 @@ export type Chart =
   | (Axes & { kind: 'log-log'; dots: Series[]; lines?: Series[] })
   /** With `log`, bins widen by equal factors, and values that are not positive are left out. */
   | (Axes & { kind: 'histogram'; values: ArrayLike<number>; log?: boolean })
-  | { kind: 'bar'; title: string; bars: Array<{ label: string; value: number }> }
+  /** `text` is written in place of the value. */
+  | { kind: 'bar'; title: string; bars: Array<{ label: string; value: number; text?: string }> }
 
 /** Each has a contrast of 3:1 or more on white and on near black, so one drawing serves both themes. */
 const COLOURS = ['#3b7dd8', '#d9711a', '#2e9e6b', '#c4508f', '#8a6fd1', '#8a8a3a'] as const
@@ -176,7 +177,7 @@ function barOptions({ bars }: Chart & { kind: 'bar' }): Plot.PlotOptions | undef
     marks: [
       Plot.barX(bars, { ...row, x: 'value', fill: colourOf(0), insetTop: 19, insetBottom: 5 }),
       Plot.text(bars, { ...text, frameAnchor: 'left', text: ({ label }) => shorten(label) }),
-      Plot.text(bars, { ...text, frameAnchor: 'right', text: ({ value }) => compact(value) }),
+      Plot.text(bars, { ...text, frameAnchor: 'right', text: (bar) => bar.text ?? compact(bar.value) }),
     ],
   }
 }

@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type Random, shuffle } from '../graph/random.ts'
+import { COPIES } from '../network/distance.ts'
+import { Census } from './census.ts'
+import type { Fleet, Member } from './fleet.ts'
+import type { Origin } from './origin.ts'
+import type { TimedEvent } from './scenario.ts'
+
+const WATCH_EVERY_MS = 100
+/** A repair or a merge that takes longer counts as never done. */
+export const PATIENCE_MS = 60_000
+
+export interface EventsParts {
+  fleet: Fleet
+  origin: Origin
+  random: Random
+  /** The rows and records that the network is to keep. */
+  kept: Set<string>
+  /** Only the DHT repairs. */
+  repairs: boolean
+  signal: AbortSignal
+}
+
+/** Makes the events of one phase happen, and times what the network does about them. */
+export class Events {
+  /** For each loss of nodes, how long it took until every row that survived had its copies again. */
+  readonly repairTimes: number[] = []
+  readonly mergeTimes: number[] = []
+  readonly #parts: EventsParts
+  readonly #aftermath: Array<Promise<unknown>> = []
+
+  constructor(parts: EventsParts) {
+    this.#parts = parts
+  }
+
+  /** Resolves once the event has happened. Joining, handing over and repair go on behind it. */
+  async play(event: TimedEvent): Promise<void> {
+    const { fleet, origin, signal } = this.#parts
+    if (event.origin === 'change') await origin.change(signal)
+    else if (event.origin) origin.isOn = event.origin === 'on'
+
+    if (event.thaw) for (const member of fleet.members) member.isFrozen = false
+    for (const member of this.#pick(event.crash, event)) this.#follow(fleet.remove(member, 'crash'))
+    for (const member of this.#pick(event.leave, event)) this.#follow(fleet.remove(member, 'stop'))
+    for (const member of this.#pick(event.freeze, event)) member.isFrozen = true
+    if ((event.crash || event.leave || event.freeze) && this.#parts.repairs) this.#watchRepair()
+    for (let count = 0; count < (event.join ?? 0); count++) this.#follow(fleet.join())
+
+    if (event.partition) fleet.links.isSplit = event.partition === 'split'
+    if (event.partition === 'heal') this.#time(this.mergeTimes, () => fleet.isMerged())
+  }
+
+  async settled(): Promise<void> {
+    await Promise.all(this.#aftermath)
+  }
+
+  #pick(count: number | undefined, { which }: TimedEvent): Member[] {
+    if (count === undefined) return []
+    const serving = this.#parts.fleet.serving()
+    if (which === 'fullest') return new Census(serving).fullest(count)
+    return (which === 'random' ? shuffle(serving, this.#parts.random) : serving).slice(0, count)
+  }
+
+  #watchRepair(): void {
+    const { fleet, kept } = this.#parts
+    const keys = [...kept]
+    this.#time(this.repairTimes, () => {
+      const serving = fleet.serving()
+      const census = new Census(serving)
+      // A row with no copy left cannot be repaired, and counts among the lost.
+      const isWhole = (copies: number): boolean => copies === 0 || copies >= Math.min(COPIES, serving.length)
+      return keys.every((key) => isWhole(census.holdersOf(key).length))
+    })
+  }
+
+  #time(times: number[], isDone: () => boolean): void {
+    const start = performance.now()
+    const watch = async (): Promise<number> => {
+      while (!isDone()) {
+        if (performance.now() - start > PATIENCE_MS) return Number.POSITIVE_INFINITY
+        await sleep(WATCH_EVERY_MS, undefined, { signal: this.#parts.signal })
+      }
+      return performance.now() - start
+    }
+    this.#follow(watch().then((ms) => times.push(ms)))
+  }
+
+  #follow(work: Promise<unknown>): void {
+    // A failure is thrown by `settled`. Until then it must not count as unhandled.
+    work.catch(() => {})
+    this.#aftermath.push(work)
+  }
+}
