@@ -16,6 +16,8 @@ import { Reader } from './read.ts'
 
 export interface PortalSettings {
   fetch: boolean
+  /** Bounds the cache of responses, for simulations of small nodes. */
+  cacheBytes?: number | undefined
 }
 
 type Route = (exchange: Exchange) => Promise<void>
@@ -32,7 +34,7 @@ const PREFLIGHT_HEADERS = {
 
 /** Answers on every host name that is not a site's. */
 export function createPortal(parts: Parts, settings: PortalSettings, extraRoutes: Routes = {}): Handler {
-  const cache = new ResponseCache(parts)
+  const cache = new ResponseCache(parts, settings.cacheBytes)
   const routes = createRoutes(parts, settings, cache)
 
   return (request, response, visit) => {

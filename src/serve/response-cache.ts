@@ -8,7 +8,7 @@ import { signalOf } from './handler.ts'
 
 export const MAX_CACHE_BYTES = 32_000_000
 const MAX_ENTRY_BYTES = 1_000_000
-/** What the objects around one body weigh, from a heap snapshot. */
+/** An estimate of the objects and headers around one body. */
 const ENTRY_OVERHEAD_BYTES = 1500
 
 /** After this a page is asked for again, however fresh: that renews its lease, and finds a newer record. */
@@ -60,9 +60,10 @@ export class ResponseCache {
       'Requests answered from the cache of rendered responses',
     )
     this.#saved = meter.counter('bytes_saved', 'Bytes of originals, less the bytes that readers got for them')
+    const maxSize = Math.max(1, Math.min(maxBytes, MAX_CACHE_BYTES))
     this.#entries = new LRUCache({
-      maxSize: maxBytes,
-      maxEntrySize: Math.min(MAX_ENTRY_BYTES, maxBytes),
+      maxSize,
+      maxEntrySize: Math.min(MAX_ENTRY_BYTES, maxSize),
       sizeCalculation: ({ prepared, subject = '' }, key) =>
         prepared.body.length + 2 * key.length + subject.length + ENTRY_OVERHEAD_BYTES,
     })
