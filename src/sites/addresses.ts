@@ -1,11 +1,15 @@
 import { createHmac } from 'node:crypto'
 import { isIP } from 'node:net'
+import { digestOf } from '../blocks/digest.ts'
 import type { Site } from './site.ts'
 
 export const OWN_PATH = '/.w2m/'
 export const IMAGE_PATH = `${OWN_PATH}image`
 
 const BLOCK_PARAMETER = /([?&])blockid=([^&]*)(&?)/
+
+/** Not the site's digest, which peers are told. */
+const secrets = new WeakMap<Site, string>()
 
 /** Where a visitor came in. */
 export interface Entrance {
@@ -66,10 +70,15 @@ export class Addresses {
     return mobile.startsWith(here) && mobile[here.length] !== '/' ? mobile.slice(here.length - 1) : mobile
   }
 
-  /** Where the scaled picture is. One on another host goes through the node's own route. */
-  image(address: string): string {
+  /**
+   * Where the scaled picture is. One on another host goes through the node's own route.
+   *
+   * @param isPersonal Its address may hold the visitor's token, so it must reach no cache and no peer.
+   */
+  image(address: string, isPersonal: boolean): string {
     if (this.toMobile(address) !== undefined) return this.link(address)
-    return `${IMAGE_PATH}?${new URLSearchParams({ url: address, key: imageKey(this.#site, address) })}`
+    const query = new URLSearchParams({ url: address, key: imageKey(this.#site, address) })
+    return `${IMAGE_PATH}?${query}${isPersonal ? '&personal' : ''}`
   }
 
   #isOwnPort({ port }: URL): boolean {
@@ -89,8 +98,10 @@ export function isOwn(site: Site, address: string): boolean {
 }
 
 /** Shows that a page of the site named this picture. Every node with the same site file makes the same key. */
-export function imageKey({ origin, domains, rules, channels }: Site, address: string): string {
-  const secret = JSON.stringify([origin, domains, rules, channels])
+export function imageKey(site: Site, address: string): string {
+  const secret =
+    secrets.get(site) ?? digestOf(JSON.stringify([site.origin, site.domains, site.rules, site.channels]))
+  secrets.set(site, secret)
   return createHmac('sha256', secret).update(address).digest('base64url').slice(0, 12)
 }
 

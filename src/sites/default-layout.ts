@@ -1,4 +1,4 @@
-import { STYLE } from '../render/shell.ts'
+import { STYLE } from '../render/style.ts'
 
 export const DEFAULT_LAYOUT_NAME = 'w2m/layout'
 
@@ -36,11 +36,12 @@ export const DEFAULT_LAYOUT = `
 <!doctype html><html{% if page.language != "" %} lang="{{ page.language }}"{% endif %} dir="{{ page.direction }}">
 <meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
 <meta name="color-scheme" content="light dark">
-<title>{{ page.title | default: site.name }}</title><link rel="canonical" href="{{ page.original }}">
+<title>{{ page.title | default: site.name }}</title>
+{% if page.original %}<link rel="canonical" href="{{ page.original }}">{% endif %}
 <style>{{ site.style }}</style>{% block head %}{% endblock %}<body>
 {% block header %}<header class="s-head"><a href="{{ site.home }}">{{ site.name }}</a></header>{{ page.menu }}{% endblock %}
 <main>{{ page.notice }}{% block content %}{% endblock %}</main>
 {% block footer %}<footer class="s-foot w-small">
 <a href="{{ site.home }}">{{ words.home }}</a><a href="#">{{ words.top }}</a>
-<a href="{{ page.original }}">{{ words.original }}</a></footer>{% endblock %}
+{% if page.original %}<a href="{{ page.original }}">{{ words.original }}</a>{% endif %}</footer>{% endblock %}
 `.replaceAll('\n', '')

@@ -1,4 +1,3 @@
-import type { Role } from '../blocks/outline.ts'
 import { type Content, type Html, html } from '../render/html.ts'
 import type { Item } from '../rules/take.ts'
 import type { Menu, MenuEntry } from './channels.ts'
@@ -44,13 +43,13 @@ export function pagerHtml({ number, count, previous, next }: Pager, words: Words
     </nav>`
 }
 
-export type AsideView = { role: Role; label: string } & ({ html: Html } | { link: string })
+export type AsideView = { label: string; isOpen: boolean } & ({ html: Html } | { link: string })
 
-/** Forms lie open, other small parts unfold on a tap, and large ones are links. */
+/** Small parts unfold on a tap, and large ones are links. */
 export function asidesHtml(asides: AsideView[]): Content {
   const part = (aside: AsideView): Html =>
     'link' in aside
       ? html`<a href="${aside.link}">${aside.label} ›</a>`
-      : html`<details${aside.role === 'form' && html` open`}><summary>${aside.label}</summary>${aside.html}</details>`
+      : html`<details${aside.isOpen && html` open`}><summary>${aside.label}</summary>${aside.html}</details>`
   return asides.length > 0 && html`<div class="s-more">${asides.map(part)}</div>`
 }

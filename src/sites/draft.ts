@@ -6,6 +6,7 @@ import { type Channel, findChannels } from '../engine/menus.ts'
 import { parsePage } from '../engine/parse.ts'
 import { readSourcePage } from '../rules/source-page.ts'
 import { draftLists } from './draft-lists.ts'
+import { findSiteName } from './page-surroundings.ts'
 import type { PageJob } from './site-page.ts'
 
 export type DraftJob = Pick<PageJob, 'url' | 'bytes' | 'contentType'> & { domain?: string | undefined }
@@ -14,8 +15,9 @@ export type DraftJob = Pick<PageJob, 'url' | 'bytes' | 'contentType'> & { domain
 export function draftSite({ url, bytes, contentType, domain }: DraftJob): string {
   const { text, charset } = decodePage(bytes, contentType)
   const { origin, hostname } = new URL(url)
-  const { flow, meta } = surveyPage(parsePage(text, { url, contentType, charset }))
-  const channels = findChannels(flow, url).map((channel) => shortChannel(channel, origin))
+  const page = parsePage(text, { url, contentType, charset })
+  const survey = surveyPage(page)
+  const channels = findChannels(survey.flow, url).map((channel) => shortChannel(channel, origin))
   const lists = draftLists(readSourcePage(text, { url, charset }).root)
   // The page may lack the smaller lists another day, and should still be shown by its rule.
   const blocks = lists.map((list, index) => [
@@ -27,7 +29,7 @@ export function draftSite({ url, bytes, contentType, domain }: DraftJob): string
     version: 1,
     origin,
     domains: [domain ?? (isAddress ? 'm.localhost' : `m.${hostname.replace(/^www\./, '')}`)],
-    name: meta.get('og:site_name') || undefined,
+    name: findSiteName(page, survey),
     channels: channels.length > 0 ? channels : undefined,
     rules: lists.length > 0 ? [{ url: patternFor(url), blocks: Object.fromEntries(blocks) }] : undefined,
   })

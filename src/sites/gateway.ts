@@ -7,18 +7,23 @@ import type { Opened } from '../origin/origins.ts'
 import type { Parts } from '../pages/parts.ts'
 import { type Handler, signalOf, type Visit } from '../serve/handler.ts'
 import type { ResponseCache } from '../serve/response-cache.ts'
-import { Addresses, IMAGE_PATH, imageKey, OWN_PATH, takeBlockId } from './addresses.ts'
+import { Addresses, OWN_PATH, takeBlockId } from './addresses.ts'
 import { hasCookies } from './cookies.ts'
 import { Handovers } from './handovers.ts'
 import { headersForOrigin, loopMark } from './headers.ts'
 import { type Exchange, sendAlone } from './lone-answer.ts'
-import { askOrigin } from './origin-answer.ts'
+import { sendOutsidePicture } from './outside-pictures.ts'
 import { SharedAnswers } from './shared-answer.ts'
 import { nameOf, type Site } from './site.ts'
 import { cacheSecondsFor, SiteMaker, variantOf, whyUnshared } from './site-maker.ts'
+import { type FetchSettings, SiteOrigin } from './site-origin.ts'
 import { SiteWork } from './site-work.ts'
 
-const MAX_UNSHARED_ADDRESSES = 5000
+const MAX_UNSHARED_BYTES = 1_000_000
+const ENTRY_OVERHEAD_BYTES = 100
+
+/** Some carriers' gateways send the whole address, which RFC 9112 section 3.2.2 allows. */
+const ABSOLUTE_FORM = /^https?:\/\/[^/]*(?=\/)/i
 
 /** Asking the network for these would only cost a round trip, and perhaps a second fetch. */
 const FILE_PATH =
@@ -27,22 +32,25 @@ const FILE_PATH =
 /** One version of one site on this node: the way of its requests. */
 export class SiteGateway {
   readonly site: Site
-  readonly #parts: Parts
+  readonly #origin: SiteOrigin
   readonly #cache: ResponseCache
   readonly #work: SiteWork
   readonly #shared: SharedAnswers
   readonly #handovers = new Handovers()
   /** Addresses whose last anonymous answer could not be shared. The next visitor goes straight to the origin. */
-  readonly #unshared = new LRUCache<string, true>({ max: MAX_UNSHARED_ADDRESSES })
+  readonly #unshared = new LRUCache<string, true>({
+    maxSize: MAX_UNSHARED_BYTES,
+    sizeCalculation: (_, url) => url.length + ENTRY_OVERHEAD_BYTES,
+  })
   readonly #unregister: () => void
 
-  constructor(parts: Parts, site: Site, cache: ResponseCache) {
+  constructor(parts: Parts, settings: FetchSettings, site: Site, cache: ResponseCache) {
     this.site = site
-    this.#parts = parts
+    this.#origin = new SiteOrigin(parts.origins, site, settings)
     this.#cache = cache
     this.#work = new SiteWork(parts, site)
     this.#shared = new SharedAnswers(parts.pages, site, this.#work)
-    const maker = new SiteMaker(parts.origins, site, this.#work, this.#handovers)
+    const maker = new SiteMaker(this.#origin, site, this.#work, this.#handovers)
     this.#unregister = parts.pages.register(variantOf(site), (request) => maker.make(request))
   }
 
@@ -54,6 +62,13 @@ export class SiteGateway {
     const { digest, ignoreCookies } = this.site
     const name = nameOf(this.site)
     const version = digest.slice(0, 8)
+    const pictures = {
+      site: this.site,
+      origin: this.#origin,
+      work: this.#work,
+      shared: this.#shared,
+      cache: this.#cache,
+    }
     return (request, response, visit) => {
       visit.site = name
       const { method, url, headers } = request
@@ -65,7 +80,8 @@ export class SiteGateway {
       if (isPlainRead && !isPersonal && this.#cache.send(request, response, key)) return
       const port = /:\d{1,5}$/.exec(headers.host ?? '')?.[0] ?? ''
       const addresses = new Addresses(this.site, { scheme: visit.scheme, domain, port })
-      if (url?.startsWith(OWN_PATH)) return this.#sendOutsideImage(request, response, addresses, key)
+      if (url?.startsWith(OWN_PATH))
+        return sendOutsidePicture(pictures, request, response, { addresses, key })
       return this.#answer(request, response, { visit, addresses, key, isPersonal, isPlainRead })
     }
   }
@@ -79,11 +95,12 @@ export class SiteGateway {
     if (request.headers['cdn-loop']?.includes(loopMark(site))) {
       throw new W2mError('redirect-loop', "the site's origin leads back to its mobile domain")
     }
-    const { target, blockId } = takeBlockId(request.url ?? '')
+    const { target, blockId } = takeBlockId((request.url ?? '').replace(ABSOLUTE_FORM, ''))
     if (!target.startsWith('/')) throw new W2mError('bad-request', 'the address must be a path')
     const url = parsePageUrl(addresses.origin + target)
     const exchange = {
       site,
+      origin: this.#origin,
       work: this.#work,
       request,
       response,
@@ -125,35 +142,7 @@ export class SiteGateway {
     const hasBody = 'transfer-encoding' in request.headers || Number(request.headers['content-length']) > 0
     const headers = headersForOrigin(this.site, request, addresses, visit.address)
     const options = { method: request.method, target, headers, body: hasBody ? request : undefined, signal }
-    return askOrigin(this.#parts.origins, this.site, url, options)
-  }
-
-  /** A picture that a page takes from another host. If it cannot be scaled, the browser fetches it there. */
-  async #sendOutsideImage(
-    request: IncomingMessage,
-    response: ServerResponse,
-    addresses: Addresses,
-    key: string,
-  ): Promise<void> {
-    const { pathname, searchParams } = new URL(request.url ?? '', addresses.origin)
-    const address = searchParams.get('url') ?? ''
-    if (
-      pathname !== IMAGE_PATH ||
-      searchParams.get('key') !== imageKey(this.site, address) ||
-      addresses.toMobile(address)
-    ) {
-      throw new W2mError('not-found', 'no page of this site leads to this address')
-    }
-    const url = parsePageUrl(address)
-    if (this.#cache.send(request, response, key)) return
-    try {
-      await this.#cache.answer(request, response, key, (signal) =>
-        this.#shared.answer({ url, addresses, signal }),
-      )
-    } catch (error) {
-      if (!(error instanceof W2mError)) throw error
-      response.writeHead(302, { Location: url, 'Cache-Control': 'no-store' }).end()
-    }
+    return this.#origin.ask(url, options)
   }
 }
 

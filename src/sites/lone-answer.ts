@@ -13,8 +13,9 @@ import {
   SITE_PAGE_HEADERS,
   takesGzip,
 } from './headers.ts'
-import { kindOf, readBody, withBody } from './origin-answer.ts'
+import { kindOf, withBody } from './origin-answer.ts'
 import type { Site } from './site.ts'
+import type { SiteOrigin } from './site-origin.ts'
 import type { SiteWork } from './site-work.ts'
 
 /** Of an origin's headers, those that still hold once its page has been adapted. */
@@ -24,6 +25,7 @@ const KEPT_WITH_PAGE =
 /** One visitor's request, with all that answering it needs. */
 export interface Exchange {
   site: Site
+  origin: SiteOrigin
   work: SiteWork
   request: IncomingMessage
   response: ServerResponse
@@ -46,7 +48,7 @@ export async function sendAlone(exchange: Exchange, answer: Opened): Promise<voi
 }
 
 async function sendPage(exchange: Exchange, answer: Opened): Promise<void> {
-  const { site, work, request, response, url, addresses, signal } = exchange
+  const { site, origin, work, request, response, url, addresses, signal } = exchange
   const passed = Object.entries(headersForVisitor(answer.headers, answer.url, addresses))
   const headers: ResponseHeaders = {
     ...SITE_PAGE_HEADERS,
@@ -58,22 +60,24 @@ async function sendPage(exchange: Exchange, answer: Opened): Promise<void> {
       .writeHead(status, { ...headers, 'Content-Type': HTML_TYPE, 'Cache-Control': 'no-store' })
       .end()
   }
-  const { bytes } = await readBody(answer)
+  const { bytes } = await origin.read(answer)
   const job = { site, url, bytes, contentType: answer.headers['content-type'], usesRules: status < 300 }
   const { html, notes } = await work.whole({ ...job, entrance: addresses.entrance }, { signal })
   const page = { status, headers, contentType: HTML_TYPE, body: html, source: 'origin' } as const
   if (notes.location === undefined || status !== 200) return sendAnswer(request, response, page)
-  // The page only leads on, by a frame or a refresh.
-  headers.location = addresses.toMobile(notes.location) ?? notes.location
-  await sendAnswer(request, response, { ...page, status: 303, body: '' })
+  // The page leads on by a frame or a refresh. One that waits has something to say, such as "wrong password".
+  const onward = addresses.toMobile(notes.location) ?? notes.location
+  if (notes.waitSeconds) headers.refresh = `${notes.waitSeconds}; url=${onward}`
+  else headers.location = onward
+  await sendAnswer(request, response, notes.waitSeconds ? page : { ...page, status: 303, body: '' })
 }
 
-async function scaled({ work, request, signal }: Exchange, answer: Opened): Promise<Opened> {
+async function scaled({ origin, work, request, signal }: Exchange, answer: Opened): Promise<Opened> {
   const { etag, 'accept-ranges': _, ...rest } = answer.headers
   // The bytes are no longer the origin's, so no range of its own may be joined to them.
   const headers = { ...rest, ...(etag && { etag: etag.replace(/^(?:W\/)?/, 'W/') }) }
   if (request.method === 'HEAD') return { ...answer, headers: { ...headers, 'content-length': undefined } }
-  const { bytes } = await readBody(answer)
+  const { bytes } = await origin.read(answer)
   const image = await work.scale(bytes, { signal })
   if (image === undefined) return withBody(answer, bytes)
   return withBody({ ...answer, headers: { ...headers, 'content-type': image.mediaType } }, image.body)

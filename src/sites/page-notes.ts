@@ -10,11 +10,14 @@ const notesSchema = z.object({
   blocks: z.array(z.string()).optional(),
   /** An address that says which channel the page belongs to, where its own does not. */
   channelAt: z.string().optional(),
-  /** The page's own menu, for a site without channels. */
+  /** The site's name and menu as the page shows them, where the site file has none. */
+  siteName: z.string().optional(),
   channels: z.array(channelSchema).optional(),
   /** Of a redirect, whose `location` is an address of the origin's. */
   status: z.int().min(300).max(399).optional(),
   location: z.string().optional(),
+  /** How long a page that leads on by `meta` refresh is shown first. */
+  waitSeconds: z.int().optional(),
 })
 
 /** What a site keeps with a page, in the root outline. */

@@ -2,7 +2,7 @@ import { decodePage } from '../engine/decode.ts'
 import { findMarker, markerExpression } from '../rules/markers.ts'
 import type { Fields } from '../rules/schema.ts'
 import type { Item } from '../rules/take.ts'
-import { applyRule, decisiveMiss, type Taken } from './apply-rule.ts'
+import { applyRule, type Taken } from './apply-rule.ts'
 import { textOfHtml } from './page-text.ts'
 import { renderWhole } from './render-screen.ts'
 import { nameOf, ruleFor } from './site.ts'
@@ -37,7 +37,7 @@ export function previewPage(job: PageJob): Preview {
   const { text, charset } = decodePage(bytes, contentType)
   const rule = ruleFor(site, url)
   const taken = rule ? applyRule(rule, text, { url, charset }) : []
-  const { html, fault } = renderWhole({
+  const { html, fault, miss } = renderWhole({
     ...job,
     entrance: { scheme: 'http', domain: nameOf(site), port: '' },
   })
@@ -45,7 +45,7 @@ export function previewPage(job: PageJob): Preview {
     url,
     charset,
     rule: rule ? { number: rule.number, url: rule.url, template: rule.template } : null,
-    shownBy: taken.length > 0 && decisiveMiss(taken) === undefined ? 'rule' : 'engine',
+    shownBy: taken.length > 0 && miss === undefined ? 'rule' : 'engine',
     blocks: Object.fromEntries(taken.map((one) => [one.name, previewBlock(one, text)])),
     templateFault: fault,
     html,

@@ -47,7 +47,18 @@ export function renderWhole(
   const parts = main.map(({ html }, index) => ({ block: notes.blocks?.[index], html }))
   const asides = hasMain ? regions.filter(({ role }) => role !== 'main') : []
   return {
-    ...renderScreen({ site, entrance, url, head, notes, parts, asides, number: 1, count: 1 }),
+    ...renderScreen({
+      site,
+      entrance,
+      url,
+      head,
+      notes,
+      parts,
+      asides,
+      number: 1,
+      count: 1,
+      isPersonal: true,
+    }),
     notes,
     miss,
   }

@@ -1,18 +1,19 @@
+import { parse } from 'tldts'
 import type { Head, Role } from '../blocks/outline.ts'
 import { type Rewrite, renderBlock, scaleDown } from '../render/block.ts'
 import { type Content, Html, html } from '../render/html.ts'
-import { addressKindOf, type Fields } from '../rules/schema.ts'
-import type { Item } from '../rules/take.ts'
 import { Addresses, type Entrance, withBlockId } from './addresses.ts'
+import { type Part, ruleContent, viewBlocks } from './block-views.ts'
 import { menuFor } from './channels.ts'
 import { DEFAULT_STYLE } from './default-layout.ts'
-import { asidesHtml, listHtml, menuHtml, pagerHtml } from './default-parts.ts'
+import { asidesHtml, menuHtml, pagerHtml } from './default-parts.ts'
 import { Markup } from './liquid.ts'
-import { itemsFromHtml } from './list-blocks.ts'
 import type { PageNotes } from './page-notes.ts'
 import { textOfHtml } from './page-text.ts'
 import { nameOf, type Site } from './site.ts'
-import { wordsFor } from './words.ts'
+import { translateLabel, wordsFor } from './words.ts'
+
+const MIN_MAIN_CHARS = 120
 
 /** All that one response shows. Its HTML has origin addresses, and is not yet trusted. */
 export interface Screen {
@@ -22,8 +23,9 @@ export interface Screen {
   url: string
   head: Head
   notes: PageNotes
-  /** `block` names the rule's block that a part belongs to. */
-  parts: Array<{ block?: string | undefined; html: string }>
+  /** It is for one visitor alone. */
+  isPersonal?: boolean | undefined
+  parts: Part[]
   asides: Array<{ role: Role; label: string } & ({ html: string } | { blockId: string })>
   /** The label of the part that the screen belongs to, if that is not the main content. */
   within?: string | undefined
@@ -35,14 +37,6 @@ export interface Screen {
   /** For links to an anchor of this same page: the block that holds it, or '' if this screen does. */
   anchors?: Map<string, string> | undefined
   notice?: 'stale' | 'changed' | undefined
-}
-
-interface BlockView {
-  type: string
-  description: string | undefined
-  html: Markup
-  text: string
-  items?: Item[]
 }
 
 /** What a template sees. docs/templates.md lists it, and it is public. */
@@ -58,7 +52,10 @@ export function variablesOf(screen: Screen) {
   const rewrite: Rewrite = {
     link,
     form: link,
-    image: (picture) => ({ ...scaleDown(picture, site.imageWidth), src: addresses.image(picture.src) }),
+    image: (picture) => ({
+      ...scaleDown(picture, site.imageWidth),
+      src: addresses.image(picture.src, screen.isPersonal === true),
+    }),
   }
   const words = wordsFor(head.language)
   const menu = menuFor(notes.channels ?? site.channels, site.origin, notes.channelAt ?? url, link)
@@ -67,11 +64,11 @@ export function variablesOf(screen: Screen) {
   const nextPage = screen.within === undefined && head.next !== undefined ? link(head.next) : undefined
   const pager = { number, count, previous: linkTo(screen.previous), next: linkTo(screen.next) ?? nextPage }
 
-  const blocks = blocksOf(screen, addresses, rewrite)
+  const blocks = viewBlocks(site.rules[(notes.rule ?? 0) - 1], screen.parts, rewrite)
   const content = notes.blocks
     ? ruleContent(blocks)
     : screen.parts.map((part) => renderBlock(part.html, rewrite)).join('')
-  const title = screen.within ?? head.title
+  const title = screen.within === undefined ? head.title : translateLabel(screen.within, head.language)
   const byline =
     number === 1 &&
     !notes.blocks &&
@@ -79,12 +76,16 @@ export function variablesOf(screen: Screen) {
     [head.author, head.date?.slice(0, 10)].filter(Boolean).join(' · ')
   const heading = html`${title !== '' && !startsWith(content, title) && html`<h1>${title}</h1>`}
     ${byline && html`<p class="w-small">${byline}</p>`}`
+  const isSlight = screen.within === undefined && textOfHtml(content).length < MIN_MAIN_CHARS
   const asides = asidesHtml(
-    screen.asides.map((aside) =>
-      'html' in aside
-        ? { ...aside, html: new Html(renderBlock(aside.html, rewrite)) }
-        : { ...aside, link: withBlockId(link(url), aside.blockId) },
-    ),
+    screen.asides.map(({ role, label, ...aside }) => ({
+      label: translateLabel(label, head.language),
+      // Where the main content is slight, what the visitor came for may lie in any other part.
+      isOpen: role === 'form' || (role !== 'navigation' && isSlight),
+      ...('html' in aside
+        ? { html: new Html(renderBlock(aside.html, rewrite)) }
+        : { link: withBlockId(link(url), aside.blockId) }),
+    })),
   )
 
   return {
@@ -92,7 +93,7 @@ export function variablesOf(screen: Screen) {
     channels: menu.channels,
     words,
     site: {
-      name: site.name ?? nameOf(site),
+      name: site.name ?? notes.siteName ?? nameOf(site),
       home: link(`${site.origin}/`),
       domain: screen.entrance.domain,
       origin: site.origin,
@@ -102,7 +103,7 @@ export function variablesOf(screen: Screen) {
       ...pager,
       title: head.title,
       url: link(url),
-      original: url,
+      original: isPublic(url) ? url : undefined,
       language: head.language,
       direction: head.direction,
       author: head.author,
@@ -118,50 +119,9 @@ export function variablesOf(screen: Screen) {
   }
 }
 
-/** The rule's blocks that are on this screen. */
-function blocksOf(
-  { site, notes, parts }: Screen,
-  addresses: Addresses,
-  rewrite: Rewrite,
-): Record<string, BlockView> {
-  const views: Record<string, BlockView> = {}
-  for (const [name, block] of Object.entries(site.rules[(notes.rule ?? 0) - 1]?.blocks ?? {})) {
-    const own = parts.filter((part) => part.block === name).map((part) => part.html)
-    if (own.length === 0) continue
-    const items =
-      block.type === 'list'
-        ? itemsFromHtml(own.join('')).map((item) => mobileItem(item, block.fields, addresses))
-        : undefined
-    const shown = items ? listHtml(items).toString() : own.map((part) => renderBlock(part, rewrite)).join('')
-    const { type, description } = block
-    views[name] = {
-      type,
-      description,
-      html: new Markup(shown),
-      text: textOfHtml(shown),
-      ...(items && { items }),
-    }
-  }
-  return views
-}
-
-function mobileItem(item: Item, fields: Fields, addresses: Addresses): Item {
-  const mobile: Item = {}
-  for (const [name, field] of Object.entries(fields)) {
-    const [value, kind] = [Object.hasOwn(item, name) ? item[name] : undefined, addressKindOf(name, field)]
-    // The item may come from a peer, so its addresses are checked again.
-    if (value === undefined || (kind !== undefined && !/^https?:\/\//.test(value))) continue
-    mobile[name] = kind === undefined ? value : addresses[kind](value)
-  }
-  return mobile
-}
-
-/** The blocks in the rule's order. `title` is the page's heading already. Several lists each get theirs. */
-function ruleContent(blocks: Record<string, BlockView>): string {
-  const shown = Object.entries(blocks).filter(([name, { type }]) => name !== 'title' || type === 'list')
-  const section = ([, { description, items, html: markup }]: [string, BlockView]): string =>
-    html`${items && description && shown.length > 1 && html`<h2>${description}</h2>`}` + markup.valueOf()
-  return shown.map(section).join('')
+/** An owner may give a back end's own address as the origin, which no visitor could follow. */
+function isPublic(url: string): boolean {
+  return parse(url).isIcann === true
 }
 
 function startsWith(content: string, title: string): boolean {

@@ -4,15 +4,16 @@ import type { PageUrl } from '../blocks/page-url.ts'
 import { buildSnapshot, type Snapshot } from '../blocks/snapshot.ts'
 import { ENGINE_VERSION } from '../engine/adapt.ts'
 import { mediaTypeOf } from '../origin/headers.ts'
-import type { Opened, Origins } from '../origin/origins.ts'
+import type { Opened } from '../origin/origins.ts'
 import type { Made, MakeRequest } from '../pages/page.ts'
 import { isOwn } from './addresses.ts'
 import { hasCookies } from './cookies.ts'
 import type { Handovers } from './handovers.ts'
 import { anonymousHeaders } from './headers.ts'
-import { askOrigin, kindOf, readBody, redirectOf, withBody } from './origin-answer.ts'
+import { kindOf, redirectOf, withBody } from './origin-answer.ts'
 import { NOTES_VERSION, writeNotes } from './page-notes.ts'
 import { ruleFor, type Site } from './site.ts'
+import type { SiteOrigin } from './site-origin.ts'
 import type { SiteWork } from './site-work.ts'
 
 /** A narrow picture goes out as it is, however long its animation. One past this is not kept. */
@@ -41,7 +42,7 @@ export function whyUnshared(site: Site, answer: Opened): W2mError | undefined {
     return new W2mError('origin-error', `the site answered ${status}`, details)
   const alone = (cause: string): W2mError => new W2mError('personal', `the answer is not shared: ${cause}`)
   if (hasCookies(headers['set-cookie'] ?? [], site.ignoreCookies)) return alone('it sets a cookie')
-  if (/\b(?:no-store|private)\b/i.test(headers['cache-control'] ?? '')) return alone('the origin forbids it')
+  if (forbidsSharing(answer)) return alone('the origin forbids it')
   // A temporary redirect may hold a session in its address.
   if ((status === 301 || status === 308) && redirectOf(answer) !== undefined) return undefined
   if (status !== 200) return alone(`its status is ${status}`)
@@ -50,13 +51,13 @@ export function whyUnshared(site: Site, answer: Opened): W2mError | undefined {
 
 /** Turns a site's anonymous answers into snapshots, for this node's visitors or for a peer's. */
 export class SiteMaker {
-  readonly #origins: Origins
+  readonly #origin: SiteOrigin
   readonly #site: Site
   readonly #work: SiteWork
   readonly #handovers: Handovers
 
-  constructor(origins: Origins, site: Site, work: SiteWork, handovers: Handovers) {
-    this.#origins = origins
+  constructor(origin: SiteOrigin, site: Site, work: SiteWork, handovers: Handovers) {
+    this.#origin = origin
     this.#site = site
     this.#work = work
     this.#handovers = handovers
@@ -101,7 +102,7 @@ export class SiteMaker {
       ...(PICTURE_PATH.test(new URL(url).pathname) && { referer: `${site.origin}/` }),
     }
     const validators = { 'if-none-match': previous?.etag, 'if-modified-since': previous?.lastModified }
-    const answer = await askOrigin(this.#origins, site, url, {
+    const answer = await this.#origin.ask(url, {
       headers: { ...headers, ...validators },
       signal,
     })
@@ -118,17 +119,11 @@ export class SiteMaker {
     throw refusal
   }
 
-  /** A picture on another host, such as a content network. It passes the address guard like any request. */
   async #askElsewhere(url: PageUrl, signal: AbortSignal): Promise<Opened> {
-    const headers = { ...anonymousHeaders(this.#site), accept: 'image/*', referer: `${this.#site.origin}/` }
-    const answer = await this.#origins.open(url, { headers, signal })
-    if (
-      kindOf(answer) === 'image' &&
-      !/\b(?:no-store|private)\b/i.test(answer.headers['cache-control'] ?? '')
-    )
-      return answer
+    const answer = await this.#origin.askForPicture(url, signal)
+    if (!forbidsSharing(answer)) return answer
     answer.body.destroy()
-    throw new W2mError('bad-image', 'it is not a picture that can be scaled and shared')
+    throw new W2mError('personal', 'its host forbids sharing the picture')
   }
 
   async #snapshot(
@@ -142,7 +137,7 @@ export class SiteMaker {
       const site = writeNotes({ status, location: redirectOf(answer) })
       return { snapshot: buildSnapshot({ ...headFor(url, 'page'), site }, []), sourceBytes: 0 }
     }
-    const { bytes, sourceBytes } = await readBody(answer)
+    const { bytes, sourceBytes } = await this.#origin.read(answer)
     const refuse = (error: W2mError): never => {
       this.#handovers.offer(url, withBody(answer, bytes))
       throw error
@@ -164,6 +159,10 @@ export class SiteMaker {
       refuse(new W2mError('origin-error', 'the site answered with a bot check', { originStatus: status }))
     return { snapshot, sourceBytes }
   }
+}
+
+function forbidsSharing({ headers }: Opened): boolean {
+  return /\b(?:no-store|private)\b/i.test(headers['cache-control'] ?? '')
 }
 
 function headFor(url: PageUrl, kind: Head['kind']): Head {

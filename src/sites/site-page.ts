@@ -3,23 +3,18 @@ import type { PageUrl } from '../blocks/page-url.ts'
 import { buildSnapshot, type Piece, type Snapshot } from '../blocks/snapshot.ts'
 import { segmentPage, surveyPage } from '../engine/adapt.ts'
 import { decodePage } from '../engine/decode.ts'
-import { findChannels } from '../engine/menus.ts'
 import { type ParsedPage, parsePage } from '../engine/parse.ts'
 import { type Region, splitRegion } from '../engine/split.ts'
 import { linksOf } from '../render/anchors.ts'
-import { Addresses } from './addresses.ts'
 import { applyRule, decisiveMiss, type Taken } from './apply-rule.ts'
 import { itemsToHtml, splitList } from './list-blocks.ts'
 import { type PageNotes, writeNotes } from './page-notes.ts'
+import { surroundingsOf } from './page-surroundings.ts'
 import { textOfHtml } from './page-text.ts'
-import { nameOf, ruleFor, type Site } from './site.ts'
-import type { Channel } from './site-schema.ts'
+import { ruleFor, type Site } from './site.ts'
 
 // Adapting runs in workers. The main thread imports this file's types only.
 
-/** More would push the content off a phone's first screen. */
-const MAX_FOUND_CHANNELS = 12
-const MAX_FOUND_CHANNELS_CHARS = 6000
 /** At three bytes a character, this is still less than a row of the Blocks Table may hold. */
 const MAX_UNSPLIT_CHARS = 300_000
 
@@ -52,36 +47,32 @@ export function adaptForSite({ site, url, bytes, contentType, usesRules }: PageJ
   const { text, charset } = decodePage(bytes, contentType)
   const parsed = parsePage(text, { url, contentType, charset })
   const { head, regions, follow, notice } = segmentPage(parsed, { url })
-  const channels = site.channels.length > 0 ? undefined : menuOf(site, parsed)
-  const byEngine: SitePage = {
+  const surroundings = surroundingsOf(site, parsed, () => surveyPage(parsed))
+  const onward = follow && { location: follow, status: 302, waitSeconds: refreshSecondsOf(parsed) }
+  const byEngine = {
     head,
     regions,
     isBotCheck: notice === 'bot-check',
-    notes: { channels, ...(follow && { location: follow, status: 302 }) },
+    notes: { ...surroundings, ...onward },
   }
   const rule = usesRules ? ruleFor(site, url) : undefined
   if (rule === undefined) return byEngine
-  if (Object.keys(rule.blocks).length === 0)
-    return { ...byEngine, notes: { ...byEngine.notes, rule: rule.number } }
 
   const taken = applyRule(rule, text, { url, charset })
   const miss = decisiveMiss(taken)
   if (miss)
     return { ...byEngine, miss: { rule: rule.number, cause: `block "${miss.name}": ${miss.missing}` } }
+  const notes = { ...surroundings, rule: rule.number, channelAt: channelAt(taken) }
   const found = taken.flatMap((one) => {
     if ('missing' in one || one.name === 'channel') return []
     const html = 'items' in one ? itemsToHtml(one.items) : one.html
     return { name: one.name, type: one.block.type, label: one.block.description ?? one.name, html }
   })
+  if (found.length === 0) return { ...byEngine, notes: { ...notes, ...onward } }
   const title = found.find(({ name, type }) => name === 'title' && type === 'content')
   return {
     head: title ? { ...head, title: textOfHtml(title.html) } : head,
-    notes: {
-      channels,
-      channelAt: channelAt(taken),
-      rule: rule.number,
-      blocks: found.map(({ name }) => name),
-    },
+    notes: { ...notes, blocks: found.map(({ name }) => name) },
     regions: found.map(({ label, html }) => ({ role: 'main', label, html })),
   }
 }
@@ -98,6 +89,11 @@ export function snapshotForSite(
       : splitAroundForms(region),
   )
   return { snapshot: buildSnapshot({ ...head, site: writeNotes(notes) }, pieces), ...remarks }
+}
+
+function refreshSecondsOf({ elements }: ParsedPage): number {
+  const refresh = elements.meta.find((meta) => meta.attribute('http-equiv')?.toLowerCase() === 'refresh')
+  return Number(/^\s*\d{1,4}/.exec(refresh?.attribute('content') ?? '')?.[0] ?? 0)
 }
 
 /** The last link of the block named `channel`, which picks the page's breadcrumbs. */
@@ -119,15 +115,4 @@ function splitAroundForms(region: Region): Piece {
 
 function bodiesOf(piece: Piece): string[] {
   return 'children' in piece ? piece.children.flatMap(bodiesOf) : [String(piece.body)]
-}
-
-/** A site without channels gets the top of the page's own menu. */
-function menuOf(site: Site, page: ParsedPage): Channel[] {
-  const tree = findChannels(surveyPage(page).flow, page.url)
-  const addresses = new Addresses(site, { scheme: 'http', domain: nameOf(site), port: '' })
-  const channels = tree
-    .filter(({ url }) => addresses.toMobile(url) !== undefined)
-    .slice(0, MAX_FOUND_CHANNELS)
-  const fits = (menu: Channel[]): boolean => JSON.stringify(menu).length <= MAX_FOUND_CHANNELS_CHARS
-  return [channels, channels.map(({ name, url }) => ({ name, url }))].find(fits) ?? []
 }

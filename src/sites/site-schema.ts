@@ -36,6 +36,11 @@ function listOf<T extends z.ZodType>(item: T) {
   return z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item))
 }
 
+/** A key whose entries are all commented out has no value, which is as good as none. */
+function orNothing<T extends z.ZodType>(schema: T) {
+  return z.preprocess((value) => value ?? undefined, schema)
+}
+
 const domain = parsedBy(domainOf, 'a domain name, such as m.example.com')
 const label = z.union([z.string().trim().min(1), z.number().transform(String)])
 const cacheSeconds = z.int().min(0).max(MAX_CACHE_SECONDS)
@@ -75,13 +80,13 @@ export const siteSchema = z.strictObject({
   origin: parsedBy(originOf, 'a scheme and a host with no path, such as http://www.example.com'),
   domains: listOf(domain).refine((domains) => domains.length > 0, { error: 'must name at least one domain' }),
   name: label.optional(),
-  replaceDomains: z.record(z.string(), domain).default({}),
+  replaceDomains: orNothing(z.record(z.string(), domain).default({})),
   imageWidth: z.int().min(16).max(MAX_IMAGE_WIDTH).default(180),
   cacheSeconds: cacheSeconds.default(300),
-  ignoreCookies: listOf(z.string().min(1)).default([]),
+  ignoreCookies: orNothing(listOf(z.string().min(1)).default([])),
   layout: z.string().min(1).optional(),
-  channels: z.array(channelSchema).default([]),
-  rules: z.array(ruleSchema).default([]),
+  channels: orNothing(z.array(channelSchema).default([])),
+  rules: orNothing(z.array(ruleSchema).default([])),
 })
 
 export type SiteFile = z.output<typeof siteSchema>

@@ -6,6 +6,7 @@ import { ResponseCache } from '../serve/response-cache.ts'
 import { SiteGateway } from './gateway.ts'
 import { type Site, servedDomains } from './site.ts'
 import { SiteFolder } from './site-folder.ts'
+import type { FetchSettings } from './site-origin.ts'
 
 /** The folder is looked at and not watched: that also works on mounted folders and through links. */
 const LOOK_INTERVAL_MS = 500
@@ -17,7 +18,10 @@ export interface Sites {
 }
 
 /** Serves the site files of a folder, and follows their edits. */
-export async function startSites(parts: Parts, settings: { sites?: string | undefined }): Promise<Sites> {
+export async function startSites(
+  parts: Parts,
+  settings: FetchSettings & { sites?: string | undefined },
+): Promise<Sites> {
   if (settings.sites === undefined) return { handlerFor: () => undefined, stop: async () => {} }
   const { log } = parts
   const folder = new SiteFolder(settings.sites)
@@ -27,7 +31,7 @@ export async function startSites(parts: Parts, settings: { sites?: string | unde
   for (const fault of faults) log.error(`${fault} (this site is not served)`)
   if (folder.sites.length === 0) log.warn(`${settings.sites} holds no site file yet`)
 
-  const served = new ServedSites(parts)
+  const served = new ServedSites(parts, settings)
   served.update(folder.sites)
   const stopping = new AbortController()
   const following = follow(folder, served, parts, stopping.signal)
@@ -63,11 +67,13 @@ async function follow(
 class ServedSites {
   readonly handlers = new Map<string, Handler>()
   readonly #parts: Parts
+  readonly #settings: FetchSettings
   readonly #cache: ResponseCache
   /** By digest, so that saving a file unchanged costs nothing. */
   readonly #gateways = new Map<string, SiteGateway>()
 
-  constructor(parts: Parts) {
+  constructor(parts: Parts, settings: FetchSettings) {
+    this.#settings = settings
     this.#parts = parts
     this.#cache = new ResponseCache(parts)
   }
@@ -81,7 +87,7 @@ class ServedSites {
       for (const domain of servedDomains(gateway.site)) this.handlers.delete(domain)
     }
     for (const site of sites.filter(({ digest }) => !this.#gateways.has(digest))) {
-      const gateway = new SiteGateway(this.#parts, site, this.#cache)
+      const gateway = new SiteGateway(this.#parts, this.#settings, site, this.#cache)
       this.#gateways.set(site.digest, gateway)
       for (const domain of servedDomains(site)) this.handlers.set(domain, gateway.handlerFor(domain))
       this.#parts.log.info(`${site.file}: serving ${site.origin} as ${servedDomains(site).join(', ')}`)

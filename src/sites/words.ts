@@ -23,6 +23,33 @@ const CHINESE: Words = {
   changed: '页面已更新，以下是新页面的开头。',
 }
 
+/** The labels that the engine gives to parts that have no heading of their own. */
+const CHINESE_LABELS = new Map(
+  Object.entries({
+    Menu: '导航',
+    'More links': '更多链接',
+    'Also on this page': '本页其他内容',
+    'About this site': '关于本站',
+    Comments: '评论',
+    'Write a comment': '发表评论',
+    'Log in': '登录',
+    Search: '搜索',
+    Subscribe: '订阅',
+    Form: '表单',
+    Forms: '表单',
+  }),
+)
+
 export function wordsFor(language: string): Words {
-  return /^zh\b/i.test(language) ? CHINESE : ENGLISH
+  return isChinese(language) ? CHINESE : ENGLISH
+}
+
+/** A count or a button's name after the label stays, as in `Comments (4)` and `Form: Send`. */
+export function translateLabel(label: string, language: string): string {
+  if (!isChinese(language)) return label
+  return label.replace(/^[A-Za-z ]+?(?= \(|:|$)/, (name) => CHINESE_LABELS.get(name) ?? name)
+}
+
+function isChinese(language: string): boolean {
+  return /^zh\b/i.test(language)
 }

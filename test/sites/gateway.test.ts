@@ -160,6 +160,49 @@ describe('the origin', () => {
 })
 
 describe('a personal exchange', () => {
+  test('has its pictures from other hosts scaled, but never kept', async () => {
+    elsewhere.routes['/mine.jpg'] = {
+      headers: { 'content-type': 'image/jpeg' },
+      body: await picture(360, 360),
+    }
+    origin.routes['/album'] = article(
+      'Album',
+      `<p><img src="${elsewhere.url('/mine.jpg?token=1')}" width="360" height="360"></p>`,
+    )
+    const [, src] = /<img src="([^"]*)"/.exec(
+      (await visit(node, '/album', { headers: { cookie: 'a=b' } })).text,
+    )
+    for (const count of [1, 2]) {
+      const { bytes } = await visit(node, src.replaceAll('&amp;', '&'))
+      expect([(await sharp(bytes).metadata()).width, elsewhere.count('/mine.jpg')]).toEqual([180, count])
+    }
+  })
+
+  test('follows a page’s refresh, after showing what the page has to say', async () => {
+    const post = (seconds) => {
+      origin.routes['/in'] =
+        `<meta http-equiv="refresh" content="${seconds};url=${origin.url('/member')}"><p>Welcome back.`
+      return visit(node, '/in', { method: 'POST', body: 'a=b' })
+    }
+    expect(await post(0)).toMatchObject({ status: 303, headers: { location: `http://${DOMAIN}/member` } })
+    expect(await post(1)).toMatchObject({
+      headers: { refresh: `1; url=http://${DOMAIN}/member` },
+      text: expect.stringContaining('Welcome back.'),
+    })
+  })
+
+  test('gets an error page if the origin breaks off during an upload, and the origin’s own if it refuses early', async () => {
+    origin.routes['/cut'] = (request) => request.socket.destroy()
+    origin.routes['/refuse'] = { status: 413, body: article('Too large') }
+    const post = (path) =>
+      visit(node, path, { method: 'POST', body: randomBytes(200_000), headers: { connection: 'keep-alive' } })
+    expect((await post('/cut')).status).toBe(502)
+    expect(await post('/refuse')).toMatchObject({
+      status: 413,
+      text: expect.stringContaining('<h1>Too large'),
+    })
+  })
+
   test('gives visitors who ask at one moment a cookie and a page each', async () => {
     const VISITORS = 4
     let sessions = 0

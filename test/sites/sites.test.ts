@@ -53,6 +53,25 @@ test('a node with another site file shares nothing, and one with none is never t
   expect(countOf([plain], 'origin_requests')).toBe(0)
 })
 
+test('an origin that drips a page is given up at the time limit', async () => {
+  const { origin, nodes } = await start(1, {}, {}, { fetchTimeoutSeconds: 2 })
+  origin.routes['/drip'] = (_, response) => {
+    response.writeHead(200, { 'content-type': 'text/html' })
+    const timer = setInterval(() => response.write('<p>'), 50)
+    response.on('close', () => clearInterval(timer))
+  }
+  expect((await visit(nodes[0], '/drip')).status).toBe(504)
+})
+
+test('a redirect between two names of the origin is followed, since the visitor has one for both', async () => {
+  const twin = await startOrigin({ '/a': article('Twin') })
+  onTestFinished(twin.stop)
+  const { origin, nodes } = await start(1, { replaceDomains: { [twin.url('')]: DOMAIN } })
+  origin.routes['/a'] = { status: 301, headers: { location: twin.url('/a') } }
+  for (const headers of [{}, { cookie: 'a=b' }])
+    expect((await visit(nodes[0], '/a', { headers })).text).toContain('<h1>Twin')
+})
+
 test('in a network, no session reaches a second visitor or a store', async () => {
   const { origin, nodes } = await start(3)
   let sessions = 0

@@ -1,0 +1,49 @@
+import type { Survey } from '../engine/adapt.ts'
+import { findChannels } from '../engine/menus.ts'
+import type { ParsedPage } from '../engine/parse.ts'
+import { textOf } from '../engine/tree.ts'
+import { Addresses } from './addresses.ts'
+import type { PageNotes } from './page-notes.ts'
+import { nameOf, type Site } from './site.ts'
+import type { Channel } from './site-schema.ts'
+
+/** More would push the content off a phone's first screen. */
+const MAX_CHANNELS = 12
+const MAX_CHANNELS_CHARS = 6000
+const MAX_NAME_CHARS = 40
+
+/** The site's name and menu as a page shows them, for a site file that gives none. */
+export function surroundingsOf(
+  site: Site,
+  page: ParsedPage,
+  survey: () => Survey,
+): Pick<PageNotes, 'siteName' | 'channels'> {
+  if (site.name !== undefined && site.channels.length > 0) return {}
+  const surveyed = survey()
+  return {
+    siteName: site.name === undefined ? findSiteName(page, surveyed) : undefined,
+    channels: site.channels.length === 0 ? menuOf(site, page, surveyed) : undefined,
+  }
+}
+
+/** What the metadata says, or else the words of a link to the home page that the page's title repeats. */
+export function findSiteName({ elements, urls, url }: ParsedPage, { meta }: Survey): string | undefined {
+  const home = `${new URL(url).origin}/`
+  const title = meta.get('#title') ?? ''
+  const logos = elements.a
+    .filter((link) => urls.resolve(link.attribute('href')) === home)
+    .map((link) => textOf(link).replace(/\s+/g, ' ').trim())
+    .filter((text) => !/^(?:home(?: ?page)?|首页|主页)$/i.test(text) && title.includes(text))
+  return [meta.get('og:site_name') ?? '', ...logos].find(
+    ({ length }) => length > 1 && length <= MAX_NAME_CHARS,
+  )
+}
+
+function menuOf(site: Site, page: ParsedPage, { flow }: Survey): Channel[] {
+  const addresses = new Addresses(site, { scheme: 'http', domain: nameOf(site), port: '' })
+  const channels = findChannels(flow, page.url)
+    .filter(({ url }) => addresses.toMobile(url) !== undefined)
+    .slice(0, MAX_CHANNELS)
+  const fits = (menu: Channel[]): boolean => JSON.stringify(menu).length <= MAX_CHANNELS_CHARS
+  return [channels, channels.map(({ name, url }) => ({ name, url }))].find(fits) ?? []
+}
