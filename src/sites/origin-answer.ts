@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream'
 import { MAX_IMAGE_BYTES } from '../engine/image-source.ts'
+import { locationOf, mediaTypeOf } from '../origin/headers.ts'
 import type { Opened } from '../origin/origins.ts'
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308])
