@@ -15,7 +15,7 @@ import {
 } from './messages.ts'
 import type { Renderer } from './renderer.ts'
 import type { Slots } from './slots.ts'
-import { type Ask, failureOf, Visitor } from './visit.ts'
+import { type Ask, blameRobots, failureOf, Visitor } from './visit.ts'
 
 /** A batch starts no visit after this long, so that its host can soon move to a peer that has joined. */
 export const BATCH_MS = 4000
@@ -177,7 +177,11 @@ export class Fetcher {
       const readRobots = (): Promise<Robots> => origins.robots(visit.url, this.#stopping.signal)
       const isKnown = origins.knowsRobots(visit.url)
       if (!isKnown && !(await takeSlot())) return undefined
-      const robots = await (isKnown ? readRobots() : ask(readRobots).finally(() => slots.release()))
+      const robots = await (isKnown
+        ? readRobots()
+        : ask(readRobots)
+            .catch(blameRobots)
+            .finally(() => slots.release()))
       pace.gapMs = Math.min(Math.max(pace.gapMs, robots.crawlDelayMs), MAX_REST_MS)
       this.#tellRobots(host, robots, pace)
       if (!robots.allows(visit.url)) return { outcome: Promise.resolve({ type: 'forbidden' }) }

@@ -142,3 +142,10 @@ export function failureOf(error: unknown): Outcome {
   }
   return { type: 'failed', reason, status, retry: (status ?? 0) >= 500 ? 'page' : 'never' }
 }
+
+/** A page may not be asked for until its robots.txt has been read, and the reason must say which of the two failed. */
+export function blameRobots(error: unknown): never {
+  if (!(error instanceof W2mError) || failureOf(error).type === 'refused') throw error
+  const code = error.code === 'origin-error' ? 'origin-busy' : error.code
+  throw new W2mError(code, `its robots.txt could not be read: ${error.message}`)
+}
