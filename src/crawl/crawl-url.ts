@@ -12,7 +12,11 @@ export interface CrawlUrl {
   site: string
 }
 
-const TRACKING = /^(?:utm_\w+|gclid|dclid|gbraid|wbraid|fbclid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|spm)=/i
+/** DNS allows no more. */
+const MAX_HOST_CHARS = 253
+
+const TRACKING =
+  /^(?:utm_\w+|gclid|dclid|gbraid|wbraid|fbclid|msclkid|srsltid|yclid|igshid|mc_[ce]id|_ga|_gl|spm)=/i
 const SESSION =
   /^(?:jsessionid|phpsessid|aspsessionid\w*|session[-_]?id|sess[-_]?id|oscsid|zenid|cfid|cftoken)=/i
 /** These also name stories, shops and sittings, so the value must look like a token. */
@@ -25,8 +29,11 @@ export function crawlUrl(text: string, base?: string): CrawlUrl | undefined {
   if (parsed === null || (parsed.protocol !== 'http:' && parsed.protocol !== 'https:')) return undefined
   if (parsed.username !== '' || parsed.password !== '') return undefined
   if (parsed.hostname.endsWith('.')) parsed.hostname = parsed.hostname.replace(/\.+$/, '')
-  const { origin, host, hostname, pathname, search } = parsed
-  const path = pathname.replace(PATH_SESSION, '')
+  const bare = parsed.pathname.replace(PATH_SESSION, '')
+  // What is left may have dot segments, which the setter resolves.
+  if (bare !== parsed.pathname) parsed.pathname = bare
+  const { origin, host, hostname, pathname: path, search } = parsed
+  if (hostname.endsWith('.') || hostname.length > MAX_HOST_CHARS) return undefined
   const kept = search === '' ? [] : search.slice(1).split('&').filter(namesContent)
   const url = origin + path + queryOf(kept)
   if (url.length > MAX_URL_BYTES) return undefined

@@ -172,7 +172,7 @@ export class Crawl {
       this.#dispatcher.check(member, news)
       if (news.results.length + news.ended.length > 0 || this.#dispatcher.leaseCount(member) === 0)
         heardAt = performance.now()
-      if (member.leaseMs > 0 && performance.now() - heardAt > STALL_MS)
+      if (member.isPeer && performance.now() - heardAt > STALL_MS)
         throw new W2mError('bad-message', 'it has stalled')
       this.#step(() => this.#dispatcher.store(member, news))
     }
@@ -208,7 +208,7 @@ export class Crawl {
 
   #lose(member: Member, error: unknown): void {
     if (this.#phase === 'ended' || this.#members.get(member.id) !== member) return
-    if (member.leaseMs === 0) {
+    if (!member.isPeer) {
       this.#end(error)
       return
     }

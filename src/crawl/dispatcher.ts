@@ -110,7 +110,7 @@ export class Dispatcher {
       const lease = leases.get(name) as Lease
       const { host } = lease
       host.emptyBatches = host.leased?.size === lease.size ? host.emptyBatches + 1 : 0
-      if (host.emptyBatches > MAX_EMPTY_BATCHES && member.leaseMs > 0) {
+      if (host.emptyBatches > MAX_EMPTY_BATCHES && member.isPeer) {
         host.refusals.set(member.id, 'the peer that took it fetched nothing')
       }
       leases.delete(name)
@@ -136,6 +136,10 @@ export class Dispatcher {
     // Results of one batch may cross, so a success never cancels the rest that a fault has earned.
     lease.backsOff ||= isHostFault
     host.failures = isHostFault ? host.failures + 1 : Number(lease.backsOff)
+    // The fault may lie with the peer's own line, so the remaining tries are another member's.
+    if (isHostFault && outcome.status === undefined && host.failures >= 2 && member.isPeer) {
+      host.refusals.set(member.id, outcome.reason)
+    }
     if (isHostFault && host.failures >= MAX_HOST_FAILURES) {
       lease.givesUp = `its host failed ${host.failures} times in a row: ${outcome.reason}`
     }

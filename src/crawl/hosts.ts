@@ -4,6 +4,9 @@ import type { Frontier } from './frontier.ts'
 import { MAX_REST_MS, type Visit } from './messages.ts'
 import { peerFor } from './rendezvous.ts'
 
+/** A host that asks for a longer pause is left for a later run, so that this one can end. */
+const MAX_WAIT_MS = 900_000
+
 /** A host that has work queued or leased. */
 export interface Host {
   name: string
@@ -130,6 +133,12 @@ export class Hosts {
     if (willing.length === 0 && this.#members.size > 0) {
       // The starter comes first among the members, and its reason is the one that the user can mend.
       frontier.abandon(host.name, host.refusals.get([...this.#members.keys()][0] as string) as string)
+    }
+    if (host.notBefore - clock.now() > host.gapMs + MAX_WAIT_MS) {
+      frontier.abandon(
+        host.name,
+        `its host asked for a pause until ${new Date(host.notBefore).toISOString()}`,
+      )
     }
     const dueAt = frontier.dueAt(host.name, this.picturesOnly)
     if (dueAt === undefined) return void this.#hosts.delete(host.name)

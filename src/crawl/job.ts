@@ -14,6 +14,9 @@ export const MAX_SOURCES = 10_000
 const listOf = <Item extends z.ZodType>(item: Item) =>
   z.preprocess((value) => (value === null ? [] : Array.isArray(value) ? value : [value]), z.array(item))
 
+/** A Chinese keyboard types a comma that YAML does not know. */
+const namesSchema = listOf(nameSchema).transform((names) => names.flatMap((name) => name.split(/\s*，\s*/)))
+
 const hostSchema = z.string().transform((name, context) => {
   const site = name === 'any' ? name : crawlUrl(name.includes('://') ? name : `http://${name}`)?.site
   if (site !== undefined && !site.includes('*')) return site
@@ -28,7 +31,7 @@ export const jobSchema = z
     categories: z
       .record(
         z.string(),
-        z.preprocess((value) => value ?? {}, z.record(z.string(), listOf(nameSchema))),
+        z.preprocess((value) => value ?? {}, z.record(z.string(), namesSchema)),
       )
       .default({}),
     hosts: listOf(hostSchema).default([]),

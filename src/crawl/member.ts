@@ -20,6 +20,8 @@ const OPEN_TIMEOUT_MS = 5000
 /** A node that fetches for a crawl, as the starter sees it. After any error it is closed, and not used again. */
 export interface Member {
   readonly id: string
+  /** False for the starter itself. */
+  readonly isPeer: boolean
   readonly maxHosts: number
   /** How long it may go on fetching after the starter has died. */
   readonly leaseMs: number
@@ -32,6 +34,7 @@ export interface Member {
 export function localMember(id: string, fetcher: Fetcher): Member {
   return {
     id,
+    isPeer: false,
     maxHosts: fetcher.maxHosts,
     leaseMs: 0,
     lease: async (batches) => fetcher.lease(batches),
@@ -79,6 +82,7 @@ export async function remoteMember(network: Network, id: string, plan: Plan): Pr
 
   return {
     id,
+    isPeer: true,
     maxHosts,
     leaseMs: LEASE_MS + LEASE_MARGIN_MS,
     lease: async (batches) => void (await request('crawl-lease', { batches })),

@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { LRUCache } from 'lru-cache'
 import type { Browser, BrowserContext, Request, Route } from 'playwright-core'
@@ -138,7 +139,7 @@ export class Renderer {
     await context.routeWebSocket(/./, (socket) => socket.close())
     await context.route(/./, (route, request) => answer(route, request).catch(() => {}))
     await page.goto(url, { waitUntil: 'commit' })
-    const over = new Promise((resolve) => signal.addEventListener('abort', resolve))
+    const over = signal.aborted || once(signal, 'abort')
     await Promise.race([page.waitForLoadState('load', { timeout: 0 }).catch(() => {}), over])
     for (
       let settled: Promise<void> | undefined;

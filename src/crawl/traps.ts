@@ -18,7 +18,7 @@ const DATED = new RegExp(String.raw`[/=](?:${DATE})(?:/|\.html?)?(?:$|[?&])`)
 const CALENDAR_WORD =
   /\/(?:[ck]alend[ae]r\w*|calendrier|cal)(?:$|[/.?])|[?&]\w*(?:year|month|week|day|(?<![a-z])date)=/i
 /** What an unknown kind of session ID looks like, in an address or in the text. */
-const TOKEN = /(?<![\w-])(?=[a-z_-]{0,64}\d)[\w-]{12,}/gi
+const TOKEN = /\b(?:(?=[a-z]{0,64}\d)[a-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\b/gi
 
 /** Two digests of a page. */
 export interface Marks {
@@ -31,15 +31,33 @@ export interface Marks {
 /** Adds to a named count that outlives the process, and gives the new count. */
 export type Tally = (name: string, amount: number) => number
 
-/** `targets` are the addresses of the page's links. */
-export function marksOf(url: string, text: string, targets: string[]): Marks {
-  const paths = [url, ...targets].map((address) => address.split('?', 1)[0]).join(' ')
-  const tokens = url.slice(url.indexOf('/', 8)).match(TOKEN) ?? []
-  const whole = tokens.slice(0, 4).reduce((rest, token) => rest.replaceAll(token, ''), text)
+export function marksOf(url: string, text: string, links: string[]): Marks {
+  const whole = text.replace(TOKEN, '')
+  const words = whole.replace(/[\d\s-]+/g, '')
+  const paths = [url, ...links].map((address) => address.split('?', 1)[0]).join(' ')
   return {
-    copy: digestOf(`${paths.replace(TOKEN, '')} ${whole}`),
-    words: digestOf(`${new URL(url).host} ${whole.replace(/[\d\s-]+/g, '')}`),
+    copy: digestOf(`${paths.replace(TOKEN, '')} ${reissuesValue(url, links) ? words : whole}`),
+    words: digestOf(`${new URL(url).host} ${words}`),
   }
+}
+
+/**
+ * Whether the page hands out one new value for a parameter of its own, on links to several paths. That is
+ * how a session ID under any name behaves, and then a visit counter or a clock does not make a page new.
+ */
+function reissuesValue(url: string, links: string[]): boolean {
+  const { origin, searchParams } = new URL(url)
+  if (searchParams.size === 0) return false
+  const queried = links
+    .filter((link) => link.startsWith(`${origin}/`) && link.includes('?'))
+    .map((link) => new URL(link))
+  return [...searchParams].slice(0, MAX_QUERY_PAIRS).some(([name, value]) => {
+    const carriers = queried.filter((link) => link.searchParams.has(name))
+    const values = new Set(carriers.map((link) => link.searchParams.get(name)))
+    return (
+      values.size === 1 && !values.has(value) && new Set(carriers.map(({ pathname }) => pathname)).size > 1
+    )
+  })
 }
 
 /** Says why an address alone looks like a trap, if it does. */

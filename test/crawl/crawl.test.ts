@@ -1,9 +1,10 @@
 import { gzipSync } from 'node:zlib'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { startTestNetwork } from '../support/network.ts'
+import { startTestNetwork, type TestNetwork } from '../support/network.ts'
 import { crawlWith, LOOPBACK_NAMES, linking, pathOf, redirect, site } from './crawling.ts'
 
-let network
+let network: TestNetwork
+
 beforeAll(async () => {
   network = await startTestNetwork({ size: 1, settings: { http: false }, overrides: LOOPBACK_NAMES })
 })
@@ -175,6 +176,18 @@ describe('politeness', () => {
       expect(byPath(await rows('pages'), 'status')).toEqual({ '/': 200, '/busy': 200, '/other': 200 })
     },
   )
+
+  test('a host that asks for a long pause is listed, and is not asked even when the crawl is resumed', async () => {
+    const origin = await site({
+      '/': linking('/a', '/b'),
+      '/a': { status: 429, headers: { 'retry-after': 3000 } },
+    })
+    const { rows, path, isFinished } = await crawl({ sources: [origin.url()] })
+    await crawl({ sources: [origin.url()] }, { path })
+    expect(isFinished).toBe(true)
+    expect(origin.paths()).toEqual(['/', '/a'])
+    expect(byPath(await rows('errors'), 'reason')['/b']).toMatch(/asked for a pause until \d{4}-/)
+  })
 
   test('sitemaps lead to pages that nothing links to, through an index and gzip, within the scope', async () => {
     const origin = await site({ '*': 'page' })

@@ -1,16 +1,20 @@
-import { expect, onTestFinished, test } from 'vitest'
+import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { parsePageUrl } from '../../src/blocks/page-url.ts'
 import { CRAWL_VERSION } from '../../src/crawl/messages.ts'
 import { peerFor } from '../../src/crawl/rendezvous.ts'
+import { Workers } from '../../src/pages/workers.ts'
 import { startTestNetwork } from '../support/network.ts'
 import { crawlWith, LOOPBACK_NAMES, linking, site } from './crawling.ts'
 import { startWeb } from './web.ts'
+
+const workers = new Workers(1)
+afterAll(() => workers.stop())
 
 async function start(size, webOptions = {}) {
   const network = await startTestNetwork({
     size,
     settings: { http: false, acceptCrawls: true },
-    overrides: LOOPBACK_NAMES,
+    overrides: { ...LOOPBACK_NAMES, workers },
   })
   const web = await startWeb({ hosts: 24, pagesPerHost: 5, latencyMs: 2, named: true, ...webOptions })
   onTestFinished(() => Promise.all([network.stop(), web.stop()]))
@@ -58,11 +62,10 @@ test('each host is fetched by its own peer, and with the origins off its pages a
 })
 
 test('a peer that joins midway takes its hosts, one that stops gives its own up, and the delay holds throughout', async () => {
-  const { network, nodes, web, job } = await start(2, { pagesPerHost: 30 })
-  let joined
+  const { network, nodes, web, job } = await start(2, { pagesPerHost: 20 })
   const crawling = crawlWith(nodes[0], { ...job, delay: 400 })
   await expect.poll(() => web.seen.pages).toBeGreaterThan(24)
-  ;[joined] = await Promise.all([network.add(), nodes[1].stop()])
+  const [joined] = await Promise.all([network.add(), nodes[1].stop()])
   const { rows } = await crawling
   await expectWhole(web, rows)
   expect(web.seen.leastGapMs).toBeGreaterThanOrEqual(399)
@@ -97,6 +100,17 @@ test('hosts that a peer refuses go to another, and a starter that does not fetch
   const { rows } = await crawlWith(nodes[0], job, { fetch: false })
   await expectWhole(web, rows)
   expect(new Set((await rows('pages')).map(({ peer }) => peer))).toEqual(new Set([nodes[1].peerId]))
+})
+
+test('a peer that has lost its own way to the web costs no page', async () => {
+  const { network, nodes, web, job } = await start(1)
+  await network.add(
+    {},
+    { lookup: () => Promise.reject(Object.assign(new Error('offline'), { code: 'EAI_AGAIN' })) },
+  )
+  await network.settled()
+  const { rows } = await crawlWith(nodes[0], job)
+  await expectWhole(web, rows)
 })
 
 test.each([

@@ -35,27 +35,39 @@ function membersOf(value: unknown, step: Step): unknown[] {
 
 /** Reads JSON, or JSON inside a call or an assignment (JSONP). No script is ever run. */
 export function parseJsonOrJsonp(text: string): unknown {
-  const trimmed = text.trim()
-  const start = trimmed.search(/[(=]\s{0,200}[[{]/) + 1
-  const end = Math.max(trimmed.lastIndexOf('}'), trimmed.lastIndexOf(']')) + 1
-  const called = trimmed.slice(start, trimmed.lastIndexOf(')'))
-  for (const candidate of /^[[{]/.test(trimmed) ? [trimmed] : [trimmed.slice(start, end), called]) {
-    try {
-      return JSON.parse(quoteLongIntegers(candidate))
-    } catch {}
+  const opening = /(?:^|[(=])\s*(?=[[{])/.exec(text)
+  try {
+    return JSON.parse(jsonFrom(text, opening ? opening.index + opening[0].length : -1))
+  } catch {
+    const start = JSON.stringify(text.trim().slice(0, 40))
+    throw new W2mError('origin-error', `the answer is neither JSON nor JSONP: it starts ${start}`)
   }
-  throw new W2mError(
-    'origin-error',
-    `the answer is neither JSON nor JSONP: it starts ${JSON.stringify(trimmed.slice(0, 40))}`,
-  )
 }
 
-/** Shops' IDs run past 2^53, where a number would lose its last digits. */
-function quoteLongIntegers(json: string): string {
-  if (!/\d{16}/.test(json)) return json
+/**
+ * Cuts out the object or array that opens at `start`, and mends what shops' templates leave in it: raw
+ * line breaks and trailing commas. IDs past 2^53 are quoted, since a number would lose its last digits.
+ */
+export function jsonFrom(text: string, start: number): string {
+  const token = /\\.|["[\]{}\p{Cc}]|,(?=\s{0,200}[\]}])|-?\d[\d.eE+-]*/gsu
+  let json = ''
+  let copied = start
+  let depth = 0
   let inString = false
-  return json.replace(/\\.|"|[-\d][\d.eE+-]*/gs, (token) => {
-    if (token === '"') inString = !inString
-    return !inString && /^-?\d{16,}$/.test(token) ? `"${token}"` : token
-  })
+  token.lastIndex = start
+  for (let match = start < 0 ? null : token.exec(text); match !== null; match = token.exec(text)) {
+    const [found] = match
+    let mended = found
+    if (found === '"') inString = !inString
+    else if (inString) mended = found < ' ' ? ' ' : found
+    else if (found === ',') mended = ''
+    else if (/^-?\d{16,}$/.test(found)) mended = `"${found}"`
+    else if (found === '{' || found === '[') depth++
+    else if ((found === '}' || found === ']') && --depth === 0)
+      return json + text.slice(copied, token.lastIndex)
+    if (mended === found) continue
+    json += text.slice(copied, match.index) + mended
+    copied = token.lastIndex
+  }
+  return ''
 }

@@ -37,7 +37,7 @@ const NUMBER = "(?:\\d{1,3}(?:[ ']\\d{3}(?!\\d))+(?:[.,]\\d+)?|\\d+(?:[.,]\\d+)*
 const AMOUNT = `${NUMBER}(?: ?${UNIT}+(?:\\d+${UNIT}*)*)?`
 const TOKEN = new RegExp(`(?<amount>${AMOUNT})(?<percent> ?[%折])?|(?<sign>${SIGN_PATTERN})`, 'gu')
 const PART = new RegExp(`(${NUMBER}) ?(${UNIT}*)`, 'gu')
-const RANGE_MARK = /^ ?(?:[-‐–—~〜]+|to|bis|à|a|至|到|до) ?$/u
+const RANGE_MARK = /^ ?(?:[-‐–—~〜]+|to|through|bis|à|a|至|到|до) ?$/u
 const TOUCHING = /^[.:]? ?$/
 
 /** Where these are spent, no one writes a decimal comma. */

@@ -2,6 +2,7 @@ import { decodeHTML } from 'entities'
 import type { ParsedPage } from '../../engine/parse.ts'
 import { collapseSpace, type Element, findAll, textOf } from '../../engine/tree.ts'
 import type { Fields } from '../messages.ts'
+import { jsonFrom } from './json-path.ts'
 import { textOfValue } from './json-records.ts'
 
 /** A schema.org thing, from JSON-LD or from microdata. */
@@ -98,19 +99,12 @@ function linkedData({ elements }: ParsedPage): unknown[] {
     if (!/^\s*application\/ld\+json/i.test(script.attribute('type') ?? '')) return []
     const source = script.children.join('')
     if (!/Product|Vehicle|Car|Offer|Breadcrumb/i.test(source)) return []
-    // Shops' templates leave comment marks, raw line breaks and trailing commas in it.
-    const mended = () =>
-      source
-        .slice(source.search(/[{]|\[\s*\{/))
-        .replace(/\p{Cc}/gu, ' ')
-        .replace(/,(?= {0,200}[}\]])/g, '')
-        .replace(/(?:;|\/\/|\/\*|\*\/|\]\]>|-->| ){1,40}$/, '')
-    for (const read of [() => source, mended]) {
-      try {
-        return [JSON.parse(read())]
-      } catch {}
+    try {
+      // Comment marks may stand around it.
+      return [JSON.parse(jsonFrom(source, source.search(/(?<!CDATA)\[\s*\{|\{/)))]
+    } catch {
+      return []
     }
-    return []
   })
 }
 

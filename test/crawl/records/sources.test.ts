@@ -1,16 +1,16 @@
 import { readFileSync } from 'node:fs'
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { afterAll, beforeAll, expect, test } from 'vitest'
 import { readCrawl } from '../../../src/crawl/database.ts'
 import { jobSchema } from '../../../src/crawl/job.ts'
 import { summaryOf } from '../../../src/crawl/report.ts'
 import { startDemoSite } from '../../../src/demo/site.ts'
 import { YamlFile } from '../../../src/files/yaml-file.ts'
 import { reportText } from '../../../src/render/report.ts'
-import { startTestNetwork } from '../../support/network.ts'
+import { startTestNetwork, type TestNetwork } from '../../support/network.ts'
 import { crawlWith, linking, pathOf, redirect, site } from '../crawling.ts'
 
-let network
-let demo
+let network: TestNetwork
+let demo: Awaited<ReturnType<typeof startDemoSite>>
 beforeAll(async () => {
   network = await startTestNetwork({ size: 2, settings: { http: false, acceptCrawls: true } })
   demo = await startDemoSite()
