@@ -45,7 +45,7 @@ const STOP_GRACE_MS = 2000
 
 /** One page brings many images, so they have an allowance of their own, this many times the rate. */
 const IMAGE_RATE_FACTOR = 10
-const IMAGE_PATH = /^\/(\.w2m\/)?image\?/
+const SITE_IMAGE_PATH = /^\/\.w2m\/image|^[^?]*\.(jpe?g|png|gif|webp|avif|svg|ico)(\?|$)/i
 /** These tell a volunteer why the node refuses the rest, so the upload limit spares them. */
 const WATCH_PATH = /^\/(healthz|status|metrics|api\/status)(\?|$)/
 
@@ -117,7 +117,7 @@ function createDispatcher(
     if (logRequests) logWhenDone(log, request, response, visit)
     try {
       if (site !== undefined || url !== '/healthz') {
-        if (clientRate > 0) (IMAGE_PATH.test(url) ? imageRate : pageRate).take(key)
+        if (clientRate > 0) (asksForImage(request, site !== undefined) ? imageRate : pageRate).take(key)
         if (site !== undefined || !WATCH_PATH.test(url)) meter.check('upload')
       }
       ;(site ?? portal)(request, response, visit)?.catch(fail)
@@ -125,6 +125,12 @@ function createDispatcher(
       fail(error)
     }
   }
+}
+
+/** A site's images keep their own paths. */
+function asksForImage({ url = '', headers }: IncomingMessage, isSite: boolean): boolean {
+  if (!isSite) return url.startsWith('/image?')
+  return SITE_IMAGE_PATH.test(url) || headers.accept?.startsWith('image/') === true
 }
 
 function nameOf(host = ''): string {

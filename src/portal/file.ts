@@ -1,5 +1,6 @@
 import type { OutgoingHttpHeaders } from 'node:http'
 import { pipeline } from 'node:stream/promises'
+import { fileNameOf } from '../blocks/page-url.ts'
 import { tooLarge } from '../origin/body.ts'
 import { mediaTypeOf } from '../origin/headers.ts'
 import { MAX_FILE_BYTES } from '../origin/limits.ts'
@@ -7,7 +8,6 @@ import { errorForStatus, type Opened } from '../origin/origins.ts'
 import type { Parts } from '../pages/parts.ts'
 import { signalOf } from '../serve/handler.ts'
 import { type Exchange, urlOf } from './exchange.ts'
-import { fileNameOf } from './notices.ts'
 
 /** These pass unchanged, so that a broken download can be taken up again. */
 const PASSED_HEADERS = [
@@ -18,6 +18,8 @@ const PASSED_HEADERS = [
   'etag',
   'last-modified',
 ]
+
+const MAX_NAME_CHARS = 120
 
 /** Under its own type, a page of this node could load such a file as its own script or style. */
 const ACTIVE_TYPE = /script|html|css|wasm|json|[/+]xml$|^multipart/
@@ -59,7 +61,10 @@ function headersOf({ url, headers }: Opened): OutgoingHttpHeaders {
   ])
   const given = /filename="?([ -!#-:<-~]{1,120})/i.exec(headers['content-disposition'] ?? '')?.[1]
   // RFC 6266: the name in UTF-8, after a plain one for old browsers.
-  const name = (given ?? fileNameOf(url)).replace(/[\p{Cc}\p{Cf}/\\]/gu, '_')
+  const name = (given ?? fileNameOf(url))
+    .slice(-MAX_NAME_CHARS)
+    .toWellFormed()
+    .replace(/[\p{Cc}\p{Cf}/\\]/gu, '_')
   const encoded = encodeURIComponent(name).replace(/['()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`)
   return {
     ...Object.fromEntries(passed),

@@ -1,4 +1,3 @@
-import { unescape as percentDecode } from 'node:querystring'
 import { readingOrder } from '../blocks/contents.ts'
 import { MAX_FILE_BYTES } from '../origin/limits.ts'
 import { type Content, html } from '../render/html.ts'
@@ -10,20 +9,11 @@ import { blockPath, originalPath, type View } from './view.ts'
 /** Screens that stand in for content. Each names its page's address once at most, so it fits the first flight. */
 
 const SHOWN_IMAGE = /^image\/(jpeg|png|webp|gif|avif|tiff|svg\+xml)\b/
-const MAX_NAME_CHARS = 120
-
-/** A file's name, for a person. */
-export function fileNameOf(url: string): string {
-  const { pathname, hostname } = new URL(url)
-  return (percentDecode(pathname.slice(pathname.lastIndexOf('/') + 1)) || hostname)
-    .slice(-MAX_NAME_CHARS)
-    .toWellFormed()
-}
 
 /** Its type and size come before any of its bytes. An image is shown, since the reader asked for it. */
 export function renderFile(view: View): string {
-  const { url, title, mediaType = '', size } = view.page.contents.head
-  const name = title || fileNameOf(url)
+  const { url, mediaType = '', size } = view.page.contents.head
+  const name = titleOf(view.page)
   const width = view.images === 'normal' ? 720 : 360
   const subject = view.isCompact ? { blockid: view.page.contents.snapshot } : { url }
   const download =

@@ -15,6 +15,9 @@ const ROLE_NAMES: Record<Role, string> = {
   footer: 'Footer',
 }
 
+/** The last of these is listed first. */
+const LISTED_FIRST: Role[] = ['comments', 'main']
+
 /** An outline's page also opens the outlines in it, while that stays within this many links. */
 const MAX_NESTED_ENTRIES = 100
 
@@ -22,10 +25,10 @@ export function labelOf({ label, role }: Entry): string {
   return label || ROLE_NAMES[role]
 }
 
-/** The children of an outline, main content first. */
+/** The children of an outline, main content first and then its comments. */
 function entriesOf(contents: Contents, id: BlockId): Entry[] {
   const entries = contents.outlines.get(id)?.entries ?? []
-  return entries.toSorted((a, b) => Number(b.role === 'main') - Number(a.role === 'main'))
+  return entries.toSorted((a, b) => LISTED_FIRST.indexOf(b.role) - LISTED_FIRST.indexOf(a.role))
 }
 
 /**
@@ -57,7 +60,7 @@ export function renderOutline(view: View, id: BlockId): Html {
     const nested = children.map((child) =>
       renderItem(view, child, child.id, child.outline ? leavesBelow(contents, child.id).length : 1),
     )
-    return html`<li><b dir="auto">${labelOf(entry)}</b><blockquote><ul class="w-list">${nested}</ul></blockquote>`
+    return html`<li><h3 dir="auto">${labelOf(entry)}</h3><blockquote><ul class="w-list">${nested}</ul></blockquote>`
   })
   return html`<ul class="w-list">${items}</ul>`
 }

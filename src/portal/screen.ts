@@ -111,9 +111,8 @@ function renderSteps(view: View, order: Entry[], index: number): Html {
 
 function renderOverview(view: View, before?: Content): Html {
   const { snapshot, leaves } = view.page.contents
-  const size = formatBytes(leaves.reduce((sum, { bytes }) => sum + bytes, 0))
   return html`<p class="w-bar" lang="en">${before}
-      <a href="${blockPath(view, snapshot)}">Outline</a> · <a href="${wholePath(view)}">Whole page <small>(${size})</small></a>
+      <a href="${blockPath(view, snapshot)}">Outline</a> · <a href="${wholePath(view)}">Whole page <small>(${leaves.length} blocks)</small></a>
     </p>`
 }
 

@@ -28,6 +28,7 @@ const RULES: StyleRules = [
     li{margin:.35em 0}
     li li li ul,li li li ol{padding:0!important;list-style-position:inside}`,
   ],
+  [/<su[pb]/, 'sup,sub{line-height:0}'],
   [/<figure/, 'figure,figcaption{display:block}figure{margin:.8em 0}'],
   [/<d[dt]/, 'dd{margin:.8em 0}dt{font-weight:bold}'],
   [
@@ -45,11 +46,14 @@ const RULES: StyleRules = [
   ],
   [/<pre/, 'pre{overflow:auto;padding:.5em;font-size:.85em;word-wrap:normal}'],
   [/<math/, 'math{overflow:auto;max-width:100%}'],
+  // A table of many columns scrolls anyway, so its cells need not be squeezed to a word a line.
   [
     /<table/,
     `.w-box{overflow:auto}
     table{border-collapse:collapse;font-size:.9em}
-    td,th{border:1px solid #999;padding:.25em .4em;vertical-align:top}`,
+    td,th{border:1px solid #999;padding:.25em .4em;vertical-align:top}
+    table:has(tr>:nth-child(4)){width:max-content}
+    table:has(tr>:nth-child(4)) tr>*{max-width:14em}`,
   ],
   [
     /<(input|select|button|textarea|fieldset|legend)/,
