@@ -2,18 +2,33 @@ import { compile, type Options } from 'css-select'
 import { messageOf, W2mError } from '../blocks/errors.ts'
 import { attributeOf, childrenOf, type Element, elementsBelow, isElement, type Node, textOf } from './tree.ts'
 
+/** A few seconds of work. A plain selector takes under ten steps for each element of the page. */
+const MAX_STEPS = 50_000_000
+/** Passing a sibling, or a character of text, costs about this share of a step. */
+const LIGHT_STEP = 1 / 16
+
 const parentOf = (node: Node): Node | null => ('parentNode' in node ? node.parentNode : null)
 
-const adapter: NonNullable<Options<Node, Element>['adapter']> = {
-  isTag: isElement,
-  getAttributeValue: attributeOf,
-  getChildren: childrenOf,
-  getName: (element) => element.tagName,
-  getParent: parentOf,
-  getSiblings: (node) => childrenOf(parentOf(node) ?? node),
-  getText: textOf,
-  hasAttrib: (element, name) => attributeOf(element, name) !== undefined,
-  removeSubsets: (nodes) => nodes,
+/** Lets css-select walk the tree, and counts its steps: nested `:has()` can take longer than any page is worth. */
+function countingAdapter(selector: string): NonNullable<Options<Node, Element>['adapter']> {
+  let steps = 0
+  const counted = <T>(value: T, cost = 1): T => {
+    steps += cost
+    if (steps <= MAX_STEPS) return value
+    throw new W2mError('too-large', `the selector takes too long on this page: ${selector}`)
+  }
+  const scanned = <T extends { length: number }>(value: T): T => counted(value, 1 + value.length * LIGHT_STEP)
+  return {
+    isTag: isElement,
+    getAttributeValue: attributeOf,
+    getChildren: (node) => scanned(childrenOf(node)),
+    getName: (element) => counted(element.tagName),
+    getParent: (node) => counted(parentOf(node)),
+    getSiblings: (node) => scanned(childrenOf(parentOf(node) ?? node)),
+    getText: (node) => scanned(textOf(node)),
+    hasAttrib: (element, name) => attributeOf(element, name) !== undefined,
+    removeSubsets: (nodes) => nodes,
+  }
 }
 
 /** A CSS selector. One that starts with `>` looks only at the children of what it is applied to. */
@@ -26,7 +41,7 @@ export class Selector {
     try {
       if (scoped === '' || /[>+~,]$/.test(scoped)) throw new Error('it is incomplete')
       this.#test = compile<Node, Element>(scoped, {
-        adapter,
+        adapter: countingAdapter(text),
         relativeSelector: false,
         cacheResults: !scoped.includes(':scope'),
         pseudos: { scope: (element) => element === this.#scope },

@@ -1,6 +1,6 @@
-import type { Survey } from '../engine/adapt.ts'
 import { findChannels } from '../engine/menus.ts'
 import type { ParsedPage } from '../engine/parse.ts'
+import type { Survey } from '../engine/survey.ts'
 import { textOf } from '../engine/tree.ts'
 import { Addresses } from './addresses.ts'
 import type { PageNotes } from './page-notes.ts'
@@ -16,13 +16,11 @@ const MAX_NAME_CHARS = 40
 export function surroundingsOf(
   site: Site,
   page: ParsedPage,
-  survey: () => Survey,
+  survey: Survey,
 ): Pick<PageNotes, 'siteName' | 'channels'> {
-  if (site.name !== undefined && site.channels.length > 0) return {}
-  const surveyed = survey()
   return {
-    siteName: site.name === undefined ? findSiteName(page, surveyed) : undefined,
-    channels: site.channels.length === 0 ? menuOf(site, page, surveyed) : undefined,
+    siteName: site.name === undefined ? findSiteName(page, survey) : undefined,
+    channels: site.channels.length === 0 ? menuOf(site, page, survey) : undefined,
   }
 }
 

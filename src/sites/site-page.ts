@@ -1,10 +1,11 @@
 import type { Head } from '../blocks/outline.ts'
 import type { PageUrl } from '../blocks/page-url.ts'
 import { buildSnapshot, type Piece, type Snapshot } from '../blocks/snapshot.ts'
-import { segmentPage, surveyPage } from '../engine/adapt.ts'
+import { segmentPage } from '../engine/adapt.ts'
 import { decodePage } from '../engine/decode.ts'
 import { type ParsedPage, parsePage } from '../engine/parse.ts'
 import { type Region, splitRegion } from '../engine/split.ts'
+import { surveyPage } from '../engine/survey.ts'
 import { linksOf } from '../render/anchors.ts'
 import { applyRule, decisiveMiss, type Taken } from './apply-rule.ts'
 import { itemsToHtml, splitList } from './list-blocks.ts'
@@ -46,8 +47,9 @@ export interface SitePage {
 export function adaptForSite({ site, url, bytes, contentType, usesRules }: PageJob): SitePage {
   const { text, charset } = decodePage(bytes, contentType)
   const parsed = parsePage(text, { url, contentType, charset })
-  const { head, regions, follow, notice } = segmentPage(parsed, { url })
-  const surroundings = surroundingsOf(site, parsed, () => surveyPage(parsed))
+  const survey = surveyPage(parsed)
+  const { head, regions, follow, notice } = segmentPage(parsed, { url }, survey)
+  const surroundings = surroundingsOf(site, parsed, survey)
   const onward = follow && { location: follow, status: 302, waitSeconds: refreshSecondsOf(parsed) }
   const byEngine = {
     head,

@@ -152,3 +152,8 @@ test('fields can be read from a whole page', () => {
 test('a page of 100,000 nested elements is refused', () => {
   expect(() => read('<div>'.repeat(100_000))).toThrow(/512 levels/)
 })
+
+test('a selector that would never end is stopped', () => {
+  const select = `:scope u ${'div '.repeat(8)}i`
+  expect(() => content(`${'<div>'.repeat(200)}<i>`, { select })).toThrow(/takes too long/)
+})
