@@ -1,6 +1,7 @@
 // Two measurements on separate processes: reads beside a frozen owner, and what horizontal splitting gains.
 // Usage: npm run build && npx tsx bench/network.ts [frozen|horizontal]
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Piece } from '../src/blocks/snapshot.ts'
 import { segmentPage } from '../src/engine/adapt.ts'
 import { conserves } from '../src/engine/conserves.ts'
 import { splitRegion } from '../src/engine/split.ts'
@@ -29,7 +30,7 @@ async function ask(node: NodeProcess, path: string) {
   return { ms: performance.now() - start, json: path.startsWith('/api') ? JSON.parse(text) : undefined }
 }
 
-const median = (values: number[]) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]!)
+const median = (values: number[]) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0)
 
 /** Each gateway meets the frozen peer unwarned, with pages that it has not seen. */
 async function frozen() {
@@ -80,7 +81,8 @@ function stageTimes(html: string) {
   const segmented = performance.now()
   const pieces = regions.map(splitRegion)
   const split = performance.now()
-  if (!regions.every((region, index) => conserves(region, pieces[index]!))) throw new Error('text was lost')
+  if (!regions.every((region, index) => conserves(region, pieces[index] as Piece)))
+    throw new Error('text was lost')
   return { segment: segmented - start, split: split - segmented, check: performance.now() - split }
 }
 
@@ -92,7 +94,7 @@ async function horizontal() {
   }
   let pageCount = 0
   const coldRead = async (nodes: NodeProcess[]) =>
-    (await ask(nodes[0]!, `/read?url=${origin.url(`/${pageCount++}`)}`)).ms
+    (await ask(nodes[0] as NodeProcess, `/read?url=${origin.url(`/${pageCount++}`)}`)).ms
   origin.routes['*'] = largePage(0.5)
   for (let n = 0; n < 16; n++) for (const nodes of Object.values(networks)) await coldRead(nodes)
 

@@ -48,6 +48,11 @@ export function isVariant(text: unknown): text is string {
   return typeof text === 'string' && /^[\w:.-]{0,128}$/.test(text)
 }
 
+/** An `ETag` or `Last-Modified` that can go into a request's headers. */
+export function isValidator(text: unknown): text is string {
+  return typeof text === 'string' && /^[ -~]{1,256}$/.test(text)
+}
+
 export function encodeStatement(statement: Statement): string {
   return JSON.stringify({ version: RECORD_VERSION, ...statement })
 }
@@ -68,9 +73,7 @@ export function decodeStatement(text: string): Statement {
     if (!isSound) throw new Error('a field is wrong')
     const statement: Statement = { url, variant, snapshot, fetchedAt, freshUntil, sourceBytes, signer }
     for (const name of ['etag', 'lastModified'] as const) {
-      // These go into a request's headers.
-      if (typeof fields[name] === 'string' && /^[ -~]{1,256}$/.test(fields[name]))
-        statement[name] = fields[name]
+      if (isValidator(fields[name])) statement[name] = fields[name]
     }
     if (fields.noTransform === true) statement.noTransform = true
     return statement

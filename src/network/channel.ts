@@ -28,6 +28,9 @@ const errorSchema = z.object({
   originStatus: z.int().min(100).max(999).optional(),
 })
 
+/** The cause of a channel's end when its peer is frozen or cut off. */
+export class SilenceError extends Error {}
+
 export interface RequestOptions {
   signal?: AbortSignal | undefined
   /** For a peer that keeps saying that it is working. Default 60 s. */
@@ -176,7 +179,7 @@ export class Channel {
   #countSilence(): void {
     this.#peerSilentMs += TICK_MS
     if (this.#peerSilentMs >= DEAD_AFTER_MS + 4 * this.roundTripMs) {
-      this.close(new Error(`it was silent for ${this.#peerSilentMs / 1000} s`))
+      this.close(new SilenceError(`it was silent for ${this.#peerSilentMs / 1000} s`))
     } else if (this.isQuiet) {
       for (const asked of [...this.#asked.values()]) {
         asked.onQuiet?.()

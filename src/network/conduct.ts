@@ -10,6 +10,7 @@ const MAX_AVOIDED_MS = 24 * 60 * 60_000
 /** Things that an honest peer does now and then, and how many in a minute make a fault. */
 const LAPSES = {
   'names peers that do not answer': 12,
+  'sends outdated records as new': 6,
   'sends requests far past its rate': 1000,
 }
 const LAPSE_WINDOW_MS = 60_000

@@ -154,7 +154,10 @@ function gater(meter: Meter, { keepsToLoopback }: HostSettings): ConnectionGater
   }
   return {
     denyDialMultiaddr: (address) =>
-      keepsToLoopback ? reachOf(address) !== 'loopback' : reachOf(address) === 'unusable',
+      keepsToLoopback
+        ? reachOf(address) !== 'loopback' || isRelayed(address)
+        : reachOf(address) === 'unusable',
+    denyInboundRelayedConnection: () => keepsToLoopback,
     // The only hooks that see a socket together with its peer.
     denyInboundEncryptedConnection: count,
     denyOutboundEncryptedConnection: count,

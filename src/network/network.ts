@@ -4,9 +4,9 @@ import type { Logger } from 'pino'
 import type { Clock } from '../blocks/clock.ts'
 import { hasCode, W2mError } from '../blocks/errors.ts'
 import type { Meter } from '../usage/meter.ts'
-import { RateLimiter } from '../usage/rate-limiter.ts'
 import { peerOfAddress } from './addresses.ts'
-import type { RequestOptions } from './channel.ts'
+import { Admission } from './admission.ts'
+import { type RequestOptions, SilenceError } from './channel.ts'
 import { Conduct } from './conduct.ts'
 import { closest, keySpaceShare, type Point, pointOfPeer } from './distance.ts'
 import { createHost, type Host, type HostSettings, isPastUploadLimit, startHost } from './host.ts'
@@ -57,7 +57,7 @@ export class Network {
   readonly #peers: Peers
   readonly #rejoin: Rejoin
   readonly #reachability: Reachability
-  readonly #rate: RateLimiter
+  readonly #admission: Admission
   readonly #handlers = new Map<string, Handler>()
   readonly #listeners = new Set<() => void>()
   /** Peers that said we ask too fast, and until when. */
@@ -82,7 +82,7 @@ export class Network {
     this.trust = new Trust(this.peerId, hasKey || settings.keepsToLoopback, settings)
     this.conduct = new Conduct(parts, () => this.#changed())
     this.table = new RoutingTable(host.services.dht)
-    this.#rate = new RateLimiter(settings.peerRate, clock, 'one peer (--peer-rate)')
+    this.#admission = new Admission({ clock, trust: this.trust }, settings)
     this.#profile = {
       run: randomBytes(8).toString('hex'),
       addresses: [],
@@ -206,7 +206,7 @@ export class Network {
 
   /** Meets the peers near a key by a Kademlia walk. With few peers, the node knows them all already. */
   async lookUp(key: string, signal: AbortSignal): Promise<void> {
-    if (this.owning().length < NEIGHBOURS) return
+    if (this.owning().length < NEIGHBOURS || !this.table.mayLookUp) return
     this.#parts.meter
       .counter('kademlia_look_ups', 'Walks of the DHT after the known owners lacked a key')
       .add()
@@ -224,6 +224,7 @@ export class Network {
   async request(id: string, op: string, payload: unknown, options: RequestOptions = {}): Promise<unknown> {
     const peer = this.#peers.live.get(id)
     if (!peer) throw new W2mError('peer-unreachable', 'a peer gave no answer: it is not connected')
+    this.#parts.meter.check('upload')
     const rest = this.#resting.get(peer)
     if (rest && rest.until > performance.now()) throw rest.error
     this.#parts.meter.counter('peer_requests_sent', 'Requests to peers, pings aside').add()
@@ -257,7 +258,7 @@ export class Network {
 
   #admit(id: string): void {
     try {
-      this.#rate.take(id)
+      this.#admission.admit(id)
     } catch (error) {
       const peer = this.#peers.live.get(id)
       const isFlood = this.conduct.lapse(id, 'sends requests far past its rate')
@@ -277,7 +278,7 @@ export class Network {
     const handler = this.#handlers.get(op)
     if (!handler) throw new W2mError('declined', `this peer does not take "${op}" requests`)
     try {
-      return await handler(payload, { peer: peer.id, signal })
+      return await this.#admission.timed(peer.id, () => handler(payload, { peer: peer.id, signal }))
     } catch (error) {
       if (hasCode(error, 'bad-message')) this.conduct.fault(peer.id, error.message)
       if (error instanceof W2mError) throw error
@@ -300,6 +301,8 @@ export class Network {
     if (wasNeeded && peer.profile.owns && !this.conduct.avoids(peer.id)) this.#rejoin.miss(contactOf(peer))
     this.table.evict(peer.id)
     this.#changed()
+    // Silence seldom takes one peer alone: if the link is down, the rest are found out together.
+    if (cause instanceof SilenceError) for (const other of this.#peers.live.values()) void ping(other)
   }
 
   #changed(): void {

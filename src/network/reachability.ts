@@ -24,6 +24,7 @@ export interface Verdict {
 
 export interface ReachabilitySettings {
   announce: string[]
+  bootstrap: string[]
   /** Relays to try before any other peer that offers one. */
   relay: string[]
 }
@@ -58,17 +59,22 @@ export class Reachability {
     if (this.#parts.peers.live.size === 0) return { owns: true, reason: 'it has no peers yet' }
     if (this.#isDialable === undefined)
       return { owns: false, reason: 'a peer is checking whether it can be dialled' }
+    const where = direct.join(' or ') || 'any address'
+    const mend = isAllLoopback(direct)
+      ? 'Let it listen beyond loopback, as with --listen /ip4/0.0.0.0/tcp/4080'
+      : 'Forward a port and name it with --announce'
     return {
       owns: false,
       reason:
-        `no peer could dial it at ${direct.join(' or ') || 'any address'}, so it reads and fetches but owns ` +
-        'nothing. Forward a port and name it with --announce, or join a peer that runs --offer-relay',
+        `no peer could dial it at ${where}, so it reads and fetches but owns nothing. ` +
+        `${mend}, or join a peer that runs --offer-relay`,
     }
   }
 
   start(): void {
     const { direct } = this.#addresses()
-    if (isAllLoopback(direct)) this.#isDialable = true
+    if (isAllLoopback([...direct, ...this.#settings.bootstrap, ...this.#settings.relay]))
+      this.#isDialable = true
     this.#parts.host.addEventListener('connection:open', ({ detail }) => {
       if (detail.direction === 'outbound' || isRelayed(detail.remoteAddr)) return
       this.#isDialable ??= true
@@ -108,6 +114,7 @@ export class Reachability {
   async #check(): Promise<void> {
     const witnesses = this.#witnesses()
     const isLocal = isAllLoopback([...this.#addresses().direct, ...witnesses.map((w) => w.remoteAddress)])
+    if (isLocal && witnesses.length > 0) this.#isDialable ??= true
     const waitMs = RECHECK_MS[this.#isDialable ? 'reachable' : 'unreachable']
     if (witnesses.length > 0 && !isLocal && performance.now() - this.#checkedAt > waitMs) {
       const isDialable = await this.#probe(witnesses)

@@ -5,6 +5,9 @@ import { fromString } from 'uint8arrays/from-string'
 
 const LOOK_UP_TIMEOUT_MS = 3000
 
+/** Any reader can ask for a row that does not exist, so walks must not pile up. */
+const MAX_LOOK_UPS_AT_ONCE = 2
+
 /** The part of kad-dht's routing table that we use. It is not in that package's public types. */
 interface Internals {
   size: number
@@ -17,10 +20,15 @@ interface Internals {
 export class RoutingTable {
   readonly #dht: KadDHT
   readonly #table: Internals
+  #lookUps = 0
 
   constructor(dht: KadDHT) {
     this.#dht = dht
     this.#table = (dht as unknown as { routingTable: Internals }).routingTable
+  }
+
+  get mayLookUp(): boolean {
+    return this.#lookUps < MAX_LOOK_UPS_AT_ONCE
   }
 
   members(): Set<string> {
@@ -48,6 +56,7 @@ export class RoutingTable {
     if (this.#table.size === 0) return []
     const found: string[] = []
     const limit = AbortSignal.any([signal, AbortSignal.timeout(LOOK_UP_TIMEOUT_MS)])
+    this.#lookUps++
     try {
       for await (const event of this.#dht.getClosestPeers(fromString(key), { signal: limit })) {
         if (event.name === 'PEER_RESPONSE') found.push(event.from.toString())
@@ -55,6 +64,7 @@ export class RoutingTable {
     } catch {
       // A walk that is cut short has still met the peers on its way.
     }
+    this.#lookUps--
     return found
   }
 }

@@ -1,5 +1,5 @@
 import type { Clock } from '../blocks/clock.ts'
-import { type Contents, checkRows, readingOrder } from '../blocks/contents.ts'
+import { type Contents, readContents, readingOrder } from '../blocks/contents.ts'
 import { hasCode, W2mError } from '../blocks/errors.ts'
 import { type BlockId, type SnapshotId, snapshotOf } from '../blocks/ids.ts'
 import { hostOf, type PageUrl } from '../blocks/page-url.ts'
@@ -7,6 +7,7 @@ import { keyOf, type PageRecord, type SignedRecord } from '../blocks/record.ts'
 import type { Row } from '../blocks/snapshot.ts'
 import { parseMessage } from '../network/frames.ts'
 import { verifyRecord } from '../network/identity.ts'
+import type { Contact } from '../network/profile.ts'
 import { pageReply } from './messages.ts'
 import type { Source } from './page.ts'
 
@@ -32,9 +33,17 @@ export interface Ask {
 export interface Found {
   record: PageRecord
   rows: Row[]
+  /** Undefined unless every outline is among the rows. */
+  contents: Contents | undefined
   source: Source
   stale: boolean
   shared: boolean
+}
+
+/** What a peer said to `page`: a record, or better homes, or neither. */
+export interface PageAnswer {
+  found: Found | undefined
+  closer: Contact[]
 }
 
 export function freshUntilOf(record: PageRecord): number {
@@ -74,13 +83,22 @@ export function retiredError({ url }: PageRecord): W2mError {
 }
 
 /** The rows that travel with a record: every outline, and the block of the first screen. */
-export function frontOf(contents: Contents): BlockId[] {
-  return [
-    ...contents.outlines.keys(),
-    ...readingOrder(contents)
-      .slice(0, 1)
-      .map(({ id }) => id),
-  ]
+export function frontOf(contents: Contents | undefined): BlockId[] {
+  if (contents === undefined) return []
+  const [first] = readingOrder(contents)
+  return [...contents.outlines.keys(), ...(first ? [first.id] : [])]
+}
+
+/** Checks rows against a record's snapshot, and gives its contents if every outline is among them. */
+export function contentsIn({ snapshot }: PageRecord, rows: Row[]): Contents | undefined {
+  checkSnapshotOf(rows, snapshot)
+  const contents = snapshot === null ? undefined : readContents(snapshot, rows)
+  return contents && 'missing' in contents ? undefined : contents
+}
+
+export function checkSnapshotOf(rows: Array<{ id: BlockId }>, snapshot: SnapshotId | null): void {
+  if (rows.every(({ id }) => snapshotOf(id) === snapshot)) return
+  throw new W2mError('bad-message', 'a row is not of the snapshot that its record names')
 }
 
 /** Checks a record from a peer. */
@@ -94,20 +112,8 @@ export function admitRecord(signed: SignedRecord, clock: Clock): PageRecord {
   )
 }
 
-/** Checks that rows from a peer are rows of `snapshot`, and gives the outlines among them. */
-export function admitRows(snapshot: SnapshotId | null, rows: Row[]): ReturnType<typeof checkRows> {
-  if (rows.some(({ id }) => snapshotOf(id) !== snapshot)) {
-    throw new W2mError('bad-message', 'a row is not of the snapshot that its record names')
-  }
-  return checkRows(rows)
-}
-
 /** Checks a peer's reply to a `page` request. */
-export function admitPageReply(
-  value: unknown,
-  ask: Ask,
-  clock: Clock,
-): { found: Found | undefined; closer: ReturnType<typeof pageReply.parse>['closer'] } {
+export function admitPageReply(value: unknown, ask: Ask, clock: Clock): PageAnswer {
   const { record: signed, rows, fetched, stale = false, unshared, closer } = parseMessage(pageReply, value)
   if (signed === undefined) return { found: undefined, closer }
   const record = admitRecord(signed, clock)
@@ -115,6 +121,7 @@ export function admitPageReply(
     throw new W2mError('bad-message', 'a record is of another page than was asked for')
   if (!isBelieved(record, ask))
     throw new W2mError('bad-message', 'a record is from a signer that was not asked for')
-  admitRows(record.snapshot, rows)
-  return { found: { record, rows, source: fetched ? 'origin' : 'peer', stale, shared: !unshared }, closer }
+  const contents = contentsIn(record, rows)
+  const source = fetched ? 'origin' : 'peer'
+  return { found: { record, rows, contents, source, stale, shared: !unshared }, closer }
 }

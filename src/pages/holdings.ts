@@ -1,6 +1,6 @@
 import type { Logger } from 'pino'
 import type { Clock } from '../blocks/clock.ts'
-import { type Contents, readContents } from '../blocks/contents.ts'
+import { type Contents, checkRows } from '../blocks/contents.ts'
 import { messageOf } from '../blocks/errors.ts'
 import { ancestorsOf, type BlockId, type SnapshotId } from '../blocks/ids.ts'
 import { hostOf } from '../blocks/page-url.ts'
@@ -11,10 +11,14 @@ import type { Origins } from '../origin/origins.ts'
 import { Room } from '../store/room.ts'
 import type { Origin, Store } from '../store/store.ts'
 import type { Meter } from '../usage/meter.ts'
-import { type Ask, admitRows, type Found, frontOf, isBelieved, isNewer } from './found.ts'
+import { type Ask, checkSnapshotOf, contentsIn, type Found, frontOf, isBelieved, isNewer } from './found.ts'
 import type { Owners } from './owners.ts'
 
 const SIGNERS_PER_KEY = 4
+
+/** As the store counts them against a quota. */
+const ROW_OVERHEAD_BYTES = 200
+const RECORD_OVERHEAD_BYTES = 1400
 
 /** A read renews a lease once this part of it has run: after a day, of thirty. */
 const RENEW_AFTER = 1 / 30
@@ -114,18 +118,15 @@ export class Holdings {
     return Array.from(rows, ([id, body]) => ({ id, body }))
   }
 
-  lacking(snapshot: SnapshotId, ids: BlockId[]): BlockId[] {
-    const held = new Set(this.attempt(() => this.#parts.store.rowIds(snapshot)))
-    return ids.filter((id) => !held.has(id))
+  /** The IDs of a snapshot's rows that are here. */
+  idsOf(snapshot: SnapshotId | null): Set<BlockId> {
+    return new Set(snapshot === null ? [] : this.attempt(() => this.#parts.store.rowIds(snapshot)))
   }
 
-  holdsAll({ snapshot, leaves }: Contents): boolean {
-    return (
-      this.lacking(
-        snapshot,
-        leaves.map(({ id }) => id),
-      ).length === 0
-    )
+  holdsAll(contents: Contents | undefined): boolean {
+    if (contents === undefined) return false
+    const held = this.idsOf(contents.snapshot)
+    return contents.leaves.every(({ id }) => held.has(id))
   }
 
   /** Gives true if the read renewed the lease, which the other owners should then hear of. */
@@ -150,21 +151,17 @@ export class Holdings {
   keep({ record, ownsRecord, leaseMs }: Duty, rows: Row[], sender: string): boolean {
     const { store, network, origins, clock } = this.#parts
     const { snapshot } = record
-    const outlines = admitRows(snapshot, rows)
+    checkSnapshotOf(rows, snapshot)
+    const outlines = checkRows(rows)
     const finalUrl = snapshot === null ? undefined : outlines.get(snapshot)?.head?.url
     if (origins.denies(record.url) || (finalUrl && origins.denies(finalUrl))) return false
 
-    const lacking = new Set(
-      snapshot === null
-        ? []
-        : this.lacking(
-            snapshot,
-            rows.map(({ id }) => id),
-          ),
-    )
-    const bytes = rows.reduce((sum, { id, body }) => sum + (lacking.has(id) ? body.length + 200 : 0), 0)
+    const heldIds = this.idsOf(snapshot)
+    const bytes = rows
+      .filter(({ id }) => !heldIds.has(id))
+      .reduce((sum, { body }) => sum + body.length + ROW_OVERHEAD_BYTES, 0)
     const standing = sender === network.peerId ? 'self' : network.trust.knows(sender) ? 'known' : 'stranger'
-    this.#room.make(bytes + 2 * record.signed.text.length + 1400, sender, standing)
+    this.#room.make(bytes + 2 * record.signed.text.length + RECORD_OVERHEAD_BYTES, sender, standing)
 
     const origin = { sender, expiresAt: Math.round(clock.now() + Math.min(leaseMs, this.leaseMs)) }
     store.db.transaction(() => {
@@ -200,18 +197,11 @@ export class Holdings {
   #withFront(record: PageRecord): Found {
     const { snapshot } = record
     const rows = snapshot === null ? [] : this.proven(this.#parts.store.rowIds(snapshot, 'outlines'))
-    const found: Found = { record, rows, source: 'store', stale: false, shared: true }
-    const contents = contentsIn(found)
-    for (const id of contents ? frontOf(contents).slice(contents.outlines.size) : []) {
+    const contents = contentsIn(record, rows)
+    for (const id of frontOf(contents).slice(rows.length)) {
       const body = this.row(id)
       if (body) rows.push({ id, body })
     }
-    return found
+    return { record, rows, contents, source: 'store', stale: false, shared: true }
   }
-}
-
-/** The contents of what was found, if every outline is among its rows. */
-export function contentsIn({ record, rows }: Pick<Found, 'record' | 'rows'>): Contents | undefined {
-  const contents = record.snapshot === null ? undefined : readContents(record.snapshot, rows)
-  return contents && 'missing' in contents ? undefined : contents
 }

@@ -2,7 +2,7 @@ import { type ErrorCode, hasCode, W2mError } from '../blocks/errors.ts'
 import { keyOf } from '../blocks/record.ts'
 import type { Origins } from '../origin/origins.ts'
 import type { Meter } from '../usage/meter.ts'
-import { type Ask, admitPageReply, type Found, isBelieved, settles } from './found.ts'
+import { type Ask, admitPageReply, type Found, isBelieved, type PageAnswer, settles } from './found.ts'
 import type { Holdings } from './holdings.ts'
 import type { Home } from './home.ts'
 import { MAX_NAMED_PEERS, type PageRequest } from './messages.ts'
@@ -36,8 +36,6 @@ export interface HomeSearchParts extends RecordSearchParts {
   meter: Meter
 }
 
-type Reply = ReturnType<typeof admitPageReply>
-
 /** A gateway's side of `page`: asks the home, then the next, and in the end does the work itself. */
 export async function askHome(parts: HomeSearchParts, ask: Ask): Promise<Found> {
   const { network, owners, meter } = parts
@@ -67,7 +65,12 @@ export async function askHome(parts: HomeSearchParts, ask: Ask): Promise<Found> 
   return parts.home.obtain(ask)
 }
 
-async function askPeer(parts: HomeSearchParts, home: string, ask: Ask, passed: string[]): Promise<Reply> {
+async function askPeer(
+  parts: HomeSearchParts,
+  home: string,
+  ask: Ask,
+  passed: string[],
+): Promise<PageAnswer> {
   const { network, owners, meter, clock } = parts
   const { url, variant, signers, lost } = ask
   const near = owners.of(keyOf(ask), 8)
@@ -82,7 +85,7 @@ async function askPeer(parts: HomeSearchParts, home: string, ask: Ask, passed: s
     mode: ask.background ? 'prefetch' : 'read',
   }
   const done = new AbortController()
-  const elsewhere = Promise.withResolvers<Reply>()
+  const elsewhere = Promise.withResolvers<PageAnswer>()
 
   // A home that is only slow must not be doubled, or the origin is. So while it is silent but not yet
   // given up, it is left only for a page that others hold.

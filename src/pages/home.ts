@@ -1,14 +1,15 @@
 import { LRUCache } from 'lru-cache'
+import { contentsOf } from '../blocks/contents.ts'
 import { hasCode, W2mError } from '../blocks/errors.ts'
-import { keyOf, type PageRecord } from '../blocks/record.ts'
+import { isValidator, keyOf, type PageRecord } from '../blocks/record.ts'
 import type { Identity } from '../network/identity.ts'
 import type { Origins } from '../origin/origins.ts'
 import type { Meter } from '../usage/meter.ts'
 import { type Ask, type Found, isBelieved, isFinal, newest, settles } from './found.ts'
-import { contentsIn, type Holdings } from './holdings.ts'
+import type { Holdings } from './holdings.ts'
 import type { Made, Maker, Previous } from './page.ts'
 import type { Placement } from './placement.ts'
-import { type RecordSearchParts, searchRecord } from './record-search.ts'
+import { type Pace, type RecordSearchParts, searchRecord } from './record-search.ts'
 import { Flights, within } from './waiting.ts'
 import type { Workers } from './workers.ts'
 
@@ -33,6 +34,8 @@ export interface HomeParts extends RecordSearchParts {
   /** Ends all work when the node stops. */
   signal: AbortSignal
 }
+
+type Facts = Pick<PageRecord, 'snapshot'> & Omit<Made, 'snapshot' | 'freshForMs' | 'shared'>
 
 /** A home's work: one visit to the origin for all who ask, a signed record, and the last snapshot if that fails. */
 export class Home {
@@ -86,58 +89,77 @@ export class Home {
     previous?: Found,
   ): { found: Found; placed: Promise<void> } {
     const { placement, meter } = this.#parts
-    const { snapshot, shared, freshForMs, noTransform, sourceBytes, etag, lastModified } = made
-    const id = snapshot === 'unchanged' ? previous?.record.snapshot : snapshot.id
-    if (!id)
+    const { snapshot, shared, freshForMs, ...facts } = made
+    const isUnchanged = snapshot === 'unchanged'
+    const { rows = [], contents } = isUnchanged
+      ? { ...previous }
+      : { ...snapshot, contents: contentsOf(snapshot) }
+    if (!contents)
       throw new W2mError('origin-error', 'the origin said "not modified" of a page that it had not given')
-    const facts = { snapshot: id, sourceBytes, etag, lastModified, noTransform: noTransform || undefined }
-    const record = this.#sign(ask, facts, shared ? freshForMs : 0)
-    const rows = snapshot === 'unchanged' ? (previous as Found).rows : snapshot.rows
-    const found: Found = { record, rows, source: 'origin', stale: false, shared }
-    if (snapshot === 'unchanged')
-      return { found: { ...found, shared: true }, placed: placement.confirm(found) }
-    meter.counter('snapshots_made', 'Pages and images that this node adapted').add()
-    if (!shared) return { found, placed: Promise.resolve() }
-    // An origin without validators sends the same page again, and its rows are with their owners already.
-    return {
-      found,
-      placed: id === previous?.record.snapshot ? placement.confirm(found) : placement.publish(record, rows),
+    const record = this.#sign(ask, { ...facts, snapshot: contents.snapshot }, shared ? freshForMs : 0)
+    const found: Found = {
+      record,
+      rows,
+      contents,
+      source: 'origin',
+      stale: false,
+      shared: shared || isUnchanged,
     }
+    if (!isUnchanged) meter.counter('snapshots_made', 'Pages and images that this node adapted').add()
+    if (!found.shared) return { found, placed: Promise.resolve() }
+    // Also where an origin without validators sent the same page again, its rows are with their owners.
+    const isPlaced = contents.snapshot === previous?.record.snapshot
+    return { found, placed: isPlaced ? placement.confirm(found) : placement.publish(found) }
   }
 
   async #refresh(ask: Ask): Promise<Found> {
+    // Checked before the job starts, since a reader may come to share it.
+    if (ask.background && !this.#jobs.get(keyOf(ask))) this.#checkLoad('background')
     const found = await this.#jobs.join(keyOf(ask), () => this.#findOrFetch(ask))
     // The job may have been another asker's, who believes other signers and misses no rows.
-    const isNew =
-      found.source === 'origin' && (ask.lost === undefined || this.#holdsAll(found) || !found.shared)
+    const hasAllRows = (): boolean => !found.shared || this.#parts.holdings.holdsAll(found.contents)
+    const isNew = found.source === 'origin' && (ask.lost === undefined || hasAllRows())
     if (isNew || (isBelieved(found.record, ask) && found.record.snapshot !== ask.lost)) return found
     return this.#fetch(ask, ask.lost ? undefined : found)
   }
 
   async #findOrFetch(ask: Ask): Promise<Found> {
-    const { network, holdings, owners, clock } = this.#parts
+    const { network, holdings, clock } = this.#parts
     const remembered = this.#errors.get(keyOf(ask))
     if (remembered) throw remembered
     if (ask.lost) return this.#fetch(ask, undefined)
     // Only a signer that this node believes may be confirmed under this node's signature.
     const own = { ...ask, signers: network.trust.signersFor(ask.variant) }
-    let held = holdings.find(own)
-    if (held === undefined) {
-      const found = await searchRecord(this.#parts, own, 'before-origin')
-      const duty = found && { record: found.record, ownsRecord: true, leaseMs: holdings.leaseMs }
-      if (found && duty) holdings.attempt(() => holdings.keep(duty, found.rows, owners.self.id))
-      held = newest([found, holdings.find(own)])
+    const stored = holdings.find(own)
+    const held = stored ?? (await this.#askOwners(own, 'before-origin'))
+    if (held && settles(held.record, ask, clock)) return held
+    try {
+      return await this.#fetch(ask, held)
+    } catch (error) {
+      // What is about to stand in may be a replay that a stranger left here.
+      if (stored && stored.record.signer !== network.peerId && !isFinal(error))
+        await this.#askOwners(own, 'hurried')
+      throw error
     }
-    return held && settles(held.record, ask, clock) ? held : this.#fetch(ask, held)
+  }
+
+  async #askOwners(ask: Ask, pace: Pace): Promise<Found | undefined> {
+    const { holdings, owners } = this.#parts
+    const found = await searchRecord(this.#parts, ask, pace)
+    if (found) {
+      const duty = { record: found.record, ownsRecord: true, leaseMs: holdings.leaseMs }
+      holdings.attempt(() => holdings.keep(duty, found.rows, owners.self.id))
+    }
+    return newest([found, holdings.find(ask)])
   }
 
   #fetch(ask: Ask, held: Found | undefined): Promise<Found> {
-    const { makers, holdings, placement, signal } = this.#parts
+    const { makers, signal } = this.#parts
     const key = keyOf(ask)
     return this.#fetches.join(key, async () => {
       const maker = makers.get(ask.variant)
       if (!maker) throw new W2mError('declined', 'this node does not make such pages')
-      this.#checkLoad(ask.background ? 'background' : 'reader')
+      this.#checkLoad('reader')
       if (ask.lost) this.#remade.set(key, true)
       try {
         const previous = held && previousOf(held)
@@ -147,29 +169,43 @@ export class Home {
         return this.enter(ask, made, previous && held).found
       } catch (error) {
         if (error instanceof W2mError && error.code !== 'personal') this.#errors.set(key, error)
-        if (
-          hasCode(error, 'origin-not-found') &&
-          holdings.find({ ...ask, signers: undefined })?.record.snapshot
-        ) {
-          void placement.publish(this.#sign(ask, { snapshot: null, sourceBytes: 0 }, ERROR_KEPT_MS), [])
-        }
+        if (hasCode(error, 'origin-not-found')) this.#retire(ask)
         throw error
       }
     })
   }
 
-  #sign(
-    { url, variant }: Pick<Ask, 'url' | 'variant'>,
-    facts: Pick<PageRecord, 'snapshot' | 'sourceBytes' | 'etag' | 'lastModified' | 'noTransform'>,
-    freshForMs: number,
-  ): PageRecord {
+  /** A page that was never had needs no record, so wrong addresses fill no store. */
+  #retire(ask: Ask): void {
+    const { holdings, placement } = this.#parts
+    if (!holdings.newestRecord({ ...ask, signers: undefined })?.snapshot) return
+    const record = this.#sign(ask, { snapshot: null, sourceBytes: 0 }, ERROR_KEPT_MS)
+    void placement.publish({ record, rows: [], contents: undefined })
+  }
+
+  #sign({ url, variant }: Pick<Ask, 'url' | 'variant'>, facts: Facts, freshForMs: number): PageRecord {
     const { identity, holdings, network, clock } = this.#parts
     // Later than the record that it replaces, even if that signer's clock runs ahead.
     const last = holdings.newestRecord({ url, variant, signers: network.trust.signersFor(variant) })
     const now = Math.round(clock.now())
     const fetchedAt = Math.max(now, (last?.fetchedAt ?? 0) + 1)
     const freshUntil = now + Math.round(Math.min(freshForMs, holdings.leaseMs))
-    return identity.sign({ url, variant, ...facts, fetchedAt, freshUntil })
+    // These come from the origin's headers, which may hold anything.
+    const sourceBytes = Number.isSafeInteger(facts.sourceBytes) ? Math.max(0, facts.sourceBytes) : 0
+    const [etag, lastModified] = [facts.etag, facts.lastModified].map((text) =>
+      isValidator(text) ? text : undefined,
+    )
+    const claim = {
+      url,
+      variant,
+      snapshot: facts.snapshot,
+      fetchedAt,
+      freshUntil,
+      sourceBytes,
+      etag,
+      lastModified,
+    }
+    return identity.sign({ ...claim, noTransform: facts.noTransform || undefined })
   }
 
   #checkLoad(kind: 'reader' | 'background'): void {
@@ -188,17 +224,12 @@ export class Home {
   #isWorthRemaking(ask: Ask, held: Found | undefined): boolean {
     if (ask.lost === undefined) return false
     if (held === undefined) return true
-    return held.record.snapshot === ask.lost && !this.#holdsAll(held) && !this.#remade.has(keyOf(ask))
-  }
-
-  #holdsAll(found: Found): boolean {
-    const contents = contentsIn(found)
-    return contents !== undefined && this.#parts.holdings.holdsAll(contents)
+    const isLostHere = held.record.snapshot === ask.lost && !this.#parts.holdings.holdsAll(held.contents)
+    return isLostHere && !this.#remade.has(keyOf(ask))
   }
 }
 
-function previousOf(held: Found): Previous | undefined {
-  const head = contentsIn(held)?.head
-  const { etag, lastModified, sourceBytes } = held.record
-  return head && { url: head.url, engine: head.engine, etag, lastModified, sourceBytes }
+function previousOf({ record, contents }: Found): Previous | undefined {
+  const { etag, lastModified, sourceBytes } = record
+  return contents && { url: contents.head.url, engine: contents.head.engine, etag, lastModified, sourceBytes }
 }

@@ -4,14 +4,17 @@ import { keyOf } from '../blocks/record.ts'
 import { parseMessage } from '../network/frames.ts'
 import type { Network } from '../network/network.ts'
 import type { Origins } from '../origin/origins.ts'
-import { type Ask, type Found, frontOf, settles } from './found.ts'
-import { contentsIn, type Holdings } from './holdings.ts'
+import { type Ask, type Found, frontOf, isBelieved, settles } from './found.ts'
+import type { Holdings } from './holdings.ts'
 import type { Home } from './home.ts'
 import { type PageReply, type PageRequest, pageRequest } from './messages.ts'
 import type { Owners } from './owners.ts'
 import type { Placement } from './placement.ts'
 import { checkMayPrefetch } from './prefetch.ts'
 import { unlessAborted } from './waiting.ts'
+
+/** So that one stranger cannot take all of a node's fetches. */
+const MAX_FETCHES_PER_STRANGER = 32
 
 export interface PageServiceParts {
   network: Network
@@ -25,12 +28,35 @@ export interface PageServiceParts {
 
 /** Answers `page`: one message for warm and cold reads. It never passes the job on. */
 export function servePages(parts: PageServiceParts): void {
-  parts.network.handle('page', (payload, { signal }) =>
-    unlessAborted(answer(parts, parseMessage(pageRequest, payload)), signal),
-  )
+  const fetchesFor = new Map<string, number>()
+  const obtainFor = async (peer: string, ask: Ask): Promise<Found> => {
+    const count = fetchesFor.get(peer) ?? 0
+    if (count >= MAX_FETCHES_PER_STRANGER && !parts.network.trust.knows(peer)) {
+      throw new W2mError('overloaded', `this peer fetches ${count} pages for you already`, {
+        retryAfterSeconds: 5,
+      })
+    }
+    fetchesFor.set(peer, count + 1)
+    return parts.home.obtain(ask).finally(() => {
+      const left = (fetchesFor.get(peer) ?? 1) - 1
+      if (left === 0) fetchesFor.delete(peer)
+      else fetchesFor.set(peer, left)
+    })
+  }
+  parts.network.handle('page', async (payload, { peer, signal }) => {
+    const request = parseMessage(pageRequest, payload)
+    return unlessAborted(
+      answer(parts, request, (ask) => obtainFor(peer, ask)),
+      signal,
+    )
+  })
 }
 
-async function answer(parts: PageServiceParts, request: PageRequest): Promise<PageReply> {
+async function answer(
+  parts: PageServiceParts,
+  request: PageRequest,
+  obtain: (ask: Ask) => Promise<Found>,
+): Promise<PageReply> {
   const { network, origins, owners, holdings, home, clock } = parts
   const { url, variant, mode, signers, lost, skip = [] } = request
   const ask: Ask = { url, variant, signers, lost, background: mode === 'prefetch' }
@@ -42,10 +68,12 @@ async function answer(parts: PageServiceParts, request: PageRequest): Promise<Pa
     return replyOf(parts, holdings.find(ask), mode)
   }
   if (!network.profile.fetches) throw new W2mError('no-fetcher', 'this peer does not fetch')
+  if (!isBelieved({ signer: network.peerId }, ask))
+    throw new W2mError('declined', 'this peer is not among the signers asked for')
   const closer = home.fetching(keyOf(ask)) ? [] : owners.betterHomes(ask, skip)
   if (closer.length > 0) return { closer }
   if (ask.background) await checkMayPrefetch(origins, url)
-  return replyOf(parts, await home.obtain(ask), mode)
+  return replyOf(parts, await obtain(ask), mode)
 }
 
 function replyOf(
@@ -62,11 +90,8 @@ function replyOf(
   }
   if (mode === 'prefetch') return facts
   if (!shared) return { ...facts, rows: found.rows, unshared: true }
-  if (source !== 'origin') {
-    if (mode === 'read') placement.noteRead(found)
-    return { ...facts, rows: found.rows }
-  }
-  const contents = contentsIn(found)
-  const front = new Set(contents && frontOf(contents))
+  if (mode === 'read') placement.noteRead(found)
+  if (found.contents === undefined) return { ...facts, rows: found.rows }
+  const front = new Set(frontOf(found.contents))
   return { ...facts, rows: found.rows.filter(({ id }) => front.has(id)) }
 }

@@ -1,7 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import type { Logger } from 'pino'
 import type { Clock } from '../blocks/clock.ts'
-import { outlineRows } from '../blocks/contents.ts'
 import { hasCode, W2mError } from '../blocks/errors.ts'
 import { type BlockId, type SnapshotId, snapshotOf } from '../blocks/ids.ts'
 import type { PageUrl } from '../blocks/page-url.ts'
@@ -125,7 +124,7 @@ export class Pages {
     this.#parts.meter
       .counter(`pages_from_${page.source}`, `Pages and images whose source was: ${page.source}`)
       .add()
-    this.#placement.noteRead({ record: page.record, rows: outlineRows(page.contents) })
+    this.#placement.noteRead(page)
     return page
   }
 
@@ -270,7 +269,7 @@ export class Pages {
       this.#memory.forget(keyOf(record))
       throw retiredError(record)
     }
-    const contents = await this.#rows.contents(record.snapshot, found)
+    const contents = found.contents ?? (await this.#rows.contents(record.snapshot, found))
     if (contents === undefined) return undefined
     this.#checkHost(record.url, record.variant)
     this.#checkHost(contents.head.url, record.variant)
@@ -282,15 +281,7 @@ export class Pages {
 
   #remembered(ask: Ask): Found | undefined {
     const page = this.#memory.page(keyOf(ask))
-    return (
-      page && {
-        record: page.record,
-        rows: outlineRows(page.contents),
-        source: 'memory',
-        stale: false,
-        shared: true,
-      }
-    )
+    return page && { ...page, rows: [], source: 'memory', stale: false }
   }
 
   #ask(url: PageUrl, variant: string): Ask {

@@ -1,10 +1,9 @@
 import type { Contents } from '../blocks/contents.ts'
 import { ancestorsOf, type BlockId } from '../blocks/ids.ts'
 import { keyOf, type PageRecord } from '../blocks/record.ts'
-import type { Row } from '../blocks/snapshot.ts'
 import { COPIES, closest, pointOfKey } from '../network/distance.ts'
 import { type Found, frontOf } from './found.ts'
-import { contentsIn, type Duty, type Holdings } from './holdings.ts'
+import type { Duty, Holdings } from './holdings.ts'
 import type { Memory } from './memory.ts'
 import type { Delivery, Outbox } from './outbox.ts'
 import type { Member, Owners } from './owners.ts'
@@ -32,11 +31,11 @@ export class Placement {
   }
 
   /** Keeps the whole snapshot here at once, and resolves when the owners have answered. */
-  async publish(record: PageRecord, rows: Row[]): Promise<void> {
+  async publish({ record, rows, contents }: Pick<Found, 'record' | 'rows' | 'contents'>): Promise<void> {
     const { holdings, memory, owners, outbox } = this.#parts
     const isKept = holdings.attempt(() => holdings.keep(this.#duty(record, true), rows, owners.self.id))
     if (isKept === undefined && record.snapshot !== null) memory.keepWhole(record.snapshot, rows)
-    await this.#send(record, contentsIn({ record, rows }), (peer, { ownsRecord, ids }) =>
+    await this.#send(record, contents, (peer, { ownsRecord, ids }) =>
       outbox.put(
         peer,
         this.#duty(record, ownsRecord),
@@ -46,23 +45,20 @@ export class Placement {
   }
 
   /** Keeps a record whose snapshot is in the network already, and offers it to the record's owners. */
-  async confirm({ record, rows }: Found): Promise<void> {
+  async confirm({ record, rows, contents }: Found): Promise<void> {
     const { holdings, owners, outbox } = this.#parts
     const duty = this.#duty(record, true)
-    const contents = contentsIn({ record, rows })
-    const ids = contents ? frontOf(contents) : []
-    this.noteRead({ record, rows })
+    this.noteRead({ record, contents })
     holdings.attempt(() => holdings.keep(duty, rows, owners.self.id))
     const others = owners.of(keyOf(record)).filter((peer) => peer !== owners.self.id)
-    await Promise.all(others.map((peer) => outbox.offer(peer, duty, ids)))
+    await Promise.all(others.map((peer) => outbox.offer(peer, duty, frontOf(contents))))
   }
 
   /** Only some of a page's owners see its reads, so they renew it for the rest. */
-  noteRead(found: Pick<Found, 'record' | 'rows'>): void {
+  noteRead({ record, contents }: Pick<Found, 'record' | 'contents'>): void {
     const { holdings, outbox } = this.#parts
-    const { record } = found
     if (record.snapshot === null || !holdings.noteRead(record.snapshot)) return
-    void this.#send(record, contentsIn(found), (peer, { ownsRecord, ids }) =>
+    void this.#send(record, contents, (peer, { ownsRecord, ids }) =>
       outbox.offer(peer, this.#duty(record, ownsRecord), [...ids]),
     )
   }
@@ -97,7 +93,7 @@ function sharesOf(record: PageRecord, contents: Contents | undefined, members: M
       shares.set(owner, share)
     }
   }
-  assign(keyOf(record), contents ? frontOf(contents) : [], true)
+  assign(keyOf(record), frontOf(contents), true)
   for (const id of contents ? [...contents.outlines.keys(), ...contents.leaves.map(({ id }) => id)] : []) {
     assign(id, [...ancestorsOf(id), id], false)
   }

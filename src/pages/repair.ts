@@ -30,6 +30,8 @@ export interface RepairParts {
 interface Change {
   before: Member[]
   after: Member[]
+  /** Members that may lack what they were sent. */
+  failed: Member[]
 }
 
 /** One routine for joins, leaves and crashes: when the owners of a held key change, it is offered to the new ones. */
@@ -40,6 +42,7 @@ export class Repair {
   #served: Set<Member>
   /** The members that were sent new rows since the last round. */
   readonly #passedBy = new Set<Member>()
+  readonly #failed = new Set<Member>()
   #timer: NodeJS.Timeout | undefined
   #dueAt = Number.POSITIVE_INFINITY
   #round: Promise<void> = Promise.resolve()
@@ -57,9 +60,9 @@ export class Repair {
     this.#passedBy.add(member)
   }
 
-  /** The member is treated as new again. */
+  /** If it is still a member then, it is offered its whole share again. */
   noteFailed(member: Member): void {
-    this.#served.delete(member)
+    this.#failed.add(member)
     this.#schedule(RETRY_MS)
   }
 
@@ -92,12 +95,14 @@ export class Repair {
     const after = owners.members()
     const gone = [...this.#passedBy].filter((member) => !after.includes(member))
     const before = new Set([...this.#served, ...gone])
+    const failed = after.filter((member) => this.#failed.has(member))
     this.#passedBy.clear()
+    this.#failed.clear()
     this.#served = new Set(after)
     const isSame = before.size === after.length && after.every((member) => before.has(member))
-    if (isSame || after.every((member) => member === owners.self)) return
+    if ((isSame && failed.length === 0) || after.every((member) => member === owners.self)) return
 
-    const change = { before: [...before], after }
+    const change = { before: [...before], after, failed }
     let busyMs = 0
     for (const table of ['records', 'snapshots'] as const) {
       if (this.#isStopped) return
@@ -136,7 +141,7 @@ export class Repair {
     for (const [owner, ids] of shares) this.#offer(owner, lease, false, ids)
   }
 
-  #newOwners(key: string, { record }: Lease, { before, after }: Change): Member[] {
+  #newOwners(key: string, { record }: Lease, { before, after, failed }: Change): Member[] {
     const { owners, store, holdings } = this.#parts
     const point = pointOfKey(key)
     const were = closest(point, before, COPIES)
@@ -145,7 +150,9 @@ export class Repair {
     if (snapshot && were.includes(owners.self) && !are.includes(owners.self)) {
       holdings.attempt(() => store.markSpare(snapshot, true))
     }
-    return are.filter((member) => member !== owners.self && !were.includes(member))
+    return are.filter(
+      (member) => member !== owners.self && (!were.includes(member) || failed.includes(member)),
+    )
   }
 
   /** The lease that is left goes along, so that repair keeps nothing alive. */

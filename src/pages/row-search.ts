@@ -1,4 +1,5 @@
 import type { Clock } from '../blocks/clock.ts'
+import { checkRows } from '../blocks/contents.ts'
 import { hasCode, W2mError } from '../blocks/errors.ts'
 import { ancestorsOf, type BlockId, type SnapshotId, snapshotOf } from '../blocks/ids.ts'
 import type { PageRecord } from '../blocks/record.ts'
@@ -9,7 +10,7 @@ import type { Network } from '../network/network.ts'
 import type { Contact } from '../network/profile.ts'
 import type { Meter } from '../usage/meter.ts'
 import type { Audit } from './audit.ts'
-import { admitRecord, admitRows } from './found.ts'
+import { admitRecord, checkSnapshotOf } from './found.ts'
 import { getReply, MAX_BATCH_IDS } from './messages.ts'
 import type { Owners } from './owners.ts'
 import { unlessAborted, within } from './waiting.ts'
@@ -132,7 +133,8 @@ export class RowSearch {
 
   #take(ids: BlockId[], bundle: ReturnType<typeof getReply.parse>['bundles'][number]): void {
     const rows = [...this.#outlinesAbove(ids), ...bundle.rows]
-    admitRows(this.#snapshot, rows)
+    checkSnapshotOf(rows, this.#snapshot)
+    checkRows(rows)
     if (this.#wanted.record === undefined) {
       if (bundle.record === undefined) return
       const record = admitRecord(bundle.record, this.#parts.clock)

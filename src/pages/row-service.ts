@@ -8,7 +8,7 @@ import type { Network } from '../network/network.ts'
 import { type Contact, NEIGHBOURS } from '../network/profile.ts'
 import type { Store } from '../store/store.ts'
 import type { Meter } from '../usage/meter.ts'
-import { admitRecord } from './found.ts'
+import { admitRecord, checkSnapshotOf } from './found.ts'
 import type { Duty, Holdings } from './holdings.ts'
 import type { Memory } from './memory.ts'
 import {
@@ -93,11 +93,19 @@ export class RowService {
   }
 
   #put(payload: unknown, sender: string): KeptReply {
-    const { clock } = this.#parts
-    const kept = parseMessage(putRequest, payload).bundles.map(({ record, rows, ...terms }) =>
-      this.#keep({ ...terms, record: admitRecord(record, clock) }, rows, sender),
-    )
+    const { network, clock } = this.#parts
+    const kept = parseMessage(putRequest, payload).bundles.map(({ record, rows, ...terms }) => {
+      const duty = { ...terms, record: admitRecord(record, clock) }
+      if (this.#isReplay(duty)) network.conduct.lapse(sender, 'sends outdated records as new')
+      return this.#keep(duty, rows, sender)
+    })
     return { refused: kept.filter((isKept) => !isKept).length }
+  }
+
+  /** A `put` is of something new. Only an `offer` may well be behind what is held here. */
+  #isReplay({ record, ownsRecord }: Duty): boolean {
+    const held = ownsRecord && this.#parts.holdings.newestRecord({ ...record, signers: [record.signer] })
+    return held ? held.fetchedAt > record.fetchedAt : false
   }
 
   async #offer(payload: unknown, sender: string, signal: AbortSignal): Promise<KeptReply> {
@@ -106,9 +114,11 @@ export class RowService {
       duty: { ...terms, record: admitRecord(record, clock) },
       ids,
     }))
-    if (offers.some(({ duty, ids }) => ids.some((id) => snapshotOf(id) !== duty.record.snapshot))) {
-      throw new W2mError('bad-message', 'an offered row is not of the snapshot that its record names')
-    }
+    for (const { duty, ids } of offers)
+      checkSnapshotOf(
+        ids.map((id) => ({ id })),
+        duty.record.snapshot,
+      )
     // All the holders of a row offer it at about the same time, and one of them is enough.
     for (let turns = 0; turns < COPIES + 1; turns++) {
       const ahead = new Set(offers.flatMap(({ ids }) => ids.flatMap((id) => this.#arriving.get(id) ?? [])))
@@ -122,7 +132,8 @@ export class RowService {
       if (!this.#keep(duty, [], sender)) refused++
       else if (snapshot !== null) {
         duties.set(snapshot, duty)
-        for (const id of holdings.lacking(snapshot, ids)) wanted.add(id)
+        const held = holdings.idsOf(snapshot)
+        for (const id of ids) if (!held.has(id)) wanted.add(id)
       }
     }
     const arrival = this.#pull(sender, [...wanted], duties, signal)

@@ -69,7 +69,9 @@ export class Rows {
     const held = this.#parts.holdings.findSnapshot(snapshot)
     if (held) return vouches(held.record) ? held : undefined
     const root = await this.findRow(snapshot, signal)
-    return root && vouches(root.record) ? { ...root, source: 'peer', stale: false } : undefined
+    return root && vouches(root.record)
+      ? { ...root, contents: undefined, source: 'peer', stale: false }
+      : undefined
   }
 
   async findRow(id: BlockId, signal: AbortSignal | undefined): Promise<ProvenRow | undefined> {

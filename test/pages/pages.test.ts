@@ -75,6 +75,15 @@ describe('a cold page', () => {
     expect(read.text).toContain(origin.url('/a/b/next.html'))
   })
 
+  test('is signed whatever its origin puts in its validators', async () => {
+    const headers = { etag: `"${'x'.repeat(15_000)}"` }
+    const { record } = await readAll(
+      net.nodes[0],
+      `${serve('/odd', { body: story('Odd', 1), headers })}?${'y'.repeat(7000)}`,
+    )
+    expect(record.etag).toBeUndefined()
+  })
+
   test('that is a file is described, and not stored', async () => {
     const url = serve('/My%20report.pdf', {
       headers: { 'content-type': 'application/pdf' },

@@ -128,3 +128,25 @@ test('a read renews the lease with every owner, and rows whose lease has run out
   expect(newcomers.flatMap(({ store }) => store.rowIds(unread.snapshot))).toEqual([])
   expect(Math.max(...leases())).toBeLessThan(clock.now() + 11 * DAY)
 })
+
+test('rows that were on their way to an owner when it crashed reach the next one', async () => {
+  net = await startTestNetwork({ size: 5 })
+  const doomed = net.nodes[4]
+  doomed.network.handle('put', () => new Promise(() => {}))
+  doomed.network.setProfile({ fetches: false })
+  await expect
+    .poll(() => net.nodes[0].network.peers().filter(({ profile }) => !profile.fetches))
+    .toHaveLength(1)
+  const reads = await readStories(6)
+  await doomed.crash()
+  await repaired(reads)
+})
+
+test('an owner that failed to take its rows is offered them again', async () => {
+  net = await startTestNetwork({ size: 2, settings: { fetch: false } })
+  const fetcher = await net.add({ fetch: true })
+  await net.settled()
+  for (const { network } of net.nodes)
+    network.handle('put', () => Promise.reject(new Error('a passing fault')))
+  await repaired(await readStories(2, fetcher))
+})

@@ -155,3 +155,35 @@ test('a home that refuses a host is passed over, and neither stores nor serves i
   await net.nodes[0].stop()
   expect(strict.store.stats()).toMatchObject({ blocks: 0, records: 0 })
 })
+
+test('a replay left with a home does not stand in while another owner holds the newer record', async () => {
+  const clock = testClock()
+  const { honest, stranger } = await startWithStranger({ clock })
+  const url = await urlNear(honest[0])
+  const old = await honest[1].pages.page(url, { direct: true })
+  origin.routes['*'] = story('Corrected')
+  const newer = await honest[1].pages.page(url, { direct: true })
+  await expect.poll(() => honest[0].store.records(url)[0]?.snapshot).toBe(newer.record.snapshot)
+  honest[0].store.dropRecord(newer.record)
+  const replay = { bundles: [{ record: old.record.signed, rows: [], ownsRecord: true, leaseMs: 1e9 }] }
+  await stranger.network.request(honest[0].peerId, 'put', replay)
+  await origin.stop()
+  clock.forward(3600_000)
+  expect((await readAll(honest[0], url)).text).toContain('Corrected')
+
+  for (let count = 0; count < 6; count++) await stranger.network.request(honest[0].peerId, 'put', replay)
+  expect(honest[0].network.conduct.avoids(stranger.peerId)).toBe(true)
+})
+
+test('a stranger whose requests are few but dear is slowed down, and a known peer is not', async () => {
+  const { honest, stranger } = await startWithStranger()
+  honest[0].network.handle(
+    'toil',
+    async () => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500),
+  )
+  const toil = async (asker) => {
+    for (let count = 0; count < 8; count++) await asker.network.request(honest[0].peerId, 'toil', null)
+  }
+  await toil(honest[1])
+  await expect(toil(stranger).then(() => toil(stranger))).rejects.toThrow('a quarter of its time')
+})
