@@ -1,5 +1,6 @@
 import { dirname } from 'node:path'
 import { digestOf } from '../blocks/digest.ts'
+import type { KeyPath } from '../files/schema-faults.ts'
 import { YamlFile } from '../files/yaml-file.ts'
 import type { Site } from './site.ts'
 import { originOf, type SiteFile, siteSchema } from './site-schema.ts'
@@ -15,11 +16,13 @@ export function loadSite(file: string, onRead: (path: string) => void = () => {}
   const parsed = yaml.parse(siteSchema)
   const settings = { ...parsed, replaceDomains: checkDomains(yaml, parsed) }
   const files = new TemplateFiles(dirname(file), onRead)
-  if (parsed.layout !== undefined) files.add(parsed.layout, (cause) => yaml.error(['layout'], cause))
-  parsed.rules.forEach(({ template }, index) => {
-    if (template !== undefined)
-      files.add(template, (cause) => yaml.error(['rules', index, 'template'], cause))
-  })
+  const add = (name: string | undefined, key: KeyPath): void => {
+    if (name === undefined) return
+    files.add(name, (cause) => yaml.error(key, cause))
+    if (files.texts.get(name) === '') throw yaml.error(key, `the template "${name}" is empty`)
+  }
+  add(parsed.layout, ['layout'])
+  for (const [index, { template }] of parsed.rules.entries()) add(template, ['rules', index, 'template'])
   const templates = Object.fromEntries(files.texts)
   return { ...settings, file, templates, digest: digestOf(JSON.stringify([settings, templates])) }
 }

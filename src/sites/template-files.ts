@@ -32,7 +32,8 @@ export class TemplateFiles {
     if (name === DEFAULT_LAYOUT_NAME || this.texts.has(name)) return
     if (this.texts.size >= MAX_TEMPLATES) throw blame(`a site may have at most ${MAX_TEMPLATES} templates`)
     const path = this.#find(name, blame)
-    const text = readUserText(path)
+    // Editors differ on a last line end, which must not give two nodes different digests.
+    const text = readUserText(path).trimEnd()
     this.texts.set(name, text)
     for (const tag of this.#references(text, path)) {
       const line = tag.token.getPosition()[0]

@@ -22,7 +22,7 @@ describe('a site file', () => {
     const gbk = (source) => Buffer.from(source.replace('新闻', '\xd0\xc2\xce\xc5'), 'latin1')
     const { digest } = load(text, files)
     const saved = [
-      load(`\ufeff${text.replaceAll('\n', '\r\n')}`, { 'a.liquid': '\ufeff<html>\r\n新闻' }),
+      load(`\ufeff${text.replaceAll('\n', '\r\n')}`, { 'a.liquid': '\ufeff<html>\r\n新闻\r\n' }),
       load(gbk(text), { 'a.liquid': gbk(files['a.liquid']) }),
       load(
         '# Ours\nlayout: a\nname: 新闻\ndomains: M.Example.COM.\norigin: HTTP://WWW.Example.com:80/\n',
@@ -98,6 +98,7 @@ describe('templates', () => {
   test.each([
     ['\n{% if x %}', /a\.liquid:2: .*not closed/],
     ['\n\n{{ x | shout }}', /a\.liquid:3: undefined filter: shout$/],
+    ['\n', /news\.yaml:3: the template "a.liquid" is empty/],
     ['{% include "gone" %}', /a\.liquid:1: there is no template "gone"/],
     ['{% include page.title %}', /a\.liquid:1: .*fixed name/],
     ['{% include "{{ page.title }}" %}', /a\.liquid:1: .*fixed name/],
