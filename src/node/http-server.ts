@@ -5,6 +5,7 @@ import type { Logger } from 'pino'
 import type { Clock } from '../blocks/clock.ts'
 import { messageOf, W2mError } from '../blocks/errors.ts'
 import { MAX_URL_BYTES } from '../blocks/page-url.ts'
+import { limitConnections } from '../serve/connection-limit.ts'
 import { asFailure, failureJson, failurePage, sendFailure } from '../serve/failure.ts'
 import type { Handler, Visit } from '../serve/handler.ts'
 import { Uploads } from '../serve/uploads.ts'
@@ -32,7 +33,6 @@ interface HttpParts {
 }
 
 const MAX_CONNECTIONS = 20_000
-/** So that one machine cannot hold them all. Loopback and trusted proxies are exempt. */
 const MAX_CONNECTIONS_PER_CLIENT = 256
 /** The longest URL, all percent-encoded, and room for cookies. */
 const MAX_HEADER_BYTES = 3 * MAX_URL_BYTES + 16_384
@@ -70,7 +70,7 @@ export async function startHttp(
   server.maxConnections = MAX_CONNECTIONS
   server.timeout = STALL_TIMEOUT_MS
   server.on('clientError', refuseMalformed)
-  if (settings.clientRate > 0) limitConnections(server, visitors)
+  if (settings.clientRate > 0) limitConnections(server, visitors, MAX_CONNECTIONS_PER_CLIENT)
   await listen(server, settings.http)
   server.on('error', (err) => parts.log.error({ err }, 'a connection could not be accepted'))
   uploads.start()
@@ -146,22 +146,6 @@ function logWhenDone(log: Logger, request: IncomingMessage, response: ServerResp
       { address: visit.address, method, host: headers.host, url, status: response.statusCode, ms },
       'request',
     )
-  })
-}
-
-function limitConnections(server: Server, visitors: Visitors): void {
-  const counts = new Map<string, number>()
-  server.on('connection', (socket: Socket) => {
-    const { key, isLoopback, isProxy } = visitors.connected(socket)
-    if (isLoopback || isProxy) return
-    const count = counts.get(key) ?? 0
-    if (count >= MAX_CONNECTIONS_PER_CLIENT) return void socket.destroy()
-    counts.set(key, count + 1)
-    socket.once('close', () => {
-      const left = (counts.get(key) ?? 1) - 1
-      if (left === 0) counts.delete(key)
-      else counts.set(key, left)
-    })
   })
 }
 

@@ -29,7 +29,9 @@ export async function sendFile(parts: Parts, exchange: Exchange): Promise<void> 
   const { request, response } = exchange
   const signal = signalOf(response)
   const { range, 'if-range': ifRange } = request.headers
-  const headers = { 'accept-encoding': 'identity', range, 'if-range': ifRange }
+  // Several ranges would come back as one multipart body, whose type is not passed on.
+  const part = range !== undefined && !range.includes(',') && { range, 'if-range': ifRange }
+  const headers = { 'accept-encoding': 'identity', ...part }
   const opened = await parts.origins.open(await urlOf(parts, exchange, signal), { signal, headers })
   try {
     if (opened.status >= 300 && opened.status !== 416) throw errorForStatus(opened)

@@ -156,6 +156,8 @@ class Writer {
         ? undefined
         : this.#rewrite.image({ src, width, height }, this.#scope.inItems === true)
     if (picture === undefined) {
+      // The title beside it says all that there is to say.
+      if (alt === '' && this.#scope.inItems) return
       const text = `[${escapeText(alt || 'image')}]`
       const isLinked = src !== undefined && !this.#scope.inLink
       this.#output += isLinked ? `<a href="${escapeValue(this.#rewrite.link(src))}">${text}</a> ` : `${text} `

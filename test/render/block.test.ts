@@ -43,6 +43,14 @@ test('an image that is left out leaves its alt text, as a link unless it is in o
   )
 })
 
+test('a picture in a title list is a thumbnail, which leaves nothing if it has no alt text', () => {
+  const block = '<ul class="items"><li><img src="http://a/i"></li></ul><img src="http://a/j">'
+  const image = (picture, isThumbnail: boolean) => (isThumbnail ? undefined : picture)
+  expect(render(block, { image })).toBe(
+    '<ul class="items"><li></li></ul><img src="http://a/j" alt="" loading="lazy">',
+  )
+})
+
 test('a table scrolls in a box of its own', () => {
   expect(render('<table><tr><td>1</td></tr></table>')).toBe(
     '<div class="w-box"><table><tr><td>1</td></tr></table></div>',
