@@ -2,7 +2,7 @@ import { escapeText, escapeValue } from '../blocks/allow-list.ts'
 import type { Head } from '../blocks/outline.ts'
 import type { PageUrl } from '../blocks/page-url.ts'
 import { buildSnapshot, type Snapshot } from '../blocks/snapshot.ts'
-import type { Flow } from './flow.ts'
+import { type Flow, isInItem } from './flow.ts'
 import { findMain, Verdict } from './main-content.ts'
 import { authorOf, dateOf } from './metadata.ts'
 import { findNextPage } from './next-page.ts'
@@ -53,7 +53,10 @@ export function segmentPage(input: PageInput, options: PageOptions, surveyed?: S
   const verdicts = isPlain ? new Uint8Array(flow.lines.length).fill(Verdict.main) : findMain(survey)
 
   const start = headline.line?.index ?? verdicts.indexOf(Verdict.main)
-  const nearby = [...flow.lines.slice(start, start + 8), ...flow.lines.slice(Math.max(0, start - 2), start)]
+  const nearby = [
+    ...flow.lines.slice(start, start + 8),
+    ...flow.lines.slice(Math.max(0, start - 2), start),
+  ].filter((line) => !isInItem(line))
   const [author, date, next] = [authorOf(meta, nearby), dateOf(meta, page, nearby), findNextPage(page)]
   const head: Head = { url: page.url, engine: ENGINE_VERSION, kind: 'page', title, language, direction }
   Object.assign(head, author && { author }, date && { date }, next && { next })

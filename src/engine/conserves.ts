@@ -13,6 +13,7 @@ export function conserves(region: Region, piece: Piece): boolean {
   const whole = essenceOf(region.html)
   const urls = new Set<string>()
   let position = 0
+  let lastHeader = ''
   for (const { role, body } of leaves) {
     const html = typeof body === 'string' ? body : utf8.decode(body)
     if (role !== region.role || weightOf(html) > MAX_BLOCK_WEIGHT) return false
@@ -21,7 +22,8 @@ export function conserves(region: Region, piece: Piece): boolean {
     const repeated = essenceOf(header)
     const text = essenceOf(html)
     const isRepeated =
-      repeated !== '' && whole.lastIndexOf(repeated, position - repeated.length) >= 0 && position > 0
+      repeated !== '' && (repeated === lastHeader || whole.slice(0, position).includes(repeated))
+    if (isRepeated) lastHeader = repeated
     const fresh = [text, ...(isRepeated ? [text.slice(repeated.length)] : [])].find((part) =>
       whole.startsWith(part, position),
     )

@@ -9,6 +9,12 @@ export interface Flow {
   boxes: Box[]
 }
 
+/** The lines from `from` up to, but without, `to`. */
+export interface Range {
+  from: number
+  to: number
+}
+
 /** A container. Most only group lines, and leave no tag in a block. */
 export class Box {
   readonly source: Element
@@ -22,7 +28,7 @@ export class Box {
   children: Array<Box | Line> = []
   /** Its place in `Flow.boxes`. */
   index = 0
-  /** It holds the lines from `from` up to, but without, `to`. */
+  /** The range of its lines. */
   from = 0
   to = 0
   /** Set on each entry of a title list. */
@@ -55,6 +61,8 @@ export class Line {
   /** What stands between its tags, clean. */
   html = ''
   text = ''
+  /** See `widthOf`. Set once the page is clean. */
+  width = 0
   /** Its place in `Flow.lines`. */
   index = 0
   links: Link[] = []
@@ -85,7 +93,25 @@ export interface Item {
   time: string | undefined
 }
 
+/** A text's length, with Chinese, Japanese and Korean characters counting as the Latin letters that they are worth. */
+export function widthOf(text: string): number {
+  if (!/[\u2e80-\ud7af]/.test(text)) return text.length
+  let width = text.length
+  for (let index = 0; index < text.length; index++) if (text.charCodeAt(index) >= 0x2e80) width += 1.5
+  return width
+}
+
 export const isHeading = ({ tag }: { tag: string }): boolean => tag.length === 2 && tag >= 'h1' && tag <= 'h6'
+
+/** A box's tag, role, ID and classes, with a space between each. */
+export function namesOf({ source }: Box): string {
+  return `${source.tag} ${source.attribute('role') ?? ''} ${source.attribute('id') ?? ''} ${source.attribute('class') ?? ''}`
+}
+
+export function isInItem(line: Line): boolean {
+  for (let box: Box | undefined = line.parent; box; box = box.parent) if (box.item) return true
+  return false
+}
 
 export function linesIn(box: Box, found: Line[] = []): Line[] {
   for (const child of box.children) {
@@ -103,8 +129,11 @@ export function flowOf(root: Box): Flow {
     box.from = flow.lines.length
     for (const child of box.children) {
       child.parent = box
-      if (child instanceof Line) child.index = flow.lines.push(child) - 1
-      else visit(child)
+      if (child instanceof Box) visit(child)
+      else {
+        child.index = flow.lines.push(child) - 1
+        child.width = widthOf(child.text)
+      }
     }
     box.to = flow.lines.length
   }

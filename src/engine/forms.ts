@@ -1,7 +1,10 @@
 import { ALLOWED_ELEMENTS, escapeText, escapeValue, INPUT_TYPES } from '../blocks/allow-list.ts'
+import { type Box, namesOf } from './flow.ts'
 import { tidyText } from './line-writer.ts'
 import { type Element, findAll, textOf } from './tree.ts'
 import type { UrlResolver } from './urls.ts'
+
+const MAX_HOST_LEVELS = 12
 
 /**
  * The element to write each form around. That is the form itself, unless broken markup such as
@@ -14,7 +17,11 @@ export function findFormHosts(controls: Element[]): Map<Element, Element> {
     let chain = chains.get(control.form)
     if (chain === undefined) {
       chain = { above: new Map(), host: control.form }
-      for (let at: Element | undefined = control.form; at; at = at.parent)
+      for (
+        let at: Element | undefined = control.form;
+        at && chain.above.size < MAX_HOST_LEVELS;
+        at = at.parent
+      )
         chain.above.set(at, chain.above.size)
       chains.set(control.form, chain)
     }
@@ -96,4 +103,19 @@ function attributesOf(element: Element): string {
       html += ` ${name}="${escapeValue(value.replace(/\r\n?/g, '\n'))}"`
   }
   return html
+}
+
+/** What a reader would call a form, given the HTML of the lines that hold its controls. */
+export function formLabel(form: Box, controls: string): string {
+  if (controls.includes('type="password"')) return 'Log in'
+  const names = `${namesOf(form)} ${form.attributes}`
+  if (
+    /search|suche|recherche|busca|sousuo|搜/i.test(names + controls) ||
+    / name="(?:q|s|query|keywords?|wd)"/.test(controls)
+  )
+    return 'Search'
+  if (/comment|reply/i.test(names) && controls.includes('<textarea')) return 'Write a comment'
+  if (/newsletter|subscri|sign-?up/i.test(names + controls)) return 'Subscribe'
+  const button = /<button[^>]*>([^<&]{2,30})<|type="submit"[^>]* value="([^"&]{2,30})"/.exec(controls)
+  return button ? `Form: ${button[1] ?? button[2]}` : 'Form'
 }

@@ -18,6 +18,9 @@ export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: st
   const titles = ['og:title', '#headline', 'twitter:title', '#title'].flatMap((name) => meta.get(name) ?? [])
   const siteKeys = [keyOf(meta.get('og:site_name') ?? ''), ...hostKeys(url)]
   const ownTitles = titles.map((title) => withoutSiteName(title, siteKeys))
+  // What follows a page's own name in its title is the site's.
+  const tail = meta.get('#title')?.split(SEPARATOR).slice(1).at(-1) ?? ''
+  if (tail !== '' && !ownTitles.some((title) => title.includes(tail))) siteKeys.push(keyOf(tail))
   const keys = titles.map(keyOf)
   const ownKeys = ownTitles.map(keyOf)
   const lengths = ownTitles.map(({ length }) => length)
@@ -63,7 +66,8 @@ function withoutSiteName(title: string, siteKeys: string[]): string {
   if (siteKeys.includes(keyOf(first))) return title.slice(title.indexOf(parts[1] as string, first.length))
   if (parts.length === 2 && siteKeys.includes(keyOf(last))) return first
   const longest = parts.reduce((a, b) => (b.length > a.length ? b : a))
-  if (longest === last && !siteKeys.includes(keyOf(last))) return title
+  const isSiteLast = siteKeys.includes(keyOf(last)) || (title.includes(' | ') && first.split(' ').length > 2)
+  if (longest === last && !isSiteLast) return title
   const own = longest === last ? first : longest
   return title.slice(0, title.indexOf(own) + own.length)
 }

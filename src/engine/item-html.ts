@@ -16,7 +16,7 @@ export function itemHtml(
         .replace(/^(?: |<br>)+/, '')
     }
     if (line !== titleLine && line.links.length === 1 && line.links[0]?.url === link.url)
-      html = unlink(html, ownLink)
+      html = aroundLink(html, ownLink, (_, text) => text)
     return time === undefined || html.includes('<time>') ? html : markTime(html, escapeText(time))
   }
   const others = linesIn(box).filter(
@@ -30,17 +30,22 @@ export function itemHtml(
     )
   const title = tidy(titleLine)
   if (rest.length === 0 && picture === undefined) return `<li>${title}</li>`
-  const bold = /<(?:b|strong)>/.test(title) ? title : `<b>${title}</b>`
+  const bold = /<(?:b|strong)>/.test(title)
+    ? title
+    : aroundLink(title, ownLink, (start, text) => `<b>${start}${text}</a></b>`)
   const paragraphs = rest.map(({ line, html }) => `<p${line.attributes}>${html}</p>`)
   return `<li><p${titleLine.attributes}>${picture?.html ?? ''}${bold}</p>${paragraphs.join('')}</li>`
 }
 
-function unlink(html: string, start: string): string {
-  const from = html.indexOf(start)
+/** Rewrites the last link that has this start tag. */
+function aroundLink(html: string, start: string, rewrite: (start: string, text: string) => string): string {
+  const from = html.lastIndexOf(start)
   const to = html.indexOf('</a>', from)
   return from < 0
     ? html
-    : html.slice(0, from) + html.slice(from + start.length, to) + html.slice(to + '</a>'.length)
+    : html.slice(0, from) +
+        rewrite(start, html.slice(from + start.length, to)) +
+        html.slice(to + '</a>'.length)
 }
 
 function markTime(html: string, time: string): string {

@@ -1,4 +1,4 @@
-import { Box, type Flow, type Item, isHeading, type Line, type Link } from './flow.ts'
+import { Box, type Flow, type Item, isHeading, type Line, type Link, widthOf } from './flow.ts'
 import { timeIn } from './times.ts'
 
 /** A title list, or a run of cards. */
@@ -13,14 +13,6 @@ const MAX_ITEM_WIDTH = 800
 /** Shorter links are menu entries, unless something else marks them as titles. */
 const MIN_TITLE_WIDTH = 18
 const MIN_PICTURE_PIXELS = 48
-
-/** A text's length, with Chinese, Japanese and Korean characters counting as the Latin letters that they are worth. */
-export function widthOf(text: string): number {
-  if (!/[\u2e80-\ud7af]/.test(text)) return text.length
-  let width = text.length
-  for (let index = 0; index < text.length; index++) if (text.charCodeAt(index) >= 0x2e80) width += 1.5
-  return width
-}
 
 export function showsPrice(text: string): boolean {
   return (
@@ -89,7 +81,11 @@ function itemsAmong(siblings: Box[], lines: Line[]): Item[] {
 }
 
 function isMoreThanMenuEntry({ link, titleLine, picture, summary, time, box }: Item): boolean {
-  if (box.to - box.from === 1 && time !== undefined) return true
+  if (
+    box.to - box.from === 1 &&
+    (time !== undefined || (picture !== undefined && showsPrice(titleLine.text)))
+  )
+    return true
   if (isHeading(titleLine) && (picture !== undefined || summary !== undefined || time !== undefined))
     return true
   return (
@@ -134,7 +130,7 @@ function readItem(box: Box, allLines: Line[]): Item | undefined {
       )
         title = { line, link, score }
     }
-    width += widthOf(line.text)
+    width += line.width
   }
   if (title === undefined || width > MAX_ITEM_WIDTH || linkLines > 3) return undefined
   const { line: titleLine, link } = title
@@ -142,7 +138,7 @@ function readItem(box: Box, allLines: Line[]): Item | undefined {
   const picture = lines
     .flatMap(({ pictures }) => pictures)
     .find(({ width = Infinity }) => width >= MIN_PICTURE_PIXELS)
-  const summary = others.find(({ text }) => widthOf(text) >= 50 && text !== link.text)
+  const summary = others.find(({ text, width }) => width >= 50 && text !== link.text)
   const texts = [
     titleLine.text.replace(link.text, ''),
     ...others.filter((line) => line !== summary).map(({ text }) => text),

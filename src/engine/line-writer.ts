@@ -23,6 +23,8 @@ const MAX_LINES_OF_A_LINK = 4
 /** A longer "heading" is a paragraph whose heading tag was never closed. */
 const MAX_HEADING_CHARS = 400
 const MAX_WAITING_ANCHORS = 8
+/** Of blank space in preformatted text. */
+const MAX_GAP_CHARS = 1000
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being removed
 const CONTROLS = /[\0-\x08\x0b\x0e-\x1f\x7f-\x9f]/g
@@ -82,7 +84,7 @@ export class LineWriter {
   private preformatted(source: string, parent: Element): void {
     const text = source.trim()
     const start = text === '' ? source.length : source.length - source.trimStart().length
-    this.gap += source.slice(0, start)
+    if (this.gap.length < MAX_GAP_CHARS) this.gap += source.slice(0, start)
     if (text === '') return
     this.write(escapeText(text), text, parent)
     this.gap = source.slice(start + text.length)
@@ -108,7 +110,7 @@ export class LineWriter {
 
   /** Two in a row end the paragraph. */
   lineBreak(): void {
-    if (this.place.tag === 'pre') this.gap += '\n'
+    if (this.place.tag === 'pre') this.gap = `${this.gap.slice(-MAX_GAP_CHARS)}\n`
     else if (this.gap === '<br>') this.endLine()
     else this.gap = '<br>'
   }

@@ -1,111 +1,41 @@
-import { type Box, isHeading, type Line } from './flow.ts'
-import { showsPrice, widthOf } from './items.ts'
+import { applyPriors } from './priors.ts'
 import { layoutOf } from './scorer/layout.ts'
 import { Scorer } from './scorer/scorer.ts'
 import { shapeFeatures } from './scorer/shape-features.ts'
 import { WEIGHTS } from './scorer/weights.ts'
+import { type Structure, structureOf } from './structure.ts'
 import type { Survey } from './survey.ts'
 
 /** What becomes of a line. The headline is left out of the blocks, as the title holds it. */
 export const Verdict = { other: 0, main: 1, leftOut: 2 } as const
 
-/** What deciding needs of a page, besides its lines' chances. */
-export interface Structure {
-  widths: number[]
-  /** Ranges of lines that go to one region together: a data table, an item, a small form, a plain list. */
-  wholes: Array<{ from: number; to: number }>
-  /** Lines with no text, which the scorer cannot judge, and the nearest container that has some. */
-  wordless: Array<{ index: number; from: number; to: number; isContent: boolean }>
-  /** -1 if there is none, or if it must stay in its block. */
-  headline: number
-  /** The line with a product's price, or -1. */
-  price: number
-  /** Subheadings and code, which a reader must not find missing from between two main lines. */
-  joints: number[]
-}
-
-/** Tuned by cross-validation. In theory it is a half. */
 const PART_OF_EXPECTED_F1 = 0.5
 const STEPS = 64
-/** A price this near below a product's name is the product's own. */
-const MAX_LINES_TO_PRICE = 12
-const MAX_WHOLE_LIST_LINES = 40
-const MAX_WHOLE_FORM_LINES = 60
-const MAX_WHOLE_FORM_CHARS = 600
-const MIN_CONTENT_PIXELS = 100
+/** Each line's features take 600 bytes. On a longer page, main is what is not a link. */
+const MAX_SCORED_LINES = 200_000
+/** A heading's text starts within this many lines, after a picture or a byline. */
+const HEADING_REACH = 4
 
 let scorer: Scorer | undefined
 
 /** A verdict for each line. */
 export function findMain(survey: Survey): Uint8Array {
+  const { lines } = survey.flow
+  if (lines.length > MAX_SCORED_LINES) {
+    const chances = Float32Array.from(lines, ({ linkChars, text }) =>
+      linkChars * 2 > text.length ? 0.1 : 0.9,
+    )
+    return decide(chances, structureOf(survey))
+  }
   scorer ??= new Scorer(WEIGHTS)
   const layout = layoutOf(survey.flow)
   return decide(scorer.score(shapeFeatures(survey, layout), layout), structureOf(survey))
 }
 
-export function structureOf({ flow: { lines, boxes }, headline, meta }: Survey): Structure {
-  const structure: Structure = {
-    widths: lines.map(({ text }) => widthOf(text)),
-    wholes: [],
-    wordless: [],
-    headline: -1,
-    price: -1,
-    joints: lines
-      .filter((line) => line.tag === 'pre' || (isHeading(line) && line.linkChars === 0))
-      .map(({ index }) => index),
-  }
-  let end = 0
-  for (const box of boxes) {
-    const { from, to } = box
-    const isSmallForm =
-      box.tag === 'form' &&
-      to - from <= MAX_WHOLE_FORM_LINES &&
-      lines.slice(from, to).reduce((sum, { text }) => sum + text.length, 0) <= MAX_WHOLE_FORM_CHARS
-    const isPlainList =
-      (box.tag === 'ul' || box.tag === 'ol') &&
-      to - from <= MAX_WHOLE_LIST_LINES &&
-      to - from === box.children.length
-    if (from < end || !(box.item !== undefined || box.tag === 'table' || isSmallForm || isPlainList)) continue
-    structure.wholes.push({ from, to })
-    end = to
-  }
-  const textsBefore = [0]
-  for (const { text, index } of lines)
-    textsBefore.push((textsBefore[index] as number) + (text === '' ? 0 : 1))
-  for (const line of lines) {
-    if (line.text !== '') continue
-    let box = line.parent
-    while (box.parent !== undefined && textsBefore[box.from] === textsBefore[box.to]) box = box.parent
-    structure.wordless.push({ index: line.index, from: box.from, to: box.to, isContent: showsContent(line) })
-  }
-  if (headline.line !== undefined && canLeaveOut(headline.line)) structure.headline = headline.line.index
-  if (headline.line !== undefined && /product/i.test(`${meta.get('og:type')} ${meta.get('#types')}`)) {
-    const { index } = headline.line
-    structure.price =
-      lines.slice(index + 1, index + MAX_LINES_TO_PRICE).find(({ text }) => showsPrice(text))?.index ?? -1
-  }
-  return structure
-}
-
-/** Whether a line shows a picture for its own sake: not an icon, and not the face of a link to another page. */
-function showsContent({ pictures, links }: Line): boolean {
-  const isPicture = ({ url, width = Infinity }: Line['pictures'][0]): boolean =>
-    width >= MIN_CONTENT_PIXELS && !/logo|icon|avatar|sprite|badge|\.svg/i.test(url)
-  return pictures.some(isPicture) && links.every(({ url }) => /\.(?:jpe?g|png|webp|gif)\b/i.test(url))
-}
-
-function canLeaveOut(line: Line): boolean {
-  for (let box: Box | undefined = line.parent; box; box = box.parent)
-    if (box.item || box.tag === 'tr') return false
-  return line.pictures.length === 0
-}
-
 /** Turns chances into verdicts. Some line is always main. */
-export function decide(
-  chances: Float32Array,
-  { widths, wholes, wordless, headline, price, joints }: Structure,
-): Uint8Array {
-  const count = chances.length
+export function decide(chances: Float32Array, structure: Structure): Uint8Array {
+  const { widths, priors, wholes, headline, price } = structure
+  applyPriors(chances, priors, widths)
   for (const { from, to } of wholes) {
     let [sum, width] = [0, 0]
     for (let index = from; index < to; index++) {
@@ -115,28 +45,46 @@ export function decide(
     chances.fill(sum / (width || 1), from, to)
   }
   const minChance = thresholdOf(chances, widths, headline)
-  if (minChance === 0) return new Uint8Array(count).fill(Verdict.main)
-  const verdicts = new Uint8Array(count)
-  for (let index = 0; index < count; index++)
-    if (widths[index] && (chances[index] as number) >= minChance) verdicts[index] = Verdict.main
+  if (minChance === 0) return new Uint8Array(chances.length).fill(Verdict.main)
+  const likely = new Uint8Array(chances.length)
+  for (let index = 0; index < chances.length; index++)
+    if (widths[index] && (chances[index] as number) >= minChance) likely[index] = Verdict.main
+
+  const verdicts = likely.slice()
   if (price >= 0) verdicts[price] = Verdict.main
   if (headline >= 0) verdicts[headline] = Verdict.leftOut
-  for (const index of joints)
-    if (verdicts[index - 1] && verdicts[index + 1] && index !== headline) verdicts[index] = Verdict.main
+  addCompanions(verdicts, structure)
+  addWordless(verdicts, structure)
+  for (const { from, to } of wholes)
+    verdicts.fill((chances[from] as number) >= minChance ? Verdict.main : Verdict.other, from, to)
+  return verdicts.includes(Verdict.main) ? verdicts : likely
+}
 
-  let [before, after] = [-1, 0]
-  let previous = -2
+/** Headings, code and bylines follow the text that they belong to. */
+function addCompanions(verdicts: Uint8Array, { posts, headings, code, headline }: Structure): void {
+  const hasMain = (from: number, to: number): boolean => verdicts.subarray(from, to).includes(Verdict.main)
+  for (const index of code) if (verdicts[index - 1] && verdicts[index + 1]) verdicts[index] = Verdict.main
+  const mainPosts = posts.filter(({ from, to }) => hasMain(from, to))
+  for (const { byline } of mainPosts.length > 1 ? mainPosts : [])
+    for (const index of byline) if (index !== headline) verdicts[index] = Verdict.main
+  for (const index of headings) {
+    if (verdicts[index + 1] === Verdict.main && index > headline) verdicts[index] = Verdict.main
+    else if (!hasMain(index + 1, index + 1 + HEADING_REACH)) verdicts[index] = Verdict.other
+  }
+}
+
+/** A picture or a rule is main between two main lines; a picture also beside one in its own container. */
+function addWordless(verdicts: Uint8Array, { wordless, widths }: Structure): void {
+  let [before, after, previous] = [-1, 0, -2]
   for (const { index, from, to, isContent } of wordless) {
     if (index !== previous + 1) before = index - 1
-    for (after = Math.max(after, index); after < count && widths[after] === 0; ) after++
+    after = Math.max(after, index)
+    while (widths[after] === 0) after++
     previous = index
     const [isAfterMain, isBeforeMain] = [Boolean(verdicts[before]), Boolean(verdicts[after])]
     const isBesideMain = (isAfterMain && before >= from) || (isBeforeMain && after < to)
     if ((isAfterMain && isBeforeMain) || (isContent && isBesideMain)) verdicts[index] = Verdict.main
   }
-  for (const { from, to } of wholes)
-    verdicts.fill((chances[from] as number) >= minChance ? Verdict.main : Verdict.other, from, to)
-  return verdicts
 }
 
 /**

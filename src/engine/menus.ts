@@ -1,5 +1,4 @@
-import { Box, type Flow, Line, type Link } from './flow.ts'
-import { widthOf } from './items.ts'
+import { Box, type Flow, Line, type Link, widthOf } from './flow.ts'
 import { hostIn, withoutFragment } from './urls.ts'
 
 export interface Channel {
@@ -38,12 +37,16 @@ export function findChannels({ boxes, lines }: Flow, pageUrl: string): Channel[]
       return isParent ? [{ ...first, channels: [...first.channels, ...rest] }] : found
     })
 
+  const trees = new Map<string, Channel>()
   let best = { channels: [] as Channel[], score: 0 }
   for (const box of boxes) {
     const count = box.to - box.from
     if (count > MAX_MENU_LINES || (box.children.length === 1 && box.children[0] instanceof Box)) continue
     if (lines.slice(box.from, box.to).filter(isMenuLine).length < count * 0.8) continue
     const channels = [...new Map(channelsIn(box, 0).map((channel) => [channel.url, channel])).values()]
+    for (const channel of channels)
+      if (channel.channels.length > (trees.get(channel.url)?.channels.length ?? 0))
+        trees.set(channel.url, channel)
     const isNamed = [box, box.parent].some(
       (at) =>
         at &&
@@ -54,5 +57,6 @@ export function findChannels({ boxes, lines }: Flow, pageUrl: string): Channel[]
     const score = Math.min(channels.length, 12) * (isNamed ? 2 : 1) * (1 - (0.8 * box.from) / lines.length)
     if (channels.length >= 2 && score > best.score) best = { channels, score }
   }
-  return best.channels
+  // A flat top bar often names the channels whose trees are in a side menu.
+  return best.channels.map((channel) => ({ ...channel, channels: trees.get(channel.url)?.channels ?? [] }))
 }

@@ -46,7 +46,7 @@ export function parsePage(input: Uint8Array | string, options: PageOptions): Par
   const { contentType = '' } = options
   const { text, charset } =
     typeof input === 'string'
-      ? { text: input.replace(/^\ufeff/, ''), charset: options.charset ?? 'utf-8' }
+      ? { text: input.replace(/^\ufeff/, '').toWellFormed(), charset: options.charset ?? 'utf-8' }
       : decodePage(input, contentType)
   const mediaType = mediaTypeOf(contentType)
   const isPlain =

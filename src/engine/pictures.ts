@@ -51,7 +51,7 @@ function candidatesInPicture({ parent }: Element): string | undefined {
 function bestCandidate(srcset: string, source: string | undefined): string | undefined {
   let best: { url: string; width: number } | undefined
   // As the standard has it, a URL runs to the next white space, so it may hold commas.
-  for (const [, url = '', descriptor = ''] of srcset.matchAll(/([^\s,]\S*?)(?:,+(?=\s|$)|$|\s+([^,]*))/g)) {
+  for (const [, url = '', descriptor = ''] of srcset.matchAll(/([^\s,]\S*?)(?:,(?=\s|$)|$|\s+([^,]*))/g)) {
     const width = /^\d+w/.test(descriptor) ? Number.parseInt(descriptor, 10) : 0
     const isBetter =
       best === undefined ||

@@ -27,7 +27,7 @@ class TreeBuilder extends Parser<TreeTypes> {
 
   read(html: string): void {
     this.reopeningsLeft = 1000 + html.length / 8
-    new Tokenizer(html.toWellFormed(), this).run()
+    new Tokenizer(html, this).run()
   }
 }
 
@@ -45,7 +45,7 @@ export function repairFragment(html: string, context?: string): Element {
     context ? new Element(context) : null,
     OPTIONS,
   ) as TreeBuilder
-  builder.read(html)
+  builder.read(html.toWellFormed())
   const root = builder.getFragment()
   measure(root, 0)
   return root

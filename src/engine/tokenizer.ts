@@ -27,6 +27,8 @@ export class Tokenizer {
   private readonly html: string
   private readonly parser: Parser<TreeTypes>
   private position = 0
+  /** Remembered, or many scripts with an open comment would each search the rest of the page. */
+  private nextCommentEnd = 0
 
   constructor(html: string, parser: Parser<TreeTypes>) {
     this.html = html.includes('\0') ? html.replaceAll('\0', '') : html
@@ -107,7 +109,10 @@ export class Tokenizer {
         if (!isHidden) return found.index
         isHidden = false
       } else if (found[0] !== '<!') isHidden = isInComment
-      else if (!isInComment) commentEnd = this.after('-->', found.index + 2)
+      else if (!isInComment) {
+        if (this.nextCommentEnd < found.index + 5) this.nextCommentEnd = this.after('-->', found.index + 2)
+        commentEnd = this.nextCommentEnd
+      }
     }
     return this.html.length
   }

@@ -1,5 +1,5 @@
 import { Box, type Flow, isHeading, type Line } from '../flow.ts'
-import { shapeOf, widthOf } from '../items.ts'
+import { shapeOf } from '../items.ts'
 import type { Element } from '../tree.ts'
 import { addWords, hashOf, type Spellings } from './words.ts'
 
@@ -196,7 +196,7 @@ export function layoutOf({ root }: Flow, spellings?: Spellings): Layout {
       likeSiblings,
       path,
       marks,
-      width: widthOf(text),
+      width: node.width,
       words,
       level,
       heading,
