@@ -4,6 +4,11 @@ import { constants } from 'node:os'
 /** A terminal signals the whole process group, and npm or npx passes the same signal on once more. */
 const ECHO_MS = 1000
 
+/** `npm start` and `npx` run this program through a shell, which dies of SIGTERM without passing it on. */
+const NPM_SCRIPT = /^(node bin\/w2m-node\.js|"?w2m-node"?)$/
+const PARENT_CHECK_MS = 250
+const parentAtStart = process.ppid
+
 /** Aborts on SIGINT or SIGTERM, so that a command can stop cleanly. A second signal ends the process at once. */
 export function stopSignal(): AbortSignal {
   const stopping = new AbortController()
@@ -17,6 +22,9 @@ export function stopSignal(): AbortSignal {
         process.exit(128 + constants.signals[name])
       }
     })
+  }
+  if (NPM_SCRIPT.test(process.env.npm_lifecycle_script ?? '')) {
+    setInterval(() => process.ppid === parentAtStart || stopping.abort(), PARENT_CHECK_MS).unref()
   }
   return stopping.signal
 }

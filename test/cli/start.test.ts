@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { encodeInvitation } from '../../src/node/invitation.ts'
-import { type NodeProcess, spawnCommand, spawnNode } from '../support/command.ts'
+import { COMMAND, type NodeProcess, spawnCommand, spawnNode } from '../support/command.ts'
 import { tempFolder } from '../support/folder.ts'
 import { startOrigin } from '../support/origin.ts'
 
@@ -49,3 +49,11 @@ test.each(['SIGINT', 'SIGTERM'] as const)(
     expect(await (await fetch(`${after.url}/read?url=${origin.url()}`)).text()).toContain('Still here')
   },
 )
+
+test('a node does not outlive the shell that npm started it in', async () => {
+  // The `:` keeps a shell from replacing itself with the node, so that every shell acts as dash does.
+  const launcher = ['sh', '-c', '"$@"; :', 'sh', process.execPath, COMMAND]
+  const node = await spawnNode([], { launcher, env: { npm_lifecycle_script: 'node bin/w2m-node.js' } })
+  expect((await node.stop()).stderr).toContain('stopping')
+  await expect(fetch(`${node.url}/healthz`)).rejects.toThrow()
+})
