@@ -138,8 +138,13 @@ export function addressesOf(host: Host, announce: string[]): { direct: string[];
   const listening = usable(all.filter((address) => !isRelayed(address)))
   return {
     direct: (announce.length > 0 ? announce : listening).map(withoutPeer),
-    relayed: usable(all.filter(isRelayed)),
+    relayed: widest(usable(all.filter(isRelayed))),
   }
+}
+
+/** Of addresses in order of reach. A relay's inner addresses mean another machine to everyone else. */
+function widest(addresses: string[]): string[] {
+  return addresses.filter((address) => reachOf(address) === reachOf(addresses[0] ?? ''))
 }
 
 /** A node takes a relay only when its own addresses fail, and dials of those would time out first. */

@@ -5,7 +5,6 @@ import { hasCode, W2mError } from '../blocks/errors.ts'
 import { type BlockId, type SnapshotId, snapshotOf } from '../blocks/ids.ts'
 import type { PageUrl } from '../blocks/page-url.ts'
 import { keyOf, type PageRecord } from '../blocks/record.ts'
-import type { Row } from '../blocks/snapshot.ts'
 import type { Identity } from '../network/identity.ts'
 import type { Network } from '../network/network.ts'
 import type { Origins } from '../origin/origins.ts'
@@ -36,7 +35,7 @@ import { Prefetch } from './prefetch.ts'
 import { searchRecord } from './record-search.ts'
 import { Repair } from './repair.ts'
 import { RowService } from './row-service.ts'
-import { Rows } from './rows.ts'
+import { type ProvenRow, Rows } from './rows.ts'
 import { Flights, unlessAborted, within } from './waiting.ts'
 import type { Workers } from './workers.ts'
 
@@ -161,10 +160,7 @@ export class Pages {
   }
 
   /** A row by its ID alone, after the outlines above it. Its digests prove it, whoever signed the record. */
-  async row(
-    id: BlockId,
-    { signal }: Signalled = {},
-  ): Promise<{ record: PageRecord; rows: Row[]; shared: boolean }> {
+  async row(id: BlockId, { signal }: Signalled = {}): Promise<ProvenRow> {
     const known = this.#memory.pageAt(snapshotOf(id))
     if (known) return this.#rows.below(known, id, (ids) => this.blocks(known, ids, { signal }))
     const found = await this.#rows.findRow(id, signal)

@@ -9,7 +9,7 @@ import type { Store } from '../store/store.ts'
 import type { Found } from './found.ts'
 import type { Holdings } from './holdings.ts'
 import type { Memory } from './memory.ts'
-import type { Page } from './page.ts'
+import type { Page, Source } from './page.ts'
 import { RowSearch, type RowSearchParts, type Wanted } from './row-search.ts'
 
 export interface RowsParts extends RowSearchParts {
@@ -23,6 +23,7 @@ export interface ProvenRow {
   record: PageRecord
   rows: Row[]
   shared: boolean
+  source: Source
   /** Where its page was found, after redirects. */
   finalUrl: PageUrl
 }
@@ -69,9 +70,7 @@ export class Rows {
     const held = this.#parts.holdings.findSnapshot(snapshot)
     if (held) return vouches(held.record) ? held : undefined
     const root = await this.findRow(snapshot, signal)
-    return root && vouches(root.record)
-      ? { ...root, contents: undefined, source: 'peer', stale: false }
-      : undefined
+    return root && vouches(root.record) ? { ...root, contents: undefined, stale: false } : undefined
   }
 
   async findRow(id: BlockId, signal: AbortSignal | undefined): Promise<ProvenRow | undefined> {
@@ -80,7 +79,7 @@ export class Rows {
     const lease = held.at(-1)?.id === id && holdings.attempt(() => store.lease(snapshotOf(id)))
     if (lease) {
       holdings.noteRead(snapshotOf(id))
-      return provenRow(lease.record, held)
+      return provenRow(lease.record, held, 'store')
     }
     const search = new RowSearch(this.#parts, { ids: [id] })
     if (!(await search.run(signal)) || !search.record) return undefined
@@ -88,15 +87,18 @@ export class Rows {
       id: step,
       body: search.rows.get(step) as Uint8Array,
     }))
-    return provenRow(search.record, rows)
+    return provenRow(search.record, rows, 'peer')
   }
 
   /** A row of a page that is at hand. `read` gets blocks of that page. */
   async below(page: Page, id: BlockId, read: (ids: BlockId[]) => Promise<Uint8Array[]>): Promise<ProvenRow> {
     const ids = [...ancestorsOf(id), id]
+    const { memory, holdings } = this.#parts
+    const isInMemory = page.contents.outlines.has(id) || memory.body(id) !== undefined
+    const source = isInMemory ? 'memory' : holdings.idsOf(snapshotOf(id)).has(id) ? 'store' : 'peer'
     const bodies = await read(ids)
     const rows = ids.map((step, index) => ({ id: step, body: bodies[index] as Uint8Array }))
-    return { record: page.record, rows, shared: page.shared, finalUrl: page.contents.head.url }
+    return { record: page.record, rows, shared: page.shared, source, finalUrl: page.contents.head.url }
   }
 
   async #gather(
@@ -123,7 +125,7 @@ export class Rows {
   }
 }
 
-function provenRow(record: PageRecord, rows: Row[]): ProvenRow {
+function provenRow(record: PageRecord, rows: Row[], source: Source): ProvenRow {
   const { head } = decodeOutline((rows[0] as Row).body, true)
-  return { record, rows, shared: true, finalUrl: head?.url ?? record.url }
+  return { record, rows, shared: true, source, finalUrl: head?.url ?? record.url }
 }

@@ -154,9 +154,10 @@ function prepareFile(database: Database, schema: Schema, readOnly: boolean): voi
     database.exec('PRAGMA query_only = true')
     return
   }
+  // Setting it writes to the file, and a store must open on a full disk too.
+  if (version === 0) database.exec('PRAGMA auto_vacuum = INCREMENTAL')
   // With a write-ahead log, NORMAL loses nothing when the process dies, and stays whole when the power does.
-  database.exec(`PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
-    PRAGMA journal_size_limit = 4194304`)
+  database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304')
   if (version === schema.migrations.length) return
   database.transaction(() => {
     for (const sql of schema.migrations.slice(version)) database.exec(sql)
