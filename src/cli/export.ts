@@ -1,9 +1,11 @@
 import { writeFileSync } from 'node:fs'
 import { Argument, type Command, Option } from 'commander'
+import { W2mError } from '../blocks/errors.ts'
 import { readCrawl } from '../crawl/database.ts'
 import { exportTable, type Format, TABLES, type Table } from '../crawl/export.ts'
 import { recordsReportOf } from '../crawl/report.ts'
 import { fileError } from '../files/user-text.ts'
+import { checkOutputs } from './results.ts'
 
 export function define(command: Command): void {
   command
@@ -24,7 +26,8 @@ export function define(command: Command): void {
         { db, format, report }: { db: string; format: Format; report?: string },
       ) => {
         if (table === undefined && report === undefined)
-          command.error(`name a table (${TABLES.join(', ')}), or give --report`)
+          throw new W2mError('bad-request', `name a table (${TABLES.join(', ')}), or give --report`)
+        checkOutputs([report], [db])
         if (report !== undefined) await writeRecordsReport(db, report)
         if (table !== undefined) await exportTable(db, table, format, process.stdout)
       },

@@ -153,14 +153,14 @@ function groupSection(db: Database, heading: string, by: Record<string, string>)
     .filter(({ prices }) => prices.length > 1)
     .slice(0, MAX_CHARTS)
     .map(({ names, currency, prices }): Chart => {
-      const [lowest = 0, highest = 0] = [prices.find((price) => price > 0), prices.at(-1)]
+      const log = (prices.at(-1) ?? 0) > 20 * (prices.find((price) => price > 0) ?? 0)
       return {
         kind: 'histogram',
         title: `${names.join(', ')}, ${currency ?? 'unknown currency'}`,
-        x: `Price (${currency ?? '?'})`,
+        x: log ? 'Price, log scale' : 'Price',
         y: 'Records',
         values: prices,
-        log: highest > 20 * lowest,
+        log,
       }
     })
     .sort((a, b) => a.title.localeCompare(b.title))

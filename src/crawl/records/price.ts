@@ -189,7 +189,8 @@ function readNumber(digits: string, hints: PriceHints): number | string {
   if (isDecimal && /^[1-9]\d{0,2}[.,]\d{3}$/.test(digits)) {
     if (hints.decimal !== undefined) isDecimal = last === hints.decimal
     else if (groupsThousands(last, hints)) isDecimal = false
-    else return `"${last}" may mark thousands or decimals: set "decimal" in the source`
+    else
+      return `its ${last === '.' ? 'point' : 'comma'} may mark thousands or decimals: set "decimal" in the source`
   }
   const cut = isDecimal ? digits.lastIndexOf(last) : digits.length
   const whole = digits.slice(0, cut)

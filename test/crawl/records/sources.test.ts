@@ -134,7 +134,7 @@ test("incomplete, ambiguous and duplicate records are dropped and counted, and d
   })
   expect(titles(await rows('records')).sort()).toEqual(['a', 'e', 'f'])
   expect(summary(path)).toMatch(/ambiguous price +1\n +no price +2\n +duplicate +2\n/)
-  expect(summary(path)).toMatch(/1\.299 +"\." may mark thousands or decimals/)
+  expect(summary(path)).toMatch(/1\.299 +its point may mark thousands or decimals/)
 })
 
 test('next links are followed by rule, in JSON, or as the page marks them, and no other link is', async () => {
