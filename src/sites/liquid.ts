@@ -5,6 +5,9 @@ const RENDER_TIMEOUT_MS = 2000
 /** Characters and list items that one rendering may make. */
 const MAX_RENDER_SIZE = 50_000_000
 
+/** It gives a layout's rendered block as a plain string, which would be escaped a second time. */
+const BLOCK_SUPER = /\{\{-?\s*block\.super(?=\s*-?\}\})/g
+
 /** Markup that a template puts out as it is. A filter turns it into text, which is then escaped. */
 export class Markup extends Drop {
   readonly #html: string
@@ -35,7 +38,7 @@ class CaptureMarkup extends CaptureTag {
 /** Liquid with escaping on, limits set, and no way to the disk: `read` gives every template's text. */
 export function createLiquid(read: (name: string) => string | undefined): Liquid {
   const existsSync = (name: string): boolean => read(name) !== undefined
-  const readFileSync = (name: string): string => read(name) ?? ''
+  const readFileSync = (name: string): string => (read(name) ?? '').replace(BLOCK_SUPER, '$& | raw')
   const fs: FS = {
     existsSync,
     readFileSync,

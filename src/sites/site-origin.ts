@@ -29,6 +29,9 @@ export class SiteOrigin {
     const answer = await this.#origins.open(url, { ...options, redirect: 'manual', ownOrigin: url })
     const location = redirectOf(answer)
     if (location === undefined || options.body !== undefined || !this.#isTwin(url, location)) return answer
+    const hasSecrets = (options.headers?.cookie ?? options.headers?.authorization) !== undefined
+    // What a visitor entrusted to an https origin must not go out in the clear.
+    if (hasSecrets && url.startsWith('https:') && location.startsWith('http:')) return answer
     // From http to https, say. The visitor has one address for both, and would be sent round for ever.
     answer.body.destroy()
     const isNamed = isOwn(this.#site, location) || new URL(location).hostname === new URL(url).hostname

@@ -95,6 +95,13 @@ describe('in a template', () => {
     )
   })
 
+  test('block.super keeps the layout’s own markup', () => {
+    const layout = '{% layout "w2m/layout" %}{% block footer %}{{ block.super }}<p>Ours</p>{% endblock %}'
+    expect(withTemplate('Mine', { layout: 'l' }, { 'l.liquid': layout }).html).toMatch(
+      /<\/main><footer.*<\/footer><p>Ours<\/p>$/,
+    )
+  })
+
   test('a template can choose its own layout, and is not wrapped again', () => {
     const files = { 'l.liquid': '<meta charset="utf-8">[{% block content %}{% endblock %}]' }
     expect(withTemplate('{% layout "l" %}{% block content %}Mine{% endblock %}', {}, files).html).toBe(
