@@ -13,9 +13,15 @@ export class Census {
     const sql = `SELECT json_group_array(key) AS keys FROM (SELECT id AS key FROM rows UNION SELECT text ->> 'url' FROM records)`
     for (const member of members) {
       for (const key of JSON.parse(member.node.store.db.get<{ keys: string }>(sql)?.keys ?? '[]')) {
-        this.#holders.set(key, [...this.holdersOf(key), member])
+        const holders = this.holdersOf(key)
+        if (holders.push(member) === 1) this.#holders.set(key, holders)
       }
     }
+  }
+
+  /** How many members were counted. */
+  get size(): number {
+    return this.#members.length
   }
 
   holdersOf(key: string): Member[] {

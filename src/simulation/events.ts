@@ -7,8 +7,16 @@ import type { Origin } from './origin.ts'
 import type { TimedEvent } from './scenario.ts'
 
 const WATCH_EVERY_MS = 100
+const REST_FACTOR = 20
 /** A repair or a merge that takes longer counts as never done. */
-export const PATIENCE_MS = 60_000
+const PATIENCE_MS = 60_000
+
+interface Watch {
+  since: number
+  isDone(census: Census): boolean
+  /** Where its time goes. */
+  times: number[]
+}
 
 export interface EventsParts {
   fleet: Fleet
@@ -27,6 +35,7 @@ export class Events {
   readonly repairTimes: number[] = []
   readonly mergeTimes: number[] = []
   readonly #parts: EventsParts
+  readonly #watches = new Set<Watch>()
   readonly #aftermath: Array<Promise<unknown>> = []
 
   constructor(parts: EventsParts) {
@@ -62,27 +71,35 @@ export class Events {
   }
 
   #watchRepair(): void {
-    const { fleet, kept } = this.#parts
+    const { kept } = this.#parts
     const keys = [...kept]
-    this.#time(this.repairTimes, () => {
-      const serving = fleet.serving()
-      const census = new Census(serving)
+    this.#time(this.repairTimes, (census) => {
       // A row with no copy left cannot be repaired, and counts among the lost.
-      const isWhole = (copies: number): boolean => copies === 0 || copies >= Math.min(COPIES, serving.length)
+      const isWhole = (copies: number): boolean => copies === 0 || copies >= Math.min(COPIES, census.size)
       return keys.every((key) => isWhole(census.holdersOf(key).length))
     })
   }
 
-  #time(times: number[], isDone: () => boolean): void {
-    const start = performance.now()
-    const watch = async (): Promise<number> => {
-      while (!isDone()) {
-        if (performance.now() - start > PATIENCE_MS) return Number.POSITIVE_INFINITY
-        await sleep(WATCH_EVERY_MS, undefined, { signal: this.#parts.signal })
+  #time(times: number[], isDone: Watch['isDone']): void {
+    this.#watches.add({ times, isDone, since: performance.now() })
+    if (this.#watches.size === 1) this.#follow(this.#watch())
+  }
+
+  /** One loop serves all, and rests in proportion to its cost, since the nodes that it times share its thread. */
+  async #watch(): Promise<void> {
+    for (;;) {
+      const now = performance.now()
+      const census = new Census(this.#parts.fleet.serving())
+      for (const watch of this.#watches) {
+        const isDone = watch.isDone(census)
+        if (!isDone && now - watch.since < PATIENCE_MS) continue
+        watch.times.push(isDone ? now - watch.since : Number.POSITIVE_INFINITY)
+        this.#watches.delete(watch)
       }
-      return performance.now() - start
+      if (this.#watches.size === 0) return
+      const restMs = Math.max(WATCH_EVERY_MS, REST_FACTOR * (performance.now() - now))
+      await sleep(restMs, undefined, { signal: this.#parts.signal })
     }
-    this.#follow(watch().then((ms) => times.push(ms)))
   }
 
   #follow(work: Promise<unknown>): void {

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import type { Random } from '../graph/random.ts'
+import { type Random, shuffle } from '../graph/random.ts'
 import { NEIGHBOURS } from '../network/profile.ts'
 import { loadIdentity } from '../node/data-folder.ts'
 import { resolveSettings, type Settings, type SettingsInput } from '../node/settings.ts'
@@ -11,6 +11,9 @@ import { collaborate } from './collaborative.ts'
 import { LIES, type Lie } from './liars.ts'
 import { Links, type Place } from './links.ts'
 import type { Run } from './scenario.ts'
+
+/** With only one, a newcomer whose contact crashes at that moment would stay alone for ever. */
+const BOOTSTRAP_PEERS = 3
 
 /** A node of a run. */
 export interface Member extends Place {
@@ -47,7 +50,7 @@ export class Fleet {
     this.links = new Links(run.roundTrip)
   }
 
-  /** Nodes join one at a time, each through a random earlier one. They lie, or collaborate, once all have. */
+  /** Nodes join one at a time, through random earlier ones. They lie, or collaborate, once all have. */
   async start(newcomers: number, signal: AbortSignal): Promise<void> {
     const { nodes, dishonest } = this.#run
     const numbers = Array.from(
@@ -111,15 +114,13 @@ export class Fleet {
     const lie = this.#lieOf(number)
     const place: Place = { half: number % 2 === 1 ? 0 : 1, isFrozen: false }
     const known = this.serving().filter(({ half }) => !this.links.isSplit || half === place.half)
-    const contact = known[Math.floor(this.#random() * known.length)]
+    const contacts = this.#run.mode === 'dht' ? shuffle(known, this.#random).slice(0, BOOTSTRAP_PEERS) : known
     const settings = resolveSettings({
       ...(own as SettingsInput),
       data: this.#dataOf(number),
       http: '127.0.0.1:0',
       listen: '/ip4/127.0.0.1/tcp/0',
-      bootstrap: (this.#run.mode === 'dht' ? [contact] : known).flatMap(
-        (peer) => peer?.node.network.addresses() ?? [],
-      ),
+      bootstrap: contacts.flatMap(({ node }) => node.network.addresses()),
       trust: trust === 'honest' && lie === undefined ? this.#honestIds : [],
       allowPrivate: true,
       allowHost: '127.0.0.1',
