@@ -42,7 +42,7 @@ export async function answerBlock(
   signal: AbortSignal,
 ): Promise<CacheableAnswer> {
   const id = idOf(path)
-  const { record, rows, shared } = await parts.pages.row(id, { signal })
+  const { record, rows, shared, source } = await parts.pages.row(id, { signal })
   const outlines = checkRows(rows)
   if (outlines.get(snapshotOf(id))?.head?.kind === 'image') {
     throw new W2mError('bad-request', `${id} belongs to an image, which /image serves`)
@@ -56,6 +56,7 @@ export async function answerBlock(
   }
   return {
     freshUntil: shared ? parts.clock.now() + ROW_FRESH_MS : undefined,
+    source,
     subject: record.url,
     ...json({ id, url: blockUrl(record.url, id), html: text, proof: blockProof(record, rows) }),
   }

@@ -1,8 +1,6 @@
 import { type Content, Html, html } from './html.ts'
 import { STYLE } from './style.ts'
 
-export { STYLE }
-
 /** No script runs, and nothing is loaded from or sent to another host. */
 export const CONTENT_SECURITY_POLICY =
   "default-src 'none';img-src 'self' data:;style-src 'unsafe-inline';form-action 'self';base-uri 'none';frame-ancestors 'none'"

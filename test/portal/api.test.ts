@@ -39,6 +39,7 @@ test('a page lists its blocks in its own order, and any node gives each by ID al
     html,
     url: `${reading.pathOf('/page')}&blockid=${snapshot}.2`,
   })
+  expect((await reading.get(`/api/blocks/${snapshot}.1`)).headers['cache-status']).toMatch(/^w2m; hit/)
   expect((await reading.get(row.url)).main).toContain('a & b')
   expect((await api(`/api/blocks/${snapshot}`)).html).toContain(`blockid=${snapshot}.2">Text</a>`)
 })
