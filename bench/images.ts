@@ -46,9 +46,10 @@ async function fidelity(source: Uint8Array, result: Uint8Array, width: number): 
 async function measure(scale: Scaler, width: number) {
   const results = []
   for (const { name, bytes } of images) {
-    const started = performance.now()
+    const started = process.cpuUsage()
     const result = await scale(bytes, width)
-    const ms = performance.now() - started
+    const { user, system } = process.cpuUsage(started)
+    const ms = (user + system) / 1000
     results.push({
       name,
       from: bytes.length,
@@ -87,7 +88,7 @@ for (const width of [180, 720]) {
       bytes,
       fewer: percent(1 - bytes / sourceBytes),
       'median PSNR': median(results.map(({ decibels }) => decibels)).toFixed(1),
-      'median ms': median(results.map(({ ms }) => ms)).toFixed(0),
+      'median CPU ms': median(results.map(({ ms }) => ms)).toFixed(0),
     })
   }
 }

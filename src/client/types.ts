@@ -15,18 +15,24 @@ export interface ReadOptions {
   signal?: AbortSignal | undefined
 }
 
-/** Every field comes from signed or hashed bytes, but for `stale` and `peer`, which the client itself knows. */
-export interface Page {
+/** What a snapshot says of its page. */
+export interface PageFacts {
   /** Where the page was found, after redirects. */
   url: string
   snapshot: string
   title: string
+  /** A BCP 47 tag, or empty. */
   language: string
   direction: 'ltr' | 'rtl'
   author?: string
+  /** ISO 8601. */
   date?: string
   /** The next page of a paged article. */
   next?: string
+}
+
+/** Every field comes from signed or hashed bytes, but for `stale` and `peer`, which the client itself knows. */
+export interface Page extends PageFacts {
   /** Set where the address holds a file, which has no blocks. */
   mediaType?: string
   /** ISO 8601. */

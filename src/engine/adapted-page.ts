@@ -2,6 +2,7 @@ import { contentsOf } from '../blocks/contents.ts'
 import { W2mError } from '../blocks/errors.ts'
 import type { Role } from '../blocks/outline.ts'
 import { parsePageUrl } from '../blocks/page-url.ts'
+import type { PageFacts } from '../client/types.ts'
 import { adaptPage } from './adapt.ts'
 import { checkPageInput } from './page-input.ts'
 
@@ -12,18 +13,7 @@ export interface AdaptOptions {
   contentType?: string | undefined
 }
 
-export interface AdaptedPage {
-  url: string
-  snapshot: string
-  title: string
-  /** A BCP 47 tag, or empty. */
-  language: string
-  direction: 'ltr' | 'rtl'
-  author?: string
-  /** ISO 8601. */
-  date?: string
-  /** The next page of a paged article. */
-  next?: string
+export interface AdaptedPage extends PageFacts {
   /** Why the page has nothing to read. */
   notice?: 'bot-check' | 'needs-script'
   /** In the page's order. */

@@ -18,8 +18,8 @@ import { sourceFormatOf } from '../engine/image-source.ts'
 
 const IMAGE_ENGINE = 'image-1'
 
-/** Decoding more than this in the node's own process could leave hundreds of megabytes in its heap. */
-const MAX_INLINE_PIXELS = 16_000_000
+/** The C heap keeps what a decoder frees: with 16 megapixels allowed here, two workers grew a process by 375 MB. */
+const MAX_INLINE_PIXELS = 4_000_000
 
 /** Below the worker's own limit, so that the process is always ended and reaped first. */
 const PROCESS_TIMEOUT_MS = 15_000

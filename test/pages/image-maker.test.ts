@@ -1,9 +1,11 @@
 import sharp from 'sharp'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { parsePageUrl } from '../../src/blocks/page-url.ts'
 import { imageVariant } from '../../src/pages/page.ts'
-import { photograph } from '../engine/sample-images.ts'
-import { startTestNetwork } from '../support/network.ts'
+import { photograph, svg } from '../engine/sample-images.ts'
+import { COMMAND, spawnNode } from '../support/command.ts'
+import { tempFolder } from '../support/folder.ts'
+import { startTestNetwork, testClock } from '../support/network.ts'
 import { startOrigin, type TestOrigin } from '../support/origin.ts'
 
 let network: Awaited<ReturnType<typeof startTestNetwork>>
@@ -49,4 +51,39 @@ test.each([
   ['/missing', 'origin-not-found'],
 ])('%s gives %s', async (path, code) => {
   await expect(imageAt(network.nodes[0], path)).rejects.toMatchObject({ code })
+})
+
+test('an image past its time is confirmed by the origin, not sent again', async () => {
+  const clock = testClock()
+  const alone = await startTestNetwork({ size: 1, overrides: { clock } })
+  onTestFinished(() => alone.stop())
+  origin.routes['/tagged'] = { headers: { etag: '"1"' }, body: await photograph().png().toBuffer() }
+  const first = await imageAt(alone.nodes[0], '/tagged')
+
+  origin.routes['/tagged'] = { status: 304 }
+  clock.forward(3_600_000)
+  const second = await imageAt(alone.nodes[0], '/tagged')
+  expect(origin.requests.at(-1)?.headers['if-none-match']).toBe('"1"')
+  expect(second).toMatchObject({ stale: false, record: { snapshot: first.record.snapshot } })
+  expect(second.record.fetchedAt).toBeGreaterThan(first.record.fetchedAt)
+})
+
+test("a node's main thread scales an image without loading sharp", async () => {
+  const hooks = `export async function resolve(name, context, next) {
+    if (name === 'sharp') throw new Error('the main thread loaded sharp')
+    return next(name, context)
+  }`
+  const watch = `import { register } from 'node:module'; import { isMainThread } from 'node:worker_threads'
+    if (isMainThread) register('./hooks.mjs', import.meta.url)`
+  const cwd = tempFolder({ 'hooks.mjs': hooks, 'watch.mjs': watch })
+  const node = await spawnNode([], { cwd, launcher: [process.execPath, '--import', './watch.mjs', COMMAND] })
+  onTestFinished(async () => void (await node.stop()))
+  origin.routes['/drawing'] = svg('<circle cx="99" cy="99" r="80"/>')
+  for (const [path, type] of [
+    ['/photo', 'image/jpeg'],
+    ['/drawing', 'image/png'],
+  ]) {
+    const response = await fetch(`${node.url}/image?url=${origin.url(path)}&width=180`)
+    expect(response.headers.get('content-type')).toBe(type)
+  }
 })

@@ -82,7 +82,7 @@ function addBlock(element: BlockElement, scope: Scope, flow: Flow[]): void {
     const items = itemsOf(children, deeper)
     const start =
       tag === 'ul' ? undefined : /^\d{1,8}$/.test(attributes.start ?? '') ? Number(attributes.start) : 1
-    if (items.length > 0) flow.push({ kind: 'list', start, items })
+    addList(start, items, flow)
   } else if (deeper && tag === 'table') addTable(element, deeper, flow)
   else {
     const style = STYLED_AS[tag] ?? (BLOCK_TAGS.has(tag) ? undefined : tag)
@@ -93,6 +93,17 @@ function addBlock(element: BlockElement, scope: Scope, flow: Flow[]): void {
       flow,
     )
   }
+}
+
+/** Editors often end a list and begin another for each item. To a reader they are one. */
+function addList(start: number | undefined, items: Flow[][], flow: Flow[]): void {
+  const last = flow.at(-1)
+  if (
+    last?.kind === 'list' &&
+    start === (last.start === undefined ? undefined : last.start + last.items.length)
+  ) {
+    for (const item of items) last.items.push(item)
+  } else if (items.length > 0) flow.push({ kind: 'list', start, items })
 }
 
 /** Pages often put a sub-list beside its item instead of inside it. */

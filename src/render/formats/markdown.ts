@@ -21,9 +21,10 @@ export function renderMarkdown(page: Printable): string {
 function write(flow: Flow[], isTight = false): string {
   let isSecondList = false
   const parts = flow.map((part, index) => {
-    // Two lists in a row would read back as one, unless their markers differ.
+    // Two numbered lists in a row would read back as one, unless their markers differ.
     const before = flow[index - 1]
-    isSecondList = part.kind === 'list' && before?.kind === 'list' && !isSecondList
+    isSecondList =
+      part.kind === 'list' && before?.kind === 'list' && before.start !== undefined && !isSecondList
     return writePart(part, isSecondList)
   })
   return parts.filter(Boolean).join(isTight ? '\n' : '\n\n')
@@ -40,11 +41,7 @@ function writePart(part: Flow, isSecondList: boolean): string {
     case 'list': {
       const isTight = part.items.every(isSimpleItem)
       const markerOf = (index: number): string =>
-        part.start === undefined
-          ? isSecondList
-            ? '+ '
-            : '- '
-          : `${part.start + index}${isSecondList ? ')' : '.'} `
+        part.start === undefined ? '- ' : `${part.start + index}${isSecondList ? ')' : '.'} `
       return part.items
         .map((item, index) => hang(markerOf(index), write(item, isTight)))
         .join(isTight ? '\n' : '\n\n')

@@ -18,9 +18,9 @@ export interface Section {
   nodes: BlockNode[]
 }
 
-/** Takes out what could steer a terminal: colour codes whole, and every control character but tab and line feed. */
+/** Takes out what could steer a terminal: every control character but the tab and the line feed. */
 export function printable(text: string): string {
-  return text.replace(/\r\n?|[\f\u2028\u2029]/g, '\n').replace(/[^\P{Cc}\t\n](?:\[[\d;]*m)?/gu, '')
+  return text.replace(/\r\n?|[\f\u2028\u2029]/g, '\n').replace(/[^\P{Cc}\t\n]/gu, '')
 }
 
 /** Main content first. A page that has none shows the rest. */

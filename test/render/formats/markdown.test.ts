@@ -61,7 +61,8 @@ test.each([
     '9. a\n   - b\n     - c\n10. d',
   ],
   ['a sub-list beside its item', '<ul><li>a</li><ul><li>b</li></ul></ul>', '- a\n  - b'],
-  ['two lists in a row', '<ul><li>a</li></ul><ul><li>b</li></ul>', '- a\n\n+ b'],
+  ['a list in two parts', '<ul><li>a</li></ul><ul><li>b</li></ul>', '- a\n- b'],
+  ['two numbered lists', '<ol><li>a</li></ol><ol><li>b</li></ol>', '1. a\n\n1) b'],
   ['code in an item', '<ul><li>Run<pre>a\n\n  b</pre></li></ul>', '- Run\n\n  ```\n  a\n\n    b\n  ```'],
   ['nested quotations', '<blockquote><p>a</p><blockquote>b</blockquote></blockquote>', '> a\n>\n> > b'],
   [

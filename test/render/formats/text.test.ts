@@ -11,7 +11,6 @@ test.each([
     'A\tB\n\t1 2',
   ],
   ['code', '<pre>if a &lt; b:\n    go()</pre>', 'if a < b:\n    go()'],
-  ['colour codes', '<pre>\x1b[1;32mok\x1b[0m</pre>', 'ok'],
   ['a power', '<p>10<sup>3</sup> on the 1<sup>st</sup></p>', '10^3 on the 1st'],
   ['a picture', '<p>See<img src="https://a.example/p" alt="a map"></p>', 'See [a map]'],
 ])('%s', (_, html, expected) => {
