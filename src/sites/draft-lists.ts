@@ -1,4 +1,4 @@
-import { widthOf } from '../engine/items.ts'
+import { widthOf } from '../engine/flow.ts'
 import { timeIn } from '../engine/times.ts'
 import { Selector } from '../rules/selectors.ts'
 import {
