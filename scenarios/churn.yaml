@@ -8,7 +8,7 @@ roundTrip: 50ms
 caches: false # gateways remember nothing, so each read tests the Blocks Table
 settings: { prefetch: false }
 
-origin: { pages: 100 }
+origin: { pages: 50 }
 
 phases:
   - name: Fill the table
@@ -29,7 +29,7 @@ phases:
     events:
       - { at: 5s, every: 10s, times: 10, crash: 1, which: oldest, join: 1 }
       - { at: 10s, every: 10s, times: 10, leave: 1, which: oldest, join: 1 }
-    read: { readers: 10, zipf: 0, readOn: 70%, think: 100ms }
+    read: { readers: 5, zipf: 0, readOn: 70%, think: 150ms }
     show: [reads, success, movedReads, medianLatency, p95Latency, slowestRead, peerBytes, meanCopies, rowsWithOwners]
     expect:
       firstNodesLeft: 0

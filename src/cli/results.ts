@@ -39,13 +39,16 @@ export function checkOutputs(outputs: Array<string | undefined>, inputs: Array<s
 /** Prints `results` or the report's tables, and writes the report's page if that was asked for. */
 export async function writeResults(options: ReportOptions, results: unknown, report: Report): Promise<void> {
   process.stdout.write(options.json ? `${JSON.stringify(results)}\n` : reportText(report))
-  if (options.report === undefined) return
+  if (options.report !== undefined) await writeReportPage(options.report, report)
+}
+
+export async function writeReportPage(path: string, report: Report): Promise<void> {
   // The chart library is slow to load.
   const page = (await import('../render/report-page.ts')).reportPage(report)
   try {
-    writeFileSync(options.report, page)
+    writeFileSync(path, page)
   } catch (error) {
-    throw fileError(options.report, error)
+    throw fileError(path, error)
   }
 }
 

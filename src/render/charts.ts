@@ -30,7 +30,7 @@ const WIDTH_PX = 360
 const HEIGHT_PX = 230
 const BAR_ROW_PX = 34
 const MAX_BAR_LABEL_CHARS = 44
-const HISTOGRAM_BINS = 24
+const HISTOGRAM_BINS = { least: 4, most: 24 }
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 }).format
 
@@ -135,16 +135,20 @@ function histogramOptions(chart: Chart & { kind: 'histogram' }): Plot.PlotOption
     .sort()
   if (values.length === 0) return undefined
   const [scale, unscale] = chart.log ? [Math.log, Math.exp] : [Number, Number]
+  const bins = Math.min(
+    HISTOGRAM_BINS.most,
+    Math.max(HISTOGRAM_BINS.least, Math.ceil(Math.sqrt(values.length))),
+  )
   const low = scale(values[0] as number)
-  const step = (scale(values.at(-1) as number) - low || 1) / HISTOGRAM_BINS
-  const counts = new Array<number>(HISTOGRAM_BINS).fill(0)
+  const step = (scale(values.at(-1) as number) - low || 1) / bins
+  const counts = new Array<number>(bins).fill(0)
   for (const value of values) {
-    const bin = Math.min(HISTOGRAM_BINS - 1, Math.floor((scale(value) - low) / step))
+    const bin = Math.min(bins - 1, Math.floor((scale(value) - low) / step))
     counts[bin] = (counts[bin] as number) + 1
   }
   const edge = (bin: number): number => unscale(low + bin * step)
   const frame = axes(chart)
-  const ticks = [0, 1, 2, 3, 4].map((quarter) => edge((quarter * HISTOGRAM_BINS) / 4))
+  const ticks = [0, 1, 2, 3, 4].map((quarter) => edge((quarter * bins) / 4))
   return {
     x: chart.log ? { ...frame.x, type: 'log', ticks } : frame.x,
     y: { ...frame.y, tickFormat: (count: number) => (Number.isInteger(count) ? compact(count) : '') },

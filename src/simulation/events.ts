@@ -4,7 +4,7 @@ import { COPIES } from '../network/distance.ts'
 import { Census } from './census.ts'
 import type { Fleet, Member } from './fleet.ts'
 import type { Origin } from './origin.ts'
-import type { TimedEvent } from './scenario.ts'
+import type { TimedEvent } from './scenario-format.ts'
 
 const WATCH_EVERY_MS = 100
 const REST_FACTOR = 20

@@ -10,7 +10,7 @@ import { type PageUrl, parsePageUrl } from '../blocks/page-url.ts'
 import type { adapt } from '../pages/page-tasks.ts'
 import { task, type Workers } from '../pages/workers.ts'
 import type { SourcePage } from './generated-pages.ts'
-import type { OriginPlan } from './scenario.ts'
+import type { OriginPlan } from './scenario-format.ts'
 
 const CONTENT_TYPE = 'text/html'
 const adaptTask = task<typeof adapt>(import.meta.url, '../pages/page-tasks', 'adapt')

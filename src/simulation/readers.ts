@@ -3,7 +3,7 @@ import { type Random, seededRandom } from '../graph/random.ts'
 import type { Answer, Browser } from './browser.ts'
 import type { Fleet, Member } from './fleet.ts'
 import type { Edition, Origin, OriginPage } from './origin.ts'
-import type { Workload } from './scenario.ts'
+import type { Workload } from './scenario-format.ts'
 import { zipfPicker } from './zipf.ts'
 
 /** Without it, readers who find no gateway would fail in a tight loop. */

@@ -7,7 +7,7 @@ import {
   type Observed,
 } from './measures.ts'
 import { percentile } from './quantities.ts'
-import type { Bounds, Phase } from './scenario.ts'
+import type { Bounds, Phase } from './scenario-format.ts'
 
 /** What `simulate --json` prints, so every key is public. Times are milliseconds, and shares run from 0 to 1. */
 export interface Results {

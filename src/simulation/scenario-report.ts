@@ -3,7 +3,8 @@ import type { Report, ReportPart } from '../render/report.ts'
 import { MEASURES, type MeasureName } from './measures.ts'
 import { formatQuantity } from './quantities.ts'
 import type { Moment, PhaseResult, Results, RunResult, Verdict } from './results.ts'
-import type { Phase, Scenario } from './scenario.ts'
+import type { Scenario } from './scenario.ts'
+import type { Phase } from './scenario-format.ts'
 
 const SHOWN_BY_DEFAULT: MeasureName[] = [
   'reads',

@@ -5,7 +5,8 @@ import { Workers } from '../pages/workers.ts'
 import { readFolderPages } from './folder-pages.ts'
 import { generatePages, type SourcePage } from './generated-pages.ts'
 import type { Results, RunResult } from './results.ts'
-import { MAX_PAGES, type Scenario } from './scenario.ts'
+import type { Scenario } from './scenario.ts'
+import { MAX_PAGES } from './scenario-format.ts'
 import { type Progress, Stage } from './stage.ts'
 
 const GENERATED_PAGES = 50

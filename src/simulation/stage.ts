@@ -15,7 +15,8 @@ import type { Work } from './measures.ts'
 import { Origin, type OriginPage } from './origin.ts'
 import { type Read, Readers } from './readers.ts'
 import { type Moment, type PhaseResult, type RunResult, summarise } from './results.ts'
-import { newcomersIn, type Phase, type Run, type Scenario, scheduleOf } from './scenario.ts'
+import { newcomersIn, type Run, type Scenario, scheduleOf } from './scenario.ts'
+import type { Phase } from './scenario-format.ts'
 
 const MOMENT_MS = 1000
 /** A census holds up every node, so on a large network it is taken only so often that it costs this share of the time. */
