@@ -10,9 +10,9 @@ table{width:100%}
 td,th{border-width:0 0 1px;text-align:end;padding:.3em 0 .3em .4em}
 th:first-child,td:first-child{text-align:start;padding-left:0}
 tbody th{font-weight:normal}
-.w-rows{font-size:.8em}
+.w-rows{font-size:.9em;overflow:auto}
 .w-rows td{white-space:nowrap}
-.w-rows td:first-child{white-space:normal;word-break:break-all}
+.w-rows td:first-child{white-space:normal;word-break:break-all;min-width:5.5em}
 .w-trend span{float:right}
 .w-trend svg{display:block;width:100%;height:44px;border-bottom:1px solid #999;stroke:#3b7dd8;stroke-width:.75}
 `.replaceAll('\n', '')
@@ -46,7 +46,7 @@ function renderPart(part: ReportPart): Content {
   }
   if (!('table' in part)) return undefined
   const { columns, rows } = part.table
-  return html`<div class="w-box"><table class="w-rows">
+  return html`<div class="w-rows"><table>
     <thead><tr>${columns.map((column) => html`<th>${column}`)}
     <tbody>${rows.map((row) => html`<tr>${row.map((cell) => html`<td>${formatCell(cell)}`)}`)}
   </table></div>`
