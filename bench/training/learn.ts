@@ -8,8 +8,8 @@ import { boost, type Example } from './boosting.ts'
 import { LexiconLearner } from './lexicon.ts'
 import type { Sample } from './samples.ts'
 
-const FIRST = { columns: FEATURES.length - CONTEXT_FEATURES.length, trees: 40, leaves: 24, rate: 0.25 }
-const SECOND = { columns: FEATURES.length, trees: 60, leaves: 24, rate: 0.15 }
+const FIRST = { columns: FEATURES.length - CONTEXT_FEATURES.length, trees: 50, leaves: 24, rate: 0.22 }
+const SECOND = { columns: FEATURES.length, trees: 80, leaves: 24, rate: 0.12 }
 const LEXICON_FOLDS = 3
 const WORDLESS_SHARE = 0.1
 /** Lighter lines are sampled, and count for this much when taken. */

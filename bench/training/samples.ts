@@ -26,7 +26,7 @@ export interface Sample {
 }
 
 /** The small sets would be drowned. CleanEval's labels keep much that we would not call main. */
-const SET_WEIGHTS = { wcxb: 1, aeb: 3, chinese: 3, cleaneval: 0.6 }
+const SET_WEIGHTS = { wcxb: 1, aeb: 3, chinese: 5, cleaneval: 0.6 }
 
 export function readSamples(folder: string, spellings: Spellings): Sample[] {
   return Object.entries(SET_WEIGHTS).flatMap(([set, setWeight]) =>

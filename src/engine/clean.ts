@@ -227,17 +227,21 @@ function ownAttributes(element: Element): string {
   )
 }
 
+const KNOWN_LANGUAGE =
+  /(?:^|[\s-])(bash|cpp|csharp|css|go|html|java|javascript|js|json|jsx|kotlin|php|python|ruby|rust|shell|sql|swift|tsx?|typescript|xml|yaml)(?!\S)/
+
 /** Highlighters name the language on the `code`, the `pre`, or a wrapper. */
 function codeLanguage(pre: Element): string | undefined {
-  const code = pre.children.find((child) => typeof child !== 'string' && child.tag === 'code') as
-    | Element
-    | undefined
+  const [only, other] = pre.children.filter((child) => typeof child !== 'string' || child.trim() !== '')
+  const code = other === undefined && typeof only === 'object' && only.tag === 'code' ? only : undefined
   for (const element of [code, pre, pre.parent, pre.parent?.parent]) {
     const named = /(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-)?|brush: ?)([\w+#.-]{1,24})(?![^\s;])/.exec(
       element?.attribute('class') ?? '',
     )
+    const known =
+      element === code || element === pre ? KNOWN_LANGUAGE.exec(element?.attribute('class') ?? '') : null
     const language =
-      named?.[1] ?? element?.attribute('data-lang') ?? element?.attribute('data-language') ?? ''
+      named?.[1] ?? known?.[1] ?? element?.attribute('data-lang') ?? element?.attribute('data-language') ?? ''
     if (/^[\w+#.-]{1,24}$/.test(language)) return language
   }
   return undefined

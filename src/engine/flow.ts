@@ -31,6 +31,8 @@ export class Box {
   /** The range of its lines. */
   from = 0
   to = 0
+  /** A rule is written between posts, which would otherwise run together. */
+  isPost = false
   /** Set on each entry of a title list. */
   item: Item | undefined = undefined
 

@@ -115,7 +115,6 @@ export function formLabel(form: Box, controls: string): string {
   )
     return 'Search'
   if (/comment|reply/i.test(names) && controls.includes('<textarea')) return 'Write a comment'
-  if (/newsletter|subscri|sign-?up/i.test(names + controls)) return 'Subscribe'
-  const button = /<button[^>]*>([^<&]{2,30})<|type="submit"[^>]* value="([^"&]{2,30})"/.exec(controls)
-  return button ? `Form: ${button[1] ?? button[2]}` : 'Form'
+  if (/newsletter|subscri/i.test(names + controls)) return 'Subscribe'
+  return 'Forms'
 }

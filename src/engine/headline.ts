@@ -19,7 +19,16 @@ export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: st
   const siteKeys = [keyOf(meta.get('og:site_name') ?? ''), ...hostKeys(url)]
   const ownTitles = titles.map((title) => withoutSiteName(title, siteKeys))
   // What follows a page's own name in its title is the site's.
-  const tail = meta.get('#title')?.split(SEPARATOR).slice(1).at(-1) ?? ''
+  const [lead = '', ...rest] = meta.get('#title')?.split(SEPARATOR) ?? []
+  const tail = rest.at(-1) ?? ''
+  const placeOf = (part: string): number =>
+    lines.findIndex(
+      (line) => isHeading(line) && line.text.length <= part.length + 8 && line.text.endsWith(part),
+    )
+  // A manual's name is often longer than its chapter's, and stands above it.
+  const isAboveLead =
+    tail !== '' && !siteKeys.includes(keyOf(lead)) && placeOf(tail) >= 0 && placeOf(tail) < placeOf(lead)
+  if (isAboveLead) ownTitles.splice(0, ownTitles.length, lead)
   if (tail !== '' && !ownTitles.some((title) => title.includes(tail))) siteKeys.push(keyOf(tail))
   const keys = titles.map(keyOf)
   const ownKeys = ownTitles.map(keyOf)

@@ -1,6 +1,6 @@
 import { allowsAttribute, escapeText, escapeValue } from '../blocks/allow-list.ts'
 import { EMBED_TAGS, embedLink } from './embeds.ts'
-import type { Box } from './flow.ts'
+import { type Box, isHeading } from './flow.ts'
 import { controlHtml, hiddenFieldHtml, inputType } from './forms.ts'
 import { type LineWriter, tidyText } from './line-writer.ts'
 import { mathHtml } from './maths.ts'
@@ -49,6 +49,7 @@ export class InlineCleaner {
   private readonly writer: LineWriter
   private readonly visitChildren: (element: Element) => void
   private lastPicture = { url: '', count: -1, inNoscript: false }
+  private countAtMath = -1
   private noscriptDepth = 0
 
   constructor(
@@ -93,7 +94,8 @@ export class InlineCleaner {
     const { writer } = this
     let tag = MARKS.get(element.tag)
     let attributes = ''
-    if (element.tag === 'label' && this.form !== undefined) {
+    if (element.tag === 'label') {
+      writer.space()
       const target = element.attribute('for') ?? ''
       tag = 'label'
       attributes = /^[\w:.$-]{1,60}$/.test(target) ? ` for="${target}"` : ''
@@ -122,16 +124,25 @@ export class InlineCleaner {
     // A link to "#" is a script's button, and a lone sign beside a heading only gives its address.
     const isJump = href?.startsWith('#') === true
     if (isJump && element.chars <= 1 && /^\s*[#¶§🔗\u200b]\s*$/u.test(textOf(element))) return
+    const isInHeading = isHeading(writer.place) && element.chars < (element.parent?.chars ?? 0)
+    if (isJump && isInHeading && /anchor|permalink|header-?link/i.test(element.attribute('class') ?? ''))
+      return
     const url = href === '#' ? undefined : this.page.urls.resolve(href)
     const isOpen =
       url !== undefined && writer.open('a', ` href="${escapeValue(url)}"`, { url, source: element })
     const before = writer.count
-    if (!isOpen) writer.edge()
+    const isSetApart = !isOpen && element.chars > 0
+    if (isSetApart) writer.edge()
     if (element.chars === 0) this.writeBackground(element)
     this.visitChildren(element)
-    if (!isOpen) return void writer.edge()
-    if (writer.count === before && !isJump)
-      writer.text(shortText(element.attribute('aria-label') ?? element.attribute('title')), element)
+    if (isSetApart) writer.edge()
+    if (!isOpen) return
+    // An icon is named by its label. A long label amid other content describes a swatch or the like.
+    const label =
+      writer.count === before && !isJump
+        ? shortText(element.attribute('aria-label') ?? element.attribute('title'))
+        : ''
+    if (label !== '' && (label.length <= MAX_COMMAND_CHARS || !writer.isInLine)) writer.text(label, element)
     writer.close()
   }
 
@@ -153,6 +164,7 @@ export class InlineCleaner {
   }
 
   private visitPicture(image: Element): void {
+    if (this.countAtMath === this.writer.count && image.attribute('aria-hidden') === 'true') return
     const [width, height] = [pixelsOf(image, 'width'), pixelsOf(image, 'height')]
     const alt = shortText(image.attribute('alt'))
     const url = pictureUrl(image, this.page.urls)
@@ -196,6 +208,7 @@ export class InlineCleaner {
     const html = mathHtml(element)
     const text = html.replace(/<[^>]*>/g, '')
     if (text !== '') this.writer.write(html, text, element)
+    this.countAtMath = this.writer.count
   }
 
   /** MathJax keeps its formulas in scripts. */
@@ -215,7 +228,9 @@ export class InlineCleaner {
     if (html !== '') writer.control(html, control)
     else if (control.tag === 'button') {
       const isTitle =
-        writer.place.tag !== 'p' ||
+        (isHeading(writer.place) &&
+          control.chars * 2 > (control.parent?.chars ?? 0) &&
+          writer.place.tag !== 'h1') ||
         writer.isInLink ||
         writer.place.box.tag === 'dt' ||
         writer.place.box.tag === 'th'

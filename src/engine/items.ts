@@ -8,7 +8,7 @@ export interface ItemList {
 }
 
 const MIN_ITEMS = 3
-const MAX_ITEM_LINES = 16
+const MAX_ITEM_LINES = 24
 const MAX_ITEM_WIDTH = 800
 /** Shorter links are menu entries, unless something else marks them as titles. */
 const MIN_TITLE_WIDTH = 18
@@ -90,7 +90,7 @@ function isMoreThanMenuEntry({ link, titleLine, picture, summary, time, box }: I
     return true
   return (
     widthOf(link.text) >= MIN_TITLE_WIDTH + 6 ||
-    (picture !== undefined && summary === undefined && box.to - box.from > 1) ||
+    (picture !== undefined && box.to - box.from > (summary === undefined ? 1 : 3)) ||
     (widthOf(link.text) >= MIN_TITLE_WIDTH && box.to - box.from > 1)
   )
 }
@@ -98,7 +98,11 @@ function isMoreThanMenuEntry({ link, titleLine, picture, summary, time, box }: I
 function readItem(box: Box, allLines: Line[]): Item | undefined {
   if (box.to - box.from > MAX_ITEM_LINES || box.from === box.to || !/^(?:|li|figure)$/.test(box.tag))
     return undefined
-  const lines = allLines.slice(box.from, box.to)
+  const isInOwnForm = (line: Line): boolean => {
+    for (let at = line.parent; at !== box; at = at.parent as Box) if (at.tag === 'form') return true
+    return false
+  }
+  const lines = allLines.slice(box.from, box.to).filter((line) => !isInOwnForm(line))
   let title: { line: Line; link: Link; score: number } | undefined
   let width = 0
   let linkLines = 0

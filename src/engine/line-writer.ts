@@ -61,6 +61,10 @@ export class LineWriter {
     this.place = place
   }
 
+  get isInLine(): boolean {
+    return this.line !== undefined
+  }
+
   get isInLink(): boolean {
     return this.marks.some(({ link }) => link !== undefined)
   }
@@ -92,11 +96,13 @@ export class LineWriter {
 
   /** Style sheets set neighbouring elements apart. Without them, "Home" and "News" would run together. */
   private needsSpaceBefore(text: string): boolean {
-    if (this.seam === 'link' && this.isInLink && this.link === undefined) return true
-    if (this.line === undefined || !/^[\p{Lu}\d$€£¥]/u.test(text)) return false
-    return /^\d/.test(text)
-      ? /[\p{L}:]$/u.test(this.lastText) && /\S\S$/.test(this.lastText)
-      : /\S[\p{L}\d.:!?)]$/u.test(this.lastText)
+    const startsLink = this.isInLink && this.link === undefined
+    if (startsLink && (this.seam === 'link' || (/\w$/.test(this.lastText) && /^\p{L}/u.test(text))))
+      return true
+    if (/^[$€£¥￥]/.test(text)) return /[\p{L}\d]$/u.test(this.lastText)
+    // One letter before the seam is a drop cap, and one sign is a currency's.
+    if (/^\d/.test(text)) return /\S[\p{L}\d:]$/u.test(this.lastText)
+    return /^\p{Lu}/u.test(text) && /\S[\p{L}\d.:!?)]$/u.test(this.lastText)
   }
 
   /** Notes the edge of an element that leaves no tag. */
@@ -105,7 +111,7 @@ export class LineWriter {
   }
 
   space(): void {
-    if (this.gap === '') this.gap = ' '
+    if (this.gap === '' && (this.place.tag !== 'pre' || this.line !== undefined)) this.gap = ' '
   }
 
   /** Two in a row end the paragraph. */

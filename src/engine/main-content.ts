@@ -13,8 +13,10 @@ const PART_OF_EXPECTED_F1 = 0.5
 const STEPS = 64
 /** Each line's features take 600 bytes. On a longer page, main is what is not a link. */
 const MAX_SCORED_LINES = 200_000
-/** A heading's text starts within this many lines, after a picture or a byline. */
-const HEADING_REACH = 4
+/** A heading or an exhibit is within this many lines of its text. */
+const REACH_LINES = 4
+
+const MAX_LINES_TO_PRODUCT = 25
 
 let scorer: Scorer | undefined
 
@@ -39,8 +41,8 @@ export function decide(chances: Float32Array, structure: Structure): Uint8Array 
   for (const { from, to } of wholes) {
     let [sum, width] = [0, 0]
     for (let index = from; index < to; index++) {
-      sum += (chances[index] as number) * (widths[index] as number)
-      width += widths[index] as number
+      sum += (chances[index] as number) * ((widths[index] as number) + 1)
+      width += (widths[index] as number) + 1
     }
     chances.fill(sum / (width || 1), from, to)
   }
@@ -55,26 +57,41 @@ export function decide(chances: Float32Array, structure: Structure): Uint8Array 
   if (headline >= 0) verdicts[headline] = Verdict.leftOut
   addCompanions(verdicts, structure)
   addWordless(verdicts, structure)
-  for (const { from, to } of wholes)
-    verdicts.fill((chances[from] as number) >= minChance ? Verdict.main : Verdict.other, from, to)
+  for (const { from, to } of wholes) {
+    const isMain =
+      (chances[from] as number) >= minChance || !verdicts.subarray(from, to).includes(Verdict.other)
+    verdicts.fill(isMain ? Verdict.main : Verdict.other, from, to)
+  }
   return verdicts.includes(Verdict.main) ? verdicts : likely
 }
 
 /** Headings, code and bylines follow the text that they belong to. */
-function addCompanions(verdicts: Uint8Array, { posts, headings, code, headline }: Structure): void {
+function addCompanions(
+  verdicts: Uint8Array,
+  { posts, headings, exhibits, repeats, headline }: Structure,
+): void {
   const hasMain = (from: number, to: number): boolean => verdicts.subarray(from, to).includes(Verdict.main)
-  for (const index of code) if (verdicts[index - 1] && verdicts[index + 1]) verdicts[index] = Verdict.main
+  for (const [index, first] of repeats)
+    if (verdicts[first] === Verdict.main && index !== headline) verdicts[index] = Verdict.other
+  const lastMain = verdicts.lastIndexOf(Verdict.main)
+  for (const { from, to } of exhibits) {
+    const isPresented =
+      to <= lastMain ? hasMain(Math.max(0, from - REACH_LINES), from) : verdicts[from - 1] === Verdict.main
+    if (isPresented && (headline < from || headline >= to)) verdicts.fill(Verdict.main, from, to)
+  }
   const mainPosts = posts.filter(({ from, to }) => hasMain(from, to))
   for (const { byline } of mainPosts.length > 1 ? mainPosts : [])
     for (const index of byline) if (index !== headline) verdicts[index] = Verdict.main
   for (const index of headings) {
     if (verdicts[index + 1] === Verdict.main && index > headline) verdicts[index] = Verdict.main
-    else if (!hasMain(index + 1, index + 1 + HEADING_REACH)) verdicts[index] = Verdict.other
+    else if (!hasMain(index + 1, index + 1 + REACH_LINES)) verdicts[index] = Verdict.other
   }
 }
 
 /** A picture or a rule is main between two main lines; a picture also beside one in its own container. */
-function addWordless(verdicts: Uint8Array, { wordless, widths }: Structure): void {
+function addWordless(verdicts: Uint8Array, { wordless, widths, price }: Structure): void {
+  const firstText = verdicts.indexOf(Verdict.main)
+  let leadingPictures = 0
   let [before, after, previous] = [-1, 0, -2]
   for (const { index, from, to, isContent } of wordless) {
     if (index !== previous + 1) before = index - 1
@@ -83,7 +100,12 @@ function addWordless(verdicts: Uint8Array, { wordless, widths }: Structure): voi
     previous = index
     const [isAfterMain, isBeforeMain] = [Boolean(verdicts[before]), Boolean(verdicts[after])]
     const isBesideMain = (isAfterMain && before >= from) || (isBeforeMain && after < to)
-    if ((isAfterMain && isBeforeMain) || (isContent && isBesideMain)) verdicts[index] = Verdict.main
+    const isOfProduct =
+      isContent && leadingPictures === 0 && price >= 0 && Math.abs(price - index) <= MAX_LINES_TO_PRODUCT
+    if (!((isAfterMain && isBeforeMain) || (isContent && isBesideMain) || isOfProduct)) continue
+    // A gallery would push the text off the first screen.
+    if (index < firstText || isOfProduct ? isContent && leadingPictures++ === 0 : true)
+      verdicts[index] = Verdict.main
   }
 }
 

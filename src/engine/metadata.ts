@@ -87,13 +87,15 @@ const DATE_NAMES = [
   'publishdate',
   'date',
 ]
+/** Addresses, identifiers, a template's own variables, lists of keywords and sentences. */
+const NOT_A_NAME = /^[^\p{L}]|^https?:|[@_!{}。，]|\d{3}|^\w+(?:\.\w+){2}|(?:,[^,]*){5}|^admin$/u
 const BYLINE =
   /(?:^(?:[Bb]y|BY|Written by|Posted by|Von|Par|Por|Door|Автор:?) (?=\p{Lu})|(?:作者|记者|記者|Author)[:：] ?)(\p{L}[\p{L}.'’-]*(?: (?:and |& )?\p{Lu}[\p{L}.'’-]*(?![\p{L}:]| \d)){0,4})/u
 
 /** `nearby` are the lines around the headline, for a page whose metadata is silent. */
 export function authorOf(meta: Map<string, string>, nearby: Line[]): string | undefined {
   const isName = (text: string | undefined): text is string =>
-    !!text && text.length <= MAX_AUTHOR_CHARS && !/^https?:|@/.test(text)
+    !!text && text.length <= MAX_AUTHOR_CHARS && !NOT_A_NAME.test(text)
   const isMarked = ({ source }: Line['links'][0]): boolean => source.attribute('rel') === 'author'
   const name =
     AUTHOR_NAMES.map((key) => meta.get(key)).find(isName) ??

@@ -9,7 +9,9 @@ const MIN_WRAPPED_CHARS = 50
 /** Turns plain text into paragraphs that reflow on a narrow screen, with live links. */
 export function plainTextTree(text: string): Element {
   const root = new Element('#text')
-  const paragraphs = text.replace(/\r\n?|\f/g, '\n').split(/\n[ \t]*(?=\n)/)
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes start with one
+  const uncoloured = text.replace(/\x1b\[[\d;]{0,20}m/g, '')
+  const paragraphs = uncoloured.replace(/\r\n?|\f/g, '\n').split(/\n[ \t]*(?=\n)/)
   for (const paragraph of paragraphs) {
     const lines = paragraph.split('\n').filter((line) => line !== '')
     if (lines.length === 0) continue

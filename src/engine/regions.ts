@@ -2,6 +2,7 @@ import type { Role } from '../blocks/outline.ts'
 import { countComments } from './comments.ts'
 import { Box, type Flow, isHeading, Line, namesOf, type Range } from './flow.ts'
 import { formLabel } from './forms.ts'
+import { showsPrice } from './items.ts'
 import { Verdict } from './main-content.ts'
 import type { Region } from './split.ts'
 import { type Totals, totalsOf } from './totals.ts'
@@ -12,9 +13,9 @@ interface Group extends Range {
   label: string
 }
 
-/** Beyond these, sections and forms share one region for each role, so that the outline stays short. */
+/** Beyond this many, sections share one region for each role, so that the outline stays short. */
 const MAX_TITLED_SECTIONS = 6
-const MAX_FORMS = 3
+const MIN_REGION_WIDTH = 60
 const MAX_SECTION_LINES = 400
 const MAX_LABEL_WIDTH = 60
 const MIN_SECTION_WIDTH = 100
@@ -25,7 +26,6 @@ const SHARED_LABELS = {
   list: 'More links',
   aside: 'Also on this page',
   footer: 'About this site',
-  form: 'Forms',
 }
 
 const COPYRIGHT = /©|\(c\) ?\d{4}|copyright|all rights reserved|版[权權]所有|ICP[备证]/i
@@ -72,6 +72,7 @@ class RegionFinder {
     this.claimUnnamedFooter()
     for (const line of lines) if (this.groupOf[line.index] === undefined) this.claimSection(line)
     this.claimRest(root)
+    this.foldCrumbs()
   }
 
   private groupFor(role: Role, label = SHARED_LABELS[role as keyof typeof SHARED_LABELS]): Group {
@@ -99,14 +100,38 @@ class RegionFinder {
       .slice(box.from, box.to)
       .filter(({ controls, index }) => controls > 0 && this.groupOf[index] === undefined)
     if (lines.length === 0) return
-    const hasRoom = this.groups.filter(({ role }) => role === 'form').length < MAX_FORMS
-    const label = formLabel(box, lines.map(({ html }) => html).join(''))
-    const group = this.groupFor(
-      'form',
-      hasRoom || this.groups.some((other) => other.label === label) ? label : undefined,
-    )
+    const group = this.groupFor('form', formLabel(box, lines.map(({ html }) => html).join('')))
+    const isCard =
+      this.lines.slice(box.from, box.to).some(({ text }) => showsPrice(text)) && this.totals.links(box) > 0
+    if (isCard || this.totals.itemWidth(box) > 0) return
     if (this.totals.main(box) === 0 && this.totals.links(box) < 20) this.claim(box.from, box.to, group)
     else for (const { index } of lines) this.claim(index, index + 1, group)
+  }
+
+  /** A few words do not earn an entry in the outline: they join the menu or the footer. */
+  private foldCrumbs(): void {
+    const widths = new Map<Group | undefined, number>()
+    for (const { index, width, pictures, controls } of this.lines) {
+      widths.set(
+        this.groupOf[index],
+        (widths.get(this.groupOf[index]) ?? 0) +
+          width +
+          ((pictures.length + controls) * MIN_REGION_WIDTH) / 3,
+      )
+    }
+    const hosts = this.groups.filter(
+      ({ role, from, to }) => (role === 'navigation' || role === 'footer') && from < to,
+    )
+    for (const crumb of this.groups) {
+      if ((crumb.role !== 'list' && crumb.role !== 'aside') || (widths.get(crumb) ?? 0) >= MIN_REGION_WIDTH)
+        continue
+      const host = hosts.find(({ role }) => (role === 'footer') === crumb.from >= this.main.to) ?? hosts[0]
+      if (host === undefined) return
+      for (let index = crumb.from; index < crumb.to; index++)
+        if (this.groupOf[index] === crumb) this.groupOf[index] = undefined
+      this.claim(crumb.from, crumb.to, host)
+      crumb.to = 0
+    }
   }
 
   private claimLandmarks(box: Box): void {

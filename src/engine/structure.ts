@@ -1,8 +1,8 @@
-import { Box, isHeading, type Line, type Range } from './flow.ts'
-import { shapeOf, showsPrice } from './items.ts'
+import { type Box, isHeading, type Line, type Range } from './flow.ts'
+import { showsPrice } from './items.ts'
+import type { Post } from './posts.ts'
 import { type Priors, priorsOf } from './priors.ts'
 import type { Survey } from './survey.ts'
-import { timeIn } from './times.ts'
 
 /** What keeps a page readable when its lines are sorted one by one. It refers to lines by their index. */
 export interface Structure {
@@ -14,10 +14,11 @@ export interface Structure {
   wordless: Array<Range & { index: number; isContent: boolean }>
   /** Headings, which go with the text below them. */
   headings: number[]
-  /** Code, which must not go missing from between two main lines. */
-  code: number[]
-  /** The posts of a thread, each with the lines that say who wrote it and when. */
-  posts: Array<Range & { byline: number[] }>
+  /** Code and data tables, which must not go missing from the text that presents them. */
+  exhibits: Range[]
+  /** Long lines that repeat an earlier one, as a page's copies for each screen size do: the line, then the first. */
+  repeats: Array<[number, number]>
+  posts: Post[]
   /** -1 if there is none, or if it must stay in its block. */
   headline: number
   /** The line with a product's price, or -1. */
@@ -30,9 +31,9 @@ const MAX_WHOLE_LIST_LINES = 40
 const MAX_WHOLE_FORM_LINES = 60
 const MAX_WHOLE_FORM_CHARS = 600
 const MIN_CONTENT_PIXELS = 100
-/** A post's byline is among its first lines. */
-const MAX_BYLINE_LINES = 12
-const MAX_BYLINE_CHARS = 80
+const MIN_REPEAT_WIDTH = 60
+/** Further apart, the writer means it. */
+const MAX_LINES_TO_REPEAT = 8
 
 export function structureOf(survey: Survey): Structure {
   const { lines } = survey.flow
@@ -45,8 +46,9 @@ export function structureOf(survey: Survey): Structure {
     wholes: wholesOf(survey),
     wordless: wordlessOf(lines),
     headings: indexesOf((line) => isHeading(line) && line !== headline && line.text !== ''),
-    code: indexesOf(({ tag }) => tag === 'pre'),
-    posts: postsOf(survey),
+    exhibits: exhibitsOf(survey),
+    repeats: repeatsOf(lines),
+    posts: survey.posts,
     headline: headline !== undefined && canLeaveOut(headline) ? headline.index : -1,
     price: priceOf(survey),
   }
@@ -70,6 +72,33 @@ function wholesOf({ flow: { lines, boxes } }: Survey): Range[] {
   return wholes
 }
 
+function exhibitsOf({ flow: { lines, boxes } }: Survey): Range[] {
+  const isOfLinks = (cells: Line[]): boolean =>
+    cells.reduce((sum, { linkChars, text }) => sum + 2 * linkChars - text.length, 0) > 0
+  const code = lines.filter(
+    ({ tag, html, lead }) => tag === 'pre' || (lead?.tag === 'code' && html.endsWith('</code>')),
+  )
+  return [
+    ...code.map(({ index }) => ({ from: index, to: index + 1 })),
+    ...boxes
+      .filter((box) => box.tag === 'table' && !isOfLinks(lines.slice(box.from, box.to)))
+      .map(({ from, to }) => ({ from, to })),
+  ].sort((a, b) => a.from - b.from)
+}
+
+function repeatsOf(lines: Line[]): Structure['repeats'] {
+  const firsts = new Map<string, number>()
+  const repeats: Structure['repeats'] = []
+  for (const { text, width, index, tag, parent } of lines) {
+    if (width < MIN_REPEAT_WIDTH || tag === 'pre' || parent.tag !== '' || parent.parent?.tag === 'blockquote')
+      continue
+    const first = firsts.get(text)
+    if (first !== undefined && index - first <= MAX_LINES_TO_REPEAT) repeats.push([index, first])
+    else firsts.set(text, index)
+  }
+  return repeats
+}
+
 function wordlessOf(lines: Line[]): Structure['wordless'] {
   const textsBefore = [0]
   for (const { text, index } of lines)
@@ -88,52 +117,6 @@ function showsContent({ pictures, links }: Line): boolean {
   const isPicture = ({ url, width = Infinity }: Line['pictures'][0]): boolean =>
     width >= MIN_CONTENT_PIXELS && !/logo|icon|avatar|sprite|badge|\.svg/i.test(url)
   return pictures.some(isPicture) && links.every(({ url }) => /\.(?:jpe?g|png|webp|gif)\b/i.test(url))
-}
-
-/** Like siblings that each begin with a date. */
-function postsOf({ flow: { lines, boxes } }: Survey): Structure['posts'] {
-  const posts: Structure['posts'] = []
-  const isTaken = new Uint8Array(lines.length)
-  for (const { children, from, to } of boxes) {
-    if (children.length < 3 || to - from < 6 || isTaken[from]) continue
-    const runs = new Map<string, Structure['posts']>()
-    for (const child of children) {
-      if (
-        !(child instanceof Box) ||
-        child.item !== undefined ||
-        child.tag.startsWith('t') ||
-        child.to - child.from < 2
-      )
-        continue
-      const start = lines
-        .slice(child.from, Math.min(child.to, child.from + MAX_BYLINE_LINES))
-        .filter(({ text }) => text.length > 2 && text.length < MAX_BYLINE_CHARS)
-      const dated = start.filter(({ text }) => timeIn(text) !== undefined)
-      // A profile beside the post may give a date of its own, before the post's.
-      const when = dated.find(({ lead }) => lead?.tag === 'time') ?? dated.at(-1)
-      if (when === undefined) continue
-      const who = start.find(
-        (line) =>
-          !dated.includes(line) &&
-          line.links.length === 1 &&
-          /\p{L}{2}/u.test(line.text) &&
-          line.text.length < 30,
-      )
-      const post = {
-        from: child.from,
-        to: child.to,
-        byline: who === undefined || who.index > when.index + 2 ? [when.index] : [who.index, when.index],
-      }
-      if (runs.get(shapeOf(child))?.push(post) === undefined) runs.set(shapeOf(child), [post])
-    }
-    for (const run of runs.values()) {
-      for (const post of run.length >= 3 ? run : []) {
-        posts.push(post)
-        isTaken.fill(1, post.from, post.to)
-      }
-    }
-  }
-  return posts
 }
 
 function canLeaveOut(line: Line): boolean {

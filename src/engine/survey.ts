@@ -5,6 +5,7 @@ import { findItemLists, type ItemList } from './items.ts'
 import { languageOf } from './language.ts'
 import { readMetadata } from './metadata.ts'
 import type { ParsedPage } from './parse.ts'
+import { findPosts, type Post } from './posts.ts'
 
 /** A cleaned page, with what is known of it before its lines get roles. */
 export interface Survey {
@@ -13,6 +14,7 @@ export interface Survey {
   meta: Map<string, string>
   headline: Headline
   lists: ItemList[]
+  posts: Post[]
   language: string
   direction: 'ltr' | 'rtl'
 }
@@ -22,5 +24,13 @@ export function surveyPage(page: ParsedPage): Survey {
   const meta = readMetadata(page)
   const language = languageOf(page, meta)
   const flow = cleanPage(page, language)
-  return { url, flow, meta, headline: findHeadline(flow, meta, url), lists: findItemLists(flow), ...language }
+  return {
+    url,
+    flow,
+    meta,
+    headline: findHeadline(flow, meta, url),
+    lists: findItemLists(flow),
+    posts: findPosts(flow),
+    ...language,
+  }
 }

@@ -23,6 +23,13 @@ export function isUnseen(element: Element, pageChars: number): boolean {
   if (!isHiddenByMarkup(element)) return false
   if (element.tag === 'body' || element.tag === 'html' || element.attribute('hidden') === 'until-found')
     return false
+  // MathML is often hidden behind a picture of itself.
+  if (
+    element.children.some(
+      (child) => typeof child !== 'string' && child.tag === 'math' && child.chars === element.chars,
+    )
+  )
+    return false
   if (element.chars < MIN_FOLDED_CHARS) return true
   const role = element.attribute('role') ?? ''
   const id = element.attribute('id') ?? ''

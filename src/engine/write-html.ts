@@ -40,15 +40,19 @@ function addBox(box: Box, selection: Selection, parts: Part[]): void {
   if (item !== undefined && selection.has(item.titleLine)) {
     return void parts.push({
       tag: ITEM,
-      html: itemHtml(item, selection.has),
+      html: itemHtml(item, selection.has, (form) => writeHtml(form, selection)),
       bare: undefined,
       hasControls: false,
     })
   }
   const inner = tag === '' ? parts : []
+  const before = parts.length
   for (const child of box.children) {
     if (!(child instanceof Line)) addBox(child, selection, inner)
     else if (selection.has(child)) inner.push(linePart(child))
+  }
+  if (box.isPost && tag === '' && before > 0 && parts.length > before && parts[before - 1]?.tag !== 'hr') {
+    parts.splice(before, 0, { tag: 'hr', html: '<hr>', bare: undefined, hasControls: false })
   }
   if (tag === '' || (inner.length === 0 && tag !== 'td' && tag !== 'th')) return
   if (tag === 'tr' && inner.every(({ html }) => html.indexOf('>') === html.length - '></td>'.length)) return

@@ -44,7 +44,7 @@ describe('roles', () => {
     for (const part of parts) expect(segment(newsPage(part)).htmlOf('main')).toContain(part)
   })
 
-  test('all the posts of a thread are main', () => {
+  test('all the posts of a thread are main, each with its byline, between rules', () => {
     const posts = PARAGRAPHS.map(
       (text, index) =>
         `<div class="post"><div><a href="/u/${index}">sailor${index}</a> May ${index + 1}, 2024</div><div class="message">${text}</div></div>`,
@@ -53,7 +53,10 @@ describe('roles', () => {
       `<title>Evening boat?</title><nav><a href="/">Forums</a></nav><h1>Evening boat?</h1><div>${posts.join('')}</div>`,
       { url: 'https://example.com/threads/7' },
     )
-    for (const text of PARAGRAPHS) expect(page.htmlOf('main')).toContain(text)
+    const main = page.htmlOf('main').split('<hr>')
+    expect(main.map((post) => post.replace(/<[^>]*>/g, ''))).toEqual(
+      PARAGRAPHS.map((text, index) => `sailor${index} May ${index + 1}, 2024${text}`),
+    )
   })
 
   test('a product has its price and description in main', () => {
@@ -72,6 +75,41 @@ describe('roles', () => {
     expect(htmlOf('main').replaceAll('https://news.example.com', '')).toContain(
       `<ul class="items"><li><p><img src="/0.jpg" alt=""><b><a href="/s/0">Harbour news number 0</a></b></p><p><time>2024-05-01</time></p><p>${PARAGRAPHS[0]}</p></li>`,
     )
+  })
+
+  test('the goods of a small shop are main, with their forms, and its footer is not', () => {
+    const card = (index) =>
+      `<li><a href="/g/${index}"><img src="/${index}.jpg"></a><a href="/g/${index}">Cup ${index}</a><span>€ ${index}.50</span><form method=post action=/basket><button>Add</button></form>`
+    const { htmlOf } = segment(
+      `<title>Cups</title><h1>Cups</h1><ul>${times(9, card)}</ul><footer>${PARAGRAPHS[0]}</footer>`,
+    )
+    expect(
+      htmlOf('main').match(/<li><p><img [^>]*><b><a [^>]*>Cup \d<\/a><\/b> € \d.50<\/p><form /g),
+    ).toHaveLength(9)
+    expect(htmlOf('footer')).toContain(PARAGRAPHS[0])
+  })
+
+  test('the form of a log-in page is main', () => {
+    const { htmlOf } = segment(
+      `<title>Log in</title><h1>Log in</h1><p>Wrong password<form method=post><input name=u><input type=password name=p></form><footer>${PARAGRAPHS[0]}</footer>`,
+    )
+    expect(htmlOf('main')).toMatch(/^<p>Wrong password<\/p><form .*<\/form>$/)
+  })
+
+  test('a table that is most of the page is main', () => {
+    const rows = times(300, (index) => `<tr><td>Pier ${index}<td>07:10`)
+    expect(segment(newsPage(`<table><tr><th>From<th>Leaves${rows}</table>`)).htmlOf('main')).toContain(
+      'Pier 299',
+    )
+  })
+
+  test('a copy for another screen size, and all but one picture of a leading gallery, leave main but not the page', () => {
+    const gallery = times(5, (index) => `<p><img src="/${index}.jpg"></p>`)
+    const page = segment(newsPage(`<p>${PARAGRAPHS[0]}</p>`).replace('</h1>', `</h1>${gallery}`))
+    expect(page.htmlOf('main')).toBe(
+      `<p><img src="https://news.example.com/0.jpg" alt=""></p>${PARAGRAPHS.map((text) => `<p>${text}</p>`).join('')}`,
+    )
+    expect(page.htmlOf('aside')).toContain('/4.jpg')
   })
 
   test('a Chinese table layout with no class names is told apart by structure', () => {
@@ -139,6 +177,15 @@ describe('the head', () => {
   test('an h1 that names the site is not the headline', () => {
     const html = `<title>Ferry fares rise - Island Post</title><h1><a href="/">Island Post</a></h1><h2>Ferry fares rise</h2><p>${PARAGRAPHS[0]}`
     expect(segment(html).head.title).toBe('Ferry fares rise')
+  })
+
+  test("a chapter's heading beats the longer name of its book", () => {
+    const html = `<title>Knots - The Complete Manual of Seamanship</title><h1>The Complete Manual of Seamanship</h1><h2>Knots</h2><p>${PARAGRAPHS[0]}`
+    expect(segment(html).head.title).toBe('Knots')
+  })
+
+  test.each(['page.head.author', ', Island Post', 'user_104485'])('%s is not an author', (name) => {
+    expect(segment(newsPage('', '', `<meta name="author" content="${name}">`)).head.author).toBeUndefined()
   })
 
   test('language and direction come from the text where the page is silent or wrong', () => {

@@ -77,6 +77,16 @@ describe('flow', () =>
       '<p><math><msup><mi>x</mi><mn>2</mn></msup></math></p>',
     ],
     [
+      'maths that hides behind a picture of itself is shown instead',
+      '<span style="display:none"><math><mi>x</mi></math></span><img src=/x.svg aria-hidden=true>',
+      '<p><math><mi>x</mi></math></p>',
+    ],
+    [
+      'a permalink leaves its heading',
+      '<h2 id=a>Fares<a class=headerlink href=#a>Link to this</a></h2>',
+      '<h2><a id="a"></a>Fares</h2>',
+    ],
+    [
       'only IDs that links may lead to are kept',
       '<p id=style>a<a href="#n1">1</a><p id=n1>note',
       '<p>a<a href="/local/ferry.html#n1">1</a></p><p><a id="n1"></a>note</p>',

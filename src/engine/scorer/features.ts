@@ -16,7 +16,7 @@ export const SHAPE_FEATURES = [
     place proseBefore linesFromHeadline proseFromHeadline headlineScope headlineScopeDepth
     before.width before.linkShare after.width after.linkShare around.width around.linkShare
     path.text path.lineWidth path.prose path.linkShare path.lines inBest best.prose
-    page.width page.topPath page.prose page.linkShare page.itemShare page.prices page.hasMain page.isArticle page.isShop page.isThread page.tables page.isModern`),
+    page.width page.topPath page.prose page.linkShare page.itemShare page.prices page.hasMain page.isArticle page.isShop page.isThread page.tables page.isModern page.wideShare`),
   ...forEachScope('prose text linkShare lineWidth likeSiblings place prices pictures'),
 ]
 

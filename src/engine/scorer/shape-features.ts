@@ -1,5 +1,6 @@
 import type { Line } from '../flow.ts'
 import { showsPrice } from '../items.ts'
+import { THREAD_URL } from '../posts.ts'
 import { Sums } from '../sums.ts'
 import type { Survey } from '../survey.ts'
 import { timeIn } from '../times.ts'
@@ -77,12 +78,14 @@ export function shapeFeatures(survey: Survey, layout: Layout): Float32Array {
       : Number(
           /ItemList|CollectionPage/.test(types) || /\/(?:collections?|category|shop|c)\//.test(survey.url),
         ),
-    Number(
-      /Discussion|QAPage/.test(types) ||
-        /forum|thread|topic|discuss|communit|\/questions\/|\/t\/|bbs/.test(survey.url),
-    ),
+    Number(/Discussion|QAPage/.test(types) || THREAD_URL.test(survey.url)),
     share(boxes.filter(({ source }) => source.tag === 'td').length, boxes.length),
     Number(survey.meta.has('viewport')) + Number(survey.meta.has('og:title')),
+    1 -
+      share(
+        lines.reduce((sum, { text }) => sum + text.length, 0),
+        widths.total,
+      ),
   ]
   const origin = survey.url.slice(0, survey.url.indexOf('/', 8))
 
