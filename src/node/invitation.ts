@@ -1,10 +1,20 @@
 import { hash } from 'node:crypto'
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import {
+  chownSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { multiaddr } from '@multiformats/multiaddr'
 import { fromString } from 'uint8arrays/from-string'
 import { toString as toText } from 'uint8arrays/to-string'
 import { messageOf, W2mError } from '../blocks/errors.ts'
+import { readUserText } from '../files/user-text.ts'
 
 const VERSION = 1
 const KEY_BYTES = 32
@@ -67,8 +77,9 @@ export function decodeInvitation(text: string): Invitation {
 export function keptInvitation(data: string): string | undefined {
   const path = join(data, KEPT_FILE)
   if (!existsSync(path)) return undefined
+  const text = readUserText(path)
   try {
-    return encodeInvitation(decodeInvitation(readFileSync(path, 'utf8')))
+    return encodeInvitation(decodeInvitation(text))
   } catch (error) {
     throw new W2mError('bad-settings', `${path}: ${messageOf(error)}`, { cause: error })
   }
@@ -79,9 +90,16 @@ export function keepInvitation(data: string, text: string): string {
   const path = join(data, KEPT_FILE)
   const line = `${encodeInvitation(decodeInvitation(text))}\n`
   try {
-    if (existsSync(path) && readFileSync(path, 'utf8') === line) return path
+    if (existsSync(path)) {
+      if (readFileSync(path, 'utf8') === line) return path
+      // It may hold the only copy of another network's key.
+      copyFileSync(path, `${path}.old`)
+    }
     mkdirSync(data, { recursive: true, mode: 0o700 })
     writeFileSync(`${path}.new`, line, { mode: 0o600, flush: true })
+    // `sudo w2m-node invite` must not leave a service a file that it cannot read.
+    const { uid, gid } = statSync(data)
+    if (process.getuid?.() === 0 && uid !== 0) chownSync(`${path}.new`, uid, gid)
     renameSync(`${path}.new`, path)
   } catch (error) {
     throw new W2mError('store-failed', `cannot keep the invitation in ${path}: ${messageOf(error)}`, {

@@ -1,14 +1,13 @@
-import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { readFileSync, statSync, writeFileSync } from 'node:fs'
 import fc from 'fast-check'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import {
   decodeInvitation,
   encodeInvitation,
   keepInvitation,
   keptInvitation,
 } from '../../src/node/invitation.ts'
+import { tempFolder } from '../support/folder.ts'
 
 const peer = '12D3KooWD3eckifWpRn9wQpMG9R9hX3sD158z7EqHWmweQAJU5SA'
 const invitation = {
@@ -64,12 +63,20 @@ test('any other text gets an error that names the cause', () => {
 })
 
 test('a kept invitation is private to its owner, and a damaged one names its file', () => {
-  const data = mkdtempSync(join(tmpdir(), 'w2m-'))
-  onTestFinished(() => rmSync(data, { recursive: true }))
+  const data = tempFolder()
   expect(keptInvitation(data)).toBeUndefined()
   const path = keepInvitation(data, `'${wrapped('\n')}'`)
   expect(keptInvitation(data)).toBe(text)
   expect(statSync(path).mode & 0o077).toBe(0)
   writeFileSync(path, text.slice(0, 50))
   expect(() => keptInvitation(data)).toThrow(`${path}: the invitation cannot be read`)
+})
+
+test('an invitation that Windows saved is read, and joining another network does not lose it', () => {
+  const data = tempFolder({ invitation: Buffer.from(`\ufeff${text}\r\n`, 'utf16le') })
+  expect(keptInvitation(data)).toBe(text)
+  const other = encodeInvitation({ ...invitation, networkKey: new Uint8Array(32) })
+  const path = keepInvitation(data, other)
+  expect(keptInvitation(data)).toBe(other)
+  expect(readFileSync(`${path}.old`, 'utf16le')).toContain(text)
 })

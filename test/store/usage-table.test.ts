@@ -1,20 +1,15 @@
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { openDatabase } from '../../src/store/sqlite.ts'
 import { HOUR_MS, KEPT_HOURS, keepUsage, readCounts, readDays } from '../../src/store/usage-table.ts'
 import { DAY_MS, KEPT_DAYS } from '../../src/usage/days.ts'
 import { Meter } from '../../src/usage/meter.ts'
+import { tempFolder } from '../support/folder.ts'
 
 function setUp() {
-  const folder = mkdtempSync(join(tmpdir(), 'w2m-'))
   const schema = { name: 'store', applicationId: 1, migrations: ['CREATE TABLE other (x)'] }
-  const db = openDatabase(join(folder, 'store.sqlite'), schema)
-  onTestFinished(() => {
-    db.close()
-    rmSync(folder, { recursive: true })
-  })
+  const db = openDatabase(join(tempFolder(), 'store.sqlite'), schema)
+  onTestFinished(() => db.close())
   const clock = { time: Date.parse('2030-01-01T10:00:00Z'), now: () => clock.time }
   const warnings = []
   /** One life of a node. */
@@ -50,7 +45,7 @@ test('usage is saved while the node runs, so a crash keeps it', async () => {
 
 test('old days are dropped and old hours are added up, so the tables stay small and totals last', () => {
   const { db, clock, run } = setUp()
-  let meter
+  let meter = run(() => {})
   for (let step = 0; step < 2 * KEPT_DAYS + 10; step++) {
     clock.time += 12 * HOUR_MS
     meter = run((meter) => {
