@@ -121,6 +121,11 @@ async function loss(): Promise<void> {
       web.pages(),
     ),
     links: tallied(links, web.links()),
+    errors:
+      (await exported(crawl.db, 'errors'))
+        .map(({ reason }) => reason)
+        .slice(0, 3)
+        .join('; ') || 0,
     'nodes that fetched': new Set(rows.map(({ peer }) => peer)).size,
     'hosts of the killed node': lostHosts.size,
     'pages fetched twice': web.repeats().reduce((sum, count) => sum + count),

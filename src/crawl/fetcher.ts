@@ -174,14 +174,11 @@ export class Fetcher {
 
     try {
       this.#visitor.check(visit)
-      const readRobots = (): Promise<Robots> => origins.robots(visit.url, this.#stopping.signal)
+      const readRobots = (): Promise<Robots> =>
+        origins.robots(visit.url, this.#stopping.signal).catch(blameRobots)
       const isKnown = origins.knowsRobots(visit.url)
       if (!isKnown && !(await takeSlot())) return undefined
-      const robots = await (isKnown
-        ? readRobots()
-        : ask(readRobots)
-            .catch(blameRobots)
-            .finally(() => slots.release()))
+      const robots = await (isKnown ? readRobots() : ask(readRobots).finally(() => slots.release()))
       pace.gapMs = Math.min(Math.max(pace.gapMs, robots.crawlDelayMs), MAX_REST_MS)
       this.#tellRobots(host, robots, pace)
       if (!robots.allows(visit.url)) return { outcome: Promise.resolve({ type: 'forbidden' }) }

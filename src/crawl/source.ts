@@ -13,7 +13,8 @@ const AUTOMATIC_FIELDS =
 
 /** YAML reads a category or shop named 2024 as a number. */
 export const nameSchema = z.preprocess(
-  (value) => (typeof value === 'number' ? String(value) : value),
+  (value) =>
+    typeof value === 'number' || typeof value === 'string' ? String(value).replace(/\s+/g, ' ') : value,
   z.string().trim().min(1).max(200),
 )
 

@@ -16,7 +16,7 @@ const MAX_BARE_DEPTH = 1000
 const DATE = String.raw`(?:1[89]|2\d)\d\d(?:[-/_.]\d\d?){1,2}|(?:19|2[01])\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d)?`
 const DATED = new RegExp(String.raw`[/=](?:${DATE})(?:/|\.html?)?(?:$|[?&])`)
 const CALENDAR_WORD =
-  /\/(?:[ck]alend[ae]r\w*|calendrier|cal)(?:$|[/.?])|[?&]\w*(?:year|month|week|day|(?<![a-z])date)=/i
+  /\/(?:[ck]alend[ae]r\w*|calendrier|cal)(?:$|[/.?])|[?&]\w*(?:year|month|week|day|(?<![a-z])date)=|[?&]yr?=\d{4}\b/i
 /** What an unknown kind of session ID looks like, in an address or in the text. */
 const TOKEN = /\b(?:(?=[a-z]{0,64}\d)[a-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\b/gi
 

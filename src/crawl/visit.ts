@@ -7,7 +7,7 @@ import { factsOf } from '../pages/revalidation.ts'
 import { task } from '../pages/workers.ts'
 import { crawlUrl } from './crawl-url.ts'
 import { clip, MAX_PICTURE_BYTES, type Outcome, type Plan, type Visit } from './messages.ts'
-import type { readPage } from './read-page.ts'
+import type { PageToRead, readPage } from './read-page.ts'
 import type { Renderer } from './renderer.ts'
 import { MAX_SITEMAP_BYTES } from './sitemap.ts'
 import type { Source } from './source.ts'
@@ -16,6 +16,8 @@ import type { Source } from './source.ts'
 export type Ask = <Answer>(request: () => Promise<Answer>) => Promise<Answer>
 
 const readTask = task<typeof readPage>(import.meta.url, './read-page', 'readPage')
+
+const SECOND_READING_MS = 60_000
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308])
 const HTML = /^(?:text\/html|application\/xhtml\+xml|)$/
@@ -77,20 +79,16 @@ export class Visitor {
     }
     if (body === undefined) return answer
 
-    const { findings, snapshot } = await this.#parts.workers.run(
-      readTask,
-      {
-        // A small Buffer is a view of a large pool, all of which would be copied to the worker.
-        body: body.length < body.buffer.byteLength ? new Uint8Array(body) : body,
-        url: fetched.url,
-        contentType,
-        robotsTag: String(headers['x-robots-tag'] ?? ''),
-        kind: visit.kind,
-        source: this.#sourceOf(visit),
-        adapt: this.#plan.adapt && fetched.shared,
-      },
-      { background: true, signal: this.#signal },
-    )
+    const { findings, snapshot } = await this.#readInWorker({
+      // A small Buffer is a view of a large pool, all of which would be copied to the worker.
+      body: body.length < body.buffer.byteLength ? new Uint8Array(body) : body,
+      url: fetched.url,
+      contentType,
+      robotsTag: String(headers['x-robots-tag'] ?? ''),
+      kind: visit.kind,
+      source: this.#sourceOf(visit),
+      adapt: this.#plan.adapt && fetched.shared,
+    })
     if (snapshot === undefined) return { ...answer, ...findings }
     const made = { snapshot, ...factsOf(fetched) }
     // A full store costs the readers a page. The crawl has what it came for.
@@ -99,6 +97,18 @@ export class Visitor {
       () => false,
     )
     return { ...answer, ...findings, saved }
+  }
+
+  /** A page that the engine fails on, or that a starved machine could not read in time, still gives its links and records. */
+  async #readInWorker(page: PageToRead): ReturnType<typeof readPage> {
+    const { workers } = this.#parts
+    const options = { background: true, signal: this.#signal }
+    try {
+      return await workers.run(readTask, page, options)
+    } catch (error) {
+      if (!hasCode(error, 'adapt-timeout', 'adapt-failed', 'too-large')) throw error
+      return workers.run(readTask, { ...page, adapt: false }, { ...options, timeoutMs: SECOND_READING_MS })
+    }
   }
 
   #get(visit: Visit, url: string): Promise<Fetched> {

@@ -20,14 +20,14 @@ async function node(args, options?) {
 }
 
 describe.skipIf(noLoopbackRange)('a crawl that is broken off', () => {
-  async function start({ peers }) {
+  async function start({ peers, flags = ['--no-adapt'] }) {
     const web = await startWeb({ hosts: 16, pagesPerHost: 20, latencyMs: 20 })
     onTestFinished(() => web.stop())
     const peer = peers ? await node(['--accept-crawls', ...web.flags]) : undefined
     const { db, args } = commandFor(web.starts, [
       '--delay',
       '100',
-      '--no-adapt',
+      ...flags,
       ...web.flags,
       ...(peer ? ['--bootstrap', peer.address] : []),
     ])
@@ -83,7 +83,7 @@ describe.skipIf(noLoopbackRange)('a crawl that is broken off', () => {
   })
 
   test('by a frozen peer goes on, and the peer asks nothing when it thaws with its batches unfinished', async () => {
-    const { web, peer, crawl, expectWhole } = await start({ peers: true })
+    const { web, peer, crawl, expectWhole } = await start({ peers: true, flags: [] })
     peer.child.kill('SIGSTOP')
     await crawl.waitFor(/left the crawl/)
     // The starter's own hosts are done by now, so further pages show that it has taken the peer's over.

@@ -268,6 +268,20 @@ describe('traps', () => {
   })
 })
 
+test('a page that could not be adapted in time still gives its links, with no second fetch', async () => {
+  const [node] = network.nodes
+  const hurried = {
+    run: (task, input, options) => node.workers.run(task, input, input.adapt ? { timeoutMs: 1 } : options),
+  }
+  const origin = await site({
+    '/': `${'<p>A long page.</p>'.repeat(20_000)}${linking('/file')}`,
+    '/file': { headers: { 'content-type': 'application/zip' } },
+  })
+  const { rows } = await crawlWith({ ...node, workers: hurried }, { sources: [origin.url()], adapt: true })
+  expect(origin.paths()).toEqual(['/', '/file'])
+  expect(await rows('errors')).toEqual([])
+})
+
 test('faults that may pass are retried and then listed, and the others are listed at once', async () => {
   await network.add({ fetchTimeoutSeconds: 2, bootstrap: [] })
   const cut = await site({ '/': (request) => request.socket.destroy() })

@@ -1,5 +1,6 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { parseHTML } from 'linkedom'
 import { expect, onTestFinished, test } from 'vitest'
 import { openCrawlDatabase, readCrawl, readFact } from '../../src/crawl/database.ts'
 import { TABLES } from '../../src/crawl/export.ts'
@@ -96,9 +97,10 @@ test("the report gives counts and prices by category and shop, and a shop's text
     /Electronics › Phones +CNY +2 +159\.00 +444\.00 +729\.00 +1,014\.00 +1,299\.00/,
   )
   expect(reportText(report)).toMatch(/ambiguous price +1\n +no price +1\n +duplicate +1/)
-  const page = reportPage(report)
-  expect(page.match(/<svg/g)).toHaveLength(4)
-  expect(page).not.toMatch(/<script|<link|<img/)
+  const { document } = parseHTML(reportPage(report))
+  expect(document.querySelectorAll('svg')).toHaveLength(4)
+  expect(document.querySelectorAll('script, link, img')).toHaveLength(0)
+  expect(document.body.textContent).toContain('<script>alert(1)</script>')
 })
 
 test('the export command prints a table, and says what a wrong call lacks', async () => {
