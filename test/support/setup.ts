@@ -1,4 +1,5 @@
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { CHROMIUM_HINT, findChromium } from '../../src/files/chromium.ts'
@@ -11,8 +12,8 @@ export default function setup() {
   process.env.XDG_DATA_HOME = folder
   for (const name of Object.keys(process.env)) if (name.startsWith('W2M_')) delete process.env[name]
 
-  return () => {
-    rmSync(folder, { recursive: true, force: true })
+  return async () => {
+    await rm(folder, { recursive: true, force: true })
     if (findChromium() === undefined)
       console.warn(`Browser tests need Chromium, and skip without it: ${CHROMIUM_HINT}.`)
   }
