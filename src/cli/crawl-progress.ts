@@ -37,8 +37,11 @@ export function showProgress(read: () => Progress): { notify(notice: string): vo
   })
   bar.start(1, 0)
   return {
-    notify: (notice) =>
-      void process.stderr.write(`${process.stderr.isTTY ? '\r\x1b[K' : ''}${harmless(notice)}\n`),
+    notify(notice) {
+      const line = `${harmless(notice)}\n`
+      // The notice takes the bar's line. The bar returns to its saved place when it stops, so that is saved anew.
+      process.stderr.write(process.stderr.isTTY ? `\r\x1b[K${line}\x1b7` : line)
+    },
     stop() {
       clearInterval(timer)
       bar.stop()

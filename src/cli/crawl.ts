@@ -3,7 +3,7 @@ import type { Command } from 'commander'
 import { W2mError } from '../blocks/errors.ts'
 import { openCrawlFile } from '../crawl/crawl-file.ts'
 import { DEFAULT_DELAY_MS, type Job, jobSchema, MAX_DELAY_MS, readJobFile } from '../crawl/job.ts'
-import { refusalOfStarts, summaryOf } from '../crawl/report.ts'
+import { recordsReportOf, refusalOfStarts, summaryOf } from '../crawl/report.ts'
 import { checkShape } from '../files/schema-faults.ts'
 import type { Settings } from '../node/settings.ts'
 import { reportText } from '../render/report.ts'
@@ -11,8 +11,8 @@ import type { Database } from '../store/sqlite.ts'
 import { harmless } from '../usage/harmless.ts'
 import { wholeNumber } from './arguments.ts'
 import { showProgress } from './crawl-progress.ts'
-import { writeRecordsReport } from './export.ts'
-import { checkOutputs } from './results.ts'
+
+import { checkOutputs, writeReportPage } from './results.ts'
 import { addSettingsOptions } from './settings-flags.ts'
 import { settingsFrom } from './settings-options.ts'
 import { stopSignal } from './stop-signal.ts'
@@ -103,7 +103,7 @@ export function define(command: Command): void {
       if (refusal !== undefined)
         throw new W2mError('declined', `nothing could be fetched: ${harmless(refusal)}`)
       process.stdout.write(reportText(summaryOf(db)))
-      if (options.report !== undefined) await writeRecordsReport(options.db, options.report)
+      if (options.report !== undefined) await writeReportPage(options.report, recordsReportOf(db))
       if (isFinished) return
       process.stderr.write('Stopped. The same command resumes the crawl.\n')
       process.exitCode = EXIT_INTERRUPTED

@@ -1,11 +1,9 @@
-import { writeFileSync } from 'node:fs'
 import { Argument, type Command, Option } from 'commander'
 import { W2mError } from '../blocks/errors.ts'
 import { readCrawl } from '../crawl/database.ts'
 import { exportTable, type Format, TABLES, type Table } from '../crawl/export.ts'
 import { recordsReportOf } from '../crawl/report.ts'
-import { fileError } from '../files/user-text.ts'
-import { checkOutputs } from './results.ts'
+import { checkOutputs, writeReportPage } from './results.ts'
 
 export function define(command: Command): void {
   command
@@ -28,20 +26,8 @@ export function define(command: Command): void {
         if (table === undefined && report === undefined)
           throw new W2mError('bad-request', `name a table (${TABLES.join(', ')}), or give --report`)
         checkOutputs([report], [db])
-        if (report !== undefined) await writeRecordsReport(db, report)
+        if (report !== undefined) await writeReportPage(report, readCrawl(db, recordsReportOf))
         if (table !== undefined) await exportTable(db, table, format, process.stdout)
       },
     )
-}
-
-export async function writeRecordsReport(db: string, path: string): Promise<void> {
-  const report = readCrawl(db, recordsReportOf)
-  // The charts' library takes half a second to load.
-  const { reportPage } = await import('../render/report-page.ts')
-  const page = reportPage(report)
-  try {
-    writeFileSync(path, page)
-  } catch (error) {
-    throw fileError(path, error)
-  }
 }
