@@ -149,5 +149,3 @@ function readItem(box: Box, allLines: Line[]): Item | undefined {
   ]
   return { box, titleLine, link, picture, summary, time: texts.map(timeIn).find(Boolean) }
 }
-
-export { widthOf }

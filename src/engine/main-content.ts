@@ -1,3 +1,4 @@
+import type { Range } from './flow.ts'
 import { applyPriors } from './priors.ts'
 import { layoutOf } from './scorer/layout.ts'
 import { Scorer } from './scorer/scorer.ts'
@@ -56,6 +57,7 @@ export function decide(chances: Float32Array, structure: Structure): Uint8Array 
   if (price >= 0) verdicts[price] = Verdict.main
   if (headline >= 0) verdicts[headline] = Verdict.leftOut
   addCompanions(verdicts, structure)
+  addFigures(verdicts, structure)
   addWordless(verdicts, structure)
   for (const { from, to } of wholes) {
     const isMain =
@@ -68,7 +70,7 @@ export function decide(chances: Float32Array, structure: Structure): Uint8Array 
 /** Headings, code and bylines follow the text that they belong to. */
 function addCompanions(
   verdicts: Uint8Array,
-  { posts, headings, exhibits, repeats, headline }: Structure,
+  { posts, headings, exhibits, inserts, repeats, headline }: Structure,
 ): void {
   const hasMain = (from: number, to: number): boolean => verdicts.subarray(from, to).includes(Verdict.main)
   for (const [index, first] of repeats)
@@ -79,12 +81,33 @@ function addCompanions(
       to <= lastMain ? hasMain(Math.max(0, from - REACH_LINES), from) : verdicts[from - 1] === Verdict.main
     if (isPresented && (headline < from || headline >= to)) verdicts.fill(Verdict.main, from, to)
   }
+  for (const { from, to } of inserts) {
+    if (verdicts[from - 1] && verdicts[to] && (headline < from || headline >= to))
+      verdicts.fill(Verdict.main, from, to)
+  }
   const mainPosts = posts.filter(({ from, to }) => hasMain(from, to))
   for (const { byline } of mainPosts.length > 1 ? mainPosts : [])
     for (const index of byline) if (index !== headline) verdicts[index] = Verdict.main
   for (const index of headings) {
     if (verdicts[index + 1] === Verdict.main && index > headline) verdicts[index] = Verdict.main
     else if (!hasMain(index + 1, index + 1 + REACH_LINES)) verdicts[index] = Verdict.other
+  }
+}
+
+/** A figure is main, caption and all, where the text runs on after it, or after the figures that follow it. */
+function addFigures(verdicts: Uint8Array, { figures, headline }: Structure): void {
+  const firstText = verdicts.indexOf(Verdict.main)
+  let run: Range[] = []
+  for (const figure of figures) {
+    if (figure.from <= headline && headline < figure.to) continue
+    run = run.at(-1)?.to === figure.from ? run : []
+    run.push(figure)
+    const { from } = run[0] as Range
+    const isLead = from < firstText && from > headline && headline >= 0
+    if (verdicts[figure.to] === Verdict.main && (isLead || verdicts[from - 1] === Verdict.main)) {
+      verdicts.fill(Verdict.main, isLead ? figure.from : from, figure.to)
+    } else if (verdicts.subarray(figure.from, figure.to).includes(Verdict.main))
+      verdicts.fill(Verdict.main, figure.from, figure.to)
   }
 }
 

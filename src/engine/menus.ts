@@ -14,7 +14,11 @@ const MAX_MENU_LINES = 400
 export function findChannels({ boxes, lines }: Flow, pageUrl: string): Channel[] {
   const site = hostIn(pageUrl).split('.').slice(-2).join('.')
   const isEntry = ({ url, text }: Link): boolean =>
-    text !== '' && widthOf(text) <= MAX_NAME_WIDTH && !/^\d+$/.test(text) && hostIn(url).endsWith(site)
+    text !== '' &&
+    !url.startsWith(`${pageUrl}#`) &&
+    widthOf(text) <= MAX_NAME_WIDTH &&
+    !/^\d+$/.test(text) &&
+    hostIn(url).endsWith(site)
   const isMenuLine = ({ links, linkChars, text }: Line): boolean =>
     links.some(isEntry) && linkChars >= text.replace(/[\s|·•/-]/g, '').length * 0.7
 

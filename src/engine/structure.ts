@@ -1,4 +1,4 @@
-import { type Box, isHeading, type Line, type Range } from './flow.ts'
+import { type Box, isHeading, type Line, namesOf, type Range } from './flow.ts'
 import { showsPrice } from './items.ts'
 import type { Post } from './posts.ts'
 import { type Priors, priorsOf } from './priors.ts'
@@ -16,6 +16,10 @@ export interface Structure {
   headings: number[]
   /** Code and data tables, which must not go missing from the text that presents them. */
   exhibits: Range[]
+  /** Quotations, lists, formulas and videos, which are main between two main lines. */
+  inserts: Range[]
+  /** Pictures with their captions. */
+  figures: Range[]
   /** Long lines that repeat an earlier one, as a page's copies for each screen size do: the line, then the first. */
   repeats: Array<[number, number]>
   posts: Post[]
@@ -30,6 +34,7 @@ const MAX_LINES_TO_PRICE = 12
 const MAX_WHOLE_LIST_LINES = 40
 const MAX_WHOLE_FORM_LINES = 60
 const MAX_WHOLE_FORM_CHARS = 600
+const MAX_FIGURE_LINES = 4
 const MIN_CONTENT_PIXELS = 100
 const MIN_REPEAT_WIDTH = 60
 /** Further apart, the writer means it. */
@@ -47,6 +52,8 @@ export function structureOf(survey: Survey): Structure {
     wordless: wordlessOf(lines),
     headings: indexesOf((line) => isHeading(line) && line !== headline && line.text !== ''),
     exhibits: exhibitsOf(survey),
+    inserts: insertsOf(survey),
+    figures: figuresOf(survey),
     repeats: repeatsOf(lines),
     posts: survey.posts,
     headline: headline !== undefined && canLeaveOut(headline) ? headline.index : -1,
@@ -72,9 +79,10 @@ function wholesOf({ flow: { lines, boxes } }: Survey): Range[] {
   return wholes
 }
 
+const isOfLinks = (lines: Line[]): boolean =>
+  lines.reduce((sum, { linkChars, text }) => sum + 2 * linkChars - text.length, 0) > 0
+
 function exhibitsOf({ flow: { lines, boxes } }: Survey): Range[] {
-  const isOfLinks = (cells: Line[]): boolean =>
-    cells.reduce((sum, { linkChars, text }) => sum + 2 * linkChars - text.length, 0) > 0
   const code = lines.filter(
     ({ tag, html, lead }) => tag === 'pre' || (lead?.tag === 'code' && html.endsWith('</code>')),
   )
@@ -84,6 +92,38 @@ function exhibitsOf({ flow: { lines, boxes } }: Survey): Range[] {
       .filter((box) => box.tag === 'table' && !isOfLinks(lines.slice(box.from, box.to)))
       .map(({ from, to }) => ({ from, to })),
   ].sort((a, b) => a.from - b.from)
+}
+
+function insertsOf({ flow: { lines, boxes } }: Survey): Range[] {
+  const isInsert = ({ html, text }: Line): boolean =>
+    text.startsWith('▶') || html.startsWith('<math') || html.startsWith('<code class="language-math"')
+  const containers = boxes.filter(
+    ({ tag, from, to }) =>
+      /^(?:blockquote|ul|ol|dl)$/.test(tag) &&
+      to - from <= MAX_WHOLE_LIST_LINES &&
+      !isOfLinks(lines.slice(from, to)),
+  )
+  return [
+    ...lines.filter(isInsert).map(({ index }) => ({ from: index, to: index + 1 })),
+    ...containers.map(({ from, to }) => ({ from, to })),
+  ]
+}
+
+function figuresOf({ flow: { lines, boxes } }: Survey): Range[] {
+  const figures: Range[] = []
+  for (const box of boxes) {
+    const { from, to, tag } = box
+    if (to - from < 2 || to - from > MAX_FIGURE_LINES || from < (figures.at(-1)?.to ?? 0)) continue
+    const inside = lines.slice(from, to)
+    if (!inside.some(({ text, pictures }) => text === '' && pictures.length > 0)) continue
+    if (
+      tag === 'figure'
+        ? !isOfLinks(inside)
+        : /caption|figure/i.test(namesOf(box)) && inside.some(showsContent)
+    )
+      figures.push({ from, to })
+  }
+  return figures
 }
 
 function repeatsOf(lines: Line[]): Structure['repeats'] {

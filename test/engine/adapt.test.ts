@@ -34,11 +34,15 @@ describe('roles', () => {
     expect(page.htmlOf('main')).toBe(PARAGRAPHS.map((text) => `<p>${text}</p>`).join(''))
   })
 
-  test('pictures, subheadings, code and tables inside a story stay in it', () => {
+  test('figures, subheadings, code, maths, videos and tables inside a story stay in it', () => {
     const parts = [
       '<h2>Fares</h2>',
       '<p><img src="https://news.example.com/a.jpg" alt=""></p>',
       '<pre>fare = 2</pre>',
+      '<figure><p><img src="https://news.example.com/a.jpg" alt=""></p><figcaption>Photo: Island Post</figcaption></figure>',
+      '<p><math><mi>x</mi></math></p>',
+      '<p><a href="https://video.example/1">▶ Launch</a></p>',
+      '<blockquote><p>Not again</p></blockquote>',
       '<table><tbody><tr><th>Boat</th><th>Seats</th></tr><tr><td><a href="https://news.example.com/b">Skua</a></td><td>26</td></tr></tbody></table>',
     ]
     for (const part of parts) expect(segment(newsPage(part)).htmlOf('main')).toContain(part)
