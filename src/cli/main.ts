@@ -40,7 +40,10 @@ async function run(typed: string[]): Promise<void> {
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'w2m-node:')) })
-    .addHelpText('after', '\n"w2m-node COMMAND --help" lists the options of a command.')
+    .addHelpText(
+      'after',
+      '\n"w2m-node COMMAND --help" lists the options of a command. Those of start need no command.',
+    )
   for (const [name, summary] of Object.entries(COMMANDS)) {
     const command = program.command(name).summary(summary).description(summary)
     if (name === called) (await import(`./${name}.ts`)).define(command)

@@ -7,7 +7,12 @@ import { readUserText } from './user-text.ts'
 const FILE_VERSION = 1
 
 /** The `version` key of every file that users write. A newer version is refused before any schema runs. */
-export const fileVersion = z.literal(FILE_VERSION).default(FILE_VERSION)
+export const fileVersion = z
+  .preprocess(
+    (typed) => (typeof typed === 'string' && /^\d+$/.test(typed) ? Number(typed) : typed),
+    z.literal(FILE_VERSION),
+  )
+  .default(FILE_VERSION)
 
 const SYNTAX_MENDS: Record<string, string> = {
   TAB_AS_INDENT: 'indent with spaces, not tabs',
@@ -53,7 +58,7 @@ export class YamlFile {
       throw this.#errorAt(0, `an alias cannot be resolved: ${messageOf(cause).split('\n')[0]}`)
     }
     const { version } = this.value as { version?: unknown }
-    if (typeof version === 'number' && version > FILE_VERSION) {
+    if (typeof version !== 'object' && Number(version) > FILE_VERSION) {
       throw this.error(
         ['version'],
         `version ${version} needs a newer w2m; this one reads version ${FILE_VERSION}`,

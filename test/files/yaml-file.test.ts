@@ -25,6 +25,11 @@ test('a file is read, with version 1 by default', () => {
   expect(parseYamlFile(path, schema)).toEqual({ version: 1, origin: '青溪' })
 })
 
+test('the version may be in quotes', () => {
+  expect(parse('version: "1"\norigin: x').version).toBe(1)
+  expect(() => parse('version: "2"')).toThrow('needs a newer w2m')
+})
+
 test.each([
   ['orgin: x', '1: unknown key "orgin"; did you mean "origin"?'],
   ['origin: x\nimage_width: 3', '2: unknown key "image_width"; did you mean "imageWidth"?'],
