@@ -7,7 +7,7 @@ const answers = new Map(
   recorded.map(({ path, fields, body }) => [path, { fields, body: Buffer.from(body, 'base64') }]),
 )
 
-const server = createServer((request, response) => {
+const server = createServer({ keepAliveTimeout: 75_000 }, (request, response) => {
   const { fields, body } = answers.get(request.url)
   response.writeHead(200, fields).end(body)
 })

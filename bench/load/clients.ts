@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process'
 import { once } from 'node:events'
+import { writeFileSync } from 'node:fs'
 import { get, type IncomingMessage } from 'node:http'
 import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
@@ -7,6 +8,7 @@ import { promisify } from 'node:util'
 import { tempFolder } from '../../test/support/folder.ts'
 
 const ACCEPT_ENCODING = 'gzip, br'
+const WRK_SCRIPT = join(tempFolder(), 'paths.lua')
 
 /** One GET. The body stays as it came over the wire. */
 export async function read(url: string) {
@@ -51,8 +53,8 @@ export async function wrk(
       print(string.format('{"perSecond":%f,"errors":%d,"p99Ms":%f}', all.requests / all.duration * 1e6,
         e.connect + e.read + e.write + e.status + e.timeout, latency:percentile(99) / 1000))
     end`
-  const file = join(tempFolder({ 'paths.lua': script }), 'paths.lua')
-  const args = ['-t1', `-c${connections}`, `-d${seconds}s`, '--timeout', '4s', '-s', file, url]
+  writeFileSync(WRK_SCRIPT, script)
+  const args = ['-t1', `-c${connections}`, `-d${seconds}s`, '--timeout', '4s', '-s', WRK_SCRIPT, url]
   const { stdout } = await promisify(execFile)('wrk', args)
   return JSON.parse(stdout.slice(stdout.lastIndexOf('{')))
 }

@@ -13,31 +13,42 @@ const CACHED_READS_A_SECOND = 500
 /** A timed run reads every page of a set as often, so that all contenders do the same work. */
 const PAGES_A_RUN = 300
 
-export const coldPages: Part = async ({ corpus, rounds }, own) => {
+/** The compilers go on improving both contenders for hundreds of pages. In units of `--seconds`. */
+const WARM_UP = 3
+
+export const coldPages: Part = async ({ corpus, rounds, seconds }, own) => {
+  const servers = [await own(startW2m()), await own(startScript('readability-proxy.js'))]
+  const sets = ['aeb', 'wcxb'].map((name) => {
+    const all = readCorpus(corpus, name)
+    return { name, pages: all.filter((_, index) => index % Math.ceil(all.length / PAGES_A_RUN) === 0) }
+  })
+  const mixed = await own(startCorpusOrigin(sets.flatMap(({ pages }) => pages)))
+  for (const { url } of servers) {
+    const end = performance.now() + WARM_UP * seconds * 1000
+    let page = 0
+    await readAll(COLD_READERS, () => (performance.now() < end ? url + mixed.readPath(page++) : undefined))
+  }
+
   const rows = []
   const ratios = []
-  const servers = [await own(startW2m()), await own(startScript('readability-proxy.js'))]
-  for (const set of ['aeb', 'wcxb']) {
-    const all = readCorpus(corpus, set)
-    const pages = all.filter((_, index) => index % Math.ceil(all.length / PAGES_A_RUN) === 0)
+  for (const { name, pages } of sets) {
     const count = pages.length * Math.ceil(PAGES_A_RUN / pages.length)
     const origin = await own(startCorpusOrigin(pages))
     const contenders = servers.map(({ url }) => ({ url, rates: [] as number[], failed: 0 }))
-    // The first turn warms the compilers, and is not counted.
-    for (let turn = 0; turn <= rounds; turn++) {
+    for (let turn = 0; turn < rounds; turn++) {
       for (const contender of contenders) {
         let page = 0
         const { perSecond, failed } = await readAll(COLD_READERS, () =>
           page < count ? contender.url + origin.readPath(turn * count + page++) : undefined,
         )
-        if (turn > 0) contender.rates.push(perSecond)
+        contender.rates.push(perSecond)
         contender.failed = failed
       }
     }
     const [ours = 0, theirs = 0] = contenders.map(({ rates }) => median(rates))
     const failures = contenders.map(({ failed }) => failed).join(' / ')
     ratios.push(ours / theirs)
-    rows.push([set, count, round(ours, 1), round(theirs, 1), round(ours / theirs, 2), failures])
+    rows.push([name, count, round(ours, 1), round(theirs, 1), round(ours / theirs, 2), failures])
   }
   return {
     title: `Cold pages a second, end to end: ${COLD_READERS} readers`,

@@ -22,7 +22,7 @@ if (cluster.isPrimary) {
   const [[{ port }]] = await Promise.all(workers.map((worker) => once(worker, 'listening')))
   console.log(`http://127.0.0.1:${port}`)
 } else {
-  createServer((request, response) => {
+  createServer({ keepAliveTimeout: 120_000 }, (request, response) => {
     read(request, response).catch(() => response.writeHead(500).end())
   }).listen(0, '127.0.0.1')
 }
