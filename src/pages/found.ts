@@ -96,8 +96,8 @@ export function contentsIn({ snapshot }: PageRecord, rows: Row[]): Contents | un
   return contents && 'missing' in contents ? undefined : contents
 }
 
-export function checkSnapshotOf(rows: Array<{ id: BlockId }>, snapshot: SnapshotId | null): void {
-  if (rows.every(({ id }) => snapshotOf(id) === snapshot)) return
+export function checkSnapshotOf(rows: Array<Row | BlockId>, snapshot: SnapshotId | null): void {
+  if (rows.every((row) => snapshotOf(typeof row === 'string' ? row : row.id) === snapshot)) return
   throw new W2mError('bad-message', 'a row is not of the snapshot that its record names')
 }
 

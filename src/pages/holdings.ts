@@ -4,7 +4,7 @@ import { type Contents, checkRows } from '../blocks/contents.ts'
 import { messageOf } from '../blocks/errors.ts'
 import { ancestorsOf, type BlockId, type SnapshotId } from '../blocks/ids.ts'
 import { hostOf } from '../blocks/page-url.ts'
-import { keyOf, type PageRecord } from '../blocks/record.ts'
+import { decodeStatement, keyOf, type PageRecord, type SignedRecord } from '../blocks/record.ts'
 import type { Row } from '../blocks/snapshot.ts'
 import type { Network } from '../network/network.ts'
 import type { Origins } from '../origin/origins.ts'
@@ -142,6 +142,21 @@ export class Holdings {
       return true
     }
     return this.attempt(renew) ?? false
+  }
+
+  /** The duty, if this node has taken it on already. Its record then needs no second check, and nothing is written. */
+  alreadyKept({ text }: SignedRecord, { ownsRecord, leaseMs }: Omit<Duty, 'record'>): Duty | undefined {
+    const { store, clock } = this.#parts
+    const { snapshot } = decodeStatement(text)
+    const lease = snapshot && this.attempt(() => store.lease(snapshot))
+    if (!lease || lease.record.signed.text !== text) return undefined
+    const { record, expiresAt } = lease
+    const extendsMs = clock.now() + Math.min(leaseMs, this.leaseMs) - expiresAt
+    const isFiled = (): boolean =>
+      this.newestRecord({ ...record, signers: [record.signer] })?.signed.text === text
+    return extendsMs < (this.leaseMs * RENEW_AFTER) / 2 && (!ownsRecord || isFiled())
+      ? { record, ownsRecord, leaseMs }
+      : undefined
   }
 
   /**

@@ -110,15 +110,12 @@ export class RowService {
 
   async #offer(payload: unknown, sender: string, signal: AbortSignal): Promise<KeptReply> {
     const { holdings, clock } = this.#parts
-    const offers = parseMessage(offerRequest, payload).bundles.map(({ record, ids, ...terms }) => ({
-      duty: { ...terms, record: admitRecord(record, clock) },
-      ids,
-    }))
-    for (const { duty, ids } of offers)
-      checkSnapshotOf(
-        ids.map((id) => ({ id })),
-        duty.record.snapshot,
-      )
+    const offers = parseMessage(offerRequest, payload).bundles.map(({ record, ids, ...terms }) => {
+      const kept = holdings.alreadyKept(record, terms)
+      const duty = kept ?? { ...terms, record: admitRecord(record, clock) }
+      checkSnapshotOf(ids, duty.record.snapshot)
+      return { duty, ids, isNew: kept === undefined }
+    })
     // All the holders of a row offer it at about the same time, and one of them is enough.
     for (let turns = 0; turns < COPIES + 1; turns++) {
       const ahead = new Set(offers.flatMap(({ ids }) => ids.flatMap((id) => this.#arriving.get(id) ?? [])))
@@ -127,9 +124,9 @@ export class RowService {
     const duties = new Map<SnapshotId, Duty>()
     const wanted = new Set<BlockId>()
     let refused = 0
-    for (const { duty, ids } of offers) {
+    for (const { duty, ids, isNew } of offers) {
       const { snapshot } = duty.record
-      if (!this.#keep(duty, [], sender)) refused++
+      if (isNew && !this.#keep(duty, [], sender)) refused++
       else if (snapshot !== null) {
         duties.set(snapshot, duty)
         const held = holdings.idsOf(snapshot)

@@ -4,14 +4,18 @@ export interface Call {
   module: string
   name: string
   input: unknown
+  /** Shared with the caller. The worker writes the time here. */
+  startedAt: Float64Array
 }
 
 /** A thrown error loses its class between threads, so one with a code is returned. */
 export type Outcome = { output: unknown } | { error: PlainError }
 
-export default async function call({ module, name, input }: Call): Promise<Outcome> {
+export default async function call({ module, name, input, startedAt }: Call): Promise<Outcome> {
   try {
-    return { output: await (await import(module))[name](input) }
+    const task = (await import(module))[name]
+    startedAt[0] = Date.now()
+    return { output: await task(input) }
   } catch (error) {
     if (error instanceof W2mError) return { error: toPlainError(error) }
     throw error

@@ -4,6 +4,8 @@ import { fromPlainError, messageOf, W2mError } from '../blocks/errors.ts'
 import type { Call, Outcome } from './worker-entry.ts'
 
 const TASK_TIMEOUT_MS = 20_000
+/** For a new thread to start and load its code, which a busy machine makes slow through no fault of the task. */
+const START_TIMEOUT_MS = 60_000
 const WORKER_HEAP_MB = 1536
 
 /** `.ts` when running from source, `.js` when built. */
@@ -34,7 +36,7 @@ export interface RunOptions {
   signal?: AbortSignal | undefined
   /** Waits until no other task does. */
   background?: boolean | undefined
-  /** Counted from when a worker takes the task. Default 20 s. */
+  /** Counted from when a worker has loaded the task's code. Default 20 s. */
   timeoutMs?: number | undefined
 }
 
@@ -71,12 +73,20 @@ export class Workers {
     await this.#takeTurn(options)
     const timeoutMs = options.timeoutMs ?? TASK_TIMEOUT_MS
     const deadline = new AbortController()
-    const timer = setTimeout(() => deadline.abort(), timeoutMs)
+    const startedAt = new Float64Array(new SharedArrayBuffer(8))
+    const askedAt = Date.now()
+    const watch = (): void => {
+      const leftMs =
+        (startedAt[0] || Math.min(Date.now(), askedAt + START_TIMEOUT_MS)) + timeoutMs - Date.now()
+      if (leftMs > 0) timer = setTimeout(watch, Math.min(leftMs, timeoutMs))
+      else deadline.abort()
+    }
+    let timer = setTimeout(watch, timeoutMs)
     let outcome: Outcome
     try {
       // The caller's signal is not passed on: ending a worker costs more than letting a task finish.
       outcome = await this.#pool.run(
-        { module: job.module, name: job.name, input },
+        { module: job.module, name: job.name, input, startedAt },
         { signal: deadline.signal },
       )
     } catch (error) {

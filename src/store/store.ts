@@ -10,6 +10,7 @@ import { STORE_SCHEMA } from './schema.ts'
 import { type Database, openDatabase, type Value } from './sqlite.ts'
 
 const SCAN_BATCH = 100
+const LEASE_COLUMNS = 'rowid, text, signature, sum, expires_at'
 
 export interface Lease {
   record: PageRecord
@@ -84,24 +85,31 @@ export class Store {
 
   /** Each outline comes before the rows below it. */
   rowIds(snapshot: SnapshotId, only?: 'outlines'): BlockId[] {
-    // "/" follows "." in ASCII.
-    const sql = `SELECT id FROM rows WHERE id >= ? AND id < ? ${only ? 'AND is_outline' : ''} ORDER BY id`
-    return this.db.all<{ id: BlockId }>(sql, [snapshot, `${snapshot}/`]).map(({ id }) => id)
+    // "/" follows "." in ASCII. One value costs the driver far less than a row for each.
+    const sql = `SELECT group_concat(id) AS ids FROM rows WHERE id >= ? AND id < ? ${only ? 'AND is_outline' : ''}`
+    const ids = this.db.get<{ ids: string | null }>(sql, [snapshot, `${snapshot}/`])?.ids
+    return ids ? (ids.split(',').sort() as BlockId[]) : []
   }
 
   lease(snapshot: SnapshotId): Lease | undefined {
-    return this.#leases('snapshots', 'id = ?', [snapshot])[0]
+    const stored = this.db.get<StoredRecord>(`SELECT ${LEASE_COLUMNS} FROM snapshots WHERE id = ?`, [
+      snapshot,
+    ])
+    return stored && this.#leaseOf('snapshots', stored)[0]
   }
 
   /** One for each signer. */
   records(key: string): PageRecord[] {
-    return this.#leases('records', 'key = ?', [digestOf(key)]).map(({ record }) => record)
+    const stored = this.db.all<StoredRecord>(`SELECT ${LEASE_COLUMNS} FROM records WHERE key = ?`, [
+      digestOf(key),
+    ])
+    return stored.flatMap((one) => this.#leaseOf('records', one)).map(({ record }) => record)
   }
 
   /** Goes through the snapshots or records whose lease has not run out. The store may change between batches. */
   *live(table: 'snapshots' | 'records'): Generator<Lease[]> {
     for (let after = 0; ; ) {
-      const sql = `SELECT rowid, text, signature, sum, expires_at FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT ?`
+      const sql = `SELECT ${LEASE_COLUMNS} FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT ?`
       const batch = this.db.all<StoredRecord>(sql, [after, SCAN_BATCH])
       const last = batch.at(-1)
       if (last === undefined) return
@@ -189,11 +197,6 @@ export class Store {
       this.db.run('DELETE FROM records WHERE snapshot = ?', [snapshot])
       this.db.run('DELETE FROM snapshots WHERE id = ?', [snapshot])
     })
-  }
-
-  #leases(table: string, condition: string, values: Value[]): Lease[] {
-    const sql = `SELECT rowid, text, signature, sum, expires_at FROM ${table} WHERE ${condition}`
-    return this.db.all<StoredRecord>(sql, values).flatMap((stored) => this.#leaseOf(table, stored))
   }
 
   #leaseOf(table: string, { rowid, text, signature, sum, expires_at }: StoredRecord): Lease[] {

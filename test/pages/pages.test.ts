@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { startTestNetwork, type TestNetwork, testClock } from '../support/network.ts'
 import { startOrigin, type TestOrigin } from '../support/origin.ts'
-import { readAll, story } from '../support/stories.ts'
+import { readAll, readAtHome, story } from '../support/stories.ts'
 
 const HOUR = 3600_000
 const clock = testClock()
@@ -175,7 +175,7 @@ describe('a page past its time', () => {
 
 describe('a lost block', () => {
   async function readAndLose(path) {
-    const first = await readAll(net.nodes[0], serve(path, forAnHour(story(path))))
+    const first = await readAtHome(net.nodes, serve(path, forAnHour(story(path))))
     await placed(first)
     for (const { store } of net.nodes) store.dropRows([first.ids.at(-1)])
     return first

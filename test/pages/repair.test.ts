@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test } from 'vitest'
 import { startTestNetwork, type TestNetwork, testClock } from '../support/network.ts'
 import { startOrigin, type TestOrigin } from '../support/origin.ts'
-import { counted, readAll, story } from '../support/stories.ts'
+import { counted, readAll, readAtHome, story } from '../support/stories.ts'
 
 const DAY = 24 * 3600_000
 let net: TestNetwork
@@ -12,8 +12,9 @@ beforeEach(async () => {
 })
 afterEach(() => Promise.all([net.stop(), origin.stop()]))
 
-function readStories(count, node = net.nodes[0]) {
-  return Promise.all(Array.from({ length: count }, (_, n) => readAll(node, origin.url(`/${n}`))))
+function readStories(count, node?) {
+  const urls = Array.from({ length: count }, (_, n) => origin.url(`/${n}`))
+  return Promise.all(urls.map((url) => (node ? readAll(node, url) : readAtHome(net.nodes, url))))
 }
 
 /** Rows and records that one of their owners lacks. */
@@ -56,7 +57,7 @@ test('any two nodes may crash at once', async () => {
   await repaired(reads)
   await origin.stop()
   await Promise.all(net.nodes.slice(0, 2).map((node) => node.crash()))
-  expect((await readStories(8)).map(({ text }) => text)).toEqual(reads.map(({ text }) => text))
+  expect((await readStories(8, net.nodes[0])).map(({ text }) => text)).toEqual(reads.map(({ text }) => text))
   await repaired(reads)
 })
 
@@ -108,13 +109,7 @@ test('a home that is new to a key asks the other owners before the origin', asyn
 test('a read renews the lease with every owner, and rows whose lease has run out are not repaired', async () => {
   const clock = testClock()
   net = await startTestNetwork({ size: 5, overrides: { clock } })
-  // Their blocks are not asked for, since that would be a read too, and might land late.
-  const pages = await Promise.all(['/a', '/b'].map((path) => net.nodes[0].pages.page(origin.url(path))))
-  const [read, unread] = pages.map(({ record, contents }) => ({
-    record,
-    snapshot: contents.snapshot,
-    ids: contents.leaves.map(({ id }) => id),
-  }))
+  const [read, unread] = await readStories(2)
   await repaired([read, unread])
   await origin.stop()
   clock.forward(20 * DAY)

@@ -22,3 +22,12 @@ export async function readAll(node: RunningNode, url: string) {
 export function counted(node: RunningNode, name: string) {
   return node.meter.counters().find((counter) => counter.name === name)?.value ?? 0
 }
+
+/**
+ * Reads a cold page on its signer. Any other gateway may ask an owner before the rows have reached it, and
+ * then gives them to it and asks again, which would cross a test that takes rows away or moves the clock.
+ */
+export async function readAtHome(nodes: RunningNode[], url: string) {
+  const { record } = await nodes[0].pages.page(parsePageUrl(url))
+  return readAll(nodes.find(({ peerId }) => peerId === record.signer) as RunningNode, url)
+}
