@@ -1,4 +1,5 @@
 import { extname } from 'node:path'
+import { setFlagsFromString } from 'node:v8'
 import { Piscina } from 'piscina'
 import { fromPlainError, messageOf, W2mError } from '../blocks/errors.ts'
 import type { Call, Outcome } from './worker-entry.ts'
@@ -7,6 +8,9 @@ const TASK_TIMEOUT_MS = 20_000
 /** For a new thread to start and load its code, which a busy machine makes slow through no fault of the task. */
 const START_TIMEOUT_MS = 60_000
 const WORKER_HEAP_MB = 1536
+
+/** Half of V8's default. On real pages, a node with two workers takes about 60 MB less for it. */
+const WORKER_YOUNG_HEAP_MB = 24
 
 /** `.ts` when running from source, `.js` when built. */
 const EXTENSION = extname(import.meta.url)
@@ -49,13 +53,19 @@ export class Workers {
 
   constructor(size: number) {
     this.size = size
+    // A small young heap is collected often, and V8's helper threads would then compete with busy workers:
+    // that cost the engine 45% more CPU. The flag can only be set for the whole process.
+    setFlagsFromString('--no-parallel-scavenge')
     this.#pool = new Piscina({
       filename: new URL(`./worker-entry${EXTENSION}`, import.meta.url).href,
       execArgv: EXTENSION === '.ts' ? ['--import', sourceLoader()] : [],
       minThreads: 0,
       maxThreads: size,
       idleTimeout: 120_000,
-      resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB },
+      resourceLimits: {
+        maxOldGenerationSizeMb: WORKER_HEAP_MB,
+        maxYoungGenerationSizeMb: WORKER_YOUNG_HEAP_MB,
+      },
       recordTiming: false,
     })
   }
