@@ -94,7 +94,8 @@ export class Rejoin {
       missed.id = (await this.#peers.dial(missed.addresses)).id
       return true
     } catch (error) {
-      if (missed.isGiven && missed.tries === 0 && this.#timer && this.#peers.live.size === 0) this.#explain(missed, error)
+      if (missed.isGiven && missed.tries === 0 && this.#timer && this.#peers.live.size === 0)
+        this.#explain(missed, error)
       return false
     } finally {
       missed.waitMs =
