@@ -12,7 +12,7 @@ import { localMember, type Member } from './member.ts'
 import { type Plan, POLL_MS } from './messages.ts'
 import { Recruiter } from './recruiter.ts'
 import { Renderer } from './renderer.ts'
-import { Slots } from './slots.ts'
+import { capacityOf } from './slots.ts'
 
 /** After a stop is asked for, requests that are under way get this long to end. */
 const DRAIN_MS = 5000
@@ -123,11 +123,11 @@ export class Crawl {
       }
     })
     if (this.#settings.fetch) {
-      const slots = new Slots(this.#settings.crawlConcurrency)
+      const capacity = capacityOf(this.#settings.crawlConcurrency)
       this.#join(
         localMember(
           network.peerId,
-          new Fetcher(this.#parts, { plan, slots, isLeased: () => true, renderer }),
+          new Fetcher(this.#parts, { plan, capacity, isLeased: () => true, renderer }),
         ),
       )
     }

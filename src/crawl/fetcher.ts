@@ -14,7 +14,7 @@ import {
   type Visit,
 } from './messages.ts'
 import type { Renderer } from './renderer.ts'
-import type { Slots } from './slots.ts'
+import type { Capacity } from './slots.ts'
 import { type Ask, blameRobots, failureOf, Visitor } from './visit.ts'
 
 /** A batch starts no visit after this long, so that its host can soon move to a peer that has joined. */
@@ -27,7 +27,7 @@ const MAX_NEWS_BYTES = 8_000_000
 
 export interface FetcherOptions {
   plan: Plan
-  slots: Slots
+  capacity: Capacity
   /** Asked just before each request, since a process that was frozen may wake past its lease. */
   isLeased(): boolean
   renderer?: Renderer
@@ -63,7 +63,7 @@ export class Fetcher {
     this.#parts = parts
     this.#options = options
     this.#visitor = new Visitor(parts, options.plan, options.renderer, this.#stopping.signal)
-    this.maxHosts = Math.min(options.slots.size * HOSTS_PER_SLOT, MAX_LEASED_HOSTS)
+    this.maxHosts = Math.min(options.capacity.requests.size * HOSTS_PER_SLOT, MAX_LEASED_HOSTS)
     setMaxListeners(0, this.#draining.signal, this.#stopping.signal)
   }
 
@@ -151,7 +151,7 @@ export class Fetcher {
     restMs: (visit: Visit) => number,
   ): Promise<{ outcome: Promise<Outcome>; endsBatch?: boolean } | undefined> {
     const { origins } = this.#parts
-    const { slots, isLeased } = this.#options
+    const { capacity, isLeased } = this.#options
     const rest = async (signal: AbortSignal): Promise<void> => {
       // A timer may fire a little early.
       while (restMs(visit) > 0) await sleep(Math.ceil(restMs(visit)), undefined, { signal })
@@ -164,12 +164,21 @@ export class Fetcher {
         pace.lastAt = performance.now()
       })
     }
-    const takeSlot = async (): Promise<boolean> => {
-      if (restMs(visit) > BATCH_MS) return false
+    /** Waits until the host and the node are both ready, unless that is too far off or the batch must end. */
+    const inTurn = async <Answer>(request: () => Promise<Answer>): Promise<Answer | undefined> => {
+      if (restMs(visit) > BATCH_MS) return undefined
       await rest(this.#draining.signal).catch(() => {})
-      await slots.take()
-      if (this.#draining.signal.aborted) slots.release()
-      return !this.#draining.signal.aborted
+      await capacity.pages.take()
+      await capacity.requests.take()
+      let answer: Answer | undefined
+      try {
+        if (!this.#draining.signal.aborted) answer = await request()
+        return answer
+      } finally {
+        capacity.requests.release()
+        // An answer keeps its place among the pages until the caller has done with it.
+        if (answer === undefined) capacity.pages.release()
+      }
     }
 
     try {
@@ -177,24 +186,17 @@ export class Fetcher {
       const readRobots = (): Promise<Robots> =>
         origins.robots(visit.url, this.#stopping.signal).catch(blameRobots)
       const isKnown = origins.knowsRobots(visit.url)
-      if (!isKnown && !(await takeSlot())) return undefined
-      const robots = await (isKnown ? readRobots() : ask(readRobots).finally(() => slots.release()))
+      const robots = await (isKnown ? readRobots() : inTurn(() => ask(readRobots)))
+      if (robots === undefined) return undefined
+      if (!isKnown) capacity.pages.release()
       pace.gapMs = Math.min(Math.max(pace.gapMs, robots.crawlDelayMs), MAX_REST_MS)
       this.#tellRobots(host, robots, pace)
       if (!robots.allows(visit.url)) return { outcome: Promise.resolve({ type: 'forbidden' }) }
 
-      if (!(await takeSlot())) return undefined
-      const fetched = await this.#visitor.fetch(visit, ask).catch((error) => {
-        slots.release()
-        throw error
-      })
-      // The slot is kept while the page is read, which bounds the bodies that wait in memory.
-      return {
-        outcome: this.#visitor
-          .read(visit, fetched)
-          .catch(failureOf)
-          .finally(() => slots.release()),
-      }
+      const fetched = await inTurn(() => this.#visitor.fetch(visit, ask))
+      if (fetched === undefined) return undefined
+      const reading = this.#visitor.read(visit, fetched).finally(() => capacity.pages.release())
+      return { outcome: reading.catch(failureOf) }
     } catch (error) {
       const outcome = failureOf(error)
       const endsBatch = outcome.type !== 'failed' || outcome.retry === 'host' || this.#stopping.signal.aborted

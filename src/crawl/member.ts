@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { hasCode } from '../blocks/errors.ts'
 import type { Network } from '../network/network.ts'
@@ -57,6 +58,7 @@ export async function remoteMember(network: Network, id: string, plan: Plan): Pr
   )
   const { session, now, maxHosts } = readMessage(openedSchema, opening)
   const closing = new AbortController()
+  setMaxListeners(0, closing.signal)
   let clockAheadMs = now - performance.now()
   let leasedUntil = 0
 

@@ -13,7 +13,7 @@ import {
   planSchema,
   readMessage,
 } from './messages.ts'
-import { Slots } from './slots.ts'
+import { type Capacity, capacityOf } from './slots.ts'
 
 const MAX_SESSIONS = 16
 
@@ -31,13 +31,13 @@ interface Session {
 /** The crawls that a node fetches for. Nothing of them is stored: a session that lapses is simply opened again. */
 export class Sessions {
   readonly #parts: Parts
-  readonly #slots: Slots
+  readonly #capacity: Capacity
   readonly #sessions = new Map<string, Session>()
   #isStopped = false
 
   constructor(parts: Parts, concurrency: number) {
     this.#parts = parts
-    this.#slots = new Slots(concurrency)
+    this.#capacity = capacityOf(concurrency)
   }
 
   open(starter: string, payload: unknown): unknown {
@@ -63,7 +63,7 @@ export class Sessions {
       starter,
       fetcher: new Fetcher(this.#parts, {
         plan,
-        slots: this.#slots,
+        capacity: this.#capacity,
         isLeased: () => session.now() < session.until,
       }),
       sources: plan.sources.length,

@@ -1,4 +1,7 @@
-/** Bounds the fetches of one node, over all the crawls that it works for. First come, first served. */
+/** Pages that a node may hold, fetched or being fetched, for each request that it may have under way. */
+const PAGES_PER_REQUEST = 3
+
+/** Bounds how many do one thing at a time. First come, first served. */
 export class Slots {
   readonly size: number
   readonly #waiting = new Set<() => void>()
@@ -18,4 +21,15 @@ export class Slots {
     if (next === undefined) this.#taken--
     else if (this.#waiting.delete(next)) next()
   }
+}
+
+/** What one node gives to all the crawls that it works for. */
+export interface Capacity {
+  requests: Slots
+  /** Kept until a page has been read and saved, which bounds the bodies that wait in memory. */
+  pages: Slots
+}
+
+export function capacityOf(concurrency: number): Capacity {
+  return { requests: new Slots(concurrency), pages: new Slots(concurrency * PAGES_PER_REQUEST) }
 }

@@ -61,6 +61,13 @@ test('each host is fetched by its own peer, and with the origins off its pages a
   }
 })
 
+test('a node never has more requests under way than its concurrency', async () => {
+  const { nodes, web, job } = await start(1, { hosts: 40, pagesPerHost: 2, latencyMs: 50 })
+  await crawlWith(nodes[0], job)
+  expect(web.seen.mostAtOnce).toBeGreaterThan(1)
+  expect(web.seen.mostAtOnce).toBeLessThanOrEqual(8)
+})
+
 test('a peer that joins midway takes its hosts, one that stops gives its own up, and the delay holds throughout', async () => {
   const { network, nodes, web, job } = await start(2, { pagesPerHost: 20 })
   const crawling = crawlWith(nodes[0], { ...job, delay: 400 })

@@ -30,7 +30,14 @@ export async function startWeb({
   const names = Array.from({ length: hosts }, (_, host) => (named ? `h${host}.test` : `127.0.0.${host + 2}`))
   const origins: string[] = []
   const asked = new Uint8Array(hosts * pagesPerHost)
-  const seen = { pages: 0, overlaps: 0, leastGapMs: Number.POSITIVE_INFINITY, firstAt: 0, lastAt: 0 }
+  const seen = {
+    pages: 0,
+    overlaps: 0,
+    mostAtOnce: 0,
+    leastGapMs: Number.POSITIVE_INFINITY,
+    firstAt: 0,
+    lastAt: 0,
+  }
   const urlOf = (host: number, page: number) => `${origins[host]}/p/${page}`
 
   function linksOf(host: number, page: number): string[] {
@@ -39,6 +46,7 @@ export async function startWeb({
     return [...new Set([...children.map((child) => urlOf(host, child)), urlOf(host, 0), afar])]
   }
 
+  let allOpen = 0
   const servers = names.map((_, host) => {
     let open = 0
     let endedAt = Number.NEGATIVE_INFINITY
@@ -46,12 +54,14 @@ export async function startWeb({
       const now = performance.now()
       if (open++ > 0) seen.overlaps++
       seen.leastGapMs = Math.min(seen.leastGapMs, now - endedAt)
+      seen.mostAtOnce = Math.max(seen.mostAtOnce, ++allOpen)
       seen.firstAt ||= now
       const page = Number(/^\/p\/(\d+)$/.exec(request.url ?? '')?.[1])
       const index = host * pagesPerHost + page
       if (page < pagesPerHost && (asked[index] as number)++ === 0) seen.pages++
       const answer = () => {
         open--
+        allOpen--
         endedAt = seen.lastAt = performance.now()
         if (!(page < pagesPerHost)) return response.writeHead(404).end()
         const links = linksOf(host, page).map((url) => `<a href="${url}">more</a>`)
