@@ -1,15 +1,9 @@
 import { setMaxListeners } from 'node:events'
-import type { Logger } from 'pino'
-import type { Clock } from '../blocks/clock.ts'
 import { hasCode, W2mError } from '../blocks/errors.ts'
 import { type BlockId, type SnapshotId, snapshotOf } from '../blocks/ids.ts'
 import type { PageUrl } from '../blocks/page-url.ts'
 import { keyOf, type PageRecord } from '../blocks/record.ts'
 import type { Identity } from '../network/identity.ts'
-import type { Network } from '../network/network.ts'
-import type { Origins } from '../origin/origins.ts'
-import type { Store } from '../store/store.ts'
-import type { Meter } from '../usage/meter.ts'
 import { Audit } from './audit.ts'
 import {
   type Ask,
@@ -30,6 +24,7 @@ import { Outbox } from './outbox.ts'
 import { Owners } from './owners.ts'
 import type { Made, Maker, Page, PageOptions } from './page.ts'
 import { servePages } from './page-service.ts'
+import type { Parts } from './parts.ts'
 import { Placement } from './placement.ts'
 import { Prefetch } from './prefetch.ts'
 import { searchRecord } from './record-search.ts'
@@ -37,21 +32,11 @@ import { Repair } from './repair.ts'
 import { RowService } from './row-service.ts'
 import { type ProvenRow, Rows } from './rows.ts'
 import { Flights, unlessAborted, within } from './waiting.ts'
-import type { Workers } from './workers.ts'
 
 /** How long a clean stop may spend on handing its rows on. */
 const HAND_OVER_MS = 25_000
 
-export interface PagesParts {
-  identity: Identity
-  network: Network
-  store: Store
-  origins: Origins
-  workers: Workers
-  meter: Meter
-  log: Logger
-  clock: Clock
-}
+type PagesParts = Omit<Parts, 'pages'> & { identity: Identity }
 
 export interface PagesSettings {
   fetch: boolean
