@@ -100,7 +100,8 @@ export function widthOf(text: string): number {
   if (!/[\u2e80-\ud7af]/.test(text)) return text.length
   let width = text.length
   for (let index = 0; index < text.length; index++) if (text.charCodeAt(index) >= 0x2e80) width += 1.5
-  return width
+  // A whole number, or V8 would lay out every line again at the first Chinese page.
+  return Math.round(width)
 }
 
 export const isHeading = ({ tag }: { tag: string }): boolean => tag.length === 2 && tag >= 'h1' && tag <= 'h6'

@@ -11,6 +11,9 @@ export interface Headline {
 const SEPARATOR =
   /\s+(?:[-–—|·•»/]|::|>>?)\s+|\s*[|｜_]+\s*|(?<=[^\0-\u2e7f])\s*[-–—]+\s*|\s*-+(?=[^\0-\u2e7f])/
 
+/** Any `h1` reaches it, and any other line that is much of the title. */
+const MIN_SCORE = 1.45
+
 const keyOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '')
 
 /** The line that repeats the page's title, or else its first plausible `h1`, or else the title without the site's name. */
@@ -33,34 +36,46 @@ export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: st
   const keys = titles.map(keyOf)
   const ownKeys = ownTitles.map(keyOf)
   const lengths = ownTitles.map(({ length }) => length)
-  let best: { line: Line; score: number } | undefined
-  for (const line of lines) {
+  const longest = titles.length === 0 ? Infinity : Math.max(...titles.map(({ length }) => length))
+  const isCandidate = (line: Line): boolean => {
     const { text, tag } = line
-    if (text.length < 2 || text.length >= MAX_TITLE_CHARS || line.controls > 0 || tag === 'pre') continue
-    if (!isHeading(line) && !lengths.some((length) => Math.abs(length - text.length) <= 2)) continue
-    if (tag !== 'h1' && !titles.some((title) => title.length >= text.length - 4) && titles.length > 0)
-      continue
-    const key = keyOf(text)
-    if (key === '') continue
-    const share = ownKeys.includes(key)
-      ? 1
-      : Math.max(0, ...keys.map((whole) => (whole.includes(key) ? key.length / whole.length : 0)))
-    const isSiteName =
-      siteKeys.includes(key) ||
-      line.links.some((link) => link.url !== url && /^\w+:\/\/[^/]+\/$/.test(link.url))
-    let score = share >= 0.4 ? 1 + 2 * share : 0
-    if (tag === 'h1') score += 1.6 + Math.max(0, ...titles.map((title) => wordOverlap(text, title)))
-    else if (isHeading(line)) score += titles.length === 0 && line.index < 3 ? 1.5 : 0.5
-    else if (line.parent.tag !== '') score -= 1
-    if (isSiteName) score -= 3
-    if (line.links.some((link) => !link.url.startsWith(url))) score -= 0.4
-    if (score > (best?.score ?? 1.45)) best = { line, score }
+    if (text.length < 2 || text.length >= MAX_TITLE_CHARS || line.controls > 0 || tag === 'pre') return false
+    if (tag !== 'h1' && text.length > longest + 4) return false
+    return isHeading(line) || lengths.some((length) => Math.abs(length - text.length) <= 2)
   }
+  const names = { titles, keys, ownKeys, siteKeys, url }
+  const best = lines
+    .filter(isCandidate)
+    .map((line) => ({ line, score: scoreOf(line, names) }))
+    .filter(({ score }) => score > MIN_SCORE)
+    .sort((a, b) => b.score - a.score)[0]
   // An `h1` that has nothing in common with the title names a section or the site, if the title is a long one.
   const [ownTitle = ''] = ownTitles
   if (best === undefined || (best.score < 1.7 && ownTitle.length > 2 * best.line.text.length))
     return { title: ownTitle, line: undefined }
   return { title: best.line.text, line: best.line }
+}
+
+/** A page's titles, and as keys: whole, without the site's name, and the site's names. */
+type Names = Record<'titles' | 'keys' | 'ownKeys' | 'siteKeys', string[]> & { url: string }
+
+function scoreOf(line: Line, { titles, keys, ownKeys, siteKeys, url }: Names): number {
+  const { text, tag } = line
+  const key = keyOf(text)
+  if (key === '') return 0
+  const share = ownKeys.includes(key)
+    ? 1
+    : Math.max(0, ...keys.map((whole) => (whole.includes(key) ? key.length / whole.length : 0)))
+  const isSiteName =
+    siteKeys.includes(key) ||
+    line.links.some((link) => link.url !== url && /^\w+:\/\/[^/]+\/$/.test(link.url))
+  let score = share >= 0.4 ? 1 + 2 * share : 0
+  if (tag === 'h1') score += 1.6 + Math.max(0, ...titles.map((title) => wordOverlap(text, title)))
+  else if (isHeading(line)) score += titles.length === 0 && line.index < 3 ? 1.5 : 0.5
+  else if (line.parent.tag !== '') score -= 1
+  if (isSiteName) score -= 3
+  if (line.links.some((link) => !link.url.startsWith(url))) score -= 0.4
+  return score
 }
 
 function hostKeys(url: string): string[] {

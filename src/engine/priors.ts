@@ -1,6 +1,6 @@
 import { type Box, isHeading, isInItem, type Line, namesOf, type Range } from './flow.ts'
 import { showsPrice } from './items.ts'
-import { type Post, THREAD_URL } from './posts.ts'
+import { THREAD_URL } from './posts.ts'
 import { Sums } from './sums.ts'
 import type { Survey } from './survey.ts'
 import { timeIn } from './times.ts'
@@ -66,81 +66,91 @@ function isInStory(box: Box): boolean {
 const isRowOfLinks = ({ links, linkChars, text }: Line): boolean =>
   links.length > 1 && linkChars > text.length * 0.4 && linkChars < 20 * links.length
 
-export function priorsOf(
-  { flow: { boxes, lines }, headline, lists, posts, meta, url }: Survey,
-  widths: number[],
-): Priors {
-  const sums = new Sums(lines.length, (index) => widths[index] as number)
+const rangeOf = ({ from, to }: Range): Range => ({ from, to })
+const rangeOfLine = ({ index }: Line): Range => ({ from: index, to: index + 1 })
+
+export function priorsOf(survey: Survey): Priors {
+  const { flow, headline, lists, meta, url } = survey
+  const { lines, boxes } = flow
+  const widths = new Sums(lines.length, (index) => (lines[index] as Line).width)
   const start = headline.line?.index ?? -1
-  const furniture: Range[] = []
-  const items: Range[] = []
-  const tables: Range[] = []
   const types = `${meta.get('og:type')} ${meta.get('#types')}`
-  const isStory =
-    (/article|BlogPosting/i.test(types) ||
-      meta.has('article:published_time') ||
-      headline.line?.parent.parent?.source.tag === 'article') &&
-    !/Discussion|QAPage/.test(types) &&
-    !THREAD_URL.test(url)
-  let logIn: Range | undefined
+  const saysStory =
+    /article|BlogPosting/i.test(types) ||
+    meta.has('article:published_time') ||
+    headline.line?.parent.parent?.source.tag === 'article'
+  const isStory = saysStory && !/Discussion|QAPage/.test(types) && !THREAD_URL.test(url)
+  const isSmall = ({ from, to }: Range): boolean =>
+    widths.of(from, to) <= Math.max(MAX_FURNITURE_WIDTH, widths.total * 0.3)
+  const isComments = (box: Box): boolean =>
+    isStory &&
+    start >= 0 &&
+    widths.of(start, box.from) > MAX_FURNITURE_WIDTH &&
+    / comments(?:-area|-section)?(?: |$)/.test(namesOf(box))
+  const isContents = (box: Box): boolean =>
+    box.to - box.from >= MIN_CONTENTS_LINES &&
+    box.tag !== '' &&
+    isSmall(box) &&
+    isListOfJumps(box, lines, url)
+  const isFrame = (box: Box): boolean =>
+    isFurniture(box) && isSmall(box) && (start < box.from || start >= box.to) && !isInStory(box)
+
   const isTaken = new Uint8Array(lines.length)
-  for (const box of boxes) {
-    const { from, to } = box
-    if (isTaken[from]) continue
-    const isSmall = sums.of(from, to) <= Math.max(MAX_FURNITURE_WIDTH, sums.total * 0.3)
-    const isComments =
-      isStory &&
-      start >= 0 &&
-      sums.of(start, from) > MAX_FURNITURE_WIDTH &&
-      / comments(?:-area|-section)?(?: |$)/.test(namesOf(box))
-    const isContents =
-      to - from >= MIN_CONTENTS_LINES && box.tag !== '' && isSmall && isListOfJumps(box, lines, url)
-    if (box.tag === 'table' && from > start && to - from >= MIN_TABLE_CELLS) tables.push({ from, to })
-    if (
-      isComments ||
-      isContents ||
-      (isSmall && isFurniture(box) && (start < from || start >= to) && !isInStory(box))
-    ) {
-      furniture.push({ from, to })
-      isTaken.fill(1, from, to)
-    } else if (
+  const furniture = boxes.filter((box) => {
+    if (box.from === box.to || isTaken[box.from] || !(isComments(box) || isContents(box) || isFrame(box)))
+      return false
+    isTaken.fill(1, box.from, box.to)
+    return true
+  })
+  const isBelowHeadline = ({ from }: Range): boolean => from > start && !isTaken[from]
+  const topRows = lines
+    .slice(0, Math.max(start, 1))
+    .filter((line) => isRowOfLinks(line) && !isTaken[line.index])
+  const logIn = boxes.find(
+    (box) =>
       box.tag === 'form' &&
-      isSmall &&
-      from >= start &&
-      lines.slice(from, to).some(({ html }) => html.includes('<input type="password"'))
-    ) {
-      if (start >= 0 && from - start < 5) logIn ??= { from: start + 1, to }
-    }
+      start >= 0 &&
+      box.from >= start &&
+      box.from - start < 5 &&
+      isSmall(box) &&
+      hasPassword(box, lines),
+  )
+  const itemLists = lists.map(({ items }) => items.map(({ box }) => rangeOf(box)).filter(isBelowHeadline))
+  const tables = boxes.filter(
+    (box) => box.tag === 'table' && box.to - box.from >= MIN_TABLE_CELLS && isBelowHeadline(box),
+  )
+  const isOfTables =
+    tables.reduce((sum, { from, to }) => sum + widths.of(from, to), 0) > widths.total * MIN_TABLES_SHARE
+  const mayBeListing = !isStory && !/^product\b| Product(?:Group)?\b(?! Product)/.test(types)
+  return {
+    furniture: furniture.map(rangeOf).concat(topRows.map(rangeOfLine), datelinesOf(survey).map(rangeOfLine)),
+    logIn: logIn && { from: start + 1, to: logIn.to },
+    items: itemLists.flat(),
+    goods: (isOfTables ? tables.map(rangeOf) : []).concat(mayBeListing ? goodsAmong(itemLists, lines) : []),
   }
-  for (const line of lines.slice(0, Math.max(start, 1)))
-    if (isRowOfLinks(line) && !isTaken[line.index]) furniture.push({ from: line.index, to: line.index + 1 })
-  for (const list of lists) {
-    for (const { box } of list.items)
-      if (box.from > start && !isTaken[box.from]) items.push({ from: box.from, to: box.to })
-  }
-  for (const line of start < 0 || (posts.length > 0 && (posts[0] as Post).from < start + MAX_LINES_TO_DATE)
-    ? []
-    : lines.slice(start + 1, start + MAX_LINES_TO_DATE)) {
-    if (line.width > MAX_DATELINE_WIDTH || isInItem(line) || line.parent.tag.startsWith('t')) break
-    if (isDateline(line)) furniture.push({ from: line.index, to: line.index + 1 })
-  }
-  const goods =
-    tables.reduce((sum, { from, to }) => sum + sums.of(from, to), 0) > sums.total * MIN_TABLES_SHARE
-      ? tables
-      : []
-  const priced = lists.map((list) =>
-    list.items.filter(
-      ({ box }) =>
-        box.from > start &&
-        !isTaken[box.from] &&
-        lines.slice(box.from, box.to).some(({ text }) => showsPrice(text)),
-    ),
+}
+
+function hasPassword({ from, to }: Range, lines: Line[]): boolean {
+  return lines.slice(from, to).some(({ html }) => html.includes('<input type="password"'))
+}
+
+/** A thread's first date is its first post's, and stays. */
+function datelinesOf({ flow: { lines }, headline: { line }, posts }: Survey): Line[] {
+  if (line === undefined || (posts[0]?.from ?? Infinity) < line.index + MAX_LINES_TO_DATE) return []
+  const below = lines.slice(line.index + 1, line.index + MAX_LINES_TO_DATE)
+  const end = below.findIndex(
+    (next) => next.width > MAX_DATELINE_WIDTH || isInItem(next) || next.parent.tag.startsWith('t'),
+  )
+  return below.slice(0, end < 0 ? undefined : end).filter(isDateline)
+}
+
+/** The longest list of items with prices, if it is long enough to be a listing. */
+function goodsAmong(lists: Range[][], lines: Line[]): Range[] {
+  const priced = lists.map((items) =>
+    items.filter(({ from, to }) => lines.slice(from, to).some(({ text }) => showsPrice(text))),
   )
   const longest = priced.reduce((a, b) => (b.length > a.length ? b : a), [])
-  const isListing =
-    !isStory && !/^product\b| Product(?:Group)?\b(?! Product)/.test(types) && longest.length >= MIN_GOODS
-  for (const { box } of isListing ? longest : []) goods.push({ from: box.from, to: box.to })
-  return { furniture, logIn, items, goods }
+  return longest.length >= MIN_GOODS ? longest : []
 }
 
 export function applyPriors(

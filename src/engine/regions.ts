@@ -62,15 +62,14 @@ class RegionFinder {
     this.lines = lines
     this.main = this.groupFor('main', title || 'Main content')
     const leftOut: Group = { role: 'main', label: '', from: 0, to: 0 }
-    this.groupOf = lines.map(({ index }) => (verdicts[index] === Verdict.leftOut ? leftOut : undefined))
-    for (const { index } of lines)
-      if (verdicts[index] === Verdict.main) this.claim(index, index + 1, this.main)
+    this.groupOf = Array.from(verdicts, (verdict) => (verdict === Verdict.leftOut ? leftOut : undefined))
+    this.claimMain(verdicts)
     this.start = verdicts.findIndex(Boolean)
     this.totals = totalsOf(flow, verdicts)
-    for (const box of boxes) if (box.tag === 'form') this.claimForm(box)
+    for (const box of boxes.filter(({ tag }) => tag === 'form')) this.claimForm(box)
     this.claimLandmarks(root)
     this.claimUnnamedFooter()
-    for (const line of lines) if (this.groupOf[line.index] === undefined) this.claimSection(line)
+    this.claimSections()
     this.claimRest(root)
     this.foldCrumbs()
   }
@@ -78,7 +77,7 @@ class RegionFinder {
   private groupFor(role: Role, label = SHARED_LABELS[role as keyof typeof SHARED_LABELS]): Group {
     let group = this.groups.find((other) => other.role === role && other.label === label)
     if (group === undefined) {
-      group = { role, label, from: Infinity, to: 0 }
+      group = { role, label, from: this.lines.length, to: 0 }
       this.groups.push(group)
     }
     return group
@@ -92,6 +91,15 @@ class RegionFinder {
       group.from = Math.min(group.from, index)
       group.to = Math.max(group.to, index + 1)
     }
+  }
+
+  private claimMain(verdicts: Uint8Array): void {
+    for (let index = 0; index < verdicts.length; index++)
+      if (verdicts[index] === Verdict.main) this.claim(index, index + 1, this.main)
+  }
+
+  private claimSections(): void {
+    for (const line of this.lines) if (this.groupOf[line.index] === undefined) this.claimSection(line)
   }
 
   /** A form around a whole page keeps only the stretch that has its controls. */

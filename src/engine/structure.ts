@@ -47,7 +47,7 @@ export function structureOf(survey: Survey): Structure {
   const indexesOf = (test: (line: Line) => boolean): number[] => lines.filter(test).map(({ index }) => index)
   return {
     widths,
-    priors: priorsOf(survey, widths),
+    priors: priorsOf(survey),
     wholes: wholesOf(survey),
     wordless: wordlessOf(lines),
     headings: indexesOf((line) => isHeading(line) && line !== headline && line.text !== ''),

@@ -21,4 +21,10 @@ export class Sums {
     const { sums } = this
     return (sums[Math.min(to, sums.length - 1)] as number) - (sums[Math.max(from, 0)] as number)
   }
+
+  /** A range's share of the total. */
+  shareOf(from: number, to: number): number {
+    const { total } = this
+    return total > 0 ? this.of(from, to) / total : 0
+  }
 }

@@ -1,5 +1,6 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode'
 import { html as htmlNames, InsertionMode, type Parser, Token, TokenizerMode } from 'parse5'
+import { W2mError } from '../blocks/errors.ts'
 import type { Attribute } from './tree.ts'
 import type { TreeTypes } from './tree-adapter.ts'
 
@@ -10,6 +11,8 @@ const GREATER = 0x3e
 
 /** Later attributes are dropped, so that looking one up by name stays cheap. */
 const MAX_ATTRIBUTES = 128
+/** Each may cost 2 KB by the last stage. The largest real pages have a few tens of thousands. */
+const MAX_ELEMENTS = 1_000_000
 
 const isSpace = (code: number): boolean => code === 0x20 || (code >= 0x09 && code <= 0x0d && code !== 0x0b)
 const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a
@@ -27,11 +30,12 @@ export class Tokenizer {
   private readonly html: string
   private readonly parser: Parser<TreeTypes>
   private position = 0
+  private elements = 0
   /** Remembered, or many scripts with an open comment would each search the rest of the page. */
   private nextCommentEnd = 0
 
   constructor(html: string, parser: Parser<TreeTypes>) {
-    this.html = html.includes('\0') ? html.replaceAll('\0', '') : html
+    this.html = /\0/.test(html) ? html.replaceAll('\0', '') : html
     this.parser = parser
   }
 
@@ -74,6 +78,8 @@ export class Tokenizer {
   private readStartTag(): void {
     const token = this.readTag(TokenType.START_TAG)
     if (token === undefined) return
+    if (++this.elements > MAX_ELEMENTS)
+      throw new W2mError('too-large', `the page has more than ${MAX_ELEMENTS} elements`)
     const { tagName } = token
     const { tokenizer } = this.parser
     this.parser.onStartTag(token)

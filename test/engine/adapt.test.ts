@@ -268,3 +268,7 @@ test.each(['<div>', '<b>', '<ul><li>', '<table><tr><td>', '<span class=a>', '<ma
     expect(segment(`${tags.repeat(100_000)}The bottom`).htmlOf('main')).toContain('The bottom')
   },
 )
+
+test('a page of over a million elements is refused by name', () => {
+  expect(() => segment('<br>'.repeat(1_000_001))).toThrow('the page has more than 1000000 elements')
+})

@@ -1,6 +1,6 @@
 import { Sums } from '../sums.ts'
-import { RowWriter, SHAPE_FEATURES, share, WORD_FEATURES } from './features.ts'
-import type { Group, Layout } from './layout.ts'
+import { byLine, SCOPES, setColumns, share, valuesOf } from './features.ts'
+import type { Layout, Leaf } from './layout.ts'
 import { bestGroup, scopesOf, sumByPath } from './scopes.ts'
 
 const NEIGHBOURS = 6
@@ -9,73 +9,77 @@ const STEPS = 32
 
 /** Tells each line what the first forest made of the lines around it, of those like it, and of the page. */
 export function addContextFeatures(rows: Float32Array, layout: Layout, chances: Float32Array): void {
-  const { leaves } = layout
-  const count = leaves.length
-  const widthAt = (index: number): number => leaves[index]?.width ?? 0
-  const mainAt = (index: number): number => widthAt(index) * (chances[index] as number)
+  const count = layout.leaves.length
+  const leafAt = (index: number): Leaf => layout.leaves[index] as Leaf
+  const chanceAt = (index: number): number => chances[index] as number
+  const widthAt = valuesOf(byLine(count, (index) => leafAt(index).width))
+  const mainAt = valuesOf(byLine(count, (index) => widthAt(index) * chanceAt(index)))
   const widths = new Sums(count, widthAt)
   const main = new Sums(count, mainAt)
   const chanceOf = (from: number, to: number): number => share(main.of(from, to), widths.of(from, to))
+  const chanceNear = (from: number, to: number) => (index: number) => chanceOf(index + from, index + to)
   const core = bestGroup(layout, new Sums(count, (index) => mainAt(index) - 0.4 * widthAt(index)))
-  const [pathMain, pathWidths] = [sumByPath(layout, mainAt), sumByPath(layout, widthAt)]
-  const scopes = scopesOf(layout)
-  const isSure = (index: number): boolean => (chances[index] as number) > 0.6 && widthAt(index) > 40
+  const pathMain = valuesOf(sumByPath(layout, mainAt))
+  const pathWidth = valuesOf(sumByPath(layout, widthAt))
+  const isSure = (index: number): boolean => chanceAt(index) > 0.6 && widthAt(index) > 40
+  const isHeading = (index: number): boolean => leafAt(index).level > 0
+  const [lastSure, nextSure] = [nearest(count, isSure, -1), nearest(count, isSure, 1)]
+  const [lastHeading, nextHeading] = [nearest(count, isHeading, -1), nearest(count, isHeading, 1)]
+  const likelierMain = likelier(chances, mainAt)
 
-  const untilMain = new Int32Array(count + 1).fill(FAR_LINES)
-  const sectionEnds = new Int32Array(count + 1).fill(count)
-  let topChance = 0
-  for (let index = count - 1; index >= 0; index--) {
-    topChance = Math.max(topChance, chances[index] as number)
-    if (index === count - 1) continue
-    untilMain[index] = isSure(index + 1) ? 1 : Math.min(FAR_LINES, (untilMain[index + 1] as number) + 1)
-    sectionEnds[index] = leaves[index + 1]?.level ? index + 1 : (sectionEnds[index + 1] as number)
+  setColumns(rows, {
+    chance: chanceAt,
+    'before.chance': chanceNear(-1, 0),
+    'after.chance': chanceNear(1, 2),
+    'behind.chance': chanceNear(-NEIGHBOURS, 0),
+    'ahead.chance': chanceNear(1, 1 + NEIGHBOURS),
+    'path.chance': (index) => share(pathMain(index), pathWidth(index)),
+    'section.chance': (index) => chanceOf(isHeading(index) ? index : lastHeading(index), nextHeading(index)),
+    'heading.chance': (index) => (leafAt(index).heading < 0 ? -1 : chanceAt(leafAt(index).heading)),
+    mainBefore: (index) => main.shareOf(0, index),
+    mainAfter: (index) => main.shareOf(index + 1, count),
+    linesSinceMain: (index) => Math.min(FAR_LINES, index - lastSure(index)),
+    linesUntilMain: (index) => Math.min(FAR_LINES, nextSure(index) - index),
+    inCore: (index) => Number(index >= core.from && index < core.to),
+    'core.chance': chanceOf(core.from, core.to),
+    'page.main': main.total,
+    'page.topChance': chances.reduce((a, b) => Math.max(a, b), 0),
+    'page.sureness': share(new Sums(count, (index) => mainAt(index) * chanceAt(index)).total, main.total),
+    'likelier.main': (index) => share(likelierMain(index), main.total),
+    'likelier.width': likelier(chances, widthAt),
+  })
+  for (const [place, scope] of scopesOf(layout).entries()) {
+    setColumns(
+      rows,
+      { chance: scope.ratio(main, widths), main: scope.ratio(main, main.total) },
+      `${SCOPES[place]}.`,
+    )
   }
+}
 
-  // By steps of chance, from the top: how much of the page is at least that likely.
-  const stepOf = (index: number): number =>
-    Math.min(STEPS - 1, Math.floor((1 - Math.sqrt(chances[index] as number)) * STEPS))
-  const [stepMain, stepWidths] = [new Float64Array(STEPS), new Float64Array(STEPS)]
-  let sure = 0
-  for (let index = 0; index < count; index++) {
-    const step = stepOf(index)
-    stepMain[step] = (stepMain[step] as number) + mainAt(index)
-    stepWidths[step] = (stepWidths[step] as number) + widthAt(index)
-    sure += mainAt(index) * (chances[index] as number)
+/** For each line, the nearest other one that passes a test, looking back (-1) or ahead (1). With none, one far off the page. */
+function nearest(
+  count: number,
+  test: (line: number) => boolean,
+  direction: 1 | -1,
+): (line: number) => number {
+  const found = new Float64Array(count)
+  let last = direction < 0 ? -FAR_LINES : count + FAR_LINES
+  for (let step = 0; step < count; step++) {
+    const line = direction < 0 ? step : count - 1 - step
+    found[line] = last
+    if (test(line)) last = line
   }
-  const likelierMain = new Sums(STEPS, (step) => stepMain[step] as number)
-  const likelierWidths = new Sums(STEPS, (step) => stepWidths[step] as number)
+  return valuesOf(found)
+}
 
-  const row = new RowWriter(rows)
-  let sinceMain = FAR_LINES
-  let sectionStart = 0
-  for (const { index, parent, path, level, heading } of leaves) {
-    if (level > 0) sectionStart = index
-    row.start(index, SHAPE_FEATURES.length + WORD_FEATURES.length).add(chances[index] as number)
-    row
-      .add(chanceOf(index - 1, index))
-      .add(chanceOf(index + 1, index + 2))
-      .add(chanceOf(index - NEIGHBOURS, index))
-      .add(chanceOf(index + 1, index + 1 + NEIGHBOURS))
-    row.add(share(pathMain[path] as number, pathWidths[path] as number))
-    row
-      .add(chanceOf(sectionStart, sectionEnds[index] as number))
-      .add(heading < 0 ? -1 : (chances[heading] as number))
-    row
-      .add(share(main.of(0, index), main.total))
-      .add(share(main.of(index + 1, count), main.total))
-      .add(sinceMain)
-      .add(untilMain[index] as number)
-    row
-      .flag(index >= core.from && index < core.to)
-      .add(chanceOf(core.from, core.to))
-      .add(main.total)
-      .add(topChance)
-    row
-      .add(share(sure, main.total))
-      .add(share(likelierMain.of(0, stepOf(index)), main.total))
-      .add(likelierWidths.of(0, stepOf(index)))
-    for (const { from, to } of scopes[parent.index] as Group[])
-      row.add(chanceOf(from, to)).add(share(main.of(from, to), main.total))
-    sinceMain = isSure(index) ? 1 : Math.min(FAR_LINES, sinceMain + 1)
-  }
+/** For each line, the total of the lines that are a step or more likelier. */
+function likelier(chances: Float32Array, amount: (line: number) => number): (line: number) => number {
+  const stepOf = (line: number): number =>
+    Math.min(STEPS - 1, Math.floor((1 - Math.sqrt(chances[line] as number)) * STEPS))
+  const steps = new Float64Array(STEPS)
+  for (let line = 0; line < chances.length; line++)
+    steps[stepOf(line)] = (steps[stepOf(line)] as number) + amount(line)
+  const sums = new Sums(STEPS, valuesOf(steps))
+  return (line) => sums.of(0, stepOf(line))
 }

@@ -32,28 +32,44 @@ export const CONTEXT_FEATURES = [
 
 export const FEATURES = [...SHAPE_FEATURES, ...WORD_FEATURES, ...CONTEXT_FEATURES]
 
-/** Fills one line's row after another. */
-export class RowWriter {
-  private readonly rows: Float32Array
-  private position = 0
+const COLUMNS = new Map(FEATURES.map((name, column) => [name, column]))
 
-  constructor(rows: Float32Array) {
-    this.rows = rows
-  }
-
-  start(line: number, column: number): this {
-    this.position = line * FEATURES.length + column
-    return this
-  }
-
-  add(value: number): this {
-    this.rows[this.position++] = value
-    return this
-  }
-
-  flag(value: boolean | number): this {
-    return this.add(value ? 1 : 0)
-  }
+export function columnOf(name: string): number {
+  const column = COLUMNS.get(name)
+  if (column === undefined) throw new RangeError(`${name} is not a feature: if one was renamed, train again`)
+  return column
 }
+
+/** A feature's value: the same for the whole page, or by a line's index. */
+type Value = number | ((line: number) => number)
+
+/**
+ * Writes features a column at a time. Many small functions cost V8 far less to compile than one large loop,
+ * which matters for a worker's first hundred pages.
+ */
+export function setColumns(rows: Float32Array, columns: Record<string, Value>, prefix = ''): void {
+  for (const name in columns) setColumn(rows, columnOf(prefix + name), columns[name] as Value)
+}
+
+function setColumn(rows: Float32Array, column: number, value: Value): void {
+  const step = FEATURES.length
+  for (let at = column, line = 0; at < rows.length; at += step, line++)
+    rows[at] = typeof value === 'number' ? value : value(line)
+}
+
+/** A value for each line. */
+export function byLine(count: number, value: (line: number) => number): Float64Array {
+  const values = new Float64Array(count)
+  for (let line = 0; line < count; line++) values[line] = value(line)
+  return values
+}
+
+/** The value of the line `offset` away from each, or `beyond` past either end of the page. */
+export function shifted(values: Float64Array, offset: number, beyond: number): (line: number) => number {
+  return (line) =>
+    line + offset >= 0 && line + offset < values.length ? (values[line + offset] as number) : beyond
+}
+
+export const valuesOf = (values: Float64Array): ((line: number) => number) => shifted(values, 0, 0)
 
 export const share = (part: number, whole: number): number => (whole > 0 ? part / whole : 0)

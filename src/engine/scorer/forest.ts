@@ -1,4 +1,4 @@
-import { FEATURES } from './features.ts'
+import { columnOf, FEATURES } from './features.ts'
 
 /**
  * Boosted decision trees, read from text with one tree a line. A tree is in prefix order: `width<40` is
@@ -15,16 +15,13 @@ export class Forest {
 
   constructor(text: string) {
     const nodes = text.split(/\s+/).filter(Boolean)
-    const columns = new Map(FEATURES.map((name, column) => [name, column]))
     this.features = new Int16Array(nodes.length)
     this.values = new Float32Array(nodes.length)
     this.others = new Int32Array(nodes.length)
     /** Gives the node after the branch. */
     const read = (node: number): number => {
       const [name = '', threshold] = (nodes[node] as string).split('<')
-      const feature = threshold === undefined ? -1 : columns.get(name)
-      if (feature === undefined)
-        throw new RangeError(`the weights name an unknown feature, ${name}: train again`)
+      const feature = threshold === undefined ? -1 : columnOf(name)
       this.features[node] = feature
       this.values[node] = Number(threshold ?? name)
       if (feature < 0) return node + 1

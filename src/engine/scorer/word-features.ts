@@ -1,6 +1,6 @@
 import { Sums } from '../sums.ts'
-import { RowWriter, SHAPE_FEATURES, share } from './features.ts'
-import type { Group, Layout } from './layout.ts'
+import { byLine, setColumns, share, shifted, valuesOf } from './features.ts'
+import type { Group, Layout, Leaf } from './layout.ts'
 
 /** How much each word, by its hash, speaks for main content: in the names of elements, and in text. */
 export interface Lexicon {
@@ -21,44 +21,49 @@ function weigh(words: number[], weights: Map<number, number>): number {
   return sum * scaleOf(words)
 }
 
-export function addWordFeatures(rows: Float32Array, layout: Layout, lexicon: Lexicon): void {
-  const { leaves, groups } = layout
-  const above: Array<{ sum: number; worst: number; best: number }> = []
-  for (const group of groups) {
-    const own = isWholePage(group, layout) ? 0 : weigh(group.names, lexicon.names)
-    const { sum = 0, worst = 0, best = 0 } = (group.parent && above[group.parent.index]) ?? {}
-    above.push({ sum: sum + own, worst: Math.min(worst, own), best: Math.max(best, own) })
+/** For each group, the weights of its own names and those of the groups around it: their sum, worst and best. */
+function weighGroups(
+  layout: Layout,
+  weights: Map<number, number>,
+): Record<'sum' | 'worst' | 'best', Float64Array> {
+  const column = (): Float64Array => new Float64Array(layout.groups.length)
+  const { sum, worst, best } = { sum: column(), worst: column(), best: column() }
+  for (const group of layout.groups) {
+    const own = isWholePage(group, layout) ? 0 : weigh(group.names, weights)
+    const outer = (group.parent ?? group).index
+    sum[group.index] = (sum[outer] as number) + own
+    worst[group.index] = Math.min(worst[outer] as number, own)
+    best[group.index] = Math.max(best[outer] as number, own)
   }
-  const own = leaves.map(({ names }) => weigh(names, lexicon.names))
-  const names = leaves.map(({ parent, index }) => (above[parent.index]?.sum ?? 0) + (own[index] as number))
-  const words = leaves.map((leaf) => weigh(leaf.words, lexicon.text))
-  const wordSums = new Sums(leaves.length, (index) => words[index] as number)
-  let [width, weighted] = [0, 0]
-  for (const leaf of leaves) {
-    width += leaf.width
-    weighted += leaf.width * (names[leaf.index] as number)
-  }
-  const meanWords = ({ from, to }: Group): number => share(wordSums.of(from, to), to - from)
+  return { sum, worst, best }
+}
 
-  const row = new RowWriter(rows)
-  for (const { index, parent, heading } of leaves) {
-    const { worst = 0, best = 0 } = above[parent.index] ?? {}
-    const name = names[index] as number
-    row
-      .start(index, SHAPE_FEATURES.length)
-      .add(name)
-      .add(own[index] as number)
-      .add(worst)
-      .add(best)
-      .add(name - share(weighted, width))
-    row
-      .add(words[index] as number)
-      .add(index > 0 ? (words[index - 1] as number) : 0)
-      .add(words[index + 1] ?? 0)
-      .add(heading < 0 ? 0 : (words[heading] as number))
-    row
-      .add(meanWords(parent))
-      .add(words[parent.from] as number)
-      .add(meanWords(parent.parent ?? parent))
-  }
+export function addWordFeatures(rows: Float32Array, layout: Layout, lexicon: Lexicon): void {
+  const count = layout.leaves.length
+  const leafAt = (index: number): Leaf => layout.leaves[index] as Leaf
+  const above = weighGroups(layout, lexicon.names)
+  const ofParent = (values: Float64Array) => (index: number) => values[leafAt(index).parent.index] as number
+  const own = valuesOf(byLine(count, (index) => weigh(leafAt(index).names, lexicon.names)))
+  const inherited = ofParent(above.sum)
+  const names = (index: number): number => inherited(index) + own(index)
+  const widths = new Sums(count, (index) => leafAt(index).width)
+  const usualNames = share(new Sums(count, (index) => leafAt(index).width * names(index)).total, widths.total)
+  const words = byLine(count, (index) => weigh(leafAt(index).words, lexicon.text))
+  const wordsAt = valuesOf(words)
+  const wordSums = new Sums(count, wordsAt)
+  const meanWords = ({ from, to }: Group): number => share(wordSums.of(from, to), to - from)
+  setColumns(rows, {
+    names,
+    'names.own': own,
+    'names.worst': ofParent(above.worst),
+    'names.best': ofParent(above.best),
+    'names.relative': (index) => names(index) - usualNames,
+    words: wordsAt,
+    'words.before': shifted(words, -1, 0),
+    'words.after': shifted(words, 1, 0),
+    'words.heading': (index) => wordsAt(leafAt(index).heading),
+    'near.words': (index) => meanWords(leafAt(index).parent),
+    'near.firstWords': (index) => wordsAt(leafAt(index).parent.from),
+    'outer.words': (index) => meanWords(leafAt(index).parent.parent ?? leafAt(index).parent),
+  })
 }
