@@ -17,8 +17,11 @@ import { type Random, shuffle } from './random.ts'
 
 /** On a graph with little structure, moves go on for long and gain next to nothing. */
 const SWEEPS = { least: 3, most: 50, tiesInAll: 6e7 }
-/** A larger graph is swept in order, which reads memory several times as fast. */
-const MAX_SHUFFLED_VERTICES = 100_000
+/**
+ * Vertices are shuffled within runs of this length, which stay in the processor's cache. With no
+ * shuffling, one community would swallow a long chain of pages from end to end.
+ */
+const SHUFFLED_RUN = 4096
 /** The result depends on the order of visits, so a small graph gets several tries. */
 const TRIES = { most: 10, linksInAll: 2_000_000 }
 
@@ -121,7 +124,9 @@ function moveVertices(ties: Ties, groupOf: Int32Array, random: Random): Int32Arr
   const groupStrengths = new Float64Array(size)
   for (let vertex = 0; vertex < size; vertex++) groupStrengths[groupOf[vertex]!]! += strengths[vertex]!
   const near = new WeightsByGroup(size)
-  const order = size > MAX_SHUFFLED_VERTICES ? verticesOf(ties) : shuffle(verticesOf(ties), random)
+  const order = verticesOf(ties)
+  for (let start = 0; start < size; start += SHUFFLED_RUN)
+    shuffle(order.subarray(start, start + SHUFFLED_RUN), random)
   const sweeps = Math.max(SWEEPS.least, Math.min(SWEEPS.most, SWEEPS.tiesInAll / targets.length))
   const isDue = new Uint8Array(size).fill(1)
 

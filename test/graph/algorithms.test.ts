@@ -124,6 +124,16 @@ describe('communities', () => {
     expect(modularity).toBeGreaterThanOrEqual(theirs.modularity)
   })
 
+  test('a long ring is cut into many arcs, whatever the order of its pages', () => {
+    const size = 120_000
+    const links = Array.from({ length: 5 * size }, (_, link) => [
+      link % size,
+      (link + 1 + Math.floor(link / size)) % size,
+    ])
+    const graph = graphOf(size, links)
+    expect(findCommunities(graph, reverse(graph), seededRandom(1)).modularity).toBeGreaterThan(0.98)
+  })
+
   test('two triangles and a bridge have a modularity of 5/14', () => {
     const { communities } = analyseLinks('a b, b c, c a, x y, y z, z x, a x')
     expect(communities.count).toBe(2)
