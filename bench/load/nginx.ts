@@ -1,11 +1,10 @@
-import { chmodSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
 import { spawnCommand } from '../../test/support/command.ts'
 import { tempFolder } from '../../test/support/folder.ts'
 import { startOrigin } from '../../test/support/origin.ts'
 import { read } from './clients.ts'
 
-/** nginx's proxy cache in front of `upstream`, with one worker, as the other servers have one thread. */
+/** nginx's proxy cache in front of `upstream`, in one process, as the other servers have one thread. */
 export async function startNginx(upstream: string, probePath: string) {
   // nginx cannot be told to take any free port.
   const { port, stop: freePort } = await startOrigin()
@@ -15,7 +14,7 @@ export async function startNginx(upstream: string, probePath: string) {
   )
   const folder = tempFolder({
     'nginx.conf': `
-      daemon off; worker_processes 1; pid nginx.pid;
+      daemon off; master_process off; pid nginx.pid;
       events { worker_connections 1024; }
       http {
         access_log off; keepalive_requests 100000000; open_file_cache max=1000; ${temporary.join(' ')}
@@ -23,8 +22,6 @@ export async function startNginx(upstream: string, probePath: string) {
         server { listen 127.0.0.1:${port}; location / { proxy_pass ${upstream}; proxy_cache pages; } }
       }`,
   })
-  // Under root, its worker is another user.
-  chmodSync(folder, 0o755)
   const nginx = spawnCommand(['-p', folder, '-c', 'nginx.conf', '-e', 'stderr'], { launcher: ['nginx'] })
   const url = `http://127.0.0.1:${port}`
   for (let tries = 0; tries < 100 && nginx.child.exitCode === null; tries++) {
