@@ -1,10 +1,14 @@
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { tempFolder } from '../../test/support/folder.ts'
 import { readCorpus } from '../corpus.ts'
 import { read, type WrkResult, wrk } from './clients.ts'
 import { startNginx } from './nginx.ts'
 import { median, type Own, type Part, round } from './part.ts'
 import { memoryOf, startCorpusOrigin, startScript, startW2m } from './servers.ts'
+
+const CROWD = 5000
 
 /** Node adds these itself. */
 const SERVER_HEADERS = ['date', 'connection', 'keep-alive']
@@ -67,14 +71,26 @@ export const manyConnections: Part = async ({ corpus, seconds }, own) => {
   const bare = await own(startBareServer(answers))
   const rows = []
   for (const [name, { url, child }] of Object.entries({ w2m: node, 'bare node:http': bare })) {
-    const run = await wrk(url, paths, { connections: 5000, seconds: 2 * seconds })
-    rows.push([name, run.errors, round(run.perSecond), round(run.p99Ms), round(memoryOf(child.pid).peakMb)])
+    // wrk does not notice a connection that waits in the backlog for the whole run, so the server's are counted.
+    const openFiles = (): number => readdirSync(`/proc/${child.pid}/fd`).length
+    const [run, held] = await Promise.all([
+      wrk(url, paths, { connections: CROWD, seconds: 2 * seconds }),
+      setTimeout(1500 * seconds).then(openFiles),
+    ])
+    rows.push([
+      name,
+      run.errors,
+      held,
+      round(run.perSecond),
+      round(run.p99Ms),
+      round(memoryOf(child.pid).peakMb),
+    ])
   }
   return {
     title: '5,000 connections at once, each reading without a pause',
     target: 'no errors',
-    holds: rows[0]?.[1] === 0,
-    columns: ['Server', 'Errors', 'A second', 'p99 ms', 'Peak MB'],
+    holds: rows[0]?.[1] === 0 && Number(rows[0][2]) >= CROWD,
+    columns: ['Server', 'Errors', 'Open files', 'A second', 'p99 ms', 'Peak MB'],
     rows,
   }
 }
