@@ -1,4 +1,4 @@
-import { type DefaultTreeAdapterTypes, parse } from 'parse5'
+import type { DefaultTreeAdapterTypes } from 'parse5'
 import { unescapeCanonical } from '../src/blocks/allow-list.ts'
 import { wordsOf } from './engine-scores.ts'
 
@@ -11,9 +11,9 @@ const INLINE_TAG =
   /<\/?(?:a|b|strong|i|em|u|s|del|ins|mark|small|sub|sup|code|kbd|samp|var|q|cite|abbr|time|span|bdi|bdo|label|img)(?: [^>]*)?>/g
 
 /** The distinct words that a browser would show, from each text node. It uses plain parse5, and none of the engine. */
-export function visibleWords(html: string): Set<string> {
+export function visibleWords(document: DefaultTreeAdapterTypes.Document): Set<string> {
   const words = new Set<string>()
-  const pending: DefaultTreeAdapterTypes.Node[] = [parse(html)]
+  const pending: DefaultTreeAdapterTypes.Node[] = [document]
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
     if ('value' in node) for (const word of wordsOf(node.value.toLowerCase())) words.add(word)
     if ('attrs' in node && (UNSEEN.has(node.tagName) || node.attrs.some(hides))) continue

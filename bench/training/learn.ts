@@ -38,19 +38,21 @@ export function learnWeights(samples: Sample[], spellings: Spellings): Weights {
     // Some pages are seen without their words, as a page in another language or with made-up class names is.
     const sometimes = (weights: Map<number, number>): Map<number, number> =>
       random() < WORDLESS_SHARE ? new Map() : weights
-    for (const { rows, layout } of samples.filter(isHeld))
-      addWordFeatures(rows, layout, { names: sometimes(names), text: sometimes(text) })
+    for (const { table, layout } of samples.filter(isHeld))
+      addWordFeatures(table, layout, { names: sometimes(names), text: sometimes(text) })
   }
   const draw = (): Example[] =>
-    samples.flatMap(({ rows, labels, weights }) =>
+    samples.flatMap(({ table, labels, weights }) =>
       weights.flatMap((weight, line) => {
         if (random() * MIN_LINE_WEIGHT >= weight) return []
-        const row = rows.subarray(line * FEATURES.length, (line + 1) * FEATURES.length)
+        const row = new Float32Array(FEATURES.length).map(
+          (_, column) => table[column * weights.length + line] as number,
+        )
         return [{ row, label: labels[line] as number, weight: Math.max(weight, MIN_LINE_WEIGHT) }]
       }),
     )
   const first = boost(draw(), FIRST, random)
   const forest = new Forest(first)
-  for (const { rows, layout } of samples) addContextFeatures(rows, layout, forest.predict(rows))
+  for (const { table, layout } of samples) addContextFeatures(table, layout, forest.predict(table))
   return { ...lexiconsOf(() => true), first, second: boost(draw(), SECOND, random) }
 }

@@ -17,7 +17,7 @@ export interface Sample {
   site: number
   layout: Layout
   structure: Structure
-  rows: Float32Array
+  table: Float32Array
   texts: string[]
   labelled: string
   labels: number[]
@@ -55,7 +55,7 @@ export function readSamples(folder: string, spellings: Spellings): Sample[] {
         ),
         layout,
         structure: structureOf(survey),
-        rows: shapeFeatures(survey, layout),
+        table: shapeFeatures(survey, layout),
         texts,
         labelled,
         labels,

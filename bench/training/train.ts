@@ -42,8 +42,8 @@ if (values.check) {
     )
     return samples
       .filter(({ site }) => site % FOLDS === fold)
-      .map(({ set, type, rows, layout, structure, texts, labelled }) => {
-        const verdicts = decide(scorer.score(rows, layout), structure)
+      .map(({ set, type, table, layout, structure, texts, labelled }) => {
+        const verdicts = decide(scorer.score(table, layout), structure)
         return {
           set,
           type,

@@ -12,11 +12,9 @@ import { isPlainText } from './plain-text.ts'
 import { findRegions } from './regions.ts'
 import { type Region, splitRegion } from './split.ts'
 import { type Survey, surveyPage } from './survey.ts'
+import { ENGINE_VERSION } from './version.ts'
 
 export { surveyPage }
-
-/** Raise it with any change that gives other blocks for the same input. */
-export const ENGINE_VERSION = '1'
 
 interface Remarks {
   /** Why the page has nothing to read. */

@@ -1,4 +1,4 @@
-import { Box, type Flow, type Item, isHeading, type Line, type Link, widthOf } from './flow.ts'
+import { Box, type Flow, type Item, isHeading, type Line, type Link, type Picture, widthOf } from './flow.ts'
 import { timeIn } from './times.ts'
 
 /** A title list, or a run of cards. */
@@ -95,6 +95,8 @@ function isMoreThanMenuEntry({ link, titleLine, picture, summary, time, box }: I
   )
 }
 
+const isPictureOfItem = ({ width = Infinity }: Picture): boolean => width >= MIN_PICTURE_PIXELS
+
 function readItem(box: Box, allLines: Line[]): Item | undefined {
   if (box.to - box.from > MAX_ITEM_LINES || box.from === box.to || !/^(?:|li|figure)$/.test(box.tag))
     return undefined
@@ -139,9 +141,7 @@ function readItem(box: Box, allLines: Line[]): Item | undefined {
   if (title === undefined || width > MAX_ITEM_WIDTH || linkLines > 3) return undefined
   const { line: titleLine, link } = title
   const others = lines.filter((line) => line !== titleLine)
-  const picture = lines
-    .flatMap(({ pictures }) => pictures)
-    .find(({ width = Infinity }) => width >= MIN_PICTURE_PIXELS)
+  const picture = lines.find(({ pictures }) => pictures.some(isPictureOfItem))?.pictures.find(isPictureOfItem)
   const summary = others.find(({ text, width }) => width >= 50 && text !== link.text)
   const texts = [
     titleLine.text.replace(link.text, ''),

@@ -1,5 +1,5 @@
 import { W2mError } from '../blocks/errors.ts'
-import { isAdaptable } from './parse.ts'
+import { isAdaptable } from './version.ts'
 
 /** After decompression. */
 export const MAX_PAGE_BYTES = 20_000_000

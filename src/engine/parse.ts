@@ -4,6 +4,7 @@ import { plainTextTree } from './plain-text.ts'
 import { repairPage } from './repair.ts'
 import { type Element, HTML_NAMESPACE } from './tree.ts'
 import { UrlResolver } from './urls.ts'
+import { mediaTypeOf } from './version.ts'
 
 export interface PageOptions {
   /** Where the page was found, after redirects. */
@@ -31,16 +32,6 @@ const INDEXED_TAGS =
   'html body base title meta link script a area frame iframe time input select textarea button' as const
 type Words<Text> = Text extends `${infer First} ${infer Rest}` ? First | Words<Rest> : Text
 type IndexedTag = Words<typeof INDEXED_TAGS>
-
-const mediaTypeOf = (contentType: string): string =>
-  (contentType.split(';')[0] as string).trim().toLowerCase()
-
-/** Whether the engine reads this type. A page that names none is taken for HTML. */
-export function isAdaptable(contentType: string): boolean {
-  return /^(?:text\/(?:html|plain|markdown|x-markdown)|application\/xhtml\+xml|)$/.test(
-    mediaTypeOf(contentType),
-  )
-}
 
 export function parsePage(input: Uint8Array | string, options: PageOptions): ParsedPage {
   const { contentType = '' } = options

@@ -8,7 +8,7 @@ const FAR_LINES = 999
 const STEPS = 32
 
 /** Tells each line what the first forest made of the lines around it, of those like it, and of the page. */
-export function addContextFeatures(rows: Float32Array, layout: Layout, chances: Float32Array): void {
+export function addContextFeatures(table: Float32Array, layout: Layout, chances: Float32Array): void {
   const count = layout.leaves.length
   const leafAt = (index: number): Leaf => layout.leaves[index] as Leaf
   const chanceAt = (index: number): number => chances[index] as number
@@ -27,7 +27,7 @@ export function addContextFeatures(rows: Float32Array, layout: Layout, chances: 
   const [lastHeading, nextHeading] = [nearest(count, isHeading, -1), nearest(count, isHeading, 1)]
   const likelierMain = likelier(chances, mainAt)
 
-  setColumns(rows, {
+  setColumns(table, {
     chance: chanceAt,
     'before.chance': chanceNear(-1, 0),
     'after.chance': chanceNear(1, 2),
@@ -50,7 +50,7 @@ export function addContextFeatures(rows: Float32Array, layout: Layout, chances: 
   })
   for (const [place, scope] of scopesOf(layout).entries()) {
     setColumns(
-      rows,
+      table,
       { chance: scope.ratio(main, widths), main: scope.ratio(main, main.total) },
       `${SCOPES[place]}.`,
     )

@@ -1,5 +1,5 @@
 /**
- * The features of a line, in the order in which they stand in its row. Widths are in characters, and shares
+ * The features of a line. A page's table holds a column of each, in this order. Widths are in characters, and shares
  * run from 0 to 1. "Prose" is text outside links, less a fixed cost for each line; "text" counts links too.
  */
 const names = (text: string): string[] => text.trim().split(/\s+/)
@@ -47,14 +47,15 @@ type Value = number | ((line: number) => number)
  * Writes features a column at a time. Many small functions cost V8 far less to compile than one large loop,
  * which matters for a worker's first hundred pages.
  */
-export function setColumns(rows: Float32Array, columns: Record<string, Value>, prefix = ''): void {
-  for (const name in columns) setColumn(rows, columnOf(prefix + name), columns[name] as Value)
+export function setColumns(table: Float32Array, columns: Record<string, Value>, prefix = ''): void {
+  for (const name in columns) setColumn(table, columnOf(prefix + name), columns[name] as Value)
 }
 
-function setColumn(rows: Float32Array, column: number, value: Value): void {
-  const step = FEATURES.length
-  for (let at = column, line = 0; at < rows.length; at += step, line++)
-    rows[at] = typeof value === 'number' ? value : value(line)
+function setColumn(table: Float32Array, column: number, value: Value): void {
+  const count = table.length / FEATURES.length
+  const start = column * count
+  if (typeof value === 'number') table.fill(value, start, start + count)
+  else for (let line = 0; line < count; line++) table[start + line] = value(line)
 }
 
 /** A value for each line. */

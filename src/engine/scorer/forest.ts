@@ -33,19 +33,20 @@ export class Forest {
     this.roots = Int32Array.from(roots)
   }
 
-  /** The chance of each row. */
-  predict(rows: Float32Array): Float32Array {
+  /** The chance of each line of a page's table. */
+  predict(table: Float32Array): Float32Array {
     const { roots, features, values, others } = this
-    const width = FEATURES.length
-    const chances = new Float32Array(rows.length / width)
+    const count = table.length / FEATURES.length
+    const chances = new Float32Array(count)
     for (let line = 0; line < chances.length; line++) {
-      const row = line * width
       let odds = 0
       for (let tree = 0; tree < roots.length; tree++) {
         let node = roots[tree] as number
         for (let feature = features[node] as number; feature >= 0; feature = features[node] as number) {
           node =
-            (rows[row + feature] as number) < (values[node] as number) ? node + 1 : (others[node] as number)
+            (table[feature * count + line] as number) < (values[node] as number)
+              ? node + 1
+              : (others[node] as number)
         }
         odds += values[node] as number
       }

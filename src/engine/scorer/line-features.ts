@@ -10,7 +10,7 @@ const MAX_TOPIC_WORDS = 60
 
 /** What each line is in itself: its markup, its punctuation, and what it shares with the title. */
 export function addLineFeatures(
-  rows: Float32Array,
+  table: Float32Array,
   { flow: { lines }, meta, headline, url }: Survey,
   { leaves }: Layout,
 ): void {
@@ -23,7 +23,7 @@ export function addLineFeatures(
   const origin = url.slice(0, url.indexOf('/', 8))
   const signs = countSigns(lines)
   const copies = new Map<string, number>()
-  setColumns(rows, {
+  setColumns(table, {
     links: (index) => lineAt(index).links.length,
     pictures: (index) => lineAt(index).pictures.length,
     controls: (index) => lineAt(index).controls,
@@ -59,7 +59,7 @@ export function addLineFeatures(
     'run.place': (index) => leafAt(index).run.place,
   })
   const isIn = (mark: number) => (index: number) => Number((leafAt(index).marks & mark) > 0)
-  setColumns(rows, Object.fromEntries(MARK_FEATURES.map(({ name, mark }) => [name, isIn(mark)])))
+  setColumns(table, Object.fromEntries(MARK_FEATURES.map(({ name, mark }) => [name, isIn(mark)])))
 }
 
 const MARK_FEATURES = Object.entries(Mark).map(([name, mark]) => ({

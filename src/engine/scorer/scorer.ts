@@ -42,10 +42,10 @@ export class Scorer {
     this.second = new Forest(second)
   }
 
-  /** The chance that each line is main content. `rows` come from `shapeFeatures`. */
-  score(rows: Float32Array, layout: Layout): Float32Array {
-    addWordFeatures(rows, layout, this.lexicon)
-    addContextFeatures(rows, layout, this.first.predict(rows))
-    return this.second.predict(rows)
+  /** The chance that each line is main content. `table` comes from `shapeFeatures`. */
+  score(table: Float32Array, layout: Layout): Float32Array {
+    addWordFeatures(table, layout, this.lexicon)
+    addContextFeatures(table, layout, this.first.predict(table))
+    return this.second.predict(table)
   }
 }

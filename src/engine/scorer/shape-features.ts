@@ -20,7 +20,7 @@ interface Amount {
 
 type Amounts = Record<'width' | 'link' | 'prose' | 'text' | 'price', Amount>
 
-/** Makes the rows of a page's lines, and fills in the features that hold in any language. */
+/** Makes a page's table, and fills in the features that hold in any language. */
 export function shapeFeatures(survey: Survey, layout: Layout): Float32Array {
   const { lines } = survey.flow
   const count = lines.length
@@ -40,8 +40,8 @@ export function shapeFeatures(survey: Survey, layout: Layout): Float32Array {
   const around = ({ sums }: Amount, index: number): number =>
     sums.of(index - NEIGHBOURS, index + NEIGHBOURS + 1)
 
-  const rows = new Float32Array(count * FEATURES.length)
-  setColumns(rows, {
+  const table = new Float32Array(count * FEATURES.length)
+  setColumns(table, {
     width: width.at,
     linkShare: valuesOf(linkShares),
     hasPrice: price.at,
@@ -57,21 +57,21 @@ export function shapeFeatures(survey: Survey, layout: Layout): Float32Array {
     'best.prose': prose.sums.shareOf(best.from, best.to),
   })
   const amounts = { width, link, prose, text, price }
-  addLineFeatures(rows, survey, layout)
+  addLineFeatures(table, survey, layout)
   for (const add of [addHeadlineFeatures, addPathFeatures, addPageFeatures, addScopeFeatures])
-    add(rows, layout, amounts, survey)
-  return rows
+    add(table, layout, amounts, survey)
+  return table
 }
 
 function addHeadlineFeatures(
-  rows: Float32Array,
+  table: Float32Array,
   { groups, leaves }: Layout,
   { width, prose }: Amounts,
   survey: Survey,
 ): void {
   const headline = survey.headline.line?.index
   if (headline === undefined) {
-    setColumns(rows, {
+    setColumns(table, {
       linesFromHeadline: -9999,
       proseFromHeadline: -9,
       headlineScope: 2,
@@ -87,7 +87,7 @@ function addHeadlineFeatures(
   }
   const sharedAt = (index: number): Group => shared[(leaves[index] as Leaf).parent.index] as Group
   const { depth } = leaves[headline] as Leaf
-  setColumns(rows, {
+  setColumns(table, {
     linesFromHeadline: (index) => index - headline,
     proseFromHeadline: (index) => prose.sums.shareOf(headline, index),
     headlineScope: (index) => width.sums.shareOf(sharedAt(index).from, sharedAt(index).to),
@@ -95,14 +95,14 @@ function addHeadlineFeatures(
   })
 }
 
-function addPathFeatures(rows: Float32Array, layout: Layout, { width, link, prose, text }: Amounts): void {
+function addPathFeatures(table: Float32Array, layout: Layout, { width, link, prose, text }: Amounts): void {
   const pathProse = sumByPath(layout, prose.at)
   const [texts, widths, links, lines] = [text.at, width.at, link.at, () => 1].map((amount) =>
     sumByPath(layout, amount),
   ) as [Float64Array, Float64Array, Float64Array, Float64Array]
   const ratio = (parts: Float64Array, wholes: Float64Array | number) => (index: number) =>
     share(parts[index] as number, typeof wholes === 'number' ? wholes : (wholes[index] as number))
-  setColumns(rows, {
+  setColumns(table, {
     'path.text': ratio(texts, text.sums.total),
     'path.lineWidth': ratio(widths, lines),
     'path.prose': ratio(pathProse, prose.sums.total),
@@ -113,7 +113,7 @@ function addPathFeatures(rows: Float32Array, layout: Layout, { width, link, pros
 }
 
 function addPageFeatures(
-  rows: Float32Array,
+  table: Float32Array,
   { leaves }: Layout,
   { width, link, prose, price }: Amounts,
   { flow, meta, url }: Survey,
@@ -138,11 +138,11 @@ function addPageFeatures(
     isModern: Number(meta.has('viewport')) + Number(meta.has('og:title')),
     wideShare: 1 - share(chars, total),
   }
-  setColumns(rows, features, 'page.')
+  setColumns(table, features, 'page.')
 }
 
 function addScopeFeatures(
-  rows: Float32Array,
+  table: Float32Array,
   layout: Layout,
   { width, link, prose, text, price }: Amounts,
   { flow: { lines } }: Survey,
@@ -163,6 +163,6 @@ function addScopeFeatures(
       prices: scope.mean(price.sums),
       pictures: scope.mean(pictures),
     }
-    setColumns(rows, features, `${SCOPES[place]}.`)
+    setColumns(table, features, `${SCOPES[place]}.`)
   }
 }

@@ -38,7 +38,7 @@ function weighGroups(
   return { sum, worst, best }
 }
 
-export function addWordFeatures(rows: Float32Array, layout: Layout, lexicon: Lexicon): void {
+export function addWordFeatures(table: Float32Array, layout: Layout, lexicon: Lexicon): void {
   const count = layout.leaves.length
   const leafAt = (index: number): Leaf => layout.leaves[index] as Leaf
   const above = weighGroups(layout, lexicon.names)
@@ -52,7 +52,7 @@ export function addWordFeatures(rows: Float32Array, layout: Layout, lexicon: Lex
   const wordsAt = valuesOf(words)
   const wordSums = new Sums(count, wordsAt)
   const meanWords = ({ from, to }: Group): number => share(wordSums.of(from, to), to - from)
-  setColumns(rows, {
+  setColumns(table, {
     names,
     'names.own': own,
     'names.worst': ofParent(above.worst),
