@@ -22,11 +22,9 @@ export function decodePage(input: Uint8Array, contentType = ''): Decoded {
   const marked = getBOMEncoding(bytes) ?? unmarkedUtf16(bytes)
   if (marked) return decode(marked)
 
-  const inHeader = normalizeEncoding(/charset\s*=\s*["']?([^\s"';,]+)/i.exec(contentType)?.[1] ?? '')
+  if (isPlainlyUtf8(bytes, contentType)) return decode('utf-8')
+  const inHeader = charsetInHeader(contentType)
   const isPlainAscii = isAscii(bytes)
-  // Other charsets almost never form valid UTF-8 by chance, but for a few characters of a multi-byte one.
-  if (!isPlainAscii && isUtf8(bytes) && (inHeader === 'utf-8' || countHighBytes(bytes, 16) === 16))
-    return decode('utf-8')
   const inMeta = /^\s*text\/plain/i.test(contentType) ? undefined : charsetInMeta(bytes)
   const labels = [inHeader, inMeta].filter((label): label is string => isUsable(label, bytes))
   if (isPlainAscii) return decode(labels[0] ?? (bytes.includes('\x1b$B') ? 'iso-2022-jp' : DEFAULT_CHARSET))
@@ -40,6 +38,17 @@ export function decodePage(input: Uint8Array, contentType = ''): Decoded {
   const asUtf8 = decode('utf-8')
   if (faultShare(asUtf8.text) <= MAX_FAULT_SHARE) return asUtf8
   return decode(detect(bytes))
+}
+
+function charsetInHeader(contentType: string): string | null {
+  return normalizeEncoding(/charset\s*=\s*["']?([^\s"';,]+)/i.exec(contentType)?.[1] ?? '')
+}
+
+/** Whether bytes are valid UTF-8 beyond doubt, with no byte order mark. */
+export function isPlainlyUtf8(bytes: Buffer, contentType: string): boolean {
+  if (getBOMEncoding(bytes) || unmarkedUtf16(bytes) || !isUtf8(bytes)) return false
+  // Other charsets almost never form valid UTF-8 by chance, but for a few characters of a multi-byte one.
+  return charsetInHeader(contentType) === 'utf-8' || (!isAscii(bytes) && countHighBytes(bytes, 16) === 16)
 }
 
 /** UTF-16 markup is full of zero bytes. The `replacement` charset would show nothing at all. */

@@ -172,7 +172,8 @@ export class InlineCleaner {
     // A lazy image may be sized for its placeholder. Any other that small is a spacer or a counter.
     if (isTiny && (url === undefined || !image.attributes.some(({ name }) => /^data-.*src/.test(name))))
       return
-    if (/^\p{Extended_Pictographic}[^\p{L}\d]{0,10}$/u.test(alt)) this.writer.text(alt, image)
+    if (alt.charCodeAt(0) > 0x7f && /^\p{Extended_Pictographic}[^\p{L}\d]{0,10}$/u.test(alt))
+      this.writer.text(alt, image)
     else if (url !== undefined) {
       const size = width && height && !isTiny ? ` width="${width}" height="${height}"` : ''
       this.writePicture(url, ` alt="${escapeValue(alt)}"${size}`, size ? width : undefined, image)

@@ -1,5 +1,5 @@
 import { type PageUrl, parsePageUrl } from '../blocks/page-url.ts'
-import { decodePage } from './decode.ts'
+import { decodePage, isPlainlyUtf8 } from './decode.ts'
 import { plainTextTree } from './plain-text.ts'
 import { repairPage } from './repair.ts'
 import { type Element, HTML_NAMESPACE } from './tree.ts'
@@ -35,6 +35,10 @@ type IndexedTag = Words<typeof INDEXED_TAGS>
 
 export function parsePage(input: Uint8Array | string, options: PageOptions): ParsedPage {
   const { contentType = '' } = options
+  if (typeof input !== 'string' && mediaTypeOf(contentType) === 'text/html') {
+    const bytes = Buffer.from(input.buffer, input.byteOffset, input.length)
+    if (isPlainlyUtf8(bytes, contentType)) return indexPage(repairPage(bytes), { url: options.url })
+  }
   const { text, charset } =
     typeof input === 'string'
       ? { text: input.replace(/^\ufeff/, '').toWellFormed(), charset: options.charset ?? 'utf-8' }

@@ -1,5 +1,5 @@
 import { Parser } from 'parse5'
-import { Tokenizer } from './tokenizer.ts'
+import { type Source, Tokenizer } from './tokenizer.ts'
 import { Element, HTML_NAMESPACE, type Node, UNREAD_TAGS } from './tree.ts'
 import { type TreeTypes, treeAdapter } from './tree-adapter.ts'
 
@@ -25,14 +25,14 @@ class TreeBuilder extends Parser<TreeTypes> {
     for (const child of donor.children.splice(0)) treeAdapter.appendChild(recipient, child)
   }
 
-  read(html: string): void {
+  read(html: Source): void {
     this.reopeningsLeft = 1000 + html.length / 8
     new Tokenizer(html, this).run()
   }
 }
 
 /** Builds the tree that a browser would, whatever tags are missing or misnested. */
-export function repairPage(html: string): Element {
+export function repairPage(html: Source): Element {
   const builder = new TreeBuilder(OPTIONS)
   builder.read(html)
   measure(builder.document, 0)

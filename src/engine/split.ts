@@ -88,7 +88,7 @@ function headingOf(body: string): string {
 }
 
 function cutIntoBlocks(source: string): string[] {
-  const html = source.replace(/<[^>]{600,}>/g, (tag) =>
+  const html = source.replace(/<(?:input|button|option|select|textarea|img|a|form) [^>]{600,}>/g, (tag) =>
     weightOf(tag) <= MAX_TAG_WEIGHT ? tag : /^<(?:input|img)/.test(tag) ? '' : `<${nameOf(tag, 1)}>`,
   )
   const bodies: string[] = []

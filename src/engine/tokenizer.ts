@@ -18,6 +18,15 @@ const isSpace = (code: number): boolean => code === 0x20 || (code >= 0x09 && cod
 const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a
 const withLineFeeds = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text)
 
+/**
+ * Text, or valid UTF-8. One curly quote would double the size of a page's string and slow every search in it,
+ * so bytes are decoded a token at a time, and of their scripts and styles only those that hold data are kept.
+ */
+export type Source = string | Buffer
+
+const BEYOND_ASCII = /[\x80-\xff]/
+const isDataType = ({ name, value }: Attribute): boolean => name === 'type' && /json|tex\b/i.test(value)
+
 /** Names seen lately, by a hash. Reusing a string saves its allocation, and makes comparing it quick. */
 const NAME_SLOTS = 2048
 const knownNames = new Array<string>(NAME_SLOTS).fill('')
@@ -34,7 +43,12 @@ export class Tokenizer {
   /** Remembered, or many scripts with an open comment would each search the rest of the page. */
   private nextCommentEnd = 0
 
-  constructor(html: string, parser: Parser<TreeTypes>) {
+  /** Whether `html` holds a byte of UTF-8 in each character. */
+  private readonly isBytes: boolean
+
+  constructor(source: Source, parser: Parser<TreeTypes>) {
+    const html = typeof source === 'string' ? source : source.toString('latin1')
+    this.isBytes = typeof source !== 'string'
     this.html = /\0/.test(html) ? html.replaceAll('\0', '') : html
     this.parser = parser
   }
@@ -58,10 +72,14 @@ export class Tokenizer {
     this.parser.onEof({ type: TokenType.EOF, location: null })
   }
 
+  private decoded(text: string): string {
+    return this.isBytes && BEYOND_ASCII.test(text) ? Buffer.from(text, 'latin1').toString() : text
+  }
+
   private emitText(source: string, hasEntities: boolean): void {
     if (source === '') return
     const { parser } = this
-    let chars = withLineFeeds(source)
+    let chars = withLineFeeds(this.decoded(source))
     if (hasEntities && chars.includes('&')) chars = decodeHTML(chars)
     let spaces = 0
     while (spaces < chars.length && isSpace(chars.charCodeAt(spaces))) spaces++
@@ -94,7 +112,9 @@ export class Tokenizer {
         this.search(new RegExp(`</${tagName}[\\t\\n\\f\\r />]`, 'gi'), start)?.index ?? this.html.length
     const text = this.html.slice(start, this.position)
     if (tagName !== 'script' && tagName !== 'style') this.emitText(text, state === TokenizerMode.RCDATA)
-    else if (text !== '') this.parser.onCharacter({ type: TokenType.CHARACTER, chars: text, location: null })
+    else if (text !== '' && (!this.isBytes || token.attrs.some(isDataType))) {
+      this.parser.onCharacter({ type: TokenType.CHARACTER, chars: this.decoded(text), location: null })
+    }
   }
 
   private readEndTag(): void {
@@ -160,8 +180,8 @@ export class Tokenizer {
     this.position = end
     const known = knownNames[hash % NAME_SLOTS] as string
     if (known.length === end - start && html.startsWith(known, start)) return known
-    const name = html.slice(start, end).replace(/[A-Z]+/g, (letters) => letters.toLowerCase())
-    if (name.length > 40) return name
+    const name = this.decoded(html.slice(start, end)).replace(/[A-Z]+/g, (letters) => letters.toLowerCase())
+    if (name.length > 40 || /[^ -~]/.test(name)) return name
     // A property key is a shared copy, where a slice would keep the whole page in memory.
     const [shared = name] = Object.keys({ [name]: true })
     knownNames[hash % NAME_SLOTS] = shared
@@ -184,7 +204,7 @@ export class Tokenizer {
       while (end < html.length && html.charCodeAt(end) !== GREATER && !isSpace(html.charCodeAt(end))) end++
       this.position = end
     }
-    const value = html.slice(start, end)
+    const value = this.decoded(html.slice(start, end))
     return value.includes('&') ? decodeHTMLAttribute(value) : value
   }
 
