@@ -195,7 +195,7 @@ async function scale(): Promise<void> {
   for (const nodes of [1, 4]) {
     const web = await startWeb({
       hosts: 200,
-      pagesPerHost: Number(values.pages ?? 1000) / 200,
+      pagesPerHost: Number(values.pages ?? 400) / 200,
       latencyMs: 400,
     })
     const cap = ['--crawl-concurrency', '4']
