@@ -12,6 +12,7 @@ import { Uploads } from '../serve/uploads.ts'
 import { Visitors } from '../serve/visit.ts'
 import type { Meter } from '../usage/meter.ts'
 import { RateLimiter } from '../usage/rate-limiter.ts'
+import { newcomersFirst } from './newcomers-first.ts'
 
 export interface HttpSettings {
   http: { host: string; port: number } | false
@@ -58,15 +59,13 @@ export async function startHttp(
   if (settings.http === false) throw new W2mError('bad-settings', 'there is no HTTP address to listen on')
   const visitors = new Visitors(settings.trustedProxy)
   const uploads = new Uploads(parts.meter)
-  const server = createServer(
-    {
-      maxHeaderSize: MAX_HEADER_BYTES,
-      headersTimeout: HEADERS_TIMEOUT_MS,
-      keepAliveTimeout: KEEP_ALIVE_MS,
-      connectionsCheckingInterval: HEADERS_TIMEOUT_MS / 4,
-    },
-    createDispatcher(parts, settings, faces, visitors, uploads),
-  )
+  const server = createServer({
+    maxHeaderSize: MAX_HEADER_BYTES,
+    headersTimeout: HEADERS_TIMEOUT_MS,
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    connectionsCheckingInterval: HEADERS_TIMEOUT_MS / 4,
+  })
+  server.on('request', newcomersFirst(server, createDispatcher(parts, settings, faces, visitors, uploads)))
   server.maxConnections = MAX_CONNECTIONS
   server.timeout = STALL_TIMEOUT_MS
   server.on('clientError', refuseMalformed)

@@ -1,4 +1,12 @@
+import { getPriority, setPriority } from 'node:os'
 import { type PlainError, toPlainError, W2mError } from '../blocks/errors.ts'
+
+// On Linux a priority is a thread's own, so cached reads on the main thread go before adapting.
+try {
+  if (process.platform === 'linux') setPriority(Math.min(19, getPriority() + 5))
+} catch {
+  // A sandbox may forbid it, and the work is done all the same.
+}
 
 export interface Call {
   module: string
