@@ -33,6 +33,11 @@ export interface Duty {
   leaseMs: number
 }
 
+/** The keys under which a duty and its rows belong somewhere. */
+export function keysOf({ record, ownsRecord }: Duty, rows: Row[]): string[] {
+  return [...(ownsRecord ? [keyOf(record)] : []), ...rows.map(({ id }) => id)]
+}
+
 export interface HoldingsParts {
   store: Store
   network: Network

@@ -99,8 +99,12 @@ export const offerRequest = z.object({
 export type OfferRequest = z.output<typeof offerRequest>
 
 /** The reply to `put` and `offer`. All is on disk, but for `refused` bundles of denied hosts. */
-export const keptReply = z.object({ refused: z.int().min(0) })
-export type KeptReply = z.output<typeof keptReply>
+export const keptReply = z.object({
+  refused: z.int().min(0),
+  /** Other owners of what was put. */
+  closer: contactsSchema.default([]),
+})
+export type KeptReply = z.input<typeof keptReply>
 
 function isPageUrl(value: unknown): boolean {
   try {

@@ -2,9 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { hasCode } from '../blocks/errors.ts'
 import type { BlockId } from '../blocks/ids.ts'
 import type { Row } from '../blocks/snapshot.ts'
+import { COPIES, pointOfKey } from '../network/distance.ts'
 import { parseMessage } from '../network/frames.ts'
 import type { Network } from '../network/network.ts'
-import type { Duty } from './holdings.ts'
+import { type Contact, NEIGHBOURS } from '../network/profile.ts'
+import { type Duty, keysOf } from './holdings.ts'
 import { BATCH_BYTES, keptReply, MAX_BATCH_BUNDLES, MAX_BATCH_IDS } from './messages.ts'
 
 const SEND_TIMEOUT_MS = 120_000
@@ -21,6 +23,8 @@ interface Parcel {
   op: 'put' | 'offer'
   bundle: object
   bytes: number
+  /** Of a `put`, the keys whose owners the reply may name. */
+  keys: string[]
   settle(delivery: Delivery): void
 }
 
@@ -45,7 +49,8 @@ export class Outbox {
         duty,
         rows.map(({ id }) => id),
       )
-    return this.#add(peer, 'put', { ...duty, record: duty.record.signed, rows }, bytes)
+    const bundle = { ...duty, record: duty.record.signed, rows }
+    return this.#add(peer, { op: 'put', bundle, bytes, keys: keysOf(duty, rows) })
   }
 
   /** For rows that the peer may have already. */
@@ -54,9 +59,8 @@ export class Outbox {
     for (let start = 0; start === 0 || start < ids.length; start += MAX_BATCH_IDS) {
       const some = ids.slice(start, start + MAX_BATCH_IDS)
       // Weighed by the rows that the peer may then get, at their usual size.
-      parts.push(
-        this.#add(peer, 'offer', { ...duty, record: duty.record.signed, ids: some }, some.length * 3000),
-      )
+      const bundle = { ...duty, record: duty.record.signed, ids: some }
+      parts.push(this.#add(peer, { op: 'offer', bundle, bytes: some.length * 3000, keys: [] }))
     }
     const deliveries = await Promise.all(parts)
     return deliveries.includes('failed') ? 'failed' : deliveries.includes('refused') ? 'refused' : 'kept'
@@ -73,7 +77,7 @@ export class Outbox {
       await Promise.all(Array.from(this.#queues.values(), ({ drained }) => drained))
   }
 
-  #add(peer: string, op: Parcel['op'], bundle: object, bytes: number): Promise<Delivery> {
+  #add(peer: string, parcel: Omit<Parcel, 'settle'>): Promise<Delivery> {
     return new Promise((settle) => {
       // The queue starts a moment later, so that one turn's parcels go together.
       const queue = this.#queues.get(peer) ?? {
@@ -83,8 +87,8 @@ export class Outbox {
       }
       this.#queues.set(peer, queue)
       if (queue.parcels.length >= MAX_WAITING_PARCELS) return settle('failed')
-      queue.parcels.push({ op, bundle, bytes, settle })
-      queue.bytes += bytes
+      queue.parcels.push({ ...parcel, settle })
+      queue.bytes += parcel.bytes
     })
   }
 
@@ -103,13 +107,23 @@ export class Outbox {
     this.#queues.delete(peer)
   }
 
+  /** In a large network a node does not know every owner. Once it has met one, repair offers it its rows. */
+  #meetOwners(namer: string, named: Contact[], batch: Parcel[]): void {
+    const known = [{ point: this.#network.point }, ...this.#network.owning()]
+    for (const key of batch.flatMap(({ keys }) => keys).slice(0, NEIGHBOURS)) {
+      void this.#network.introductions.follow(namer, named, pointOfKey(key), known, COPIES)
+    }
+  }
+
   async #send(peer: string, batch: Parcel[]): Promise<Delivery> {
     const payload = { bundles: batch.map(({ bundle }) => bundle) }
     const options = { signal: this.#signal, timeoutMs: SEND_TIMEOUT_MS }
     for (let retries = 0; ; retries++) {
       try {
         const reply = await this.#network.request(peer, batch[0]?.op ?? 'put', payload, options)
-        return parseMessage(keptReply, reply).refused > 0 ? 'refused' : 'kept'
+        const { refused, closer } = parseMessage(keptReply, reply)
+        if (closer.length > 0) this.#meetOwners(peer, closer, batch)
+        return refused > 0 ? 'refused' : 'kept'
       } catch (error) {
         if (hasCode(error, 'quota-exceeded', 'store-full', 'store-failed', 'declined', 'bad-message'))
           return 'refused'

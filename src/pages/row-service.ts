@@ -9,7 +9,7 @@ import { type Contact, NEIGHBOURS } from '../network/profile.ts'
 import type { Store } from '../store/store.ts'
 import type { Meter } from '../usage/meter.ts'
 import { admitRecord, checkSnapshotOf } from './found.ts'
-import type { Duty, Holdings } from './holdings.ts'
+import { type Duty, type Holdings, keysOf } from './holdings.ts'
 import type { Memory } from './memory.ts'
 import {
   BATCH_BYTES,
@@ -85,7 +85,7 @@ export class RowService {
     return body ? [{ id, body }] : []
   }
 
-  #ownersOf(ids: BlockId[]): Contact[] {
+  #ownersOf(ids: string[]): Contact[] {
     const named = ids
       .slice(0, NEIGHBOURS)
       .flatMap((id) => this.#parts.network.contactsNear(pointOfKey(id), COPIES))
@@ -94,12 +94,16 @@ export class RowService {
 
   #put(payload: unknown, sender: string): KeptReply {
     const { network, clock } = this.#parts
+    const keys: string[] = []
     const kept = parseMessage(putRequest, payload).bundles.map(({ record, rows, ...terms }) => {
       const duty = { ...terms, record: admitRecord(record, clock) }
       if (this.#isReplay(duty)) network.conduct.lapse(sender, 'sends outdated records as new')
+      keys.push(...keysOf(duty, rows).slice(0, NEIGHBOURS))
       return this.#keep(duty, rows, sender)
     })
-    return { refused: kept.filter((isKept) => !isKept).length }
+    // With few peers, everyone knows every owner.
+    const closer = network.owning().length < NEIGHBOURS ? undefined : this.#ownersOf(keys)
+    return { refused: kept.filter((isKept) => !isKept).length, closer }
   }
 
   /** A `put` is of something new. Only an `offer` may well be behind what is held here. */
