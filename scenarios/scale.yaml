@@ -3,7 +3,6 @@ version: 1
 title: Scale
 seed: 1
 
-caches: false # gateways remember nothing, so a read is a look-up unless the gateway is an owner
 settings: { prefetch: false }
 
 origin: { pages: 500 }
@@ -17,14 +16,14 @@ phases:
     for: 20s
     show: []
 
-  # Long enough for two rounds of the slowest pings.
+  # Long enough for a round of the slowest pings.
   - name: Idle
-    for: 2min
+    for: 1min
     show: [memoryPerNode, peersPerNode, connectionsPerNode, peerTraffic]
 
   - name: Fill the table
     read: { readers: 4, pick: each }
-    show: [originRequests, lookUps, requestsPerLookUp, peerBytes]
+    show: [peersPerNode, threadBusy, originRequests, lookUps, requestsPerLookUp, peerBytes]
     expect:
       success: 100%
       requestsPerLookUp: { atMost: 1.5 }
