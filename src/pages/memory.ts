@@ -5,7 +5,7 @@ import { keyOf } from '../blocks/record.ts'
 import type { Row } from '../blocks/snapshot.ts'
 import type { Page } from './page.ts'
 
-export const CACHE_BYTES = 24_000_000
+export const CACHE_BYTES = 9_000_000
 
 /** Room for the largest page. */
 const WHOLE_BYTES = 48_000_000

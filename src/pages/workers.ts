@@ -56,6 +56,8 @@ export class Workers {
     // A small young heap is collected often, and V8's helper threads would then compete with busy workers:
     // that cost the engine 45% more CPU. The flag can only be set for the whole process.
     setFlagsFromString('--no-parallel-scavenge')
+    // By itself V8 lets a heap grow to four times what is alive, and pages leave little but garbage.
+    setFlagsFromString('--heap-growing-percent=50')
     this.#pool = new Piscina({
       filename: new URL(`./worker-entry${EXTENSION}`, import.meta.url).href,
       execArgv: EXTENSION === '.ts' ? ['--import', sourceLoader()] : [],

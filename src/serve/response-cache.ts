@@ -6,7 +6,7 @@ import { type Answer, cacheFields, type Fields, type Prepared, prepare, sendPrep
 import { chooseEncoding, type Encoding } from './encoding.ts'
 import { signalOf } from './handler.ts'
 
-export const MAX_CACHE_BYTES = 32_000_000
+export const MAX_CACHE_BYTES = 16_000_000
 const MAX_ENTRY_BYTES = 1_000_000
 /** An estimate of the objects and headers around one body. */
 const ENTRY_OVERHEAD_BYTES = 1500
