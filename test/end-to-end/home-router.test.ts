@@ -44,6 +44,11 @@ describe.skipIf(noNetworkNamespaces)(`behind a home router (${NAMESPACE_HINT})`,
       ip route add 192.168.7.0/24 via ${ROUTER}`)
     await home.shell(`ip link set lo up; ip address add ${HOME}/24 dev eth; ip link set eth up
       ip route add default via 192.168.7.1`)
+    // A new link takes up to a second to count as running. Until then Node does not list its address.
+    for (const { node } of [outside, home]) {
+      const listed = () => runCommand(['-p', "'eth' in os.networkInterfaces()"], { launcher: node })
+      while (!(await listed()).stdout.includes('true'));
+    }
     origin = spawnCommand(['-e', ORIGIN, storyOf('outside')], { launcher: outside.node })
     await origin.waitFor(/ready/)
   })
