@@ -56,7 +56,7 @@ function sealAll(pieces: Piece[], level: number): Sealed[] {
   return sealed
 }
 
-function leavesOf(piece: Piece): Piece[] {
+export function leavesOf(piece: Piece): Array<Extract<Piece, { body: unknown }>> {
   return 'children' in piece ? piece.children.flatMap(leavesOf) : [piece]
 }
 

@@ -1,5 +1,5 @@
 import { MAX_BLOCK_WEIGHT, weightOf } from '../blocks/budget.ts'
-import type { Piece } from '../blocks/snapshot.ts'
+import { leavesOf, type Piece } from '../blocks/snapshot.ts'
 import type { Region } from './split.ts'
 
 const utf8 = new TextDecoder()
@@ -32,10 +32,6 @@ export function conserves(region: Region, piece: Piece): boolean {
   }
   const wanted = new Set(urlsIn(region.html))
   return position === whole.length && wanted.size === urls.size && [...urls].every((url) => wanted.has(url))
-}
-
-function leavesOf(piece: Piece): Array<Extract<Piece, { body: unknown }>> {
-  return 'children' in piece ? piece.children.flatMap(leavesOf) : [piece]
 }
 
 function essenceOf(html: string): string {
