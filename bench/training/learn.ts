@@ -3,7 +3,7 @@ import { CONTEXT_FEATURES, FEATURES } from '../../src/engine/scorer/features.ts'
 import { Forest } from '../../src/engine/scorer/forest.ts'
 import { readLexicon, type Weights } from '../../src/engine/scorer/scorer.ts'
 import { addWordFeatures } from '../../src/engine/scorer/word-features.ts'
-import type { Spellings } from '../../src/engine/scorer/words.ts'
+import { type Spellings, WordWeights } from '../../src/engine/scorer/words.ts'
 import { boost, type Example } from './boosting.ts'
 import { LexiconLearner } from './lexicon.ts'
 import type { Sample } from './samples.ts'
@@ -36,8 +36,8 @@ export function learnWeights(samples: Sample[], spellings: Spellings): Weights {
     const isHeld = ({ site }: Sample): boolean => (site >> 8) % LEXICON_FOLDS === fold
     const { names, text } = readLexicon(lexiconsOf((sample) => !isHeld(sample)))
     // Some pages are seen without their words, as a page in another language or with made-up class names is.
-    const sometimes = (weights: Map<number, number>): Map<number, number> =>
-      random() < WORDLESS_SHARE ? new Map() : weights
+    const sometimes = (weights: WordWeights): WordWeights =>
+      random() < WORDLESS_SHARE ? new WordWeights(new Map()) : weights
     for (const { table, layout } of samples.filter(isHeld))
       addWordFeatures(table, layout, { names: sometimes(names), text: sometimes(text) })
   }
@@ -46,7 +46,7 @@ export function learnWeights(samples: Sample[], spellings: Spellings): Weights {
       weights.flatMap((weight, line) => {
         if (random() * MIN_LINE_WEIGHT >= weight) return []
         const row = new Float32Array(FEATURES.length).map(
-          (_, column) => table[column * weights.length + line] as number,
+          (_, column) => table.cells[column * weights.length + line] as number,
         )
         return [{ row, label: labels[line] as number, weight: Math.max(weight, MIN_LINE_WEIGHT) }]
       }),

@@ -1,8 +1,10 @@
 import { getDomain } from 'tldts'
+import { hashOf } from '../../src/engine/characters.ts'
 import { parsePage } from '../../src/engine/parse.ts'
 import { type Layout, layoutOf } from '../../src/engine/scorer/layout.ts'
 import { shapeFeatures } from '../../src/engine/scorer/shape-features.ts'
-import { hashOf, type Spellings } from '../../src/engine/scorer/words.ts'
+import type { Table } from '../../src/engine/scorer/table.ts'
+import type { Spellings } from '../../src/engine/scorer/words.ts'
 import { type Structure, structureOf } from '../../src/engine/structure.ts'
 import { surveyPage } from '../../src/engine/survey.ts'
 import { readCorpus } from '../corpus.ts'
@@ -17,7 +19,7 @@ export interface Sample {
   site: number
   layout: Layout
   structure: Structure
-  table: Float32Array
+  table: Table
   texts: string[]
   labelled: string
   labels: number[]

@@ -1,5 +1,4 @@
 import { Box, type Line, namesOf } from './flow.ts'
-import { shapeOf } from './items.ts'
 import { timeIn } from './times.ts'
 import type { Totals } from './totals.ts'
 
@@ -57,7 +56,7 @@ function countDatedPosts({ children }: Box, lines: Line[], totals: Totals): numb
     child.item === undefined &&
     child.to - child.from > 1 &&
     child.to - child.from < 40 &&
-    shapeOf(child) === shapeOf(last) &&
+    child.shape === last.shape &&
     totals.linkWidth(child) < totals.width(child) / 2 &&
     lines.slice(child.from, child.to).some(({ text }) => timeIn(text) !== undefined)
   const count = children.filter(isPost).length

@@ -1,3 +1,4 @@
+import { codeAt, hashOf, mix } from './characters.ts'
 import type { Element } from './tree.ts'
 
 /** A cleaned page: boxes within boxes, whose leaves are lines. */
@@ -31,6 +32,8 @@ export class Box {
   /** The range of its lines. */
   from = 0
   to = 0
+  /** Equal for siblings that are made from one template. Set once the page is clean. */
+  shape = 0
   /** A rule is written between posts, which would otherwise run together. */
   isPost = false
   /** Set on each entry of a title list. */
@@ -97,14 +100,16 @@ export interface Item {
 
 /** A text's length, with Chinese, Japanese and Korean characters counting as the Latin letters that they are worth. */
 export function widthOf(text: string): number {
-  if (!/[\u2e80-\ud7af]/.test(text)) return text.length
-  let width = text.length
-  for (let index = 0; index < text.length; index++) if (text.charCodeAt(index) >= 0x2e80) width += 1.5
+  const { length } = text
+  if (!/[\u2e80-\ud7af]/.test(text)) return length
+  let width = length
+  for (let index = 0; index < length; index++) if (codeAt(text, index) >= 0x2e80) width += 1.5
   // A whole number, or V8 would lay out every line again at the first Chinese page.
   return Math.round(width)
 }
 
-export const isHeading = ({ tag }: { tag: string }): boolean => tag.length === 2 && tag >= 'h1' && tag <= 'h6'
+export const isHeading = ({ tag }: { tag: string }): boolean =>
+  tag === 'h1' || tag === 'h2' || tag === 'h3' || tag === 'h4' || tag === 'h5' || tag === 'h6'
 
 /** A box's tag, role, ID and classes, with a space between each. */
 export function namesOf({ source }: Box): string {
@@ -127,19 +132,40 @@ export function linesIn(box: Box, found: Line[] = []): Line[] {
 /** Numbers the boxes and lines of a finished tree. */
 export function flowOf(root: Box): Flow {
   const flow: Flow = { root, lines: [], boxes: [] }
-  const visit = (box: Box): void => {
-    box.index = flow.boxes.push(box) - 1
-    box.from = flow.lines.length
-    for (const child of box.children) {
-      child.parent = box
-      if (child instanceof Box) visit(child)
-      else {
-        child.index = flow.lines.push(child) - 1
-        child.width = widthOf(child.text)
-      }
-    }
-    box.to = flow.lines.length
-  }
-  visit(root)
+  addToFlow(root, flow)
   return flow
+}
+
+function addToFlow(box: Box, flow: Flow): void {
+  const { children } = box
+  box.index = flow.boxes.push(box) - 1
+  box.from = flow.lines.length
+  box.shape = shapeOf(box.source)
+  for (let index = 0; index < children.length; index++) {
+    const child = children[index] as Box | Line
+    child.parent = box
+    if (child instanceof Box) addToFlow(child, flow)
+    else {
+      child.index = flow.lines.push(child) - 1
+      child.width = widthOf(child.text)
+    }
+  }
+  box.to = flow.lines.length
+}
+
+/** A hash of the tag and the first class, up to a digit. Rows and list items are alike whatever their class. */
+function shapeOf(element: Element): number {
+  const { tag } = element
+  const names = tag === 'li' || tag === 'tr' ? '' : (element.attribute('class') ?? '')
+  let hash = hashOf(tag)
+  let isInName = false
+  for (let index = 0, { length } = names; index < length; index++) {
+    const code = codeAt(names, index)
+    const isGap = code <= 0x20 || (code >= 0x30 && code <= 0x39)
+    if (isGap && isInName) break
+    if (isGap) continue
+    hash = mix(isInName ? hash : mix(hash, 0x20), code)
+    isInName = true
+  }
+  return hash
 }

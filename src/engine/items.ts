@@ -21,12 +21,6 @@ export function showsPrice(text: string): boolean {
   )
 }
 
-/** What siblings made from one template have in common. */
-export function shapeOf({ source }: Box): string {
-  const names = source.tag === 'li' || source.tag === 'tr' ? undefined : source.attribute('class')
-  return names ? `${source.tag} ${/[^\s\d]+/.exec(names)?.[0]}` : source.tag
-}
-
 /** Finds runs of like siblings that each lead to a page of their own, and marks their boxes as items. */
 export function findItemLists({ boxes, lines }: Flow): ItemList[] {
   const lists: ItemList[] = []
@@ -44,9 +38,7 @@ export function findItemLists({ boxes, lines }: Flow): ItemList[] {
     // A grid may put its cards in rows of two.
     if (
       items.length === 0 &&
-      children.every(
-        (row) => row.children.length <= 2 && row.tag === '' && shapeOf(row) === shapeOf(children[0] as Box),
-      )
+      children.every((row) => row.children.length <= 2 && row.tag === '' && row.shape === children[0]?.shape)
     ) {
       items = itemsAmong(
         children.flatMap((row) => row.children.filter((child) => child instanceof Box)),
@@ -64,9 +56,9 @@ export function findItemLists({ boxes, lines }: Flow): ItemList[] {
 
 function itemsAmong(siblings: Box[], lines: Line[]): Item[] {
   if (siblings.length < MIN_ITEMS) return []
-  const groups = new Map<string, Box[]>()
+  const groups = new Map<number, Box[]>()
   for (const box of siblings) {
-    const shape = shapeOf(box)
+    const { shape } = box
     if (groups.get(shape)?.push(box) === undefined) groups.set(shape, [box])
   }
   return [...groups.values()].flatMap((group) => {

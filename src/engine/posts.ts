@@ -1,5 +1,4 @@
 import { Box, type Flow, type Range } from './flow.ts'
-import { shapeOf } from './items.ts'
 import { timeIn } from './times.ts'
 
 /** A post of a thread, or a comment. */
@@ -22,7 +21,7 @@ export function findPosts({ lines, boxes }: Flow): Post[] {
   const isTaken = new Uint8Array(lines.length)
   for (const { children, from, to } of boxes) {
     if (children.length < 2 || to - from < 4 || isTaken[from]) continue
-    const runs = new Map<string, Post[]>()
+    const runs = new Map<number, Post[]>()
     for (const child of children) {
       if (
         !(child instanceof Box) ||
@@ -51,7 +50,7 @@ export function findPosts({ lines, boxes }: Flow): Post[] {
         to: child.to,
         byline: who === undefined || who.index > when.index + 2 ? [when.index] : [who.index, when.index],
       }
-      if (runs.get(shapeOf(child))?.push(post) === undefined) runs.set(shapeOf(child), [post])
+      if (runs.get(child.shape)?.push(post) === undefined) runs.set(child.shape, [post])
     }
     for (const run of runs.values()) {
       for (const post of run.length >= 2 ? run : []) {

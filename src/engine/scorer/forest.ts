@@ -1,4 +1,5 @@
-import { columnOf, FEATURES } from './features.ts'
+import { columnOf } from './features.ts'
+import type { Table } from './table.ts'
 
 /**
  * Boosted decision trees, read from text with one tree a line. A tree is in prefix order: `width<40` is
@@ -34,24 +35,24 @@ export class Forest {
   }
 
   /** The chance of each line of a page's table. */
-  predict(table: Float32Array): Float32Array {
-    const { roots, features, values, others } = this
-    const count = table.length / FEATURES.length
-    const chances = new Float32Array(count)
-    for (let line = 0; line < chances.length; line++) {
-      let odds = 0
-      for (let tree = 0; tree < roots.length; tree++) {
-        let node = roots[tree] as number
-        for (let feature = features[node] as number; feature >= 0; feature = features[node] as number) {
-          node =
-            (table[feature * count + line] as number) < (values[node] as number)
-              ? node + 1
-              : (others[node] as number)
-        }
-        odds += values[node] as number
-      }
-      chances[line] = 1 / (1 + Math.exp(-odds))
-    }
+  predict(table: Table): Float32Array {
+    const odds = new Float64Array(table.count)
+    for (let tree = 0; tree < this.roots.length; tree++) this.addTree(this.roots[tree] as number, table, odds)
+    const chances = new Float32Array(table.count)
+    for (let line = 0; line < odds.length; line++) chances[line] = 1 / (1 + Math.exp(-(odds[line] as number)))
     return chances
+  }
+
+  /** Neighbouring lines mostly take the same branches, so a tree at a time is what the processor foresees best. */
+  private addTree(root: number, { cells, count }: Table, odds: Float64Array): void {
+    const { features, values, others } = this
+    for (let line = 0; line < count; line++) {
+      let node = root
+      for (let feature = features[node] as number; feature >= 0; feature = features[node] as number) {
+        const isYes = (cells[(Math.imul(feature, count) + line) | 0] as number) < (values[node] as number)
+        node = isYes ? node + 1 : (others[node] as number)
+      }
+      odds[line] = (odds[line] as number) + (values[node] as number)
+    }
   }
 }

@@ -1,7 +1,8 @@
 import { Box, type Flow, isHeading, type Line } from '../flow.ts'
-import { shapeOf } from '../items.ts'
-import type { Element } from '../tree.ts'
-import { addWords, hashOf, type Spellings } from './words.ts'
+import { Sums } from '../sums.ts'
+import type { Attribute, Element } from '../tree.ts'
+import { type Scope, scopesOf } from './scopes.ts'
+import { addWords, type Spellings } from './words.ts'
 
 interface Run {
   length: number
@@ -44,6 +45,13 @@ export interface Layout {
   groups: Group[]
   leaves: Leaf[]
   pathCount: number
+  /** By line: its path, and its group's index. */
+  paths: Int32Array
+  parents: Int32Array
+  widths: Sums
+  /** 1 for each line. */
+  lineCounts: Sums
+  scopes: Scope[]
 }
 
 export const Mark = {
@@ -89,106 +97,89 @@ const MAX_NAME_WORDS = 8
 const MAX_TEXT_WORDS = 14
 
 export function layoutOf({ root }: Flow, spellings?: Spellings): Layout {
-  const top: Group = {
-    parent: undefined,
-    index: 0,
-    from: 0,
-    to: root.to,
-    depth: 0,
-    names: [],
-    likeSiblings: 1,
-    run: { length: 1, place: 0 },
-    path: 0,
-    marks: 0,
-  }
-  const layout: Layout = { groups: [top], leaves: [], pathCount: 1 }
-  const paths = new Map<number, number>()
-  const headings: Array<{ index: number; until: number }> = []
+  const { groups, leaves, pathIds } = new LayoutReader(root, spellings)
+  const paths = new Int32Array(leaves.length)
+  const parents = new Int32Array(leaves.length)
+  leaves.forEach(({ path, parent }, line) => {
+    paths[line] = path
+    parents[line] = parent.index
+  })
+  const widths = new Sums(leaves.length, (line) => (leaves[line] as Leaf).width)
+  const lineCounts = new Sums(leaves.length, () => 1)
+  const scopes = scopesOf(groups, leaves, widths)
+  return { groups, leaves, pathCount: pathIds.size + 1, paths, parents, widths, lineCounts, scopes }
+}
 
-  const addNames = ({ tag, attributes }: Element, names: number[]): number => {
-    let marks = tag === 'div' ? 0 : (MARKS.get(tag) ?? 0)
-    if (tag !== 'div') addWords(tag, 2, names, spellings)
-    for (const { name, value } of attributes) {
-      if (name === 'role' || name === 'itemprop') marks |= MARKS.get(value) ?? 0
-      else if (name === 'hidden' || (name === 'aria-hidden' && value === 'true')) marks |= Mark.hidden
-      if (
-        name === 'class' ||
-        name === 'id' ||
-        name === 'role' ||
-        name === 'itemprop' ||
-        name === 'data-testid' ||
-        name === 'aria-label'
-      ) {
-        addWords(value, MAX_NAME_WORDS, names, spellings)
-      }
+class LayoutReader {
+  readonly groups: Group[]
+  readonly leaves: Leaf[] = []
+  /** By a hash of the shapes on the way. */
+  readonly pathIds = new Map<number, number>()
+  private readonly spellings: Spellings | undefined
+  /** Those whose containers have not ended. */
+  private readonly headings: Array<{ index: number; until: number }> = []
+
+  constructor(root: Box, spellings: Spellings | undefined) {
+    const run = { length: 1, place: 0 }
+    const top = {
+      run,
+      parent: undefined,
+      index: 0,
+      from: 0,
+      to: root.to,
+      depth: 0,
+      names: [],
+      likeSiblings: 1,
+      path: 0,
+      marks: 0,
     }
-    return marks
+    this.groups = [top]
+    this.spellings = spellings
+    this.visit(root, top, 1, 0, 0)
   }
 
-  const visit = (
-    start: Box | Line,
-    parent: Group,
-    likeSiblings: number,
-    place: number,
-    shape: string,
-  ): void => {
+  private visit(start: Box | Line, parent: Group, likeSiblings: number, place: number, shape: number): void {
     const names: number[] = []
     let { marks } = parent
     let node = start
     for (; node instanceof Box; node = node.children[0] as Box | Line) {
       if (node.from === node.to) return
-      marks |=
-        addNames(node.source, names) | (node.item ? Mark.item : 0) | (node.tag === 'table' ? Mark.table : 0)
+      marks |= this.addNames(node.source, names)
+      if (node.item !== undefined) marks |= Mark.item
+      if (node.tag === 'table') marks |= Mark.table
       if (node.children.length > 1) break
     }
     const depth = parent.depth + 1
-    const key = (Math.imul(parent.path, 1_000_003) + hashOf(shape)) & 0x3fffffff
-    const path = paths.get(key) ?? layout.pathCount++
-    paths.set(key, path)
+    const path = this.pathOf(parent, shape)
     if (node instanceof Box) {
       const run = likeSiblings > parent.run.length ? { length: likeSiblings, place } : parent.run
+      const { from, to } = node
       const group = {
         run,
         parent,
-        index: layout.groups.length,
-        from: node.from,
-        to: node.to,
+        index: this.groups.length,
+        from,
+        to,
         depth,
         names,
         likeSiblings,
         path,
         marks,
       }
-      layout.groups.push(group)
-      const shapes = node.children.map((child) => (child instanceof Box ? shapeOf(child) : ''))
-      const counts = new Map<string, number>()
-      const places = shapes.map((shape) => {
-        const place = counts.get(shape) ?? 0
-        counts.set(shape, place + 1)
-        return place
-      })
-      for (const [index, shape] of shapes.entries())
-        visit(
-          node.children[index] as Box | Line,
-          group,
-          counts.get(shape) as number,
-          places[index] as number,
-          shape,
-        )
+      this.groups.push(group)
+      this.visitChildren(node, group)
       return
     }
-    const { lead, text, index } = node
+    const { lead, text, index, width } = node
     if (lead !== undefined && lead !== node.parent.source && lead.chars * 2 > text.length)
-      addNames(lead, names)
+      this.addNames(lead, names)
     const words: number[] = []
-    addWords(text, MAX_TEXT_WORDS, words, spellings)
+    addWords(text, MAX_TEXT_WORDS, words, this.spellings)
     const level = isHeading(node) ? Number(node.tag[1]) : 0
-    while ((headings.at(-1)?.until ?? Infinity) <= index) headings.pop()
-    if (level > 0)
-      headings.push({ index, until: parent.to - index > 2 ? parent.to : (parent.parent ?? parent).to })
-    const heading = headings.at(-1)?.index ?? -1
-    layout.leaves.push({
-      run: parent.run,
+    const heading = this.headingOf(index, level, parent)
+    const { run } = parent
+    this.leaves.push({
+      run,
       parent,
       index,
       depth,
@@ -196,12 +187,62 @@ export function layoutOf({ root }: Flow, spellings?: Spellings): Layout {
       likeSiblings,
       path,
       marks,
-      width: node.width,
+      width,
       words,
       level,
       heading,
     })
   }
-  visit(root, top, 1, 0, '')
-  return layout
+
+  private visitChildren({ children }: Box, group: Group): void {
+    const runs = new Map<number, Run>()
+    for (let index = 0; index < children.length; index++) {
+      const shape = shapeOf(children[index] as Box | Line)
+      const run = runs.get(shape)
+      if (run === undefined) runs.set(shape, { length: 1, place: 0 })
+      else run.length++
+    }
+    for (let index = 0; index < children.length; index++) {
+      const child = children[index] as Box | Line
+      const run = runs.get(shapeOf(child)) as Run
+      this.visit(child, group, run.length, run.place++, shapeOf(child))
+    }
+  }
+
+  private pathOf(parent: Group, shape: number): number {
+    const key = (Math.imul(parent.path, 1_000_003) + shape) & 0x3fffffff
+    const known = this.pathIds.get(key)
+    return known ?? this.pathIds.set(key, this.pathIds.size + 1).size
+  }
+
+  private headingOf(index: number, level: number, parent: Group): number {
+    const { headings } = this
+    while (headings.length > 0 && (headings[headings.length - 1]?.until as number) <= index) headings.pop()
+    if (level > 0)
+      headings.push({ index, until: parent.to - index > 2 ? parent.to : (parent.parent ?? parent).to })
+    return headings.length > 0 ? (headings[headings.length - 1]?.index as number) : -1
+  }
+
+  /** Gives the landmarks that the element is. */
+  private addNames({ tag, attributes }: Element, names: number[]): number {
+    let marks = tag === 'div' ? 0 : (MARKS.get(tag) ?? 0)
+    if (tag !== 'div') addWords(tag, 2, names, this.spellings)
+    for (let index = 0; index < attributes.length; index++) {
+      const { name, value } = attributes[index] as Attribute
+      if (name === 'role' || name === 'itemprop') marks |= MARKS.get(value) ?? 0
+      else if (name === 'hidden' || (name === 'aria-hidden' && value === 'true')) marks |= Mark.hidden
+      if (isNaming(name)) addWords(value, MAX_NAME_WORDS, names, this.spellings)
+    }
+    return marks
+  }
 }
+
+const shapeOf = (node: Box | Line): number => (node instanceof Box ? node.shape : 0)
+
+const isNaming = (attribute: string): boolean =>
+  attribute === 'class' ||
+  attribute === 'id' ||
+  attribute === 'role' ||
+  attribute === 'itemprop' ||
+  attribute === 'data-testid' ||
+  attribute === 'aria-label'

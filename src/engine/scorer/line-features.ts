@@ -1,16 +1,17 @@
+import { codeAt } from '../characters.ts'
 import type { Line } from '../flow.ts'
 import type { Survey } from '../survey.ts'
 import { timeIn } from '../times.ts'
-import { setColumns, share, valuesOf } from './features.ts'
 import { type Layout, type Leaf, Mark } from './layout.ts'
-import { addWords } from './words.ts'
+import { share, type Table } from './table.ts'
+import { addWords, WordWeights } from './words.ts'
 
 const SAMPLE_CHARS = 240
 const MAX_TOPIC_WORDS = 60
 
 /** What each line is in itself: its markup, its punctuation, and what it shares with the title. */
 export function addLineFeatures(
-  table: Float32Array,
+  table: Table,
   { flow: { lines }, meta, headline, url }: Survey,
   { leaves }: Layout,
 ): void {
@@ -19,47 +20,43 @@ export function addLineFeatures(
   const description = meta.get('description') ?? meta.get('og:description') ?? ''
   const topicWords: number[] = []
   addWords(`${headline.title} ${description}`, MAX_TOPIC_WORDS, topicWords)
-  const topic = new Set(topicWords)
+  const topic = new WordWeights(new Map(topicWords.map((word) => [word, 1])))
   const origin = url.slice(0, url.indexOf('/', 8))
-  const signs = countSigns(lines)
-  const copies = new Map<string, number>()
-  setColumns(table, {
-    links: (index) => lineAt(index).links.length,
-    pictures: (index) => lineAt(index).pictures.length,
-    controls: (index) => lineAt(index).controls,
-    boldShare: (index) => share(lineAt(index).boldChars, lineAt(index).text.length),
-    italicShare: (index) => share(lineAt(index).asideChars, lineAt(index).text.length),
-    level: (index) => leafAt(index).level,
-    isCode: (index) => Number(lineAt(index).tag === 'pre'),
-    breaks: (index) => lineAt(index).breaks,
-    stops: valuesOf(signs.stops),
-    commas: valuesOf(signs.commas),
-    digitShare: valuesOf(signs.digits),
-    capitalShare: valuesOf(signs.capitals),
-    endsInStop: (index) => endingOf(lineAt(index).text),
-    hasTime: (index) => Number(timeIn(lineAt(index).text) !== undefined),
-    // This counts the copies, for the next.
-    isRepeat: (index) => {
-      const before = copies.get(lineAt(index).text) ?? 0
-      copies.set(lineAt(index).text, before + 1)
-      return Number(before > 0)
-    },
-    copies: (index) => copies.get(lineAt(index).text) as number,
-    titleShare: (index) => shareAmong(leafAt(index).words, topic),
-    inDescription: (index) =>
-      Number(lineAt(index).text.length > 30 && description.includes(lineAt(index).text.slice(0, 30))),
-    linkKind: (index) => {
-      const { links } = lineAt(index)
-      const target = links.length > 0 ? links[0]?.url : undefined
-      return target === undefined ? 0 : !target.startsWith(origin) ? 1 : target.startsWith(url) ? 3 : 2
-    },
-    depth: (index) => leafAt(index).depth,
-    likeSiblings: (index) => leafAt(index).likeSiblings,
-    'run.length': (index) => leafAt(index).run.length,
-    'run.place': (index) => leafAt(index).run.place,
+  const signs = lines.map(signsOf)
+  const signsAt = (index: number): Signs => signs[index] as Signs
+  const { firsts, counts } = copiesOf(lines)
+  table.set('links', (index) => lineAt(index).links.length)
+  table.set('pictures', (index) => lineAt(index).pictures.length)
+  table.set('controls', (index) => lineAt(index).controls)
+  table.set('boldShare', (index) => share(lineAt(index).boldChars, signsAt(index).chars))
+  table.set('italicShare', (index) => share(lineAt(index).asideChars, signsAt(index).chars))
+  table.set('level', (index) => leafAt(index).level)
+  table.set('isCode', (index) => Number(lineAt(index).tag === 'pre'))
+  table.set('breaks', (index) => lineAt(index).breaks)
+  table.set('stops', (index) => signsAt(index).stops)
+  table.set('commas', (index) => signsAt(index).commas)
+  table.set('digitShare', (index) => share(signsAt(index).digits, signsAt(index).sampled))
+  table.set('capitalShare', (index) => share(signsAt(index).capitals, signsAt(index).sampled))
+  table.set('endsInStop', (index) => signsAt(index).ending)
+  table.set('hasTime', (index) =>
+    Number(signsAt(index).digits > 0 && timeIn(lineAt(index).text) !== undefined),
+  )
+  table.set('isRepeat', (index) => Number(firsts[index] !== index))
+  table.pick('copies', firsts, counts)
+  table.set('titleShare', (index) => shareAmong(leafAt(index).words, topic))
+  table.set('inDescription', (index) =>
+    Number(signsAt(index).chars > 30 && description.includes(lineAt(index).text.slice(0, 30))),
+  )
+  table.set('linkKind', (index) => {
+    const { links } = lineAt(index)
+    const target = links.length > 0 ? links[0]?.url : undefined
+    return target === undefined ? 0 : !target.startsWith(origin) ? 1 : target.startsWith(url) ? 3 : 2
   })
-  const isIn = (mark: number) => (index: number) => Number((leafAt(index).marks & mark) > 0)
-  setColumns(table, Object.fromEntries(MARK_FEATURES.map(({ name, mark }) => [name, isIn(mark)])))
+  table.set('depth', (index) => leafAt(index).depth)
+  table.set('likeSiblings', (index) => leafAt(index).likeSiblings)
+  table.set('run.length', (index) => leafAt(index).run.length)
+  table.set('run.place', (index) => leafAt(index).run.place)
+  for (const { name, mark } of MARK_FEATURES) table.set(name, (index) => (leafAt(index).marks & mark ? 1 : 0))
 }
 
 const MARK_FEATURES = Object.entries(Mark).map(([name, mark]) => ({
@@ -67,10 +64,23 @@ const MARK_FEATURES = Object.entries(Mark).map(([name, mark]) => ({
   mark,
 }))
 
-function shareAmong(words: number[], others: Set<number>): number {
-  let count = 0
-  for (const word of words) if (others.has(word)) count++
-  return share(count, words.length)
+/** For each line, the first with the same text; and for each first, how many have it. */
+function copiesOf(lines: Line[]): { firsts: Int32Array; counts: Float64Array } {
+  const seen = new Map<string, number>()
+  const firsts = new Int32Array(lines.length)
+  const counts = new Float64Array(lines.length)
+  for (let index = 0; index < lines.length; index++) {
+    const { text } = lines[index] as Line
+    const first = seen.get(text) ?? index
+    if (first === index) seen.set(text, index)
+    firsts[index] = first
+    counts[first] = (counts[first] as number) + 1
+  }
+  return { firsts, counts }
+}
+
+function shareAmong(words: number[], others: WordWeights): number {
+  return share(others.sum(words), words.length)
 }
 
 const isStop = (code: number): boolean =>
@@ -82,37 +92,31 @@ const isStop = (code: number): boolean =>
   code === 0xff1f ||
   code === 0x964
 
-function countSigns(lines: Line[]): Record<'stops' | 'commas' | 'digits' | 'capitals', Float64Array> {
-  const column = (): Float64Array => new Float64Array(lines.length)
-  const signs = { stops: column(), commas: column(), digits: column(), capitals: column() }
-  for (const line of lines) addSigns(line, signs)
-  return signs
-}
+/** Counted in the first `sampled` of a line's `chars`. */
+type Signs = Record<'chars' | 'sampled' | 'stops' | 'commas' | 'digits' | 'capitals' | 'ending', number>
 
-function addSigns({ text, index }: Line, signs: ReturnType<typeof countSigns>): void {
-  const length = Math.min(text.length, SAMPLE_CHARS)
+function signsOf({ text }: Line): Signs {
+  const chars = text.length
+  const sampled = Math.min(chars, SAMPLE_CHARS)
   let stops = 0
   let commas = 0
   let digits = 0
   let capitals = 0
-  for (let at = 0; at < length; at++) {
-    const code = text.charCodeAt(at)
-    if (code >= 0x61 && code <= 0x7a) continue
+  for (let at = 0; at < sampled; at++) {
+    const code = codeAt(text, at)
+    if ((code >= 0x61 && code <= 0x7a) || code === 0x20) continue
     if (code >= 0x41 && code <= 0x5a) capitals++
     else if (code >= 0x30 && code <= 0x39) digits++
     else if (code === 0x2c || code === 0xff0c || code === 0x3001 || code === 0x60c) commas++
     else if (isStop(code)) stops++
   }
-  signs.stops[index] = stops
-  signs.commas[index] = commas
-  signs.digits[index] = share(digits, length)
-  signs.capitals[index] = share(capitals, length)
+  const ending = chars === 0 ? 0 : endingOf(text, codeAt(text, chars - 1))
+  return { chars, sampled, stops, commas, digits, capitals, ending }
 }
 
 /** -1 if the text is cut short, 1 after a colon, 2 after a full stop or a closing quote, else 0. */
-function endingOf(text: string): number {
-  const last = text === '' ? 0 : text.charCodeAt(text.length - 1)
-  if (last === 0x2026 || last === 0x5d || text.endsWith('...')) return -1
+function endingOf(text: string, last: number): number {
+  if (last === 0x2026 || last === 0x5d || (last === 0x2e && text.endsWith('...'))) return -1
   if (isStop(last) || last === 0x201d || last === 0x22) return 2
   return last === 0x3a || last === 0xff1a ? 1 : 0
 }

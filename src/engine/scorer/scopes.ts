@@ -1,72 +1,58 @@
-import { Sums } from '../sums.ts'
-import { byLine, share } from './features.ts'
-import type { Group, Layout, Leaf } from './layout.ts'
+import type { Sums } from '../sums.ts'
+import type { Group, Leaf } from './layout.ts'
+import { emptySpans, type Spans } from './table.ts'
 
 const WIDE_CHARS = 800
 const VAST_SHARE = 0.3
 
-/** One of the containers that each line is seen in. Its methods give a feature, by a line's index. */
-export class Scope {
-  private readonly groups: Group[]
-
-  /** Takes the container of each line. */
-  constructor(groups: Group[]) {
-    this.groups = groups
-  }
-
-  at(line: number): Group {
-    return this.groups[line] as Group
-  }
-
-  /** The container's sum of `part`, over its sum of `whole` or over a number. */
-  ratio(part: Sums, whole: Sums | number): (line: number) => number {
-    return (line) => {
-      const { from, to } = this.at(line)
-      return share(part.of(from, to), typeof whole === 'number' ? whole : whole.of(from, to))
-    }
-  }
-
-  mean(sums: Sums): (line: number) => number {
-    return (line) => {
-      const { from, to } = this.at(line)
-      return share(sums.of(from, to), to - from)
-    }
-  }
+/** One of the containers that each line is seen in. */
+export interface Scope extends Spans {
+  likeSiblings: Int32Array
 }
 
-/** In the order of `SCOPES`. */
-export function scopesOf({ groups, leaves }: Layout): Scope[] {
-  const widths = new Sums(leaves.length, (index) => (leaves[index] as Leaf).width)
-  const firstOfWidth = (width: number): ((group: Group) => Group) => {
-    const found: Group[] = []
-    for (const group of groups) {
-      found.push(
-        group.parent === undefined || widths.of(group.from, group.to) >= width
-          ? group
-          : (found[group.parent.index] as Group),
-      )
-    }
-    return ({ index }) => found[index] as Group
-  }
-  const ways = [
-    (group: Group) => group,
-    (group: Group) => group.parent ?? group,
-    firstOfWidth(WIDE_CHARS),
-    firstOfWidth(widths.total * VAST_SHARE),
-  ]
-  return ways.map((way) => new Scope(leaves.map(({ parent }) => way(parent))))
+/** A line's own container, the next one out, and the first with a fair and with a large part of the page. */
+export function scopesOf(groups: Group[], leaves: Leaf[], widths: Sums): Scope[] {
+  const outer = groups.map((group) => group.parent ?? group)
+  const wide = firstOfWidth(groups, widths, WIDE_CHARS)
+  const vast = firstOfWidth(groups, widths, widths.total * VAST_SHARE)
+  return [groups, outer, wide, vast].map((containers) => scopeOf(leaves, containers))
 }
 
-/** For each line, the total of all that are reached through like elements, as a story's paragraphs or a thread's posts are. */
-export function sumByPath({ leaves, pathCount }: Layout, amount: (index: number) => number): Float64Array {
-  const sums = new Float64Array(pathCount)
-  for (const { path, index } of leaves) sums[path] = (sums[path] as number) + amount(index)
-  return byLine(leaves.length, (index) => sums[(leaves[index] as Leaf).path] as number)
+function firstOfWidth(groups: Group[], widths: Sums, width: number): Group[] {
+  const found: Group[] = []
+  for (const group of groups) {
+    const { parent, from, to } = group
+    found.push(parent === undefined || widths.of(from, to) >= width ? group : (found[parent.index] as Group))
+  }
+  return found
+}
+
+/** `containers` has one for each group. */
+export function scopeOf(leaves: Leaf[], containers: Group[]): Scope {
+  const { from, to } = emptySpans(leaves.length)
+  const likeSiblings = new Int32Array(leaves.length)
+  for (let line = 0; line < leaves.length; line++) {
+    const container = containers[(leaves[line] as Leaf).parent.index] as Group
+    from[line] = container.from
+    to[line] = container.to
+    likeSiblings[line] = container.likeSiblings
+  }
+  return { from, to, likeSiblings }
+}
+
+/** The total of the lines of each kind. `kinds` has each line's, such as its path. */
+export function sumByKind(kinds: Int32Array, kindCount: number, { before }: Sums): Float64Array {
+  const sums = new Float64Array(kindCount)
+  for (let line = 0; line < kinds.length; line++) {
+    const kind = kinds[line] as number
+    sums[kind] = (sums[kind] as number) + ((before[line + 1] as number) - (before[line] as number))
+  }
+  return sums
 }
 
 /** The group in which `worth` adds up to the most. */
-export function bestGroup({ groups }: Layout, worth: Sums): Group {
-  return groups.reduce((best, group) =>
-    worth.of(group.from, group.to) >= worth.of(best.from, best.to) ? group : best,
-  )
+export function bestGroup(groups: Group[], worth: Sums): Group {
+  let best = groups[0] as Group
+  for (const group of groups) if (worth.of(group.from, group.to) >= worth.of(best.from, best.to)) best = group
+  return best
 }

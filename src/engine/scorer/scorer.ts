@@ -1,9 +1,11 @@
+import { hashOf } from '../characters.ts'
 import { addContextFeatures } from './context-features.ts'
 import { Forest } from './forest.ts'
 import type { Layout } from './layout.ts'
+import type { Table } from './table.ts'
 import { TRANSLATIONS } from './translations.ts'
 import { addWordFeatures, type Lexicon } from './word-features.ts'
-import { hashOf } from './words.ts'
+import { WordWeights } from './words.ts'
 
 /** What training writes. The lexicons are lists of `word:weight`; for the forests see `Forest`. */
 export interface Weights {
@@ -22,12 +24,12 @@ function readWeights(list: string): Map<number, number> {
 }
 
 export function readLexicon({ names, text }: Pick<Weights, 'names' | 'text'>): Lexicon {
-  const lexicon = { names: readWeights(names), text: readWeights(text) }
+  const words = readWeights(text)
   for (const [english, others] of Object.entries(TRANSLATIONS)) {
-    const weight = lexicon.text.get(hashOf(english))
-    if (weight !== undefined) for (const word of others.split(' ')) lexicon.text.set(hashOf(word), weight)
+    const weight = words.get(hashOf(english))
+    if (weight !== undefined) for (const word of others.split(' ')) words.set(hashOf(word), weight)
   }
-  return lexicon
+  return { names: new WordWeights(readWeights(names)), text: new WordWeights(words) }
 }
 
 /** Judges each line alone, then again knowing how its neighbours were judged. */
@@ -43,7 +45,7 @@ export class Scorer {
   }
 
   /** The chance that each line is main content. `table` comes from `shapeFeatures`. */
-  score(table: Float32Array, layout: Layout): Float32Array {
+  score(table: Table, layout: Layout): Float32Array {
     addWordFeatures(table, layout, this.lexicon)
     addContextFeatures(table, layout, this.first.predict(table))
     return this.second.predict(table)

@@ -1,11 +1,13 @@
 import { Sums } from '../sums.ts'
-import { byLine, setColumns, share, shifted, valuesOf } from './features.ts'
 import type { Group, Layout, Leaf } from './layout.ts'
+import type { Scope } from './scopes.ts'
+import { share, type Table } from './table.ts'
+import type { WordWeights } from './words.ts'
 
 /** How much each word, by its hash, speaks for main content: in the names of elements, and in text. */
 export interface Lexicon {
-  names: Map<number, number>
-  text: Map<number, number>
+  names: WordWeights
+  text: WordWeights
 }
 
 /** The names of a group with nearly all the lines, such as `body`, tell no line from another. */
@@ -15,17 +17,10 @@ export const isWholePage = ({ from, to }: Group, { leaves }: Layout): boolean =>
 /** A long list of words says no more than a short one. */
 export const scaleOf = (words: number[]): number => 1 / Math.sqrt(words.length || 1)
 
-function weigh(words: number[], weights: Map<number, number>): number {
-  let sum = 0
-  for (const word of words) sum += weights.get(word) ?? 0
-  return sum * scaleOf(words)
-}
+const weigh = (words: number[], weights: WordWeights): number => weights.sum(words) * scaleOf(words)
 
 /** For each group, the weights of its own names and those of the groups around it: their sum, worst and best. */
-function weighGroups(
-  layout: Layout,
-  weights: Map<number, number>,
-): Record<'sum' | 'worst' | 'best', Float64Array> {
+function weighGroups(layout: Layout, weights: WordWeights): Record<'sum' | 'worst' | 'best', Float64Array> {
   const column = (): Float64Array => new Float64Array(layout.groups.length)
   const { sum, worst, best } = { sum: column(), worst: column(), best: column() }
   for (const group of layout.groups) {
@@ -38,32 +33,37 @@ function weighGroups(
   return { sum, worst, best }
 }
 
-export function addWordFeatures(table: Float32Array, layout: Layout, lexicon: Lexicon): void {
-  const count = layout.leaves.length
-  const leafAt = (index: number): Leaf => layout.leaves[index] as Leaf
+export function addWordFeatures(table: Table, layout: Layout, lexicon: Lexicon): void {
+  const { leaves, widths, lineCounts, parents, scopes } = layout
+  const count = leaves.length
   const above = weighGroups(layout, lexicon.names)
-  const ofParent = (values: Float64Array) => (index: number) => values[leafAt(index).parent.index] as number
-  const own = valuesOf(byLine(count, (index) => weigh(leafAt(index).names, lexicon.names)))
-  const inherited = ofParent(above.sum)
-  const names = (index: number): number => inherited(index) + own(index)
-  const widths = new Sums(count, (index) => leafAt(index).width)
-  const usualNames = share(new Sums(count, (index) => leafAt(index).width * names(index)).total, widths.total)
-  const words = byLine(count, (index) => weigh(leafAt(index).words, lexicon.text))
-  const wordsAt = valuesOf(words)
-  const wordSums = new Sums(count, wordsAt)
-  const meanWords = ({ from, to }: Group): number => share(wordSums.of(from, to), to - from)
-  setColumns(table, {
-    names,
-    'names.own': own,
-    'names.worst': ofParent(above.worst),
-    'names.best': ofParent(above.best),
-    'names.relative': (index) => names(index) - usualNames,
-    words: wordsAt,
-    'words.before': shifted(words, -1, 0),
-    'words.after': shifted(words, 1, 0),
-    'words.heading': (index) => wordsAt(leafAt(index).heading),
-    'near.words': (index) => meanWords(leafAt(index).parent),
-    'near.firstWords': (index) => wordsAt(leafAt(index).parent.from),
-    'outer.words': (index) => meanWords(leafAt(index).parent.parent ?? leafAt(index).parent),
+  const own = new Float64Array(count)
+  const names = new Float64Array(count)
+  const words = new Float64Array(count)
+  let allNames = 0
+  for (let index = 0; index < count; index++) {
+    const leaf = leaves[index] as Leaf
+    own[index] = weigh(leaf.names, lexicon.names)
+    names[index] = (above.sum[leaf.parent.index] as number) + (own[index] as number)
+    words[index] = weigh(leaf.words, lexicon.text)
+    allNames += leaf.width * (names[index] as number)
+  }
+  const usualNames = share(allNames, widths.total)
+  const wordSums = new Sums(count, (index) => words[index] as number)
+  const near = scopes[0] as Scope
+  table.copy('names', names)
+  table.copy('names.own', own)
+  table.pick('names.worst', parents, above.worst)
+  table.pick('names.best', parents, above.best)
+  table.set('names.relative', (index) => (names[index] as number) - usualNames)
+  table.copy('words', words)
+  table.shift('words.before', 'words', -1, 0)
+  table.shift('words.after', 'words', 1, 0)
+  table.set('words.heading', (index) => {
+    const { heading } = leaves[index] as Leaf
+    return heading < 0 ? 0 : (words[heading] as number)
   })
+  table.ratio('near.words', near, wordSums, lineCounts)
+  table.pick('near.firstWords', near.from, words)
+  table.ratio('outer.words', scopes[1] as Scope, wordSums, lineCounts)
 }

@@ -1,13 +1,7 @@
+import { codeAt, mix } from '../characters.ts'
+
 /** Words are kept as hashes, which saves making a string for each. Training passes a map to get them back. */
 export type Spellings = Map<number, string>
-
-const mix = (hash: number, code: number): number => (Math.imul(hash, 31) + code) & 0x3fffffff
-
-export function hashOf(word: string): number {
-  let hash = 0
-  for (let index = 0; index < word.length; index++) hash = mix(hash, word.charCodeAt(index))
-  return hash
-}
 
 /**
  * Adds the hashes of a text's first words, in lower case. A word ends at a digit, a sign or a change to upper
@@ -15,13 +9,19 @@ export function hashOf(word: string): number {
  */
 export function addWords(text: string, maxWords: number, hashes: number[], spellings?: Spellings): void {
   const limit = hashes.length + maxWords
+  const { length } = text
   let hash = 0
   let start = 0
   let previous = 0
-  for (let index = 0; index <= text.length && hashes.length < limit; index++) {
-    const code = index < text.length ? text.charCodeAt(index) : 0
+  for (let index = 0; index <= length && hashes.length < limit; index++) {
+    const code = index < length ? codeAt(text, index) : 0
+    if (code >= 97 && code <= 122) {
+      hash = mix(hash, code)
+      previous = code
+      continue
+    }
     const isUpper = code >= 65 && code <= 90
-    const isLetter = isUpper || (code >= 97 && code <= 122) || (code >= 0xc0 && code < 0x2000)
+    const isLetter = isUpper || (code >= 0xc0 && code < 0x2000)
     if (!isLetter || (isUpper && previous >= 97)) {
       if (index - start > 1) {
         hashes.push(hash)
@@ -39,5 +39,39 @@ export function addWords(text: string, maxWords: number, hashes: number[], spell
       spellings?.set(mix(previous, code), text.slice(index - 1, index + 1))
     }
     previous = code
+  }
+}
+
+/** A weight for each of some words. A page looks up thousands, which a `Map` makes three times as slow. */
+export class WordWeights {
+  /** Each word is in the first free slot from its own. -1 is free. */
+  private readonly words: Int32Array
+  private readonly weights: Float64Array
+
+  constructor(weights: Map<number, number>) {
+    const slots = 4 << (32 - Math.clz32(weights.size))
+    this.words = new Int32Array(slots).fill(-1)
+    this.weights = new Float64Array(slots)
+    weights.forEach((weight, word) => {
+      const slot = this.slotOf(word)
+      this.words[slot] = word
+      this.weights[slot] = weight
+    })
+  }
+
+  /** A word that has no weight adds nothing. */
+  sum(words: number[]): number {
+    let sum = 0
+    for (let index = 0; index < words.length; index++)
+      sum += this.weights[this.slotOf(words[index] as number)] as number
+    return sum
+  }
+
+  private slotOf(word: number): number {
+    const { words } = this
+    const mask = words.length - 1
+    let slot = (Math.imul(word, 0x9e3779b1) >>> 12) & mask
+    while (words[slot] !== word && words[slot] !== -1) slot = (slot + 1) & mask
+    return slot
   }
 }
