@@ -29,6 +29,22 @@ const SMOOTHING = 150
 const MIN_CURVATURE = 40
 const COLUMN_SHARE = 0.4
 
+/**
+ * More of these can only speak for a line (1), or against it (-1). A split that says otherwise has found
+ * the habit of a few sites.
+ */
+const TRENDS = FEATURES.map((name) =>
+  /^(?:names|words)|\.(?:words|firstWords|chance)$|^(?:chance|inCore|inMain|inBody|inDescription)$/.test(
+    name,
+  ) && name !== 'core.chance'
+    ? 1
+    : /^(?:in(?:Nav|Aside|Footer|Hidden)|isRepeat|proseToComments|stretch\.gap|likelier\..*|lines(?:Since|Until)Main)$/.test(
+          name,
+        )
+      ? -1
+      : 0,
+)
+
 /** Gradient boosting of the logistic loss, on binned features, growing the best leaf first. Gives the text that `Forest` reads. */
 export function boost(examples: Example[], settings: Boosting, random: () => number): string {
   const count = examples.length
@@ -143,6 +159,10 @@ function branchOf(members: Int32Array, histogram: Float64Array, columns: Int32Ar
       yesGradient += histogram[2 * (chosen * BINS + bin)] as number
       yesCurvature += histogram[2 * (chosen * BINS + bin) + 1] as number
       if (yesCurvature < MIN_CURVATURE || curvature - yesCurvature < MIN_CURVATURE) continue
+      const rise =
+        (gradient - yesGradient) / (curvature - yesCurvature + SMOOTHING) -
+        yesGradient / (yesCurvature + SMOOTHING)
+      if (rise * (TRENDS[column] as number) < 0) continue
       const gain =
         worth(yesGradient, yesCurvature) +
         worth(gradient - yesGradient, curvature - yesCurvature) -

@@ -35,7 +35,7 @@ export function readSamples(folder: string, spellings: Spellings): Sample[] {
     readCorpus(folder, set).map((page) => {
       const parsed = parsePage(page.bytes(), page)
       const survey = surveyPage(parsed)
-      const layout = layoutOf(survey.flow, spellings)
+      const layout = layoutOf(survey, spellings)
       // A copy, as slices of the page would keep all of it in memory.
       const texts = structuredClone(survey.flow.lines.map(({ text }) => text))
       const tokens = texts.map(tokenise)

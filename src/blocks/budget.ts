@@ -16,11 +16,19 @@ export type UrlAttribute = keyof typeof REWRITE_BYTES
 export function weightOf(html: string): number {
   let weight = Buffer.byteLength(html)
   // Text that only looks like an attribute is counted too, which errs on the safe side.
-  const attribute = / (href|src|action)="(?=([^"<>]*)")/g
-  for (let match = attribute.exec(html); match !== null; match = attribute.exec(html)) {
-    weight += rewritingBytes(match[1] as UrlAttribute, match[2] as string)
+  for (let at = html.indexOf('="'); at >= 0; at = html.indexOf('="', at + 2)) {
+    const attribute = urlAttributeBefore(html, at)
+    if (attribute === undefined) continue
+    const end = html.indexOf('"', at + 2)
+    const url = html.slice(at + 2, end)
+    if (end >= 0 && !/[<>]/.test(url)) weight += rewritingBytes(attribute, url)
   }
   return weight
+}
+
+function urlAttributeBefore(html: string, end: number): UrlAttribute | undefined {
+  if (html.endsWith(' href', end)) return 'href'
+  return html.endsWith(' src', end) ? 'src' : html.endsWith(' action', end) ? 'action' : undefined
 }
 
 /** A gateway percent-encodes `%`, `+` and `#`, repeats a fragment in its query, and writes an action in base64. */

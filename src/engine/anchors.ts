@@ -7,28 +7,28 @@ const MAX_ID_CHARS = 100
 const LINKED_TAGS = tagSet('section article dt figure table')
 const POST_ID = /^(?:comment|post|msg|answer|note|fn|p|c)[-_:]?\d+$/i
 
-/** Gives a function that names an element's `id` if some link may lead to it. Most are only for styles. */
-export function anchorFinder({ elements }: ParsedPage): (element: Element) => string | undefined {
+/** The fragments that the page's own links name. */
+export function targetsOf({ elements }: ParsedPage): Set<string> {
   const targets = new Set<string>()
   for (const link of elements.a) {
     const href = link.attribute('href') ?? ''
     const hash = href.indexOf('#')
     if (hash >= 0) targets.add(decodeFragment(href.slice(hash + 1)))
   }
-  return (element) => {
-    const { tag, parent } = element
-    const name = tag === 'a' ? element.attribute('name') : undefined
-    const id = name || element.attribute('id')
-    // biome-ignore lint/suspicious/noControlCharactersInRegex: they would not survive being parsed again
-    if (!id || id.length > MAX_ID_CHARS || /[\0-\x1f"&<>]/.test(id)) return undefined
-    const isBareAnchor = tag === 'a' && (name !== undefined || element.attribute('href') === undefined)
-    const isLikely =
-      isBareAnchor ||
-      isHeading(element) ||
-      (parent !== undefined && isHeading(parent)) ||
-      LINKED_TAGS.has(tag)
-    return isLikely || targets.has(id) || POST_ID.test(id) ? id : undefined
-  }
+  return targets
+}
+
+/** An element's `id`, if some link may lead to it. Most are only for styles. */
+export function anchorOf(element: Element, targets: Set<string>): string | undefined {
+  const { tag, parent } = element
+  const name = tag === 'a' ? element.attribute('name') : undefined
+  const id = name || element.attribute('id')
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they would not survive being parsed again
+  if (!id || id.length > MAX_ID_CHARS || /[\0-\x1f"&<>]/.test(id)) return undefined
+  const isBareAnchor = tag === 'a' && (name !== undefined || element.attribute('href') === undefined)
+  const isLikely =
+    isBareAnchor || isHeading(element) || (parent !== undefined && isHeading(parent)) || LINKED_TAGS.has(tag)
+  return isLikely || targets.has(id) || POST_ID.test(id) ? id : undefined
 }
 
 function decodeFragment(fragment: string): string {

@@ -1,4 +1,4 @@
-import { anchorFinder } from './anchors.ts'
+import { anchorOf, targetsOf } from './anchors.ts'
 import { Box, type Flow, flowOf, isHeading, Line } from './flow.ts'
 import { findFormHosts, formAttributes } from './forms.ts'
 import { InlineCleaner, languageAttributes } from './inline.ts'
@@ -6,7 +6,7 @@ import { LineWriter, type Place } from './line-writer.ts'
 import { indexPage, isShadowRoot, type PageOptions, type ParsedPage } from './parse.ts'
 import { repairFragment } from './repair.ts'
 import { settleTable, spanAttributes } from './tables.ts'
-import { type Element, tagSet } from './tree.ts'
+import { type Element, type Node, tagSet } from './tree.ts'
 import { isUnseen } from './visibility.ts'
 import { writeHtml } from './write-html.ts'
 
@@ -91,7 +91,7 @@ class Cleaner {
   private readonly writer: LineWriter
   private readonly inline: InlineCleaner
   private readonly formHosts: Map<Element, Element>
-  private readonly anchorOf: (element: Element) => string | undefined
+  private readonly targets: Set<string>
   private context: Context
   private tablesSeen = 0
 
@@ -100,11 +100,9 @@ class Cleaner {
     this.page = page
     this.context = this.pageContext = context
     this.writer = new LineWriter(context)
-    this.inline = new InlineCleaner(page, context.language, this.writer, (element) =>
-      this.visitChildren(element),
-    )
+    this.inline = new InlineCleaner(page, context.language, this.writer, this)
     this.formHosts = findFormHosts([input, select, textarea, button].flat())
-    this.anchorOf = anchorFinder(page)
+    this.targets = targetsOf(page)
   }
 
   visit(element: Element): void {
@@ -113,8 +111,8 @@ class Cleaner {
     if (element.attributes.length > 0 || tag === 'dialog') {
       if (element !== this.page.root && isUnseen(element, this.page.root.chars))
         return void this.inline.keepHiddenFields(element)
-      const id = this.inline.isControl(element) ? undefined : this.anchorOf(element)
-      if (id !== undefined) this.writer.anchor(id)
+      const id = anchorOf(element, this.targets)
+      if (id !== undefined && !this.inline.isControl(element)) this.writer.anchor(id)
     }
     const form = this.formHosts.size > 0 ? this.formHosts.get(element) : undefined
     if (!BLOCK_TAGS.has(tag) && form === undefined && element !== this.page.root) this.inline.visit(element)
@@ -123,8 +121,10 @@ class Cleaner {
     else this.visitForm(element, form)
   }
 
-  private visitChildren(element: Element): void {
-    for (const child of element.children) {
+  visitChildren(element: Element): void {
+    const { children } = element
+    for (let index = 0; index < children.length; index++) {
+      const child = children[index] as Node
       if (typeof child === 'string') this.writer.text(child, element)
       else this.visit(child)
     }
@@ -177,8 +177,9 @@ class Cleaner {
     }
     if (isHeading(element)) tag = name
     else if (PRE_TAGS.has(name)) tag = 'pre'
-    const [ownLanguage, ownDirection] =
-      name === 'html' || name === 'body' ? [] : [element.attribute('lang'), element.attribute('dir')]
+    const isRoot = name === 'html' || name === 'body'
+    const ownLanguage = isRoot ? undefined : element.attribute('lang')
+    const ownDirection = isRoot ? undefined : element.attribute('dir')
     if (ownLanguage !== undefined || ownDirection !== undefined) {
       language = ownLanguage ?? language
       direction = /^(?:ltr|rtl)$/i.test(ownDirection ?? '')

@@ -1,4 +1,4 @@
-import { Box, type Line, namesOf } from './flow.ts'
+import { Box, isHeading, type Line, namesOf } from './flow.ts'
 import { timeIn } from './times.ts'
 import type { Totals } from './totals.ts'
 
@@ -6,8 +6,19 @@ const COMMENTS_NAME =
   /(?:^|[^a-z])(?:comments?(?:list|area|s?box)?|kommentare?|commentaires|comentarios|disqus|pinglun|replies|responses)(?![a-z])/i
 const COMMENTS_HEADING =
   /^(?:\d+ )?(?:comments?|responses?|replies|thoughts on|kommentare?|commentaires?|coment[aá]rios?|commenti|reacties|комментари\S+|التعليقات|댓글|コメント|(?:网友|最新|全部|热门)?[评評][论論]|留言)(?![a-z])/i
+/** A count of comments, in a heading or alone on its line. */
+const COMMENTS_COUNT =
+  /(?:\d|one) (?:comments?|responses?|replies|thoughts? on|kommentare?|commentaires?|coment[aá]rios?|comment[io]|reacties?|комментари)|\d ?[条條篇件个则則]\S{0,2}(?:[评評][论論]|留言|コメント)/i
+const MAX_HEADING_CHARS = 160
 /** A box that is named for comments but holds less is a count or an invitation. */
 const MIN_UNCOUNTED_WIDTH = 300
+
+/** Whether a line reads as the heading of a comments section. */
+export function opensComments(line: Line): boolean {
+  const { text, linkChars } = line
+  if (text.length > (isHeading(line) ? MAX_HEADING_CHARS : 30) || linkChars === text.length) return false
+  return COMMENTS_HEADING.test(text) || COMMENTS_COUNT.test(text)
+}
 
 /** How many comments a box holds: 0 if they cannot be counted, and nothing if it is not a comments section. */
 export function countComments(

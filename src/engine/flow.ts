@@ -1,4 +1,5 @@
 import { codeAt, hashOf, mix } from './characters.ts'
+import { type Sums, sumsOf } from './sums.ts'
 import type { Element } from './tree.ts'
 
 /** A cleaned page: boxes within boxes, whose leaves are lines. */
@@ -8,6 +9,8 @@ export interface Flow {
   lines: Line[]
   /** Each before those inside it. */
   boxes: Box[]
+  /** Of the lines. */
+  widths: Sums
 }
 
 /** The lines from `from` up to, but without, `to`. */
@@ -108,6 +111,21 @@ export function widthOf(text: string): number {
   return Math.round(width)
 }
 
+export const rangeOf = ({ from, to }: Range): Range => ({ from, to })
+
+export const rangeOfLine = ({ index }: Line): Range => ({ from: index, to: index + 1 })
+
+export const widthOfLine = ({ width }: Line): number => width
+
+const addChars = (sum: number, { text }: Line): number => sum + text.length
+
+export const charsOf = (lines: Line[]): number => lines.reduce(addChars, 0)
+
+export const linkShareOf = ({ linkChars, text }: Line): number =>
+  linkChars > 0 ? linkChars / text.length : 0
+
+export const linkWidthOf = (line: Line): number => line.width * linkShareOf(line)
+
 export const isHeading = ({ tag }: { tag: string }): boolean =>
   tag === 'h1' || tag === 'h2' || tag === 'h3' || tag === 'h4' || tag === 'h5' || tag === 'h6'
 
@@ -121,6 +139,10 @@ export function isInItem(line: Line): boolean {
   return false
 }
 
+const isBox = (node: Box | Line): node is Box => node instanceof Box
+
+export const boxesIn = ({ children }: Box): Box[] => children.filter(isBox)
+
 export function linesIn(box: Box, found: Line[] = []): Line[] {
   for (const child of box.children) {
     if (child instanceof Line) found.push(child)
@@ -131,26 +153,27 @@ export function linesIn(box: Box, found: Line[] = []): Line[] {
 
 /** Numbers the boxes and lines of a finished tree. */
 export function flowOf(root: Box): Flow {
-  const flow: Flow = { root, lines: [], boxes: [] }
-  addToFlow(root, flow)
-  return flow
+  const lines: Line[] = []
+  const boxes: Box[] = []
+  addToFlow(root, lines, boxes)
+  return { root, lines, boxes, widths: sumsOf(lines, widthOfLine) }
 }
 
-function addToFlow(box: Box, flow: Flow): void {
+function addToFlow(box: Box, lines: Line[], boxes: Box[]): void {
   const { children } = box
-  box.index = flow.boxes.push(box) - 1
-  box.from = flow.lines.length
+  box.index = boxes.push(box) - 1
+  box.from = lines.length
   box.shape = shapeOf(box.source)
   for (let index = 0; index < children.length; index++) {
     const child = children[index] as Box | Line
     child.parent = box
-    if (child instanceof Box) addToFlow(child, flow)
+    if (child instanceof Box) addToFlow(child, lines, boxes)
     else {
-      child.index = flow.lines.push(child) - 1
+      child.index = lines.push(child) - 1
       child.width = widthOf(child.text)
     }
   }
-  box.to = flow.lines.length
+  box.to = lines.length
 }
 
 /** A hash of the tag and the first class, up to a digit. Rows and list items are alike whatever their class. */

@@ -24,31 +24,16 @@ export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: st
   // What follows a page's own name in its title is the site's.
   const [lead = '', ...rest] = meta.get('#title')?.split(SEPARATOR) ?? []
   const tail = rest.at(-1) ?? ''
-  const placeOf = (part: string): number =>
-    lines.findIndex(
-      (line) => isHeading(line) && line.text.length <= part.length + 8 && line.text.endsWith(part),
-    )
   // A manual's name is often longer than its chapter's, and stands above it.
   const isAboveLead =
-    tail !== '' && !siteKeys.includes(keyOf(lead)) && placeOf(tail) >= 0 && placeOf(tail) < placeOf(lead)
+    tail !== '' && !siteKeys.includes(keyOf(lead)) && isAbove(placeOf(tail, lines), placeOf(lead, lines))
   if (isAboveLead) ownTitles.splice(0, ownTitles.length, lead)
   if (tail !== '' && !ownTitles.some((title) => title.includes(tail))) siteKeys.push(keyOf(tail))
   const keys = titles.map(keyOf)
   const ownKeys = ownTitles.map(keyOf)
   const lengths = ownTitles.map(({ length }) => length)
   const longest = titles.length === 0 ? Infinity : Math.max(...titles.map(({ length }) => length))
-  const isCandidate = (line: Line): boolean => {
-    const { text, tag } = line
-    if (text.length < 2 || text.length >= MAX_TITLE_CHARS || line.controls > 0 || tag === 'pre') return false
-    if (tag !== 'h1' && text.length > longest + 4) return false
-    return isHeading(line) || lengths.some((length) => Math.abs(length - text.length) <= 2)
-  }
-  const names = { titles, keys, ownKeys, siteKeys, url }
-  const best = lines
-    .filter(isCandidate)
-    .map((line) => ({ line, score: scoreOf(line, names) }))
-    .filter(({ score }) => score > MIN_SCORE)
-    .sort((a, b) => b.score - a.score)[0]
+  const best = bestLine(lines, { titles, keys, ownKeys, siteKeys, url, lengths, longest })
   // An `h1` that has nothing in common with the title names a section or the site, if the title is a long one.
   const [ownTitle = ''] = ownTitles
   if (best === undefined || (best.score < 1.7 && ownTitle.length > 2 * best.line.text.length))
@@ -57,7 +42,41 @@ export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: st
 }
 
 /** A page's titles, and as keys: whole, without the site's name, and the site's names. */
-type Names = Record<'titles' | 'keys' | 'ownKeys' | 'siteKeys', string[]> & { url: string }
+interface Names extends Record<'titles' | 'keys' | 'ownKeys' | 'siteKeys', string[]> {
+  url: string
+  /** Of the titles without the site's name, and of the longest whole one. */
+  lengths: number[]
+  longest: number
+}
+
+/** Of the first heading that ends in a part of the title, or -1. */
+function placeOf(part: string, lines: Line[]): number {
+  for (const line of lines)
+    if (isHeading(line) && line.text.length <= part.length + 8 && line.text.endsWith(part)) return line.index
+  return -1
+}
+
+const isAbove = (place: number, other: number): boolean => place >= 0 && place < other
+
+function bestLine(lines: Line[], names: Names): { line: Line; score: number } | undefined {
+  let best: { line: Line; score: number } | undefined
+  for (const line of lines) {
+    const score = isCandidate(line, names) ? scoreOf(line, names) : 0
+    if (score > (best?.score ?? MIN_SCORE)) best = { line, score }
+  }
+  return best
+}
+
+function isCandidate(line: Line, { lengths, longest }: Names): boolean {
+  const {
+    text: { length },
+    tag,
+  } = line
+  if (length < 2 || length >= MAX_TITLE_CHARS || line.controls > 0 || tag === 'pre') return false
+  if (tag !== 'h1' && length > longest + 4) return false
+  for (const own of lengths) if (Math.abs(own - length) <= 2) return true
+  return isHeading(line)
+}
 
 function scoreOf(line: Line, { titles, keys, ownKeys, siteKeys, url }: Names): number {
   const { text, tag } = line

@@ -40,6 +40,10 @@ export function languageAttributes(
 
 const shortText = (text = ''): string => tidyText(text).slice(0, MAX_ALT_CHARS).toWellFormed().trim()
 
+interface Walker {
+  visitChildren(element: Element): void
+}
+
 /** Cleans what stands inside lines: marks, links, pictures, controls, maths and embeds. */
 export class InlineCleaner {
   /** The form that is open. Controls outside one need a script, so they are left out. */
@@ -47,21 +51,16 @@ export class InlineCleaner {
   private readonly page: ParsedPage
   private readonly language: string
   private readonly writer: LineWriter
-  private readonly visitChildren: (element: Element) => void
+  private readonly walker: Walker
   private lastPicture = { url: '', count: -1, inNoscript: false }
   private countAtMath = -1
   private noscriptDepth = 0
 
-  constructor(
-    page: ParsedPage,
-    language: string,
-    writer: LineWriter,
-    visitChildren: (element: Element) => void,
-  ) {
+  constructor(page: ParsedPage, language: string, writer: LineWriter, walker: Walker) {
     this.page = page
     this.language = language
     this.writer = writer
-    this.visitChildren = visitChildren
+    this.walker = walker
   }
 
   isControl({ tag }: Element): boolean {
@@ -85,7 +84,7 @@ export class InlineCleaner {
     else if (EMBED_TAGS.has(tag)) this.visitEmbed(element)
     else if (tag === 'noscript') {
       this.noscriptDepth++
-      this.visitChildren(element)
+      this.walker.visitChildren(element)
       this.noscriptDepth--
     } else if (tag !== 'noframes') this.visitMark(element)
   }
@@ -113,7 +112,7 @@ export class InlineCleaner {
     const isSetApart =
       tag === undefined && element.tag !== 'font' && element.tag !== 'wbr' && element.parent?.tag !== 'code'
     if (isSetApart) writer.edge()
-    this.visitChildren(element)
+    this.walker.visitChildren(element)
     if (isSetApart) writer.edge()
     if (isOpen) writer.close()
   }
@@ -134,7 +133,7 @@ export class InlineCleaner {
     const isSetApart = !isOpen && element.chars > 0
     if (isSetApart) writer.edge()
     if (element.chars === 0) this.writeBackground(element)
-    this.visitChildren(element)
+    this.walker.visitChildren(element)
     if (isSetApart) writer.edge()
     if (!isOpen) return
     // An icon is named by its label. A long label amid other content describes a swatch or the like.
@@ -160,12 +159,13 @@ export class InlineCleaner {
     const link = embedLink(element, this.page.urls)
     if (element.tag === 'frame') this.writer.endLine()
     if (link !== undefined) this.writeLink(link.url, link.text, element)
-    else if (element.tag === 'object') this.visitChildren(element)
+    else if (element.tag === 'object') this.walker.visitChildren(element)
   }
 
   private visitPicture(image: Element): void {
     if (this.countAtMath === this.writer.count && image.attribute('aria-hidden') === 'true') return
-    const [width, height] = [pixelsOf(image, 'width'), pixelsOf(image, 'height')]
+    const width = pixelsOf(image, 'width')
+    const height = pixelsOf(image, 'height')
     const alt = shortText(image.attribute('alt'))
     const url = pictureUrl(image, this.page.urls)
     const isTiny = (width ?? 3) < 3 || (height ?? 3) < 3

@@ -1,42 +1,43 @@
 import { escapeText, escapeValue } from '../blocks/allow-list.ts'
 import { type Box, type Item, Line } from './flow.ts'
+import type { Selection } from './write-html.ts'
 
 /** Writes an entry of a title list: picture and title first, then whatever else it says, with no link twice. */
 export function itemHtml(
-  { box, titleLine, link, picture, time }: Item,
-  isWanted: (line: Line) => boolean,
-  formHtml: (form: Box) => string,
+  item: Item,
+  selection: Selection,
+  formHtml: (form: Box, selection: Selection) => string,
 ): string {
+  const { box, titleLine, link, picture } = item
   const ownLink = `<a href="${escapeValue(link.url)}">`
-  const tidy = (line: Line): string => {
-    let { html } = line
-    if (picture !== undefined && line.pictures.includes(picture)) {
-      html = html
-        .replace(picture.html, '')
-        .replace(/<a href="[^"]*"><\/a>/, '')
-        .replace(/^(?: |<br>)+/, '')
-    }
-    if (line !== titleLine && line.links.length === 1 && line.links[0]?.url === link.url)
-      html = aroundLink(html, ownLink, (_, text) => text)
-    return time === undefined || html.includes('<time>') ? html : markTime(html, escapeText(time))
-  }
   const { lines, forms } = partsOf(box)
-  const others = lines.filter(
-    (line) => line !== titleLine && line.tag !== 'hr' && line.text !== link.text && isWanted(line),
-  )
-  const rest = others
-    .map((line) => ({ line, html: tidy(line) }))
-    .filter(
-      ({ line }) =>
-        line.text !== '' || line.links.some(({ url }) => url !== link.url && line.pictures[0] !== picture),
-    )
-  const title = tidy(titleLine)
-  if (rest.length === 0 && picture === undefined && forms.length === 0) return `<li>${title}</li>`
-  const bold = /<(?:b|strong)>/.test(title)
-    ? title
-    : aroundLink(title, ownLink, (start, text) => `<b>${start}${text}</a></b>`)
-  const paragraphs = rest.map(({ line, html }) => `<p${line.attributes}>${html}</p>`)
-  return `<li><p${titleLine.attributes}>${picture?.html ?? ''}${bold}</p>${paragraphs.join('')}${forms.map(formHtml).join('')}</li>`
+  let rest = ''
+  for (const line of lines)
+    if (selection.has(line) && saysMore(line, item))
+      rest += `<p${line.attributes}>${tidy(line, item, ownLink)}</p>`
+  const title = tidy(titleLine, item, ownLink)
+  if (rest === '' && picture === undefined && forms.length === 0) return `<li>${title}</li>`
+  for (const form of forms) rest += formHtml(form, selection)
+  const bold = /<(?:b|strong)>/.test(title) ? title : aroundLink(title, ownLink, `<b>${ownLink}`, '</a></b>')
+  return `<li><p${titleLine.attributes}>${picture?.html ?? ''}${bold}</p>${rest}</li>`
+}
+
+function saysMore(line: Line, { titleLine, link, picture }: Item): boolean {
+  if (line === titleLine || line.tag === 'hr' || line.text === link.text) return false
+  return line.text !== '' || (line.pictures[0] !== picture && line.links.some(({ url }) => url !== link.url))
+}
+
+function tidy(line: Line, { titleLine, link, picture, time }: Item, ownLink: string): string {
+  let { html } = line
+  if (picture !== undefined && line.pictures.includes(picture)) {
+    html = html
+      .replace(picture.html, '')
+      .replace(/<a href="[^"]*"><\/a>/, '')
+      .replace(/^(?: |<br>)+/, '')
+  }
+  if (line !== titleLine && line.links.length === 1 && line.links[0]?.url === link.url)
+    html = aroundLink(html, ownLink, '', '')
+  return time === undefined || html.includes('<time>') ? html : markTime(html, escapeText(time))
 }
 
 /** A card's form, such as "Add to basket", is written whole after its lines. */
@@ -49,15 +50,18 @@ function partsOf(box: Box, parts: { lines: Line[]; forms: Box[] } = { lines: [],
   return parts
 }
 
-/** Rewrites the last link that has this start tag. */
-function aroundLink(html: string, start: string, rewrite: (start: string, text: string) => string): string {
+/** Gives the last link that has this start tag other tags. */
+function aroundLink(html: string, start: string, newStart: string, newEnd: string): string {
   const from = html.lastIndexOf(start)
+  if (from < 0) return html
   const to = html.indexOf('</a>', from)
-  return from < 0
-    ? html
-    : html.slice(0, from) +
-        rewrite(start, html.slice(from + start.length, to)) +
-        html.slice(to + '</a>'.length)
+  return (
+    html.slice(0, from) +
+    newStart +
+    html.slice(from + start.length, to) +
+    newEnd +
+    html.slice(to + '</a>'.length)
+  )
 }
 
 function markTime(html: string, time: string): string {

@@ -1,5 +1,16 @@
-import { Box, type Flow, type Item, isHeading, type Line, type Link, type Picture, widthOf } from './flow.ts'
+import {
+  type Box,
+  boxesIn,
+  type Flow,
+  type Item,
+  isHeading,
+  type Line,
+  type Link,
+  type Picture,
+  widthOf,
+} from './flow.ts'
 import { timeIn } from './times.ts'
+import { withoutFragment } from './urls.ts'
 
 /** A title list, or a run of cards. */
 export interface ItemList {
@@ -14,7 +25,7 @@ const MAX_ITEM_WIDTH = 800
 const MIN_TITLE_WIDTH = 18
 const MIN_PICTURE_PIXELS = 48
 
-export function showsPrice(text: string): boolean {
+export function showsPrice({ text }: Line): boolean {
   return (
     text.length < 100 &&
     /[$€£¥₹￥] ?\d|(?:USD|EUR|GBP|CHF|Rs\.?) ?\d|\d\s?(?:€|元|円|원|₽|zł|USD|kr)/.test(text)
@@ -33,18 +44,9 @@ export function findItemLists({ boxes, lines }: Flow): ItemList[] {
       isTaken[box.from]
     )
       continue
-    const children = box.children.filter((child) => child instanceof Box)
+    const children = boxesIn(box)
     let items = itemsAmong(children, lines)
-    // A grid may put its cards in rows of two.
-    if (
-      items.length === 0 &&
-      children.every((row) => row.children.length <= 2 && row.tag === '' && row.shape === children[0]?.shape)
-    ) {
-      items = itemsAmong(
-        children.flatMap((row) => row.children.filter((child) => child instanceof Box)),
-        lines,
-      )
-    }
+    if (items.length === 0 && isGrid(children)) items = itemsAmong(children.flatMap(boxesIn), lines)
     if (items.length > 0) lists.push({ box, items })
     for (const item of items) {
       item.box.item = item
@@ -54,29 +56,39 @@ export function findItemLists({ boxes, lines }: Flow): ItemList[] {
   return lists
 }
 
+/** A grid may put its cards in rows of two. */
+function isGrid(rows: Box[]): boolean {
+  for (const { children, tag, shape } of rows)
+    if (children.length > 2 || tag !== '' || shape !== rows[0]?.shape) return false
+  return true
+}
+
 function itemsAmong(siblings: Box[], lines: Line[]): Item[] {
-  if (siblings.length < MIN_ITEMS) return []
+  const found: Item[] = []
+  if (siblings.length < MIN_ITEMS) return found
   const groups = new Map<number, Box[]>()
-  for (const box of siblings) {
-    const { shape } = box
-    if (groups.get(shape)?.push(box) === undefined) groups.set(shape, [box])
+  for (const box of siblings) if (groups.get(box.shape)?.push(box) === undefined) groups.set(box.shape, [box])
+  for (const group of groups.values()) if (group.length >= MIN_ITEMS) addList(group, lines, found)
+  return found
+}
+
+const addressOf = ({ link }: Item): string => withoutFragment(link.url)
+
+function addList(group: Box[], lines: Line[], found: Item[]): void {
+  const items: Item[] = []
+  for (const box of group) {
+    const item = readItem(box, lines)
+    if (item !== undefined) items.push(item)
   }
-  return [...groups.values()].flatMap((group) => {
-    if (group.length < MIN_ITEMS) return []
-    const items = group.flatMap((box) => readItem(box, lines) ?? [])
-    const isList =
-      items.length >= Math.max(MIN_ITEMS, group.length * 0.6) &&
-      items.filter(isMoreThanMenuEntry).length >= items.length * 0.6 &&
-      new Set(items.map(({ link }) => link.url.replace(/#.*/, ''))).size >= items.length * 0.7
-    return isList ? items : []
-  })
+  const isList =
+    items.length >= Math.max(MIN_ITEMS, group.length * 0.6) &&
+    items.filter(isMoreThanMenuEntry).length >= items.length * 0.6 &&
+    new Set(items.map(addressOf)).size >= items.length * 0.7
+  if (isList) for (const item of items) found.push(item)
 }
 
 function isMoreThanMenuEntry({ link, titleLine, picture, summary, time, box }: Item): boolean {
-  if (
-    box.to - box.from === 1 &&
-    (time !== undefined || (picture !== undefined && showsPrice(titleLine.text)))
-  )
+  if (box.to - box.from === 1 && (time !== undefined || (picture !== undefined && showsPrice(titleLine))))
     return true
   if (isHeading(titleLine) && (picture !== undefined || summary !== undefined || time !== undefined))
     return true
@@ -90,54 +102,66 @@ function isMoreThanMenuEntry({ link, titleLine, picture, summary, time, box }: I
 const isPictureOfItem = ({ width = Infinity }: Picture): boolean => width >= MIN_PICTURE_PIXELS
 
 function readItem(box: Box, allLines: Line[]): Item | undefined {
-  if (box.to - box.from > MAX_ITEM_LINES || box.from === box.to || !/^(?:|li|figure)$/.test(box.tag))
+  const { from, to, tag } = box
+  if (to - from > MAX_ITEM_LINES || from === to || (tag !== '' && tag !== 'li' && tag !== 'figure'))
     return undefined
-  const isInOwnForm = (line: Line): boolean => {
-    for (let at = line.parent; at !== box; at = at.parent as Box) if (at.tag === 'form') return true
-    return false
-  }
-  const lines = allLines.slice(box.from, box.to).filter((line) => !isInOwnForm(line))
-  let title: { line: Line; link: Link; score: number } | undefined
+  const lines: Line[] = []
+  for (let index = from; index < to; index++)
+    if (!isInFormOf(box, allLines[index] as Line)) lines.push(allLines[index] as Line)
+  const title = titleAmong(lines, box)
+  return title && describeItem(box, lines, title)
+}
+
+function isInFormOf(box: Box, line: Line): boolean {
+  for (let at = line.parent; at !== box; at = at.parent as Box) if (at.tag === 'form') return true
+  return false
+}
+
+interface Title {
+  line: Line
+  link: Link
+  score: number
+}
+
+/** Gives nothing if the lines are not those of an item. */
+function titleAmong(lines: Line[], box: Box): Title | undefined {
+  let title: Title | undefined
   let width = 0
   let linkLines = 0
-  for (const line of lines) {
-    if (line.controls > 0 || line.tag === 'pre' || line.parent.tag === 'td' || line.links.length > 12)
-      return undefined
-    if (
-      line.linkChars > line.text.length * 0.8 &&
-      line.links[0]?.url !== title?.link.url &&
-      line.parent.tag === 'li' &&
-      line.parent !== box
-    )
-      linkLines++
-    for (const link of line.links) {
-      // A link in the middle of a sentence is not a title, nor is one that follows much text.
-      if (
-        link.text.length < 2 ||
-        width > 150 ||
-        (link.text.length < line.text.length * 0.4 && !line.text.startsWith(link.text))
-      )
-        continue
-      const score =
-        Math.min(widthOf(link.text), 60) +
-        (isHeading(line) ? 100 : 0) -
-        (link.url === title?.link.url ? 25 : 0)
-      if (
-        score > (title?.score ?? 0) &&
-        link.text.length - (timeIn(link.text)?.length ?? 0) > link.text.length / 3
-      )
-        title = { line, link, score }
-    }
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index] as Line
+    const { links, parent } = line
+    if (line.controls > 0 || line.tag === 'pre' || parent.tag === 'td' || links.length > 12) return undefined
+    const isSubEntry = parent.tag === 'li' && parent !== box && line.linkChars > line.text.length * 0.8
+    if (isSubEntry && links[0]?.url !== title?.link.url) linkLines++
+    // A link that follows much text is not a title.
+    for (let place = 0; place < links.length && width <= 150; place++)
+      title = betterTitle(title, line, links[place] as Link)
     width += line.width
   }
-  if (title === undefined || width > MAX_ITEM_WIDTH || linkLines > 3) return undefined
-  const { line: titleLine, link } = title
-  const others = lines.filter((line) => line !== titleLine)
-  const picture = lines.find(({ pictures }) => pictures.some(isPictureOfItem))?.pictures.find(isPictureOfItem)
-  const summary = others.find(({ text, width }) => width >= 50 && text !== link.text)
-  const texts = [
-    titleLine.text.replace(link.text, ''),
-    ...others.filter((line) => line !== summary).map(({ text }) => text),
-  ]
-  return { box, titleLine, link, picture, summary, time: texts.map(timeIn).find(Boolean) }
+  return width > MAX_ITEM_WIDTH || linkLines > 3 ? undefined : title
+}
+
+function betterTitle(title: Title | undefined, line: Line, link: Link): Title | undefined {
+  const { text, url } = link
+  const { length } = text
+  const isInSentence = length < line.text.length * 0.4 && !line.text.startsWith(text)
+  if (length < 2 || isInSentence) return title
+  const score = Math.min(widthOf(text), 60) + (isHeading(line) ? 100 : 0) - (url === title?.link.url ? 25 : 0)
+  const isBetter = score > (title?.score ?? 0) && length - (timeIn(text)?.length ?? 0) > length / 3
+  return isBetter ? { line, link, score } : title
+}
+
+function describeItem(box: Box, lines: Line[], { line: titleLine, link }: Title): Item {
+  let picture: Picture | undefined
+  let summary: Line | undefined
+  let time = titleLine.text === link.text ? undefined : timeIn(titleLine.text.replace(link.text, ''))
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index] as Line
+    if (line.pictures.length > 0) picture ??= line.pictures.find(isPictureOfItem)
+    if (line === titleLine) continue
+    if (summary === undefined && line.width >= 50 && line.text !== link.text) summary = line
+    else time ??= timeIn(line.text)
+  }
+  return { box, titleLine, link, picture, summary, time }
 }

@@ -1,4 +1,5 @@
 import { escapeText, escapeValue } from '../blocks/allow-list.ts'
+import { codeAt } from './characters.ts'
 import { type Box, Line, type Link, type Picture } from './flow.ts'
 import type { Element } from './tree.ts'
 
@@ -17,6 +18,8 @@ export interface Place {
   attributes: string
 }
 
+const isLink = ({ link }: Mark): boolean => link !== undefined
+
 const MAX_MARKS = 6
 /** A link around a whole card is repeated in its first lines only, so that output stays linear. */
 const MAX_LINES_OF_A_LINK = 4
@@ -30,6 +33,9 @@ const MAX_GAP_CHARS = 1000
 const CONTROLS = /[\0-\x08\x0b\x0e-\x1f\x7f-\x9f]/g
 // biome-ignore lint/suspicious/noControlCharactersInRegex: as above
 const UNTIDY = /[\0-\x1f\x7f-\x9f]|\s\s/
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: as above
+const NEEDS_WORK = /[\0-\x1f\x7f-\x9f&<>]|\s\s/
 
 /** Collapses white space as a browser would, and also runs of the no-break spaces that pages indent with. */
 export function tidyText(text: string): string {
@@ -66,23 +72,22 @@ export class LineWriter {
   }
 
   get isInLink(): boolean {
-    return this.marks.some(({ link }) => link !== undefined)
+    return this.marks.some(isLink)
   }
 
   text(source: string, parent: Element): void {
     if (this.place.tag === 'pre')
       return void this.preformatted(source.replace(CONTROLS, '').replaceAll('\r', '\n'), parent)
     const trimmed = source.trim()
-    const text = trimmed === '' ? '' : tidyText(trimmed)
-    if (trimmed.length < source.length && (text === '' || /^\s/.test(source))) this.space()
+    if (trimmed === '') return void (source !== '' && this.space())
+    const isPadded = trimmed.length < source.length
+    const isPlain = !NEEDS_WORK.test(trimmed)
+    const text = isPlain ? trimmed : tidyText(trimmed)
+    if (isPadded && (text === '' || codeAt(source, 0) !== codeAt(trimmed, 0))) this.space()
     if (text === '') return
     if (this.gap === '' && this.seam !== 'none' && this.needsSpaceBefore(text)) this.space()
-    this.write(escapeText(text), text, parent)
-    if (
-      trimmed.length < source.length &&
-      source.charCodeAt(source.length - 1) !== trimmed.charCodeAt(trimmed.length - 1)
-    )
-      this.space()
+    this.write(isPlain ? text : escapeText(text), text, parent)
+    if (isPadded && codeAt(source, source.length - 1) !== codeAt(trimmed, trimmed.length - 1)) this.space()
   }
 
   private preformatted(source: string, parent: Element): void {

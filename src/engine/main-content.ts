@@ -5,6 +5,7 @@ import { Scorer } from './scorer/scorer.ts'
 import { shapeFeatures } from './scorer/shape-features.ts'
 import { WEIGHTS } from './scorer/weights.ts'
 import { type Structure, structureOf } from './structure.ts'
+import { Sums } from './sums.ts'
 import type { Survey } from './survey.ts'
 
 /** What becomes of a line. The headline is left out of the blocks, as the title holds it. */
@@ -31,7 +32,7 @@ export function findMain(survey: Survey): Uint8Array {
     return decide(chances, structureOf(survey))
   }
   scorer ??= new Scorer(WEIGHTS)
-  const layout = layoutOf(survey.flow)
+  const layout = layoutOf(survey)
   return decide(scorer.score(shapeFeatures(survey, layout), layout), structureOf(survey))
 }
 
@@ -40,7 +41,8 @@ export function decide(chances: Float32Array, structure: Structure): Uint8Array 
   const { widths, priors, wholes, headline, price } = structure
   applyPriors(chances, priors, widths)
   for (const { from, to } of wholes) {
-    let [sum, width] = [0, 0]
+    let sum = 0
+    let width = 0
     for (let index = from; index < to; index++) {
       sum += (chances[index] as number) * ((widths[index] as number) + 1)
       width += (widths[index] as number) + 1
@@ -115,13 +117,16 @@ function addFigures(verdicts: Uint8Array, { figures, headline }: Structure): voi
 function addWordless(verdicts: Uint8Array, { wordless, widths, price }: Structure): void {
   const firstText = verdicts.indexOf(Verdict.main)
   let leadingPictures = 0
-  let [before, after, previous] = [-1, 0, -2]
+  let before = -1
+  let after = 0
+  let previous = -2
   for (const { index, from, to, isContent } of wordless) {
     if (index !== previous + 1) before = index - 1
     after = Math.max(after, index)
     while (widths[after] === 0) after++
     previous = index
-    const [isAfterMain, isBeforeMain] = [Boolean(verdicts[before]), Boolean(verdicts[after])]
+    const isAfterMain = Boolean(verdicts[before])
+    const isBeforeMain = Boolean(verdicts[after])
     const isBesideMain = (isAfterMain && before >= from) || (isBeforeMain && after < to)
     const isOfProduct =
       isContent && leadingPictures === 0 && price >= 0 && Math.abs(price - index) <= MAX_LINES_TO_PRODUCT
@@ -136,23 +141,25 @@ function addWordless(verdicts: Uint8Array, { wordless, widths, price }: Structur
  * F1 is best served by taking each line whose chance is above half of the F1 that can be expected.
  * So a page with a clear story keeps little else, and a doubtful one keeps more.
  */
-function thresholdOf(chances: Float32Array, widths: number[], headline: number): number {
-  const steps = Array.from({ length: STEPS + 1 }, () => ({ main: 0, width: 0 }))
-  let [total, likeliest] = [0, 0]
+function thresholdOf(chances: Float32Array, widths: Float64Array, headline: number): number {
+  const stepMains = new Float64Array(STEPS + 1)
+  const stepWidths = new Float64Array(STEPS + 1)
+  let total = 0
+  let likeliest = 0
   for (let index = 0; index < chances.length; index++) {
-    const [chance, width] = [chances[index] as number, widths[index] as number]
+    const chance = chances[index] as number
+    const width = widths[index] as number
     if (index === headline || width === 0) continue
-    const step = steps[Math.round((1 - chance) * STEPS)] as (typeof steps)[number]
-    step.main += chance * width
-    step.width += width
+    const step = Math.round((1 - chance) * STEPS)
+    stepMains[step] = (stepMains[step] as number) + chance * width
+    stepWidths[step] = (stepWidths[step] as number) + width
     total += chance * width
     likeliest = Math.max(likeliest, chance)
   }
-  let [found, taken, best] = [0, 0, 0]
-  for (const { main, width } of steps) {
-    found += main
-    taken += width
-    best = Math.max(best, (2 * found) / (taken + total || 1))
-  }
+  const found = new Sums(stepMains)
+  const taken = new Sums(stepWidths)
+  let best = 0
+  for (let step = 1; step <= STEPS + 1; step++)
+    best = Math.max(best, (2 * found.of(0, step)) / (taken.of(0, step) + total || 1))
   return Math.min(best * PART_OF_EXPECTED_F1, likeliest)
 }

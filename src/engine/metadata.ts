@@ -3,7 +3,7 @@ import type { Line } from './flow.ts'
 import { tidyText } from './line-writer.ts'
 import type { ParsedPage } from './parse.ts'
 import { isoDate, timeIn } from './times.ts'
-import { textOf } from './tree.ts'
+import { type Element, textOf } from './tree.ts'
 
 const MAX_VALUE_CHARS = 1000
 const MAX_JSON_CHARS = 200_000
@@ -15,44 +15,46 @@ const MAX_AUTHOR_CHARS = 100
  */
 export function readMetadata({ elements }: ParsedPage): Map<string, string> {
   const meta = new Map<string, string>()
-  const add = (name: string | undefined, value: unknown): void => {
-    if (name === undefined || typeof value !== 'string' || meta.has(name)) return
-    const text = tidyText(value.slice(0, MAX_VALUE_CHARS))
-    if (text !== '') meta.set(name, text.includes('&') ? decodeHTML(text) : text)
-  }
-  for (const title of elements.title) add('#title', textOf(title))
-  for (const element of elements.meta) {
-    for (const key of ['property', 'name', 'http-equiv', 'itemprop'])
-      add(element.attribute(key)?.toLowerCase(), element.attribute('content'))
-  }
-  const things = elements.script
-    .filter((script) => script.attribute('type') === 'application/ld+json')
-    .flatMap((script) => thingsIn(textOf(script)))
-  for (const thing of things) {
-    add('#headline', thing.headline)
-    add('#date', thing.datePublished)
-    const authors = [thing.author]
-      .flat()
-      .slice(0, 5)
-      .map((author) => {
-        if (!isThing(author)) return author
-        return (
-          author.name ??
-          things.slice(0, 50).find((other) => other['@id'] !== undefined && other['@id'] === author['@id'])
-            ?.name
-        )
-      })
-    if (thing['@type'] !== 'Review')
-      add('#author', authors.filter((name) => typeof name === 'string').join(', '))
-  }
-  add(
-    '#types',
-    things
-      .flatMap((thing) => thing['@type'])
-      .filter((type) => typeof type === 'string')
-      .join(' '),
-  )
+  for (const title of elements.title) add(meta, '#title', textOf(title))
+  for (const element of elements.meta) addMeta(meta, element)
+  const things = elements.script.filter(isLinkedData).map(textOf).flatMap(thingsIn)
+  for (const thing of things) addThing(meta, thing, things)
+  add(meta, '#types', things.flatMap(typesOf).filter(isString).join(' '))
   return meta
+}
+
+const NAMING_ATTRIBUTES = ['property', 'name', 'http-equiv', 'itemprop']
+
+const isString = (value: unknown): value is string => typeof value === 'string'
+const isLinkedData = (script: Element): boolean => script.attribute('type') === 'application/ld+json'
+const typesOf = (thing: Thing): unknown => thing['@type']
+
+function add(meta: Map<string, string>, name: string, value: unknown): void {
+  if (!isString(value) || meta.has(name)) return
+  const text = tidyText(value.slice(0, MAX_VALUE_CHARS))
+  if (text !== '') meta.set(name, text.includes('&') ? decodeHTML(text) : text)
+}
+
+function addMeta(meta: Map<string, string>, element: Element): void {
+  for (const key of NAMING_ATTRIBUTES) {
+    const name = element.attribute(key)
+    if (name !== undefined) add(meta, name.toLowerCase(), element.attribute('content'))
+  }
+}
+
+function addThing(meta: Map<string, string>, thing: Thing, things: Thing[]): void {
+  add(meta, '#headline', thing.headline)
+  add(meta, '#date', thing.datePublished)
+  if (thing.author === undefined || thing['@type'] === 'Review') return
+  const isSame = (author: Thing) => (other: Thing) =>
+    other['@id'] !== undefined && other['@id'] === author['@id']
+  const authors = [thing.author]
+    .flat()
+    .slice(0, 5)
+    .map((author) =>
+      isThing(author) ? (author.name ?? things.slice(0, 50).find(isSame(author))?.name) : author,
+    )
+  add(meta, '#author', authors.filter(isString).join(', '))
 }
 
 type Thing = Record<string, unknown>

@@ -6,6 +6,8 @@ const NEXT_PAGE =
   /^(?:next page|下一?[页頁]|后一?页|次のページへ?|다음 ?페이지|nächste seite|page suivante|página siguiente|próxima página|pagina successiva|volgende pagina|następna strona|следующая страница|الصفحة التالية)$/i
 const NEXT =
   /^(?:next|older(?: posts| entries)?|continue|次へ|다음|weiter|suivante?|siguiente|próxim[ao]|avanti|volgende|dalej|далее|следующая|التالي|2|)$/i
+/** A part of each wording of `NEXT_PAGE`. */
+const HINT = /p[aá]g|[页頁]|ページ|페이지|seite|strona|страниц|الصفحة/i
 const MAX_LINK_CHARS = 30
 
 /**
@@ -15,9 +17,8 @@ const MAX_LINK_CHARS = 30
 export function findNextPage({ elements, urls, url }: ParsedPage): PageUrl | undefined {
   const origin = `${new URL(url).origin}/`
   let byNumber: string | undefined
-  for (const link of [...elements.link, ...elements.a]) {
-    const isMarked = /(?:^|\s)next(?:\s|$)/i.test(link.attribute('rel') ?? '')
-    if (!isMarked && (link.tag === 'link' || link.chars > MAX_LINK_CHARS)) continue
+  for (const link of elements.link.concat(elements.a).filter(mayLeadOn)) {
+    const isMarked = isMarkedNext(link)
     const href = link.attribute('href')
     const label = labelOf(link)
     const saysPage = NEXT_PAGE.test(label)
@@ -32,6 +33,16 @@ export function findNextPage({ elements, urls, url }: ParsedPage): PageUrl | und
     if (followsByNumber(url, target, false)) byNumber ??= target
   }
   return byNumber === undefined ? undefined : parsePageUrl(byNumber)
+}
+
+const isMarkedNext = (link: Element): boolean => /(?:^|\s)next(?:\s|$)/i.test(link.attribute('rel') ?? '')
+
+/** Quickly rules out the short links of menus. */
+function mayLeadOn(link: Element): boolean {
+  if (isMarkedNext(link)) return true
+  if (link.tag === 'link' || link.chars > MAX_LINK_CHARS) return false
+  const text = textOf(link)
+  return /\d/.test(link.attribute('href') ?? '') || HINT.test(text) || !/\p{L}/u.test(text)
 }
 
 function labelOf(link: Element): string {

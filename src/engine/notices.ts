@@ -1,5 +1,5 @@
 import { type PageUrl, parsePageUrl } from '../blocks/page-url.ts'
-import type { Flow } from './flow.ts'
+import { charsOf, type Flow } from './flow.ts'
 import type { ParsedPage } from './parse.ts'
 
 export type Notice = 'bot-check' | 'needs-script'
@@ -43,7 +43,7 @@ export function findNotice({ elements }: ParsedPage, { lines }: Flow, title: str
       !ASKS_FOR_SCRIPT.test(line.text) &&
       !/^(?:loading|please wait|加载中)/i.test(line.text),
   )
-  const chars = content.reduce((sum, line) => sum + line.text.length, 0)
+  const chars = charsOf(content)
   if (asksForScript) return chars <= 2 * MAX_SHELL_CHARS ? 'needs-script' : undefined
   return content.every(({ tag }) => tag === 'hr') &&
     !lines.some((line) => line.text === title && title !== '')
@@ -59,7 +59,7 @@ export function findStandIn(
 ): PageUrl | undefined {
   const [, seconds, address] =
     /^(\d+)[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)/i.exec(meta.get('refresh') ?? '') ?? []
-  const chars = lines.reduce((sum, line) => sum + line.text.length, 0)
+  const chars = charsOf(lines)
   const [first] = lines
   const isLoneFrame =
     lines.length === 1 &&

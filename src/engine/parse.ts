@@ -2,7 +2,7 @@ import { type PageUrl, parsePageUrl } from '../blocks/page-url.ts'
 import { decodePage, isPlainlyUtf8 } from './decode.ts'
 import { plainTextTree } from './plain-text.ts'
 import { repairPage } from './repair.ts'
-import { type Element, HTML_NAMESPACE } from './tree.ts'
+import { type Element, HTML_NAMESPACE, type Node } from './tree.ts'
 import { UrlResolver } from './urls.ts'
 import { mediaTypeOf } from './version.ts'
 
@@ -58,16 +58,21 @@ export function parsePage(input: Uint8Array | string, options: PageOptions): Par
 export function indexPage(root: Element, options: PageOptions): ParsedPage {
   const url = parsePageUrl(options.url || UNKNOWN_URL)
   const lists = new Map(INDEXED_TAGS.split(' ').map((tag): [string, Element[]] => [tag, []]))
-  const visit = (element: Element): void => {
-    if (element.namespace !== HTML_NAMESPACE || (element.tag === 'template' && !isShadowRoot(element))) return
-    lists.get(element.tag)?.push(element)
-    for (const child of element.children) if (typeof child !== 'string') visit(child)
-  }
-  visit(root)
+  addByTag(root, lists)
   const elements = Object.fromEntries(lists) as ParsedPage['elements']
   const base = elements.base.map((element) => element.attribute('href')).find((href) => href !== undefined)
   const urls = new UrlResolver(new UrlResolver(url).resolve(base, 'src') ?? url, options.charset)
   return { url, charset: options.charset ?? 'utf-8', root, urls, elements }
+}
+
+function addByTag(element: Element, lists: Map<string, Element[]>): void {
+  const { tag, children } = element
+  if (element.namespace !== HTML_NAMESPACE || (tag === 'template' && !isShadowRoot(element))) return
+  if (tag !== 'div') lists.get(tag)?.push(element)
+  for (let index = 0; index < children.length; index++) {
+    const child = children[index] as Node
+    if (typeof child !== 'string') addByTag(child, lists)
+  }
 }
 
 /** Such a template is shown in place, with no script. */

@@ -1,4 +1,4 @@
-import { Box, type Flow, type Range } from './flow.ts'
+import { type Box, boxesIn, type Flow, type Line, type Range } from './flow.ts'
 import { timeIn } from './times.ts'
 
 /** A post of a thread, or a comment. */
@@ -19,47 +19,51 @@ const MAX_BYLINE_CHARS = 80
 export function findPosts({ lines, boxes }: Flow): Post[] {
   const posts: Post[] = []
   const isTaken = new Uint8Array(lines.length)
-  for (const { children, from, to } of boxes) {
-    if (children.length < 2 || to - from < 4 || isTaken[from]) continue
-    const runs = new Map<number, Post[]>()
-    for (const child of children) {
-      if (
-        !(child instanceof Box) ||
-        child.item !== undefined ||
-        child.tag.startsWith('t') ||
-        child.to - child.from < 2
-      )
-        continue
-      const start = lines
-        .slice(child.from, Math.min(child.to, child.from + MAX_BYLINE_LINES))
-        .filter(({ text }) => text.length > 2 && text.length < MAX_BYLINE_CHARS)
-      const dated = start.filter(({ text }) => timeIn(text) !== undefined)
-      // A profile beside the post may give a date of its own, before the post's.
-      const when = dated.find(({ lead }) => lead?.tag === 'time') ?? dated.at(-1)
-      if (when === undefined) continue
-      const who = start.find(
-        (line) =>
-          !dated.includes(line) &&
-          line.links.length === 1 &&
-          /\p{L}{2}/u.test(line.text) &&
-          line.text.length < 30,
-      )
-      const post = {
-        box: child.index,
-        from: child.from,
-        to: child.to,
-        byline: who === undefined || who.index > when.index + 2 ? [when.index] : [who.index, when.index],
-      }
-      if (runs.get(child.shape)?.push(post) === undefined) runs.set(child.shape, [post])
-    }
-    for (const run of runs.values()) {
-      for (const post of run.length >= 2 ? run : []) {
-        const box = boxes[post.box] as Box
-        box.isPost = true
+  for (const box of boxes) {
+    if (box.children.length < 2 || box.to - box.from < 4 || isTaken[box.from]) continue
+    for (const run of runsIn(box)) {
+      const found = postsAmong(run, lines)
+      for (const post of found) {
+        ;(boxes[post.box] as Box).isPost = true
         posts.push(post)
         isTaken.fill(1, post.from, post.to)
       }
     }
   }
   return posts
+}
+
+const isSeveral = ({ length }: unknown[]): boolean => length >= 2
+
+/** The children that are made alike, and could be posts. */
+function runsIn(box: Box): Box[][] {
+  const runs = new Map<number, Box[]>()
+  for (const child of boxesIn(box)) {
+    if (child.item !== undefined || child.tag.startsWith('t') || child.to - child.from < 2) continue
+    if (runs.get(child.shape)?.push(child) === undefined) runs.set(child.shape, [child])
+  }
+  return [...runs.values()].filter(isSeveral)
+}
+
+function postsAmong(run: Box[], lines: Line[]): Post[] {
+  const posts: Post[] = []
+  for (const { index, from, to } of run) {
+    const byline = bylineAmong(lines.slice(from, Math.min(to, from + MAX_BYLINE_LINES)).filter(isShort))
+    if (byline !== undefined) posts.push({ box: index, from, to, byline })
+  }
+  return isSeveral(posts) ? posts : []
+}
+
+const isShort = ({ text }: Line): boolean => text.length > 2 && text.length < MAX_BYLINE_CHARS
+const isDated = ({ text }: Line): boolean => timeIn(text) !== undefined
+const isName = (line: Line): boolean =>
+  line.links.length === 1 && line.text.length < 30 && /\p{L}{2}/u.test(line.text) && !isDated(line)
+
+function bylineAmong(start: Line[]): number[] | undefined {
+  const dated = start.filter(isDated)
+  if (dated.length === 0) return undefined
+  // A profile beside the post may give a date of its own, before the post's.
+  const when = dated.find(({ lead }) => lead?.tag === 'time') ?? (dated.at(-1) as Line)
+  const who = start.find(isName)
+  return who === undefined || who.index > when.index + 2 ? [when.index] : [who.index, when.index]
 }

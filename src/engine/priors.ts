@@ -1,4 +1,4 @@
-import { type Box, isHeading, isInItem, type Line, namesOf, type Range } from './flow.ts'
+import { type Box, isHeading, isInItem, type Line, type Range, rangeOf, rangeOfLine } from './flow.ts'
 import { showsPrice } from './items.ts'
 import { THREAD_URL } from './posts.ts'
 import { Sums } from './sums.ts'
@@ -66,13 +66,54 @@ function isInStory(box: Box): boolean {
 const isRowOfLinks = ({ links, linkChars, text }: Line): boolean =>
   links.length > 1 && linkChars > text.length * 0.4 && linkChars < 20 * links.length
 
-const rangeOf = ({ from, to }: Range): Range => ({ from, to })
-const rangeOfLine = ({ index }: Line): Range => ({ from: index, to: index + 1 })
+/** What the priors are judged against. */
+interface Page {
+  lines: Line[]
+  widths: Sums
+  url: string
+  /** The headline's index, or -1. */
+  start: number
+  isStory: boolean
+}
+
+const isSmall = ({ from, to }: Range, { widths }: Page): boolean =>
+  widths.of(from, to) <= Math.max(MAX_FURNITURE_WIDTH, widths.total * 0.3)
+
+const isComments = (box: Box, { isStory, start, widths }: Page): boolean =>
+  isStory &&
+  start >= 0 &&
+  widths.of(start, box.from) > MAX_FURNITURE_WIDTH &&
+  (isNamedComments(box.source.attribute('id')) || isNamedComments(box.source.attribute('class')))
+
+const isNamedComments = (names = ''): boolean => /(?:^| )comments(?:-area|-section)?(?: |$)/.test(names)
+
+const isContents = (box: Box, page: Page): boolean =>
+  box.to - box.from >= MIN_CONTENTS_LINES &&
+  box.tag !== '' &&
+  isSmall(box, page) &&
+  isListOfJumps(box, page.lines, page.url)
+
+const isFrame = (box: Box, page: Page): boolean =>
+  isFurniture(box) && isSmall(box, page) && (page.start < box.from || page.start >= box.to) && !isInStory(box)
+
+function furnitureAmong(boxes: Box[], page: Page): Range[] {
+  const furniture: Range[] = []
+  let end = 0
+  for (const box of boxes) {
+    if (box.from === box.to || box.from < end) continue
+    if (!isComments(box, page) && !isContents(box, page) && !isFrame(box, page)) continue
+    furniture.push(rangeOf(box))
+    end = box.to
+  }
+  return furniture
+}
+
+const isForm = ({ tag }: Box): boolean => tag === 'form'
+const isLargeTable = ({ tag, from, to }: Box): boolean => tag === 'table' && to - from >= MIN_TABLE_CELLS
 
 export function priorsOf(survey: Survey): Priors {
   const { flow, headline, lists, meta, url } = survey
-  const { lines, boxes } = flow
-  const widths = new Sums(lines.length, (index) => (lines[index] as Line).width)
+  const { lines, boxes, widths } = flow
   const start = headline.line?.index ?? -1
   const types = `${meta.get('og:type')} ${meta.get('#types')}`
   const saysStory =
@@ -80,50 +121,33 @@ export function priorsOf(survey: Survey): Priors {
     meta.has('article:published_time') ||
     headline.line?.parent.parent?.source.tag === 'article'
   const isStory = saysStory && !/Discussion|QAPage/.test(types) && !THREAD_URL.test(url)
-  const isSmall = ({ from, to }: Range): boolean =>
-    widths.of(from, to) <= Math.max(MAX_FURNITURE_WIDTH, widths.total * 0.3)
-  const isComments = (box: Box): boolean =>
-    isStory &&
-    start >= 0 &&
-    widths.of(start, box.from) > MAX_FURNITURE_WIDTH &&
-    / comments(?:-area|-section)?(?: |$)/.test(namesOf(box))
-  const isContents = (box: Box): boolean =>
-    box.to - box.from >= MIN_CONTENTS_LINES &&
-    box.tag !== '' &&
-    isSmall(box) &&
-    isListOfJumps(box, lines, url)
-  const isFrame = (box: Box): boolean =>
-    isFurniture(box) && isSmall(box) && (start < box.from || start >= box.to) && !isInStory(box)
+  const page = { lines, widths, url, start, isStory }
 
+  const furniture = furnitureAmong(boxes, page)
   const isTaken = new Uint8Array(lines.length)
-  const furniture = boxes.filter((box) => {
-    if (box.from === box.to || isTaken[box.from] || !(isComments(box) || isContents(box) || isFrame(box)))
-      return false
-    isTaken.fill(1, box.from, box.to)
-    return true
-  })
+  for (const { from, to } of furniture) isTaken.fill(1, from, to)
   const isBelowHeadline = ({ from }: Range): boolean => from > start && !isTaken[from]
   const topRows = lines
     .slice(0, Math.max(start, 1))
-    .filter((line) => isRowOfLinks(line) && !isTaken[line.index])
-  const logIn = boxes.find(
-    (box) =>
-      box.tag === 'form' &&
-      start >= 0 &&
-      box.from >= start &&
-      box.from - start < 5 &&
-      isSmall(box) &&
-      hasPassword(box, lines),
-  )
+    .filter(isRowOfLinks)
+    .filter(({ index }) => !isTaken[index])
+  const logIn = boxes
+    .filter(isForm)
+    .find(
+      (box) =>
+        start >= 0 &&
+        box.from >= start &&
+        box.from - start < 5 &&
+        isSmall(box, page) &&
+        hasPassword(box, lines),
+    )
   const itemLists = lists.map(({ items }) => items.map(({ box }) => rangeOf(box)).filter(isBelowHeadline))
-  const tables = boxes.filter(
-    (box) => box.tag === 'table' && box.to - box.from >= MIN_TABLE_CELLS && isBelowHeadline(box),
-  )
+  const tables = boxes.filter(isLargeTable).filter(isBelowHeadline)
   const isOfTables =
     tables.reduce((sum, { from, to }) => sum + widths.of(from, to), 0) > widths.total * MIN_TABLES_SHARE
   const mayBeListing = !isStory && !/^product\b| Product(?:Group)?\b(?! Product)/.test(types)
   return {
-    furniture: furniture.map(rangeOf).concat(topRows.map(rangeOfLine), datelinesOf(survey).map(rangeOfLine)),
+    furniture: furniture.concat(topRows.map(rangeOfLine), datelinesOf(survey).map(rangeOfLine)),
     logIn: logIn && { from: start + 1, to: logIn.to },
     items: itemLists.flat(),
     goods: (isOfTables ? tables.map(rangeOf) : []).concat(mayBeListing ? goodsAmong(itemLists, lines) : []),
@@ -146,26 +170,29 @@ function datelinesOf({ flow: { lines }, headline: { line }, posts }: Survey): Li
 
 /** The longest list of items with prices, if it is long enough to be a listing. */
 function goodsAmong(lists: Range[][], lines: Line[]): Range[] {
-  const priced = lists.map((items) =>
-    items.filter(({ from, to }) => lines.slice(from, to).some(({ text }) => showsPrice(text))),
-  )
+  const priced = lists.map((items) => items.filter(({ from, to }) => lines.slice(from, to).some(showsPrice)))
   const longest = priced.reduce((a, b) => (b.length > a.length ? b : a), [])
   return longest.length >= MIN_GOODS ? longest : []
+}
+
+function likelyWidths(chances: Float32Array, widths: Float64Array): Sums {
+  const likely = new Float64Array(widths.length)
+  for (let index = 0; index < widths.length; index++)
+    if ((chances[index] as number) > FALLBACK_CHANCE) likely[index] = widths[index] as number
+  return new Sums(likely)
 }
 
 export function applyPriors(
   chances: Float32Array,
   { furniture, logIn, items, goods }: Priors,
-  widths: number[],
+  widths: Float64Array,
 ): void {
   for (const { from, to } of goods)
     for (let index = from; index < to; index++)
       chances[index] = Math.max(chances[index] as number, FALLBACK_CHANCE)
   for (const { from, to } of furniture)
     for (let index = from; index < to; index++) chances[index] = (chances[index] as number) * FURNITURE_FACTOR
-  const likely = new Sums(widths.length, (index) =>
-    (chances[index] as number) > FALLBACK_CHANCE ? (widths[index] as number) : 0,
-  )
+  const likely = likelyWidths(chances, widths)
   if (logIn !== undefined && likely.total < 3 * LITTLE_WIDTH) {
     // The line after the form is usually its help.
     chances
@@ -174,8 +201,10 @@ export function applyPriors(
       .fill(0, logIn.to + 1)
     return
   }
-  const all = new Sums(widths.length, (index) => widths[index] as number)
-  let [elsewhere, width, best] = [likely.total, 0, 0]
+  const all = new Sums(widths)
+  let elsewhere = likely.total
+  let width = 0
+  let best = 0
   for (const { from, to } of items) {
     elsewhere -= likely.of(from, to)
     width += all.of(from, to)

@@ -5,8 +5,8 @@ import { formLabel } from './forms.ts'
 import { showsPrice } from './items.ts'
 import { Verdict } from './main-content.ts'
 import type { Region } from './split.ts'
-import { type Totals, totalsOf } from './totals.ts'
-import { writeHtml } from './write-html.ts'
+import { Totals } from './totals.ts'
+import { type Selection, writeHtml } from './write-html.ts'
 
 interface Group extends Range {
   role: Role
@@ -37,14 +37,28 @@ export function findRegions(flow: Flow, verdicts: Uint8Array, title: string): Re
     .filter(({ from, to }) => from < to)
     .sort((a, b) => a.from - b.from)
     .map((group) => {
-      const has = (line: Line): boolean => finder.groupOf[line.index] === group
-      return {
-        role: group.role,
-        label: group.label,
-        html: writeHtml(flow.root, { from: group.from, to: group.to, has }),
-      }
+      const html = writeHtml(flow.root, new LinesOf(group, finder.groupOf))
+      return { role: group.role, label: group.label, html }
     })
-    .filter(({ html }) => html.replaceAll('<hr>', '') !== '')
+    .filter(({ html }) => !/^(?:<hr>)*$/.test(html))
+}
+
+class LinesOf implements Selection {
+  readonly from: number
+  readonly to: number
+  private readonly group: Group
+  private readonly groupOf: Array<Group | undefined>
+
+  constructor(group: Group, groupOf: Array<Group | undefined>) {
+    this.from = group.from
+    this.to = group.to
+    this.group = group
+    this.groupOf = groupOf
+  }
+
+  has(line: Line): boolean {
+    return this.groupOf[line.index] === this.group
+  }
 }
 
 class RegionFinder {
@@ -62,11 +76,13 @@ class RegionFinder {
     this.lines = lines
     this.main = this.groupFor('main', title || 'Main content')
     const leftOut: Group = { role: 'main', label: '', from: 0, to: 0 }
-    this.groupOf = Array.from(verdicts, (verdict) => (verdict === Verdict.leftOut ? leftOut : undefined))
+    this.groupOf = new Array<Group | undefined>(lines.length).fill(undefined)
+    const headline = verdicts.indexOf(Verdict.leftOut)
+    if (headline >= 0) this.groupOf[headline] = leftOut
     this.claimMain(verdicts)
     this.start = verdicts.findIndex(Boolean)
-    this.totals = totalsOf(flow, verdicts)
-    for (const box of boxes.filter(({ tag }) => tag === 'form')) this.claimForm(box)
+    this.totals = new Totals(flow, verdicts)
+    for (const box of boxes) if (box.tag === 'form') this.claimForm(box)
     this.claimLandmarks(root)
     this.claimUnnamedFooter()
     this.claimSections()
@@ -109,8 +125,7 @@ class RegionFinder {
       .filter(({ controls, index }) => controls > 0 && this.groupOf[index] === undefined)
     if (lines.length === 0) return
     const group = this.groupFor('form', formLabel(box, lines.map(({ html }) => html).join('')))
-    const isCard =
-      this.lines.slice(box.from, box.to).some(({ text }) => showsPrice(text)) && this.totals.links(box) > 0
+    const isCard = this.lines.slice(box.from, box.to).some(showsPrice) && this.totals.links(box) > 0
     if (isCard || this.totals.itemWidth(box) > 0) return
     if (this.totals.main(box) === 0 && this.totals.links(box) < 20) this.claim(box.from, box.to, group)
     else for (const { index } of lines) this.claim(index, index + 1, group)

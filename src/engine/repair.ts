@@ -54,11 +54,13 @@ export function repairFragment(html: string, context?: string): Element {
 function measure(element: Element, depth: number): void {
   if (depth === MAX_DEPTH) flatten(element)
   let chars = 0
-  for (const child of element.children) {
+  const { children } = element
+  for (let index = 0; index < children.length; index++) {
+    const child = children[index] as Node
     if (typeof child === 'string') chars += child.trim().length
     else if ((child.tag !== 'script' && child.tag !== 'style') || child.namespace !== HTML_NAMESPACE) {
       measure(child, depth + 1)
-      if (!UNREAD_TAGS.has(child.tag)) chars += child.chars
+      if (child.chars > 0 && !UNREAD_TAGS.has(child.tag)) chars += child.chars
     }
   }
   element.chars = chars

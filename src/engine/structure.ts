@@ -1,12 +1,23 @@
-import { type Box, isHeading, type Line, namesOf, type Range } from './flow.ts'
+import {
+  type Box,
+  charsOf,
+  isHeading,
+  type Line,
+  namesOf,
+  type Range,
+  rangeOf,
+  rangeOfLine,
+  widthOfLine,
+} from './flow.ts'
 import { showsPrice } from './items.ts'
 import type { Post } from './posts.ts'
 import { type Priors, priorsOf } from './priors.ts'
+import { amountsOf, sumsOf } from './sums.ts'
 import type { Survey } from './survey.ts'
 
 /** What keeps a page readable when its lines are sorted one by one. It refers to lines by their index. */
 export interface Structure {
-  widths: number[]
+  widths: Float64Array
   priors: Priors
   /** What goes to one region together: a data table, a title list, a small form, a plain list. */
   wholes: Range[]
@@ -42,15 +53,16 @@ const MAX_LINES_TO_REPEAT = 8
 
 export function structureOf(survey: Survey): Structure {
   const { lines } = survey.flow
-  const widths = lines.map(({ width }) => width)
   const { line: headline } = survey.headline
-  const indexesOf = (test: (line: Line) => boolean): number[] => lines.filter(test).map(({ index }) => index)
   return {
-    widths,
+    widths: amountsOf(lines, widthOfLine),
     priors: priorsOf(survey),
     wholes: wholesOf(survey),
     wordless: wordlessOf(lines),
-    headings: indexesOf((line) => isHeading(line) && line !== headline && line.text !== ''),
+    headings: lines
+      .filter(isHeading)
+      .filter((line) => line !== headline && line.text !== '')
+      .map(({ index }) => index),
     exhibits: exhibitsOf(survey),
     inserts: insertsOf(survey),
     figures: figuresOf(survey),
@@ -69,7 +81,7 @@ function wholesOf({ flow: { lines, boxes } }: Survey): Range[] {
     const isSmallForm =
       tag === 'form' &&
       to - from <= MAX_WHOLE_FORM_LINES &&
-      lines.slice(from, to).reduce((sum, { text }) => sum + text.length, 0) <= MAX_WHOLE_FORM_CHARS
+      charsOf(lines.slice(from, to)) <= MAX_WHOLE_FORM_CHARS
     const isPlainList =
       (tag === 'ul' || tag === 'ol') && to - from <= MAX_WHOLE_LIST_LINES && to - from === children.length
     if (item === undefined && tag !== 'table' && !isSmallForm && !isPlainList) continue
@@ -79,35 +91,31 @@ function wholesOf({ flow: { lines, boxes } }: Survey): Range[] {
   return wholes
 }
 
-const isOfLinks = (lines: Line[]): boolean =>
-  lines.reduce((sum, { linkChars, text }) => sum + 2 * linkChars - text.length, 0) > 0
+const addLinkExcess = (sum: number, { linkChars, text }: Line): number => sum + 2 * linkChars - text.length
+const isOfLinks = (lines: Line[]): boolean => lines.reduce(addLinkExcess, 0) > 0
+
+const isCode = ({ tag, html, lead }: Line): boolean =>
+  tag === 'pre' || (lead?.tag === 'code' && html.endsWith('</code>'))
+const isTable = ({ tag }: Box): boolean => tag === 'table'
 
 function exhibitsOf({ flow: { lines, boxes } }: Survey): Range[] {
-  const code = lines.filter(
-    ({ tag, html, lead }) => tag === 'pre' || (lead?.tag === 'code' && html.endsWith('</code>')),
-  )
-  return [
-    ...code.map(({ index }) => ({ from: index, to: index + 1 })),
-    ...boxes
-      .filter((box) => box.tag === 'table' && !isOfLinks(lines.slice(box.from, box.to)))
-      .map(({ from, to }) => ({ from, to })),
-  ].sort((a, b) => a.from - b.from)
+  const tables = boxes.filter(isTable).filter(({ from, to }) => !isOfLinks(lines.slice(from, to)))
+  return [...lines.filter(isCode).map(rangeOfLine), ...tables.map(rangeOf)].sort((a, b) => a.from - b.from)
 }
 
+const isInsert = ({ html, text }: Line): boolean =>
+  text.startsWith('▶') || html.startsWith('<math') || html.startsWith('<code class="language-math"')
+const isShortListOrQuotation = ({ tag, from, to }: Box): boolean =>
+  (tag === 'blockquote' || tag === 'ul' || tag === 'ol' || tag === 'dl') && to - from <= MAX_WHOLE_LIST_LINES
+
 function insertsOf({ flow: { lines, boxes } }: Survey): Range[] {
-  const isInsert = ({ html, text }: Line): boolean =>
-    text.startsWith('▶') || html.startsWith('<math') || html.startsWith('<code class="language-math"')
-  const containers = boxes.filter(
-    ({ tag, from, to }) =>
-      /^(?:blockquote|ul|ol|dl)$/.test(tag) &&
-      to - from <= MAX_WHOLE_LIST_LINES &&
-      !isOfLinks(lines.slice(from, to)),
-  )
-  return [
-    ...lines.filter(isInsert).map(({ index }) => ({ from: index, to: index + 1 })),
-    ...containers.map(({ from, to }) => ({ from, to })),
-  ]
+  const containers = boxes
+    .filter(isShortListOrQuotation)
+    .filter(({ from, to }) => !isOfLinks(lines.slice(from, to)))
+  return [...lines.filter(isInsert).map(rangeOfLine), ...containers.map(rangeOf)]
 }
+
+const isLonePicture = ({ text, pictures }: Line): boolean => text === '' && pictures.length > 0
 
 function figuresOf({ flow: { lines, boxes } }: Survey): Range[] {
   const figures: Range[] = []
@@ -115,7 +123,7 @@ function figuresOf({ flow: { lines, boxes } }: Survey): Range[] {
     const { from, to, tag } = box
     if (to - from < 2 || to - from > MAX_FIGURE_LINES || from < (figures.at(-1)?.to ?? 0)) continue
     const inside = lines.slice(from, to)
-    if (!inside.some(({ text, pictures }) => text === '' && pictures.length > 0)) continue
+    if (!inside.some(isLonePicture)) continue
     if (
       tag === 'figure'
         ? !isOfLinks(inside)
@@ -139,17 +147,18 @@ function repeatsOf(lines: Line[]): Structure['repeats'] {
   return repeats
 }
 
+const countText = ({ text }: Line): number => (text === '' ? 0 : 1)
+
 function wordlessOf(lines: Line[]): Structure['wordless'] {
-  const textsBefore = [0]
-  for (const { text, index } of lines)
-    textsBefore.push((textsBefore[index] as number) + (text === '' ? 0 : 1))
-  return lines
-    .filter(({ text }) => text === '')
-    .map((line) => {
-      let box = line.parent
-      while (box.parent !== undefined && textsBefore[box.from] === textsBefore[box.to]) box = box.parent
-      return { index: line.index, from: box.from, to: box.to, isContent: showsContent(line) }
-    })
+  const texts = sumsOf(lines, countText)
+  const wordless: Structure['wordless'] = []
+  for (const line of lines) {
+    if (line.text !== '') continue
+    let box = line.parent
+    while (box.parent !== undefined && texts.of(box.from, box.to) === 0) box = box.parent
+    wordless.push({ index: line.index, from: box.from, to: box.to, isContent: showsContent(line) })
+  }
+  return wordless
 }
 
 /** Whether a line shows a picture for its own sake: not an icon, and not the face of a link to another page. */
@@ -167,8 +176,5 @@ function canLeaveOut(line: Line): boolean {
 
 function priceOf({ flow, headline: { line }, meta }: Survey): number {
   if (line === undefined || !/product/i.test(`${meta.get('og:type')} ${meta.get('#types')}`)) return -1
-  return (
-    flow.lines.slice(line.index + 1, line.index + MAX_LINES_TO_PRICE).find(({ text }) => showsPrice(text))
-      ?.index ?? -1
-  )
+  return flow.lines.slice(line.index + 1, line.index + MAX_LINES_TO_PRICE).find(showsPrice)?.index ?? -1
 }

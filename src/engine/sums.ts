@@ -3,13 +3,10 @@ export class Sums {
   /** At each index, the sum of the amounts before it. */
   readonly before: Float64Array
 
-  constructor(count: number, amount: (index: number) => number) {
-    const before = new Float64Array(count + 1)
-    let sum = 0
-    for (let index = 0; index < count; index++) {
-      sum += amount(index)
-      before[index + 1] = sum
-    }
+  constructor(amounts: Float64Array) {
+    const before = new Float64Array(amounts.length + 1)
+    for (let index = 0; index < amounts.length; index++)
+      before[index + 1] = (before[index] as number) + (amounts[index] as number)
     this.before = before
   }
 
@@ -29,3 +26,12 @@ export class Sums {
     return total > 0 ? this.of(from, to) / total : 0
   }
 }
+
+export function amountsOf<Entry>(entries: Entry[], amount: (entry: Entry) => number): Float64Array {
+  const amounts = new Float64Array(entries.length)
+  for (let index = 0; index < entries.length; index++) amounts[index] = amount(entries[index] as Entry)
+  return amounts
+}
+
+export const sumsOf = <Entry>(entries: Entry[], amount: (entry: Entry) => number): Sums =>
+  new Sums(amountsOf(entries, amount))

@@ -1,4 +1,4 @@
-import { Box, isHeading, Line, linesIn } from './flow.ts'
+import { type Box, boxesIn, charsOf, isHeading, Line, linesIn } from './flow.ts'
 import type { Element } from './tree.ts'
 
 /** Without header cells, a table with a longer cell is taken for layout. */
@@ -6,8 +6,6 @@ const MAX_PLAIN_CELL_CHARS = 400
 const MAX_HEADED_CELL_CHARS = 3000
 /** A layout row of short cells, such as a title and its date, reads best as one line. */
 const MAX_JOINED_ROW_CHARS = 200
-
-const boxesIn = (box: Box): Box[] => box.children.filter((child) => child instanceof Box)
 
 export function spanAttributes(cell: Element): string {
   let html = ''
@@ -42,7 +40,7 @@ function holdsData(table: Box, rows: Box[]): boolean {
     let filledCells = 0
     for (const cell of boxesIn(row)) {
       const lines = linesIn(cell)
-      const cellChars = lines.reduce((sum, { text }) => sum + text.length, 0)
+      const cellChars = charsOf(lines)
       if (cellChars > (isHeaded ? MAX_HEADED_CELL_CHARS : MAX_PLAIN_CELL_CHARS)) return false
       if (
         !isHeaded &&
@@ -70,8 +68,7 @@ function joinShortCells(row: Box): void {
     lines.some(({ tag, breaks, attributes }) => tag !== 'p' || breaks > 0 || attributes !== first.attributes)
   )
     return
-  if (lines.reduce((sum, { text }) => sum + text.length, 0) > MAX_JOINED_ROW_CHARS || rest.length === 0)
-    return
+  if (charsOf(lines) > MAX_JOINED_ROW_CHARS || rest.length === 0) return
   for (const line of rest) {
     first.html += ` ${line.html}`
     first.text = `${first.text} ${line.text}`.trim()

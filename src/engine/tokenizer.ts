@@ -1,6 +1,7 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode'
 import { html as htmlNames, InsertionMode, type Parser, Token, TokenizerMode } from 'parse5'
 import { W2mError } from '../blocks/errors.ts'
+import { codeAt } from './characters.ts'
 import type { Attribute } from './tree.ts'
 import type { TreeTypes } from './tree-adapter.ts'
 
@@ -24,7 +25,9 @@ const withLineFeeds = (text: string): string => (text.includes('\r') ? text.repl
  */
 export type Source = string | Buffer
 
+const COMMENT_END = /--!?>/g
 const BEYOND_ASCII = /[\x80-\xff]/
+const NEEDS_DECODING = /[&\r\x80-\xff]/
 const isDataType = ({ name, value }: Attribute): boolean => name === 'type' && /json|tex\b/i.test(value)
 
 /** Names seen lately, by a hash. Reusing a string saves its allocation, and makes comparing it quick. */
@@ -49,7 +52,7 @@ export class Tokenizer {
   constructor(source: Source, parser: Parser<TreeTypes>) {
     const html = typeof source === 'string' ? source : source.toString('latin1')
     this.isBytes = typeof source !== 'string'
-    this.html = /\0/.test(html) ? html.replaceAll('\0', '') : html
+    this.html = html.includes('\0') ? html.replaceAll('\0', '') : html
     this.parser = parser
   }
 
@@ -62,13 +65,13 @@ export class Tokenizer {
       const isMarkup =
         isLetter(next) || next === 0x21 || next === 0x3f || (next === SLASH && at + 2 < html.length)
       if (!isMarkup) continue
-      if (at > textStart) this.emitText(html.slice(textStart, at), true)
+      this.emitText(textStart, at, true)
       if (isLetter(next)) this.readStartTag()
       else if (next === SLASH && isLetter(html.charCodeAt(at + 2))) this.readEndTag()
       else this.readDeclaration(at)
       textStart = this.position
     }
-    this.emitText(html.slice(textStart), true)
+    this.emitText(textStart, html.length, true)
     this.parser.onEof({ type: TokenType.EOF, location: null })
   }
 
@@ -76,21 +79,30 @@ export class Tokenizer {
     return this.isBytes && BEYOND_ASCII.test(text) ? Buffer.from(text, 'latin1').toString() : text
   }
 
-  private emitText(source: string, hasEntities: boolean): void {
-    if (source === '') return
+  private emitText(from: number, to: number, hasEntities: boolean): void {
+    if (to <= from) return
     const { parser } = this
-    let chars = withLineFeeds(this.decoded(source))
-    if (hasEntities && chars.includes('&')) chars = decodeHTML(chars)
+    let chars = this.html.slice(from, to)
+    if (NEEDS_DECODING.test(chars)) {
+      chars = withLineFeeds(this.decoded(chars))
+      if (hasEntities && chars.includes('&')) chars = decodeHTML(chars)
+    }
+    const { length } = chars
     let spaces = 0
-    while (spaces < chars.length && isSpace(chars.charCodeAt(spaces))) spaces++
+    while (spaces < length && isSpace(codeAt(chars, spaces))) spaces++
     // Only some modes treat the white space that leads a text differently from the rest of it.
     const isWhole = parser.insertionMode === InsertionMode.IN_BODY && !parser.skipNextNewLine
-    if (spaces === chars.length || (spaces > 0 && !isWhole)) {
+    if (spaces === length || (spaces > 0 && !isWhole)) {
       const type = TokenType.WHITESPACE_CHARACTER
-      parser.onWhitespaceCharacter({ type, chars: chars.slice(0, spaces), location: null })
+      parser.onWhitespaceCharacter({
+        type,
+        chars: spaces === length ? chars : chars.slice(0, spaces),
+        location: null,
+      })
+      if (spaces === length) return
       chars = chars.slice(spaces)
     }
-    if (chars !== '') parser.onCharacter({ type: TokenType.CHARACTER, chars, location: null })
+    parser.onCharacter({ type: TokenType.CHARACTER, chars, location: null })
   }
 
   private readStartTag(): void {
@@ -107,14 +119,31 @@ export class Tokenizer {
     const start = this.position
     if (state === TokenizerMode.PLAINTEXT) this.position = this.html.length
     else if (state === TokenizerMode.SCRIPT_DATA) this.position = this.scriptEnd()
-    else
-      this.position =
-        this.search(new RegExp(`</${tagName}[\\t\\n\\f\\r />]`, 'gi'), start)?.index ?? this.html.length
-    const text = this.html.slice(start, this.position)
-    if (tagName !== 'script' && tagName !== 'style') this.emitText(text, state === TokenizerMode.RCDATA)
-    else if (text !== '' && (!this.isBytes || token.attrs.some(isDataType))) {
-      this.parser.onCharacter({ type: TokenType.CHARACTER, chars: this.decoded(text), location: null })
+    else this.position = this.rawTextEnd(tagName)
+    if (tagName !== 'script' && tagName !== 'style')
+      this.emitText(start, this.position, state === TokenizerMode.RCDATA)
+    else if (this.position > start && (!this.isBytes || token.attrs.some(isDataType))) {
+      const chars = this.decoded(this.html.slice(start, this.position))
+      this.parser.onCharacter({ type: TokenType.CHARACTER, chars, location: null })
     }
+  }
+
+  private rawTextEnd(tag: string): number {
+    const { html } = this
+    for (let at = html.indexOf('</', this.position); at >= 0; at = html.indexOf('</', at + 2))
+      if (this.isTagAt(at + 2, tag)) return at
+    return html.length
+  }
+
+  /** Whether a tag's name stands here, in any case, and ends. */
+  private isTagAt(start: number, tag: string): boolean {
+    const { html } = this
+    const end = start + tag.length
+    if (end >= html.length) return false
+    for (let at = start; at < end; at++)
+      if ((html.charCodeAt(at) | 0x20) !== codeAt(tag, at - start)) return false
+    const next = html.charCodeAt(end)
+    return next === GREATER || next === SLASH || isSpace(next)
   }
 
   private readEndTag(): void {
@@ -125,22 +154,27 @@ export class Tokenizer {
 
   /** Inside `<!--`, a `<script>` hides the next `</script>`. */
   private scriptEnd(): number {
-    const mark = /<(?:!(?=--)|\/?script[\t\n\f\r />])/gi
+    const { html } = this
     let commentEnd = -1
     let isHidden = false
-    for (let found = this.search(mark, this.position); found !== null; found = mark.exec(this.html)) {
-      const isInComment = found.index < commentEnd
+    for (
+      let at = html.indexOf('<', this.position);
+      at >= 0 && at + 1 < html.length;
+      at = html.indexOf('<', at + 1)
+    ) {
+      const next = html.charCodeAt(at + 1)
+      const isInComment = at < commentEnd
       isHidden &&= isInComment
-      if (found[0][1] === '/') {
-        if (!isHidden) return found.index
+      if (next === SLASH && this.isTagAt(at + 2, 'script')) {
+        if (!isHidden) return at
         isHidden = false
-      } else if (found[0] !== '<!') isHidden = isInComment
-      else if (!isInComment) {
-        if (this.nextCommentEnd < found.index + 5) this.nextCommentEnd = this.after('-->', found.index + 2)
+      } else if (isInComment) isHidden ||= this.isTagAt(at + 1, 'script')
+      else if (next === 0x21 && html.startsWith('--', at + 2)) {
+        if (this.nextCommentEnd < at + 5) this.nextCommentEnd = this.after('-->', at + 2)
         commentEnd = this.nextCommentEnd
       }
     }
-    return this.html.length
+    return html.length
   }
 
   /** Gives nothing for a tag that the page's end cuts off. */
@@ -204,23 +238,25 @@ export class Tokenizer {
       while (end < html.length && html.charCodeAt(end) !== GREATER && !isSpace(html.charCodeAt(end))) end++
       this.position = end
     }
-    const value = this.decoded(html.slice(start, end))
-    return value.includes('&') ? decodeHTMLAttribute(value) : value
+    const value = html.slice(start, end)
+    return NEEDS_DECODING.test(value) ? decodeHTMLAttribute(this.decoded(value)) : value
   }
 
   /** A comment, a doctype, CDATA, or something that is read as a comment. */
   private readDeclaration(at: number): void {
     const { html, parser } = this
     if (html.startsWith('<![CDATA[', at) && parser.tokenizer.inForeignNode) {
-      this.position = this.after(']]>', at + 9)
-      this.emitText(html.slice(at + 9, this.position).replace(/]]>$/, ''), false)
+      const end = html.indexOf(']]>', at + 9)
+      this.position = end < 0 ? html.length : end + 3
+      this.emitText(at + 9, end < 0 ? html.length : end, false)
       return
     }
     if (html.startsWith('<!--', at) && !html.startsWith('>', at + 4) && !html.startsWith('->', at + 4)) {
-      const end = this.search(/--!?>/g, at + 4)
+      COMMENT_END.lastIndex = at + 4
+      const end = COMMENT_END.exec(html)
       this.position = end === null ? html.length : end.index + end[0].length
     } else this.position = this.after('>', at + 2)
-    if (html.slice(at, at + 9).toLowerCase() === '<!doctype')
+    if (!html.startsWith('<!-', at) && html.slice(at, at + 9).toLowerCase() === '<!doctype')
       parser.onDoctype(readDoctype(html.slice(at + 9, this.position)))
     else if (!html.startsWith('</>', at))
       parser.onComment({ type: TokenType.COMMENT, data: '', location: null })
@@ -230,16 +266,11 @@ export class Tokenizer {
     const index = this.html.indexOf(text, from)
     return index < 0 ? this.html.length : index + text.length
   }
-
-  private search(pattern: RegExp, from: number): RegExpExecArray | null {
-    pattern.lastIndex = from
-    return pattern.exec(this.html)
-  }
 }
 
 function addAttribute(attributes: Attribute[], name: string, value: string): void {
   if (attributes.length >= MAX_ATTRIBUTES) return
-  for (const attribute of attributes) if (attribute.name === name) return
+  for (let index = 0; index < attributes.length; index++) if (attributes[index]?.name === name) return
   attributes.push({ name, value })
 }
 

@@ -1,27 +1,54 @@
-import type { Flow, Line, Range } from './flow.ts'
+import { type Flow, type Line, linkWidthOf, type Range } from './flow.ts'
 import { Verdict } from './main-content.ts'
-import { Sums } from './sums.ts'
+import { Sums, sumsOf } from './sums.ts'
 
-/** What any range of lines holds, each at the cost of a subtraction. `main` counts lines. */
-export type Totals = Record<
-  'main' | 'width' | 'linkWidth' | 'itemWidth' | 'links' | 'controls',
-  (range: Range) => number
->
+const linksOf = ({ links }: Line): number => links.length
+const controlsOf = ({ controls }: Line): number => controls
 
-export function totalsOf({ lines, boxes }: Flow, verdicts: Uint8Array): Totals {
-  const inItem = new Uint8Array(lines.length)
-  for (const box of boxes) if (box.item !== undefined) inItem.fill(1, box.from, box.to)
-  const widths = lines.map(({ width }) => width)
-  const total = (amount: (line: Line, width: number) => number) => {
-    const sums = new Sums(lines.length, (index) => amount(lines[index] as Line, widths[index] as number))
-    return ({ from, to }: Range): number => sums.of(from, to)
+/** What any range of lines holds, each at the cost of a subtraction. */
+export class Totals {
+  private readonly sums: Record<'main' | 'width' | 'linkWidth' | 'itemWidth' | 'links' | 'controls', Sums>
+
+  constructor({ lines, boxes, widths }: Flow, verdicts: Uint8Array) {
+    const mains = new Float64Array(lines.length)
+    for (let index = 0; index < lines.length; index++) mains[index] = verdicts[index] === Verdict.main ? 1 : 0
+    const itemWidths = new Float64Array(lines.length)
+    for (const { item, from, to } of boxes) {
+      if (item === undefined) continue
+      for (let index = from; index < to; index++) itemWidths[index] = (lines[index] as Line).width
+    }
+    this.sums = {
+      main: new Sums(mains),
+      width: widths,
+      linkWidth: sumsOf(lines, linkWidthOf),
+      itemWidth: new Sums(itemWidths),
+      links: sumsOf(lines, linksOf),
+      controls: sumsOf(lines, controlsOf),
+    }
   }
-  return {
-    main: total(({ index }) => Number(verdicts[index] === Verdict.main)),
-    width: total((_, width) => width),
-    linkWidth: total(({ linkChars, text }, width) => (width * linkChars) / (text.length || 1)),
-    itemWidth: total(({ index }, width) => width * (inItem[index] as number)),
-    links: total(({ links }) => links.length),
-    controls: total(({ controls }) => controls),
+
+  /** How many main lines. */
+  main({ from, to }: Range): number {
+    return this.sums.main.of(from, to)
+  }
+
+  width({ from, to }: Range): number {
+    return this.sums.width.of(from, to)
+  }
+
+  linkWidth({ from, to }: Range): number {
+    return this.sums.linkWidth.of(from, to)
+  }
+
+  itemWidth({ from, to }: Range): number {
+    return this.sums.itemWidth.of(from, to)
+  }
+
+  links({ from, to }: Range): number {
+    return this.sums.links.of(from, to)
+  }
+
+  controls({ from, to }: Range): number {
+    return this.sums.controls.of(from, to)
   }
 }

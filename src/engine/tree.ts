@@ -29,7 +29,11 @@ export class Element {
   }
 
   attribute(name: string): string | undefined {
-    for (const attribute of this.attributes) if (attribute.name === name) return attribute.value
+    const { attributes } = this
+    for (let index = 0; index < attributes.length; index++) {
+      const attribute = attributes[index] as Attribute
+      if (attribute.name === name) return attribute.value
+    }
     return undefined
   }
 }

@@ -17,6 +17,9 @@ interface Part {
 
 const ITEM = 'item'
 
+const isItem = ({ tag }: Part): boolean => tag === ITEM
+const holdsControls = ({ hasControls }: Part): boolean => hasControls
+
 /** The lines to write, and the range that they all lie in. */
 export interface Selection {
   from: number
@@ -40,7 +43,7 @@ function addBox(box: Box, selection: Selection, parts: Part[]): void {
   if (item !== undefined && selection.has(item.titleLine)) {
     return void parts.push({
       tag: ITEM,
-      html: itemHtml(item, selection.has, (form) => writeHtml(form, selection)),
+      html: itemHtml(item, selection, writeHtml),
       bare: undefined,
       hasControls: false,
     })
@@ -56,9 +59,8 @@ function addBox(box: Box, selection: Selection, parts: Part[]): void {
   }
   if (tag === '' || (inner.length === 0 && tag !== 'td' && tag !== 'th')) return
   if (tag === 'tr' && inner.every(({ html }) => html.indexOf('>') === html.length - '></td>'.length)) return
-  const hasControls = inner.some((part) => part.hasControls)
-  const isItems =
-    tag === 'ul' && (box.source.attribute('class') === ITEMS_CLASS || inner.some((part) => part.tag === ITEM))
+  const hasControls = inner.some(holdsControls)
+  const isItems = tag === 'ul' && (box.source.attribute('class') === ITEMS_CLASS || inner.some(isItem))
   const start = `<${tag}${isItems ? ` class="${ITEMS_CLASS}"` : ''}${box.attributes}>${box.hiddenFields}`
   if (tag === 'form' && !hasControls) for (const part of inner) parts.push(part)
   else parts.push({ tag, html: `${start}${contentOf(tag, inner)}</${tag}>`, bare: undefined, hasControls })

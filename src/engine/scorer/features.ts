@@ -20,7 +20,7 @@ const SHAPE_FEATURES = [
   ...names(`width linkShare links pictures controls boldShare italicShare level isCode breaks
     stops commas digitShare capitalShare endsInStop hasPrice hasTime isRepeat copies titleShare inDescription linkKind
     depth likeSiblings run.length run.place inMain inArticle inNav inAside inHeader inFooter inForm inList inTable inFigure inQuote inItem inHidden inBody
-    place proseBefore linesFromHeadline proseFromHeadline headlineScope headlineScopeDepth
+    place proseBefore linesFromHeadline proseFromHeadline headlineScope headlineScopeDepth likeHeadlines proseToComments heading.linkShare
     before.width before.linkShare after.width after.linkShare around.width around.linkShare
     path.text path.lineWidth path.prose path.linkShare path.lines inBest best.prose
     page.width page.topPath page.prose page.linkShare page.itemShare page.prices page.hasMain page.isArticle page.isShop page.isThread page.tables page.isModern page.wideShare`),
@@ -28,12 +28,13 @@ const SHAPE_FEATURES = [
 ]
 
 const WORD_FEATURES = names(`names names.own names.worst names.best names.relative
-  words words.before words.after words.heading near.words near.firstWords outer.words`)
+  words words.before words.after words.heading words.worst near.words near.firstWords outer.words`)
 
 /** From the first forest's chances, for the second. */
 export const CONTEXT_FEATURES: string[] = [
   ...names(`chance before.chance after.chance behind.chance ahead.chance path.chance section.chance heading.chance
-    mainBefore mainAfter linesSinceMain linesUntilMain inCore core.chance page.main page.topChance page.sureness likelier.main likelier.width`),
+    mainBefore mainAfter linesSinceMain linesUntilMain inCore core.chance page.main page.topChance page.sureness likelier.main likelier.width
+    stretch.place stretch.main stretch.gap mainFromHeadline otherFromHeadline`),
   ...CONTEXT_SCOPES.flatMap(Object.values),
 ]
 

@@ -1,5 +1,6 @@
-import { Box, type Flow, isHeading, type Line } from '../flow.ts'
+import { Box, isHeading, type Line } from '../flow.ts'
 import { Sums } from '../sums.ts'
+import type { Survey } from '../survey.ts'
 import type { Attribute, Element } from '../tree.ts'
 import { type Scope, scopesOf } from './scopes.ts'
 import { addWords, type Spellings } from './words.ts'
@@ -45,13 +46,16 @@ export interface Layout {
   groups: Group[]
   leaves: Leaf[]
   pathCount: number
-  /** By line: its path, and its group's index. */
+  /** By line: its path, its group's index, and its marks. */
   paths: Int32Array
   parents: Int32Array
+  marks: Int32Array
   widths: Sums
   /** 1 for each line. */
   lineCounts: Sums
   scopes: Scope[]
+  /** Its line, or -1. */
+  headline: number
 }
 
 export const Mark = {
@@ -96,18 +100,31 @@ const MARKS = new Map(
 const MAX_NAME_WORDS = 8
 const MAX_TEXT_WORDS = 14
 
-export function layoutOf({ root }: Flow, spellings?: Spellings): Layout {
+export function layoutOf({ flow: { root, widths }, headline }: Survey, spellings?: Spellings): Layout {
   const { groups, leaves, pathIds } = new LayoutReader(root, spellings)
+  return {
+    groups,
+    leaves,
+    pathCount: pathIds.size + 1,
+    ...columnsOf(leaves),
+    widths,
+    lineCounts: new Sums(new Float64Array(leaves.length).fill(1)),
+    scopes: scopesOf(groups, leaves, widths),
+    headline: headline.line?.index ?? -1,
+  }
+}
+
+function columnsOf(leaves: Leaf[]): Pick<Layout, 'paths' | 'parents' | 'marks'> {
   const paths = new Int32Array(leaves.length)
   const parents = new Int32Array(leaves.length)
-  leaves.forEach(({ path, parent }, line) => {
-    paths[line] = path
-    parents[line] = parent.index
-  })
-  const widths = new Sums(leaves.length, (line) => (leaves[line] as Leaf).width)
-  const lineCounts = new Sums(leaves.length, () => 1)
-  const scopes = scopesOf(groups, leaves, widths)
-  return { groups, leaves, pathCount: pathIds.size + 1, paths, parents, widths, lineCounts, scopes }
+  const marks = new Int32Array(leaves.length)
+  for (let line = 0; line < leaves.length; line++) {
+    const leaf = leaves[line] as Leaf
+    paths[line] = leaf.path
+    parents[line] = leaf.parent.index
+    marks[line] = leaf.marks
+  }
+  return { paths, parents, marks }
 }
 
 class LayoutReader {

@@ -1,68 +1,97 @@
 import { codeAt } from '../characters.ts'
-import type { Line } from '../flow.ts'
+import { type Line, linkShareOf } from '../flow.ts'
 import type { Survey } from '../survey.ts'
 import { timeIn } from '../times.ts'
 import { type Layout, type Leaf, Mark } from './layout.ts'
-import { share, type Table } from './table.ts'
+import { type Features, share, type Table } from './table.ts'
 import { addWords, WordWeights } from './words.ts'
 
 const SAMPLE_CHARS = 240
 const MAX_TOPIC_WORDS = 60
 
-/** What each line is in itself: its markup, its punctuation, and what it shares with the title. */
-export function addLineFeatures(
-  table: Table,
-  { flow: { lines }, meta, headline, url }: Survey,
-  { leaves }: Layout,
-): void {
-  const lineAt = (index: number): Line => lines[index] as Line
-  const leafAt = (index: number): Leaf => leaves[index] as Leaf
-  const description = meta.get('description') ?? meta.get('og:description') ?? ''
-  const topicWords: number[] = []
-  addWords(`${headline.title} ${description}`, MAX_TOPIC_WORDS, topicWords)
-  const topic = new WordWeights(new Map(topicWords.map((word) => [word, 1])))
-  const origin = url.slice(0, url.indexOf('/', 8))
-  const signs = lines.map(signsOf)
-  const signsAt = (index: number): Signs => signs[index] as Signs
-  const { firsts, counts } = copiesOf(lines)
-  table.set('links', (index) => lineAt(index).links.length)
-  table.set('pictures', (index) => lineAt(index).pictures.length)
-  table.set('controls', (index) => lineAt(index).controls)
-  table.set('boldShare', (index) => share(lineAt(index).boldChars, signsAt(index).chars))
-  table.set('italicShare', (index) => share(lineAt(index).asideChars, signsAt(index).chars))
-  table.set('level', (index) => leafAt(index).level)
-  table.set('isCode', (index) => Number(lineAt(index).tag === 'pre'))
-  table.set('breaks', (index) => lineAt(index).breaks)
-  table.set('stops', (index) => signsAt(index).stops)
-  table.set('commas', (index) => signsAt(index).commas)
-  table.set('digitShare', (index) => share(signsAt(index).digits, signsAt(index).sampled))
-  table.set('capitalShare', (index) => share(signsAt(index).capitals, signsAt(index).sampled))
-  table.set('endsInStop', (index) => signsAt(index).ending)
-  table.set('hasTime', (index) =>
-    Number(signsAt(index).digits > 0 && timeIn(lineAt(index).text) !== undefined),
-  )
-  table.set('isRepeat', (index) => Number(firsts[index] !== index))
-  table.pick('copies', firsts, counts)
-  table.set('titleShare', (index) => shareAmong(leafAt(index).words, topic))
-  table.set('inDescription', (index) =>
-    Number(signsAt(index).chars > 30 && description.includes(lineAt(index).text.slice(0, 30))),
-  )
-  table.set('linkKind', (index) => {
-    const { links } = lineAt(index)
+interface Page {
+  lines: Line[]
+  leaves: Leaf[]
+  signs: Signs[]
+  firsts: Int32Array
+  /** The words of the title and the description. */
+  topic: WordWeights
+  description: string
+  url: string
+  origin: string
+}
+
+const ofLine = (value: (line: Line, page: Page) => number) => (index: number, page: Page) =>
+  value(page.lines[index] as Line, page)
+const ofLeaf = (value: (leaf: Leaf, page: Page) => number) => (index: number, page: Page) =>
+  value(page.leaves[index] as Leaf, page)
+const ofSigns = (value: (signs: Signs) => number) => (index: number, page: Page) =>
+  value(page.signs[index] as Signs)
+
+const LINE_FEATURES: Features<Page> = {
+  links: ofLine(({ links }) => links.length),
+  pictures: ofLine(({ pictures }) => pictures.length),
+  controls: ofLine(({ controls }) => controls),
+  linkShare: ofLine(linkShareOf),
+  boldShare: ofLine(({ boldChars, text }) => (boldChars > 0 ? boldChars / text.length : 0)),
+  italicShare: ofLine(({ asideChars, text }) => (asideChars > 0 ? asideChars / text.length : 0)),
+  isCode: ofLine(({ tag }) => Number(tag === 'pre')),
+  breaks: ofLine(({ breaks }) => breaks),
+  inDescription: ofLine(({ text }, { description }) =>
+    Number(text.length > 30 && description.includes(text.slice(0, 30))),
+  ),
+  linkKind: ofLine(({ links }, { origin, url }) => {
     const target = links.length > 0 ? links[0]?.url : undefined
     return target === undefined ? 0 : !target.startsWith(origin) ? 1 : target.startsWith(url) ? 3 : 2
-  })
-  table.set('depth', (index) => leafAt(index).depth)
-  table.set('likeSiblings', (index) => leafAt(index).likeSiblings)
-  table.set('run.length', (index) => leafAt(index).run.length)
-  table.set('run.place', (index) => leafAt(index).run.place)
-  for (const { name, mark } of MARK_FEATURES) table.set(name, (index) => (leafAt(index).marks & mark ? 1 : 0))
+  }),
+  isRepeat: (index, { firsts }) => Number(firsts[index] !== index),
+  stops: ofSigns(({ stops }) => stops),
+  commas: ofSigns(({ commas }) => commas),
+  digitShare: ofSigns(({ digits, sampled }) => share(digits, sampled)),
+  capitalShare: ofSigns(({ capitals, sampled }) => share(capitals, sampled)),
+  endsInStop: ofSigns(({ ending }) => ending),
+  hasTime: ofSigns(({ hasTime }) => hasTime),
+  level: ofLeaf(({ level }) => level),
+  titleShare: ofLeaf(({ words }, { topic }) => share(topic.sum(words), words.length)),
+  depth: ofLeaf(({ depth }) => depth),
+  likeSiblings: ofLeaf(({ likeSiblings }) => likeSiblings),
+  'run.length': ofLeaf(({ run }) => run.length),
+  'run.place': ofLeaf(({ run }) => run.place),
+  'heading.linkShare': ofLeaf(({ heading }, { lines }) =>
+    heading < 0 ? -1 : linkShareOf(lines[heading] as Line),
+  ),
 }
 
 const MARK_FEATURES = Object.entries(Mark).map(([name, mark]) => ({
   name: `in${name.replace(/./, (first) => first.toUpperCase())}`,
   mark,
 }))
+
+/** What each line is in itself: its markup, its punctuation, and what it shares with the title. */
+export function addLineFeatures(
+  table: Table,
+  { flow: { lines }, meta, headline, url }: Survey,
+  { leaves, marks }: Layout,
+): void {
+  const description = meta.get('description') ?? meta.get('og:description') ?? ''
+  const topicWords: number[] = []
+  addWords(`${headline.title} ${description}`, MAX_TOPIC_WORDS, topicWords)
+  const topic = new WordWeights(new Map(topicWords.map((word) => [word, 1])))
+  const origin = url.slice(0, url.indexOf('/', 8))
+  const { firsts, counts } = copiesOf(lines)
+  table.set(LINE_FEATURES, {
+    lines,
+    leaves,
+    signs: lines.map(signsOf),
+    firsts,
+    topic,
+    description,
+    url,
+    origin,
+  })
+  table.pick('copies', firsts, counts)
+  for (const { name, mark } of MARK_FEATURES) table.flag(name, marks, mark)
+}
 
 /** For each line, the first with the same text; and for each first, how many have it. */
 function copiesOf(lines: Line[]): { firsts: Int32Array; counts: Float64Array } {
@@ -79,10 +108,6 @@ function copiesOf(lines: Line[]): { firsts: Int32Array; counts: Float64Array } {
   return { firsts, counts }
 }
 
-function shareAmong(words: number[], others: WordWeights): number {
-  return share(others.sum(words), words.length)
-}
-
 const isStop = (code: number): boolean =>
   code === 0x2e ||
   code === 0x3f ||
@@ -92,8 +117,8 @@ const isStop = (code: number): boolean =>
   code === 0xff1f ||
   code === 0x964
 
-/** Counted in the first `sampled` of a line's `chars`. */
-type Signs = Record<'chars' | 'sampled' | 'stops' | 'commas' | 'digits' | 'capitals' | 'ending', number>
+/** Counted in the first `sampled` characters of a line. */
+type Signs = Record<'sampled' | 'hasTime' | 'stops' | 'commas' | 'digits' | 'capitals' | 'ending', number>
 
 function signsOf({ text }: Line): Signs {
   const chars = text.length
@@ -111,7 +136,8 @@ function signsOf({ text }: Line): Signs {
     else if (isStop(code)) stops++
   }
   const ending = chars === 0 ? 0 : endingOf(text, codeAt(text, chars - 1))
-  return { chars, sampled, stops, commas, digits, capitals, ending }
+  const hasTime = Number(digits > 0 && timeIn(text) !== undefined)
+  return { sampled, hasTime, stops, commas, digits, capitals, ending }
 }
 
 /** -1 if the text is cut short, 1 after a colon, 2 after a full stop or a closing quote, else 0. */

@@ -10,9 +10,11 @@ export interface Scope extends Spans {
   likeSiblings: Int32Array
 }
 
+const outerOf = (group: Group): Group => group.parent ?? group
+
 /** A line's own container, the next one out, and the first with a fair and with a large part of the page. */
 export function scopesOf(groups: Group[], leaves: Leaf[], widths: Sums): Scope[] {
-  const outer = groups.map((group) => group.parent ?? group)
+  const outer = groups.map(outerOf)
   const wide = firstOfWidth(groups, widths, WIDE_CHARS)
   const vast = firstOfWidth(groups, widths, widths.total * VAST_SHARE)
   return [groups, outer, wide, vast].map((containers) => scopeOf(leaves, containers))

@@ -1,3 +1,4 @@
+import type { Range } from '../flow.ts'
 import type { Sums } from '../sums.ts'
 import { columnOf, FEATURES } from './features.ts'
 
@@ -7,7 +8,17 @@ export interface Spans {
   to: Int32Array
 }
 
+/** A line's value, from its index and what is known of the page. */
+type Feature<Page> = (line: number, page: Page) => number
+export type Features<Page> = Record<string, Feature<Page>>
+
 export const share = (part: number, whole: number): number => (whole > 0 ? part / whole : 0)
+
+export function largestOf(values: Float32Array | Float64Array): number {
+  let largest = 0
+  for (let index = 0; index < values.length; index++) largest = Math.max(largest, values[index] as number)
+  return largest
+}
 
 export const emptySpans = (count: number): Spans => ({
   from: new Int32Array(count),
@@ -38,11 +49,15 @@ export class Table {
     this.cells = new Float32Array(count * FEATURES.length)
   }
 
-  /** A value for each line, by its index. */
-  set(feature: string, value: (line: number) => number): void {
+  /** Works out each of these features for each line. */
+  set<Page>(features: Features<Page>, page: Page): void {
+    for (const feature in features)
+      this.setColumn(columnOf(feature), features[feature] as Feature<Page>, page)
+  }
+
+  private setColumn<Page>(column: number, feature: Feature<Page>, page: Page): void {
     const { cells, count } = this
-    const start = columnOf(feature) * count
-    for (let line = 0; line < count; line++) cells[start + line] = value(line)
+    for (let line = 0; line < count; line++) cells[column * count + line] = feature(line, page)
   }
 
   copy(feature: string, values: Float32Array | Float64Array | Int32Array): void {
@@ -53,6 +68,22 @@ export class Table {
   fill(feature: string, value: number): void {
     const start = columnOf(feature) * this.count
     this.cells.fill(value, start, start + this.count)
+  }
+
+  /** 1 for the lines that have this bit. */
+  flag(feature: string, bits: Int32Array, bit: number): void {
+    const { cells, count } = this
+    const start = columnOf(feature) * count
+    for (let line = 0; line < count; line++) if ((bits[line] as number) & bit) cells[start + line] = 1
+  }
+
+  /** One value for a range of lines, and others for those before and after it. */
+  step(feature: string, { from, to }: Range, before: number, inside: number, after: number): void {
+    const start = columnOf(feature) * this.count
+    this.cells
+      .fill(before, start, start + from)
+      .fill(inside, start + from, start + to)
+      .fill(after, start + to, start + this.count)
   }
 
   /** Another feature of the line before (-1) or after (1), or `beyond` at that end of the page. */

@@ -1,7 +1,7 @@
 import { Sums } from '../sums.ts'
 import type { Group, Layout, Leaf } from './layout.ts'
 import type { Scope } from './scopes.ts'
-import { share, type Table } from './table.ts'
+import { type Features, share, type Table } from './table.ts'
 import type { WordWeights } from './words.ts'
 
 /** How much each word, by its hash, speaks for main content: in the names of elements, and in text. */
@@ -33,37 +33,55 @@ function weighGroups(layout: Layout, weights: WordWeights): Record<'sum' | 'wors
   return { sum, worst, best }
 }
 
-export function addWordFeatures(table: Table, layout: Layout, lexicon: Lexicon): void {
-  const { leaves, widths, lineCounts, parents, scopes } = layout
-  const count = leaves.length
-  const above = weighGroups(layout, lexicon.names)
-  const own = new Float64Array(count)
-  const names = new Float64Array(count)
-  const words = new Float64Array(count)
+interface Page {
+  leaves: Leaf[]
+  lexicon: Lexicon
+  /** By line, the weight of its own names, of those and all around it, and of its words. */
+  own: Float64Array
+  names: Float64Array
+  words: Float64Array
+  usualNames: number
+}
+
+const WORD_FEATURES: Features<Page> = {
+  'names.relative': (index, { names, usualNames }) => (names[index] as number) - usualNames,
+  'words.worst': (index, { leaves, lexicon }) => lexicon.text.worst((leaves[index] as Leaf).words),
+  'words.heading': (index, { leaves, words }) => {
+    const { heading } = leaves[index] as Leaf
+    return heading < 0 ? 0 : (words[heading] as number)
+  },
+}
+
+function weighLines({ leaves, widths }: Layout, lexicon: Lexicon, byGroup: Float64Array): Page {
+  const own = new Float64Array(leaves.length)
+  const names = new Float64Array(leaves.length)
+  const words = new Float64Array(leaves.length)
   let allNames = 0
-  for (let index = 0; index < count; index++) {
+  for (let index = 0; index < leaves.length; index++) {
     const leaf = leaves[index] as Leaf
     own[index] = weigh(leaf.names, lexicon.names)
-    names[index] = (above.sum[leaf.parent.index] as number) + (own[index] as number)
+    names[index] = (byGroup[leaf.parent.index] as number) + (own[index] as number)
     words[index] = weigh(leaf.words, lexicon.text)
     allNames += leaf.width * (names[index] as number)
   }
-  const usualNames = share(allNames, widths.total)
-  const wordSums = new Sums(count, (index) => words[index] as number)
+  return { leaves, lexicon, own, names, words, usualNames: share(allNames, widths.total) }
+}
+
+export function addWordFeatures(table: Table, layout: Layout, lexicon: Lexicon): void {
+  const { lineCounts, parents, scopes } = layout
+  const above = weighGroups(layout, lexicon.names)
+  const page = weighLines(layout, lexicon, above.sum)
+  const wordSums = new Sums(page.words)
   const near = scopes[0] as Scope
-  table.copy('names', names)
-  table.copy('names.own', own)
+  table.set(WORD_FEATURES, page)
+  table.copy('names', page.names)
+  table.copy('names.own', page.own)
   table.pick('names.worst', parents, above.worst)
   table.pick('names.best', parents, above.best)
-  table.set('names.relative', (index) => (names[index] as number) - usualNames)
-  table.copy('words', words)
+  table.copy('words', page.words)
   table.shift('words.before', 'words', -1, 0)
   table.shift('words.after', 'words', 1, 0)
-  table.set('words.heading', (index) => {
-    const { heading } = leaves[index] as Leaf
-    return heading < 0 ? 0 : (words[heading] as number)
-  })
   table.ratio('near.words', near, wordSums, lineCounts)
-  table.pick('near.firstWords', near.from, words)
+  table.pick('near.firstWords', near.from, page.words)
   table.ratio('outer.words', scopes[1] as Scope, wordSums, lineCounts)
 }

@@ -52,11 +52,11 @@ export class WordWeights {
     const slots = 4 << (32 - Math.clz32(weights.size))
     this.words = new Int32Array(slots).fill(-1)
     this.weights = new Float64Array(slots)
-    weights.forEach((weight, word) => {
+    for (const word of weights.keys()) {
       const slot = this.slotOf(word)
       this.words[slot] = word
-      this.weights[slot] = weight
-    })
+      this.weights[slot] = weights.get(word) as number
+    }
   }
 
   /** A word that has no weight adds nothing. */
@@ -65,6 +65,14 @@ export class WordWeights {
     for (let index = 0; index < words.length; index++)
       sum += this.weights[this.slotOf(words[index] as number)] as number
     return sum
+  }
+
+  /** The lowest weight, if any is below 0. */
+  worst(words: number[]): number {
+    let worst = 0
+    for (let index = 0; index < words.length; index++)
+      worst = Math.min(worst, this.weights[this.slotOf(words[index] as number)] as number)
+    return worst
   }
 
   private slotOf(word: number): number {
