@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import type { Logger } from 'pino'
 import type { Clock } from '../blocks/clock.ts'
-import { hasCode, W2mError } from '../blocks/errors.ts'
 import type { Meter } from '../usage/meter.ts'
 import { peerOfAddress } from './addresses.ts'
 import { Admission } from './admission.ts'
@@ -16,11 +15,10 @@ import { channelOf, contactOf, type Peer, Peers } from './peers.ts'
 import { type Contact, NEIGHBOURS, type Profile } from './profile.ts'
 import { Reachability, type ReachabilitySettings, type Verdict } from './reachability.ts'
 import { Rejoin } from './rejoin.ts'
+import { type Handler, Requests } from './requests.ts'
 import { RoutingTable } from './routing-table.ts'
 import { Trust, type TrustSettings } from './trust.ts'
 import { endRelaying, ping, SWEEP_MS, sweep } from './upkeep.ts'
-
-export type Handler = (payload: unknown, asker: { peer: string; signal: AbortSignal }) => Promise<unknown>
 
 export interface PeerInfo {
   id: string
@@ -43,7 +41,7 @@ export interface NetworkSettings extends HostSettings, TrustSettings, Reachabili
   peerRate: number
 }
 
-/** This node among its peers: who they are, whom it trusts, and requests to and from them. */
+/** This node among its peers: joining and leaving, who they are, and whom it trusts. */
 export class Network {
   readonly peerId: string
   readonly point: Point
@@ -57,11 +55,8 @@ export class Network {
   readonly #peers: Peers
   readonly #rejoin: Rejoin
   readonly #reachability: Reachability
-  readonly #admission: Admission
-  readonly #handlers = new Map<string, Handler>()
+  readonly #requests: Requests
   readonly #listeners = new Set<() => void>()
-  /** Peers that said we ask too fast, and until when. */
-  readonly #resting = new WeakMap<Peer, { until: number; error: W2mError }>()
   #profile: Profile
   #phase: 'running' | 'leaving' | 'stopped' = 'running'
   #timer: NodeJS.Timeout | undefined
@@ -72,7 +67,7 @@ export class Network {
   }
 
   private constructor(host: Host, parts: NetworkParts, settings: NetworkSettings) {
-    const { log, clock } = parts
+    const { meter, log, clock } = parts
     const hasKey = settings.networkKey !== undefined
     this.#host = host
     this.#parts = parts
@@ -82,7 +77,6 @@ export class Network {
     this.trust = new Trust(this.peerId, hasKey || settings.keepsToLoopback, settings)
     this.conduct = new Conduct(parts, () => this.#changed())
     this.table = new RoutingTable(host.services.dht)
-    this.#admission = new Admission({ clock, trust: this.trust }, settings)
     this.#profile = {
       run: randomBytes(8).toString('hex'),
       addresses: [],
@@ -97,8 +91,8 @@ export class Network {
       profile: () => this.#profile,
       neighboursOf: (peer) => this.contactsNear(peer.point, NEIGHBOURS, (other) => other !== peer),
       believes: (peer) => this.trust.believes(peer),
-      admit: (peer) => this.#admit(peer),
-      serve: (peer, op, payload, signal) => this.#serve(peer, op, payload, signal),
+      admit: (peer) => this.#requests.admit(peer),
+      serve: (peer, op, payload, signal) => this.#requests.serve(peer, op, payload, signal),
       greeted: (peer) => this.#greeted(peer),
       named: (by, contacts) =>
         void this.introductions.follow(by.id, contacts, this.point, this.owning(), NEIGHBOURS),
@@ -112,6 +106,15 @@ export class Network {
     this.introductions = new Introductions({ peers, conduct: this.conduct }, this.peerId)
     this.#rejoin = new Rejoin({ peers, log }, { hasKey })
     this.#reachability = new Reachability({ host, peers, log, changed }, settings)
+    const admission = new Admission({ clock, trust: this.trust }, settings)
+    this.#requests = new Requests({
+      peers,
+      admission,
+      conduct: this.conduct,
+      reachability: this.#reachability,
+      meter,
+      log,
+    })
   }
 
   /** Starts to listen. */
@@ -215,29 +218,12 @@ export class Network {
 
   /** Gives the handler that this one replaces. */
   handle(op: string, handler: Handler): Handler | undefined {
-    const previous = this.#handlers.get(op)
-    this.#handlers.set(op, handler)
-    return previous
+    return this.#requests.handle(op, handler)
   }
 
   /** Throws the peer's own error, or `peer-unreachable`. */
-  async request(id: string, op: string, payload: unknown, options: RequestOptions = {}): Promise<unknown> {
-    const peer = this.#peers.live.get(id)
-    if (!peer) throw new W2mError('peer-unreachable', 'a peer gave no answer: it is not connected')
-    this.#parts.meter.check('upload')
-    const rest = this.#resting.get(peer)
-    if (rest && rest.until > performance.now()) throw rest.error
-    this.#parts.meter.counter('peer_requests_sent', 'Requests to peers, pings aside').add()
-    peer.sweepsUnused = 0
-    try {
-      const reply = await channelOf(peer).request(op, payload, options)
-      peer.sweepsSilent = 0
-      return reply
-    } catch (error) {
-      // Asking on regardless is what tells a flood from a busy friend.
-      if (hasCode(error, 'rate-limited')) this.#resting.set(peer, { until: performance.now() + 500, error })
-      throw error
-    }
+  request(id: string, op: string, payload: unknown, options: RequestOptions = {}): Promise<unknown> {
+    return this.#requests.send(id, op, payload, options)
   }
 
   setProfile(change: Partial<Profile>): void {
@@ -254,37 +240,6 @@ export class Network {
   onChange(listener: () => void): () => void {
     this.#listeners.add(listener)
     return () => this.#listeners.delete(listener)
-  }
-
-  #admit(id: string): void {
-    try {
-      this.#admission.admit(id)
-    } catch (error) {
-      const peer = this.#peers.live.get(id)
-      const isFlood = this.conduct.lapse(id, 'sends requests far past its rate')
-      if (isFlood && peer) this.#peers.drop(peer, new Error('it floods this node'))
-      throw error
-    }
-  }
-
-  async #serve(peer: Peer, op: string, payload: unknown, signal: AbortSignal): Promise<unknown> {
-    const { meter, log } = this.#parts
-    peer.sweepsSilent = 0
-    if (op === 'ping') return null
-    peer.sweepsUnused = 0
-    meter.add('peer', peer.id, 'requests', 1)
-    if (op === 'probe') return this.#reachability.serveProbe(peer, payload)
-    meter.check('upload')
-    const handler = this.#handlers.get(op)
-    if (!handler) throw new W2mError('declined', `this peer does not take "${op}" requests`)
-    try {
-      return await this.#admission.timed(peer.id, () => handler(payload, { peer: peer.id, signal }))
-    } catch (error) {
-      if (hasCode(error, 'bad-message')) this.conduct.fault(peer.id, error.message)
-      if (error instanceof W2mError) throw error
-      if (!signal.aborted) log.error({ err: error, op }, 'a request from a peer failed')
-      throw new W2mError('internal', `the peer failed at a "${op}" request`)
-    }
   }
 
   #greeted(peer: Peer): void {
