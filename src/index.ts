@@ -2,7 +2,12 @@ import type { SettingsInput } from './node/settings.ts'
 
 export { type AdaptedPage, type AdaptOptions, adapt } from './engine/adapted-page.ts'
 
-export type NodeSettings = SettingsInput
+/**
+ * The flags of `w2m-node start`, in camelCase. Values may be written as on the command line.
+ *
+ * @example { http: '127.0.0.1:0', allowHost: ['example.com'], maxStoreBytes: '500MB', fetch: false }
+ */
+export type NodeSettings = Omit<SettingsInput, 'http'> & { http?: string | number | false | undefined }
 
 export interface W2mNode {
   readonly peerId: string

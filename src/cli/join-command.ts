@@ -6,7 +6,7 @@ import { isLoopback, type Settings } from '../node/settings.ts'
 const LAUNCHER = fileURLToPath(new URL('../../bin/w2m-node.js', import.meta.url))
 
 /** The words that run this program from any folder. */
-export function ownCommand(): string {
+function ownCommand(): string {
   // npm and npx add folders to PATH that the user's own shell lacks.
   const folders = (process.env.PATH ?? '')
     .split(delimiter)

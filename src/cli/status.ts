@@ -4,6 +4,7 @@ import { get as getHttps } from 'node:https'
 import type { Command } from 'commander'
 import { messageOf, W2mError } from '../blocks/errors.ts'
 import { loadIdentity, readRunningNode } from '../node/data-folder.ts'
+import { portalUrl } from '../node/portal-url.ts'
 import { defaultSettings, type Settings } from '../node/settings.ts'
 import type { Status } from '../portal/status/status.ts'
 import { statusKeyOf } from '../portal/status/status-key.ts'
@@ -40,10 +41,7 @@ function ownNode(given: Partial<Settings>): Target {
   const isElsewhere = given.data === undefined && given.http && !running?.url?.endsWith(`:${given.http.port}`)
   if (running?.url && !isElsewhere)
     return { url: running.url, query: `?key=${statusKeyOf(loadIdentity(data))}` }
-  if (given.data === undefined && http) {
-    const host = { '0.0.0.0': '127.0.0.1', '::': '[::1]' }[http.host] ?? http.host.replace(/.*:.*/, '[$&]')
-    return { url: `http://${host}:${http.port}`, query: '' }
-  }
+  if (given.data === undefined && http) return { url: portalUrl(http.host, http.port), query: '' }
   throw new W2mError(
     'peer-unreachable',
     running

@@ -98,7 +98,3 @@ export class YamlFile {
     return new W2mError('bad-file', `${this.name}:${line}: ${mend ?? message}`)
   }
 }
-
-export function parseYamlFile<T>(path: string, schema: z.ZodType<T>): T {
-  return new YamlFile(path).parse(schema)
-}

@@ -5,7 +5,7 @@ import { decodeValue, encodeValue, KIND, parseMessage } from './frames.ts'
 import { type Message, Wire } from './wire.ts'
 
 /** Room for the whole snapshot of the largest page. */
-export const MAX_MESSAGE_BYTES = 48_000_000
+const MAX_MESSAGE_BYTES = 48_000_000
 
 /** Unfinished messages that one peer can make us hold, and answers that can wait for it. */
 const MAX_BYTES_UNDER_WAY = { trusted: 2 * MAX_MESSAGE_BYTES, stranger: 16_000_000 }

@@ -2,12 +2,12 @@ import { z } from 'zod'
 import { isPeerId } from './identity.ts'
 
 export const MAX_ADDRESSES = 8
-export const MAX_VARIANTS = 1024
+const MAX_VARIANTS = 1024
 
 /** Kademlia's k: the closest peers that a node keeps in touch with, and names in one reply. */
 export const NEIGHBOURS = 20
 
-export const peerIdSchema = z.string().refine(isPeerId, 'not a peer ID')
+const peerIdSchema = z.string().refine(isPeerId, 'not a peer ID')
 export const addressesSchema = z.array(z.string().max(400)).max(MAX_ADDRESSES)
 
 /** What a node says of itself. */

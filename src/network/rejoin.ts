@@ -4,7 +4,7 @@ import { peerOfAddress } from './addresses.ts'
 import { dialAddressesOf, type Peers } from './peers.ts'
 import type { Contact } from './profile.ts'
 
-export const MAX_MISSED_PEERS = 64
+const MAX_MISSED_PEERS = 64
 const TICK_MS = 250
 const DIALS_AT_ONCE = 8
 

@@ -13,6 +13,7 @@ import { Visitors } from '../serve/visit.ts'
 import type { Meter } from '../usage/meter.ts'
 import { RateLimiter } from '../usage/rate-limiter.ts'
 import { newcomersFirst } from './newcomers-first.ts'
+import { portalUrl } from './portal-url.ts'
 
 export interface HttpSettings {
   http: { host: string; port: number } | false
@@ -75,9 +76,8 @@ export async function startHttp(
   uploads.start()
 
   const { address, port } = server.address() as AddressInfo
-  const host = { '0.0.0.0': '127.0.0.1', '::': '[::1]' }[address] ?? address.replace(/.*:.*/, '[$&]')
   return {
-    url: `http://${host}:${port}`,
+    url: portalUrl(address, port),
     async stop() {
       const grace = setTimeout(() => server.closeAllConnections(), STOP_GRACE_MS)
       await new Promise((resolve) => server.close(resolve))

@@ -19,7 +19,7 @@ import { readUserText } from '../files/user-text.ts'
 const VERSION = 1
 const KEY_BYTES = 32
 const CHECK_BYTES = 4
-export const MAX_INVITATION_ADDRESSES = 8
+const MAX_INVITATION_ADDRESSES = 8
 const MAX_PASTED_CHARACTERS = 16_384
 
 /** The file in the data folder that makes a restart need no `--join`. */

@@ -9,11 +9,7 @@ export type { Settings }
 
 type Typed<T> = T extends string[] ? string | readonly string[] : T extends number ? number | string : T
 
-/**
- * The flags of `w2m-node start`, in camelCase. Values may be written as on the command line.
- *
- * @example { http: '127.0.0.1:0', allowHost: ['example.com'], maxStoreBytes: '500MB', fetch: false }
- */
+/** Each value as a user writes it, or already resolved, so that settings can be changed and resolved again. */
 export type SettingsInput = {
   [Name in Exclude<keyof Settings, 'http'>]?: Typed<Settings[Name]> | undefined
 } & {

@@ -10,9 +10,9 @@ import { channelOf, type Peer } from '../network/peers.ts'
 import { type Contact, NEIGHBOURS } from '../network/profile.ts'
 import type { RunningNode } from '../node/start.ts'
 import { type GetReply, type PageReply, pageRequest, putRequest } from '../pages/messages.ts'
+import { DAY_MS } from '../usage/days.ts'
 
 const FALSE_TEXT = 'This sentence is a lie.'
-const DAY_MS = 86_400_000
 const PUSH_EVERY_MS = 3000
 const FLOOD = { atOnce: 500, mostPerVictim: 10_000 }
 

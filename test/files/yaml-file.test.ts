@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { W2mError } from '../../src/blocks/errors.ts'
-import { fileVersion, parseYamlFile, YamlFile } from '../../src/files/yaml-file.ts'
+import { fileVersion, YamlFile } from '../../src/files/yaml-file.ts'
 import { tempFolder } from '../support/folder.ts'
 
 const block = z.discriminatedUnion('type', [
@@ -22,7 +22,7 @@ const parse = (text: string) => new YamlFile('site.yaml', text).parse(schema)
 
 test('a file is read, with version 1 by default', () => {
   const path = join(tempFolder({ 'site.yaml': '\ufefforigin: 青溪\r\n' }), 'site.yaml')
-  expect(parseYamlFile(path, schema)).toEqual({ version: 1, origin: '青溪' })
+  expect(new YamlFile(path).parse(schema)).toEqual({ version: 1, origin: '青溪' })
 })
 
 test('the version may be in quotes', () => {
