@@ -12,6 +12,7 @@ import {
   type SignedRecord,
   type Statement,
 } from '../blocks/record.ts'
+import { isPeerId } from './peer-id.ts'
 
 export const SEED_BYTES = 32
 
@@ -48,15 +49,6 @@ export function verifyRecord({ text, signature }: SignedRecord): PageRecord {
     throw new W2mError('bad-message', 'a record does not match its signature')
   }
   return { ...statement, signed: { text, signature } }
-}
-
-/** In the one spelling that nodes compare: base 58, of an Ed25519 key. */
-export function isPeerId(text: string): boolean {
-  try {
-    return /^12D3KooW\w{44}$/.test(text) && peerIdFromString(text).type === 'Ed25519'
-  } catch {
-    return false
-  }
 }
 
 function publicKeyOf(signer: string): KeyObject {

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { isPeerId } from './identity.ts'
+import { isPeerId } from './peer-id.ts'
 
 export const MAX_ADDRESSES = 8
 const MAX_VARIANTS = 1024

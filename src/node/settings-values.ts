@@ -3,6 +3,7 @@ import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { W2mError } from '../blocks/errors.ts'
 import { didYouMean } from '../files/suggest.ts'
+import { isPeerId } from '../network/peer-id.ts'
 
 /** Reads one value, as typed or as a program gives it. A relative path starts from `folder`. */
 export type Reader<T> = (value: unknown, folder: string) => T
@@ -94,11 +95,6 @@ export function readMultiaddr(typed: string): string {
   }
   if (peers.every((id) => id === undefined || isPeerId(id))) return text
   throw wrong(typed, 'a whole address: its peer ID is cut short or mistyped')
-}
-
-/** Every node's identity is an Ed25519 key, whose peer ID has this form. */
-function isPeerId(text: string): boolean {
-  return /^12D3KooW[1-9A-HJ-NP-Za-km-z]{44}$/.test(text)
 }
 
 export function readSigner(text: string): string {
