@@ -104,7 +104,7 @@ export class Network {
     }
     this.#peers = peers
     this.introductions = new Introductions({ peers, conduct: this.conduct }, this.peerId)
-    this.#rejoin = new Rejoin({ peers, log }, { hasKey })
+    this.#rejoin = new Rejoin({ peers, log }, { self: this.peerId, hasKey })
     this.#reachability = new Reachability({ host, peers, log, changed }, settings)
     const admission = new Admission({ clock, trust: this.trust }, settings)
     this.#requests = new Requests({

@@ -16,6 +16,10 @@ const PATIENT_WAIT_MS = 5 * 60_000
 /** About a day. A peer that comes back later finds us, since it remembers us too. */
 const MAX_TRIES = 330
 
+/** How Noise, and libp2p behind it, name a peer that is not the one in the address. */
+const OTHER_PEER = /(?:Payload identity key|but connected to) (\w+)/
+const NO_CONNECTION = /ECONNREFUSED|E(HOST|NET)UNREACH|ENOTFOUND|dial self/
+
 interface Missed {
   /** Unknown until a bootstrap address without a peer ID has answered. */
   id: string | undefined
@@ -31,13 +35,15 @@ interface Missed {
 export class Rejoin {
   readonly #peers: Peers
   readonly #log: Logger
+  readonly #self: string
   readonly #hasKey: boolean
   readonly #missed = new Map<string, Missed>()
   #timer: NodeJS.Timeout | undefined
 
-  constructor(parts: { peers: Peers; log: Logger }, { hasKey }: { hasKey: boolean }) {
+  constructor(parts: { peers: Peers; log: Logger }, { self, hasKey }: { self: string; hasKey: boolean }) {
     this.#peers = parts.peers
     this.#log = parts.log
+    this.#self = self
     this.#hasKey = hasKey
   }
 
@@ -106,13 +112,19 @@ export class Rejoin {
   }
 
   #explain({ addresses }: Missed, error: unknown): void {
-    const cause = messageOf(error)
+    this.#log.warn(`cannot join ${addresses[0]}: ${this.#causeOf(messageOf(error))} The node keeps trying.`)
+  }
+
+  #causeOf(message: string): string {
+    const answerer = OTHER_PEER.exec(message)?.[1]
+    if (answerer === this.#self)
+      return 'that leads to this node itself. Ask for an address that works from here.'
+    if (answerer !== undefined)
+      return `another node answers there, with the peer ID ${answerer}. Ask for a current address.`
+    if (NO_CONNECTION.test(message)) return `${message}.`
     // With a wrong key, the other side is only noise, so the dial ends in a time-out or a reset.
-    const hint = /ECONNREFUSED|E(HOST|NET)UNREACH|ENOTFOUND|Expected remote peer|dial self/.test(cause)
-      ? ''
-      : this.#hasKey
-        ? ' If it is running, its network key may differ from this one.'
-        : ' If it is running, it may need a network key (--network-key or --join).'
-    this.#log.warn(`cannot join ${addresses[0]}: ${cause}.${hint} The node keeps trying.`)
+    return this.#hasKey
+      ? `${message}. If it is running, its network key may differ from this one.`
+      : `${message}. If it is running, it may need a network key (--network-key or --join).`
   }
 }

@@ -164,6 +164,22 @@ test('only holders of the network key can join, and the others are told why', as
   expect(peersOf(net.nodes[0])).toEqual([net.nodes[1].peerId])
 })
 
+test('an address at which the wrong peer answers is named as that, and not as a wrong key', async () => {
+  net = await startTestNetwork({ size: 1 })
+  const [{ peerId: other }] = net.nodes
+  const [listen] = listenOf(net.nodes[0])
+  const bootstrap = `${listen}/p2p/${new Identity(randomBytes(32)).peerId}`
+  const lines = []
+  const log = pino({}, { write: (line) => lines.push(line) })
+  await net.add({ bootstrap }, { log })
+  await expect.poll(() => lines.join()).toContain(`another node answers there, with the peer ID ${other}`)
+
+  await net.nodes[0].stop()
+  await net.add({ bootstrap, listen }, { log })
+  await expect.poll(() => lines.join()).toContain('that leads to this node itself')
+  expect(lines.join()).not.toContain('network key')
+})
+
 test('a busy port is named, and leaves the data folder free for the next try', async () => {
   net = await startTestNetwork({ size: 1 })
   const data = tempFolder()
