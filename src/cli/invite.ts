@@ -17,7 +17,7 @@ export function define(command: Command): void {
 }
 
 function invite(given: Partial<Settings>): { invitation: string; notes: string[] } {
-  const { data, listen } = { ...defaultSettings(), ...given }
+  const { data } = { ...defaultSettings(), ...given }
   const running = readRunningNode(data)
   const keyFile = given.networkKey ?? running?.networkKey
   const keptText = keyFile === undefined ? keptInvitation(data) : undefined
@@ -27,8 +27,7 @@ function invite(given: Partial<Settings>): { invitation: string; notes: string[]
   const { peerId } = loadIdentity(data)
   const isOwn = (address: string): boolean => peerOfAddress(address) === peerId
   const members = kept?.bootstrap ?? []
-  const sources = [given.announce, running?.addresses, given.listen?.flatMap(dialable), members.filter(isOwn)]
-  const own = sources.find((addresses) => addresses?.length) ?? listen
+  const own = ownAddresses(given, running?.addresses ?? [], members.filter(isOwn))
   // The members that this node joined through come too: they may be reachable when it is not.
   const bootstrap = farReaching([
     ...own.map((address) => `${withoutPeer(address)}/p2p/${peerId}`),
@@ -49,6 +48,21 @@ function invite(given: Partial<Settings>): { invitation: string; notes: string[]
     )
   }
   return { invitation, notes }
+}
+
+function ownAddresses(
+  { announce = [], listen = [] }: Partial<Settings>,
+  serving: string[],
+  kept: string[],
+): string[] {
+  if (announce.length > 0) return announce
+  // A node that was first tried out on loopback is about to be started again with this `--listen`.
+  const willWiden =
+    serving.every((address) => reachOf(address) === 'loopback') &&
+    listen.some((address) => reachOf(address) !== 'loopback' && !address.endsWith('/tcp/0'))
+  if (serving.length > 0 && !willWiden) return serving
+  if (listen.length > 0) return listen.flatMap(dialable)
+  return kept.length > 0 ? kept : defaultSettings().listen
 }
 
 /** What a listening address is to a peer: `0.0.0.0` and `::` stand for each address of this machine. */

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { isLoopback, type Settings } from '../node/settings.ts'
+import { isLoopbackAddress, type Settings } from '../node/settings.ts'
 
 const LAUNCHER = fileURLToPath(new URL('../../bin/w2m-node.js', import.meta.url))
 
@@ -22,7 +22,7 @@ export function joinCommand(settings: Settings, peerId: string, addresses: strin
     .filter((address) => !address.endsWith('/tcp/0'))
     .map((address) => `${address.replace('/0.0.0.0/', '/127.0.0.1/').replace('/::/', '/::1/')}/p2p/${peerId}`)
   const known = [...addresses, ...listening]
-  const address = known.find((candidate) => isLoopback(candidate.split('/')[2] ?? '')) ?? known[0]
+  const address = known.find(isLoopbackAddress) ?? known[0]
   if (address === undefined) return undefined
 
   const flag = (name: string, ...values: Array<string | undefined>): string[] =>

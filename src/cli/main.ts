@@ -30,6 +30,10 @@ async function run(typed: string[]): Promise<void> {
   const args = typed.length === 0 || (first.startsWith('-') && !isOwnOption) ? ['start', ...typed] : typed
   const called = isOwnOption || first === 'help' ? second : args[0]
   if (called !== undefined && !called.startsWith('-') && !Object.hasOwn(COMMANDS, called)) {
+    // An invitation holds the network key, so it is not repeated.
+    if (called === 'join' || /w2m\d+:/i.test(called)) {
+      throw new W2mError('bad-request', 'to join a network, run "w2m-node --join INVITATION"')
+    }
     const mend = didYouMean(called, Object.keys(COMMANDS)) || '; "w2m-node --help" lists them'
     throw new W2mError('bad-request', `there is no command "${called}"${mend}`)
   }

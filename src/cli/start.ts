@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
-import { addressBeyondLoopback, type Settings } from '../node/settings.ts'
+import { decodeInvitation } from '../node/invitation.ts'
+import { addressBeyondLoopback, isLoopbackAddress, type Settings } from '../node/settings.ts'
 import type { RunningNode } from '../node/start.ts'
 import { joinCommand } from './join-command.ts'
 import { addSettingsOptions, settingsFrom } from './settings-options.ts'
@@ -13,10 +14,24 @@ export function define(command: Command): void {
     const { startNode } = await import('../node/start.ts')
     const node = await startNode(settings)
     if (!stopping.aborted) process.stdout.write(greeting(node, settings))
+    warnOfLostAddress(node, settings)
     await untilAborted(stopping)
     node.log.info('stopping; a second Ctrl-C ends the node at once')
     await node.stop()
   })
+}
+
+/** The data folder keeps the invitation but not `--listen`, and a founder has no peer to find that out by. */
+function warnOfLostAddress({ peerId, log }: RunningNode, { join, listen, announce }: Settings): void {
+  if (join === undefined || ![...listen, ...announce].every(isLoopbackAddress)) return
+  const promised = decodeInvitation(join).bootstrap.find(
+    (address) => address.endsWith(`/p2p/${peerId}`) && !isLoopbackAddress(address),
+  )
+  if (promised === undefined) return
+  log.warn(
+    `the invitation leads to ${promised}, but this node listens on loopback only. ` +
+      'To let members in, start it with --listen /ip4/0.0.0.0/tcp/4080',
+  )
 }
 
 function greeting({ url, peerId, network }: RunningNode, settings: Settings): string {

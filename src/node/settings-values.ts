@@ -84,6 +84,9 @@ const MULTIADDR =
   /^\/(ip[46]|dns[46]?)\/([\w.:-]+)\/tcp\/(\d{1,5})(?:\/p2p\/(\w+))?(?:\/p2p-circuit(?:\/p2p\/(\w+))?)?$/
 
 export function readMultiaddr(typed: string): string {
+  // An invitation holds the network key, so it is not repeated.
+  if (/^w2m\d+:[a-z]/i.test(typed))
+    throw new W2mError('bad-settings', 'this is an invitation: give it with --join')
   const text = typed.replace(/\/$/, '')
   const [, kind, host = '', port, ...peers] = MULTIADDR.exec(text) ?? []
   if (kind === undefined || Number(port) > 65_535 || (kind.startsWith('ip') && kind !== `ip${isIP(host)}`)) {

@@ -47,12 +47,15 @@ export function defaultSettings(): Settings {
 
 /** The first address in the settings by which a peer on another machine could be met. */
 export function addressBeyondLoopback({ listen, announce, bootstrap, relay }: Settings): string | undefined {
-  return [...listen, ...announce, ...bootstrap, ...relay].find(
-    (address) => !isLoopback(address.split('/')[2] ?? ''),
-  )
+  return [...listen, ...announce, ...bootstrap, ...relay].find((address) => !isLoopbackAddress(address))
 }
 
-export function isLoopback(host: string): boolean {
+/** Of a multiaddr that has passed the settings' check. Unlike `reachOf`, it loads no libp2p. */
+export function isLoopbackAddress(address: string): boolean {
+  return isLoopback(address.split('/')[2] ?? '')
+}
+
+function isLoopback(host: string): boolean {
   return host === 'localhost' || (isIP(host) !== 0 && ipaddr.process(host).range() === 'loopback')
 }
 
@@ -76,8 +79,9 @@ function refusalOf(settings: Settings): string | undefined {
   }
   if (open !== undefined && settings.trust.length === 0) {
     return (
-      `strangers could become peers through ${open}, so say whose pages to believe: name signers with ` +
-      '--trust PEER_ID, close the network with --network-key, or believe everyone with --trust any'
+      `strangers could become peers through ${open}, so say whose pages to believe: close the network ` +
+      '(with "w2m-node invite", --join or --network-key), name signers with --trust PEER_ID, or believe ' +
+      'everyone with --trust any'
     )
   }
   if (!settings.fetch && settings.acceptCrawls) {

@@ -48,6 +48,9 @@ test('--version prints the version alone', async () => {
 
 test.each([
   [['strat'], {}, 'did you mean "start"?'],
+  [['join', 'w2m1:aaaq'], {}, '"w2m-node --join INVITATION"'],
+  [['w2m1:aaaq'], {}, 'w2m-node: to join a network, run'],
+  [['--bootstrap', 'w2m1:aaaq'], {}, '--bootstrap: this is an invitation: give it with --join'],
   [['--boostrap', 'x'], {}, '--bootstrap?'],
   [['start', 'now'], {}, 'too many arguments'],
   [['--http'], {}, 'argument missing'],

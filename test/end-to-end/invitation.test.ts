@@ -30,6 +30,21 @@ test('one command makes an invitation, one joins with it, and a restart needs it
   expect(passedOn).toEqual({ ...decodeInvitation(invitation), bootstrap: [again.address, founder.address] })
 })
 
+test('beside a running node, invite takes --listen only where that names a port and reaches further', async () => {
+  const node = await testNode()
+  const leadsTo = async (listen) =>
+    decodeInvitation((await runCommand(['invite', '--data', node.data, '--listen', listen])).stdout).bootstrap
+  expect(await leadsTo('/ip4/127.0.0.1/tcp/0')).toEqual([node.address])
+  expect(await leadsTo('/ip4/192.0.2.1/tcp/4080')).toEqual([`/ip4/192.0.2.1/tcp/4080/p2p/${node.peerId}`])
+})
+
+test('a founder that starts without --listen is told that its invitation leads nowhere', async () => {
+  const data = tempFolder()
+  await runCommand(['invite', '--data', data, '--listen', '/ip4/192.0.2.1/tcp/4080'])
+  const { stderr } = await (await testNode([], { data })).stop()
+  expect(stderr).toMatch(/"warn".*leads to \/ip4\/192\.0\.2\.1.*loopback only.*--listen/)
+})
+
 test('a node without the invitation cannot join, and is told what it may lack', async () => {
   const data = tempFolder()
   await runCommand(['invite', '--data', data])
@@ -82,6 +97,7 @@ test('status finds the node by its folder or its URL, and says so when there is 
   const node = await testNode()
   await read(node, origin.url('/story'))
   const own = await runCommand(['status', '--data', node.data])
+  expect(own.stdout).toContain('It has no peers, so it works alone.')
   expect(own.stdout).toMatch(/Reads +1\n.*Today, by site.*127\.0\.0\.1 +1 /s)
   const link = own.stdout.match(/With charts: (\S+)/)[1]
   expect(await (await fetch(link)).text()).toContain('Today, by site')

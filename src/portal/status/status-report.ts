@@ -52,16 +52,20 @@ export function statusReport(status: Status): Report {
     ...(status.details ? detailSections(status.details) : []),
     { heading: 'Addresses', parts: addressesOf(status).map((text) => ({ text })) },
   ]
-  const role = reachability.owns ? 'It is a full member' : 'It is not a full member'
   return {
     title: 'Node status',
-    summary: `Up for ${formatDuration(status.uptimeSeconds)}. ${role}: ${reachability.reason.replace(/\.?$/, '.')}`,
+    summary: `Up for ${formatDuration(status.uptimeSeconds)}. ${roleOf(status)}`,
     sections,
   }
 }
 
 export function roughShare(share: number): string {
   return formatShare(share < 0.01 ? share : Math.floor(share * 1000 + 1e-6) / 1000)
+}
+
+function roleOf({ peers, reachability: { owns, reason } }: Status): string {
+  if (peers === 0) return 'It has no peers, so it works alone.'
+  return `It is ${owns ? '' : 'not '}a full member: ${reason.replace(/\.?$/, '.')}`
 }
 
 function addressesOf({ addresses, peerId }: Status): string[] {
