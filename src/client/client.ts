@@ -8,6 +8,8 @@ import type { Block, Client, ClientOptions, Page } from './types.ts'
 
 const PATIENCE_MS = 3000
 const TIMEOUT_MS = 60_000
+/** A day. A timer of more than 25 days would fire at once. */
+const MAX_TIME_MS = 86_400_000
 const MAX_KNOWN_SNAPSHOTS = 1000
 
 /**
@@ -22,8 +24,8 @@ export function createClient(options: ClientOptions): Client {
   const trust = readTrust(options?.trust)
   const peers = new Peers(
     readPeers(options.peers),
-    options.patienceMs ?? PATIENCE_MS,
-    options.timeoutMs ?? TIMEOUT_MS,
+    readTime('patienceMs', options.patienceMs ?? PATIENCE_MS),
+    readTime('timeoutMs', options.timeoutMs ?? TIMEOUT_MS),
   )
   /** The address for which a trusted record gave each snapshot. */
   const known = new Map<string, PageUrl>()
@@ -77,6 +79,11 @@ function readPeers(peers: unknown): string[] {
     }
   })
   return [...new Set(addresses)]
+}
+
+function readTime(name: string, ms: unknown): number {
+  if (typeof ms === 'number' && ms >= 0) return Math.min(ms, MAX_TIME_MS)
+  throw wrong(`${name} must be a number of milliseconds`)
 }
 
 function wrong(message: string): W2mError {

@@ -45,6 +45,11 @@ const api = async (path) => (await fetch(node.url + path)).json()
 const apiPage = (url) => api(`/api/page?url=${encodeURIComponent(url)}`)
 const failure = (code, text) => ({ code, message: expect.stringContaining(text) })
 
+test('an endless timeout does not give a peer up at once', async () => {
+  const client = clientOf([node.url], { timeoutMs: Number.POSITIVE_INFINITY })
+  expect(await client.page(story)).toMatchObject({ title: 'The harbour' })
+})
+
 test('a node serves the client to any origin, in at most 10 KB gzipped', async () => {
   expect(bundle.headers.get('access-control-allow-origin')).toBe('*')
   expect(bundle.headers.get('content-type')).toMatch(/^text\/javascript/)
@@ -253,6 +258,7 @@ test.each([
   [{ peers: ['http://a.example'], trust: ['12D3KooWtypo'] }, '"12D3KooWtypo" is not a peer ID'],
   [{ peers: [], trust: 'any' }, 'peers must list'],
   [{ peers: ['/ip4/127.0.0.1/tcp/4080'], trust: 'any' }, 'is not the HTTP address of a node'],
+  [{ peers: ['http://a.example'], trust: 'any', timeoutMs: '5s' }, 'timeoutMs must be a number'],
 ])('the options %j are refused', (options, cause) => {
   expect(() => createClient(options)).toThrow(cause)
 })

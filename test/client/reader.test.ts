@@ -159,6 +159,15 @@ describe.skipIf(noBrowser)('in Chromium', () => {
     await expect.poll(() => tab.evaluate('document.images[0]?.naturalWidth')).toBe(360)
   })
 
+  test('a bare address of a site without https is one tap from its page', async () => {
+    const tab = await openReader(node.url, { peers: node.url, trust: 'any', url: story })
+    await tab.getByRole('link', { name: 'w2m reader' }).click()
+    await tab.getByLabel('Address of a page').fill(story.replace('http://', ''))
+    await button(tab, 'Read').click()
+    await tab.getByRole('link', { name: 'Try the site over plain http' }).click()
+    expect(await tab.locator('article').innerText()).toContain('Part 0.')
+  })
+
   test('a block with a true digest and a trusted signature still cannot run, load or restyle anything', async () => {
     const signer = await makeSigner()
     const trap = origin.url('/trap')

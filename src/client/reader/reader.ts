@@ -2,7 +2,7 @@ import { hasCode, messageOf } from '../../blocks/errors.ts'
 import { parsePageUrl } from '../../blocks/page-url.ts'
 import { createClient } from '../client.ts'
 import type { Client } from '../types.ts'
-import { actionButton, fill, formatTime, make, note, small } from './elements.ts'
+import { actionButton, fill, formatTime, make, note, readerLink, small } from './elements.ts'
 import { homeView } from './home-view.ts'
 import { PageView, type Reading } from './page-view.ts'
 import { settingsView } from './settings-view.ts'
@@ -54,7 +54,7 @@ async function route(): Promise<void> {
     shown = { view, hash: location.hash, urls: [asked, reading.page.url] }
     if (anchor) await route()
   } catch (error) {
-    show(failureView(error))
+    show(failureView(error, url))
   }
 }
 
@@ -82,7 +82,9 @@ function leaveSettings(address: string | null): void {
   void route()
 }
 
-function failureView(error: unknown): HTMLElement {
+function failureView(error: unknown, url: string): HTMLElement {
+  // An error is not signed, so a peer's word alone must not move a reader from https to http.
+  const plain = hasCode(error, 'origin-unreachable') && /^https:/i.test(url) && `http${url.slice(5)}`
   return make(
     'div',
     {},
@@ -90,6 +92,7 @@ function failureView(error: unknown): HTMLElement {
     note(messageOf(error)),
     hasCode(error, 'untrusted') && small('If you know that signer, add it under "Peers and trust".'),
     actionButton('Try again', route),
+    plain && make('a', { className: 'wide', href: readerLink(plain) }, 'Try the site over plain http'),
   )
 }
 
