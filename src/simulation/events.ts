@@ -48,7 +48,7 @@ export class Events {
     if (event.origin === 'change') await origin.change(signal)
     else if (event.origin) origin.isOn = event.origin === 'on'
 
-    if (event.thaw) for (const member of fleet.members) member.isFrozen = false
+    if (event.thaw) this.#thaw()
     for (const member of this.#pick(event.crash, event)) this.#follow(fleet.remove(member, 'crash'))
     for (const member of this.#pick(event.leave, event)) this.#follow(fleet.remove(member, 'stop'))
     for (const member of this.#pick(event.freeze, event)) member.isFrozen = true
@@ -61,6 +61,13 @@ export class Events {
 
   async settled(): Promise<void> {
     await Promise.all(this.#aftermath)
+  }
+
+  #thaw(): void {
+    const { fleet } = this.#parts
+    const frozen = fleet.running().filter(({ isFrozen }) => isFrozen)
+    for (const member of frozen) member.isFrozen = false
+    if (frozen.length > 0) this.#time(this.mergeTimes, () => frozen.every((member) => fleet.isBack(member)))
   }
 
   #pick(count: number | undefined, { which }: TimedEvent): Member[] {

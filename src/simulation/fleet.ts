@@ -89,6 +89,14 @@ export class Fleet {
     })
   }
 
+  /** Whether a member that was cut off knows those that it can reach again or, in a large network, enough of them. */
+  isBack(member: Member): boolean {
+    if (member.isGone || member.isFrozen) return true
+    const known = new Set(member.node.network.peers().map(({ id }) => id))
+    const others = this.#reachableFrom(member).filter((other) => other !== member)
+    return others.filter(({ node }) => known.has(node.peerId)).length >= Math.min(others.length, NEIGHBOURS)
+  }
+
   async join(): Promise<void> {
     const joined = this.#add()
     this.#joining.add(joined)
@@ -113,7 +121,7 @@ export class Fleet {
     const number = ++this.#started
     const lie = this.#lieOf(number)
     const place: Place = { half: number % 2 === 1 ? 0 : 1, isFrozen: false }
-    const known = this.serving().filter(({ half }) => !this.links.isSplit || half === place.half)
+    const known = this.#reachableFrom(place)
     const contacts = this.#run.mode === 'dht' ? shuffle(known, this.#random).slice(0, BOOTSTRAP_PEERS) : known
     const settings = resolveSettings({
       ...(own as SettingsInput),
@@ -145,6 +153,10 @@ export class Fleet {
     })
     this.members.push(member)
     return member
+  }
+
+  #reachableFrom(place: Place): Member[] {
+    return this.serving().filter(({ half }) => !this.links.isSplit || half === place.half)
   }
 
   #takeRole(member: Member): void {

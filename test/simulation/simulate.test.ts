@@ -85,6 +85,21 @@ phases:
   expect(healed.measures.peersPerNode).toBe(1)
 })
 
+test('the others repair what a frozen node held, and a thaw lasts until it is back among them', async () => {
+  const [[, frozen, thawed]] = await play(`
+nodes: 4
+settings: { prefetch: false }
+origin: { pages: 4 }
+phases:
+  - { name: fill, read: { pick: each } }
+  - { name: frozen, events: [{ freeze: 1, which: fullest }], read: { pick: seen } }
+  - { name: thawed, events: [{ thaw: all }] }`)
+  expect(frozen.measures).toMatchObject({ nodes: 3, success: 1 })
+  expect(Number.isFinite(frozen.measures.repairTime)).toBe(true)
+  expect(thawed.measures).toMatchObject({ nodes: 4, honestAvoided: 0 })
+  expect(Number.isFinite(thawed.measures.mergeTime)).toBe(true)
+})
+
 test('real pages come from a folder, compressed or not, and their links are followed', async () => {
   const page = (next) =>
     `<title>Page</title><p>${'Some words to read, in a sentence. '.repeat(20)}<a href="${next}">On</a></p>`
