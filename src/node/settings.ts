@@ -9,11 +9,7 @@ export type { Settings }
 
 type Typed<T> = T extends string[] ? string | readonly string[] : T extends number ? number | string : T
 
-/**
- * The flags of `w2m-node start`, in camelCase. Values may be written as on the command line.
- *
- * @example { http: '127.0.0.1:0', allowHost: ['example.com'], maxStoreBytes: '500MB', fetch: false }
- */
+/** Each value as a user writes it, or already resolved, so that settings can be changed and resolved again. */
 export type SettingsInput = {
   [Name in Exclude<keyof Settings, 'http'>]?: Typed<Settings[Name]> | undefined
 } & {
@@ -51,12 +47,15 @@ export function defaultSettings(): Settings {
 
 /** The first address in the settings by which a peer on another machine could be met. */
 export function addressBeyondLoopback({ listen, announce, bootstrap, relay }: Settings): string | undefined {
-  return [...listen, ...announce, ...bootstrap, ...relay].find(
-    (address) => !isLoopback(address.split('/')[2] ?? ''),
-  )
+  return [...listen, ...announce, ...bootstrap, ...relay].find((address) => !isLoopbackAddress(address))
 }
 
-export function isLoopback(host: string): boolean {
+/** Of a multiaddr that has passed the settings' check. Unlike `reachOf`, it loads no libp2p. */
+export function isLoopbackAddress(address: string): boolean {
+  return isLoopback(address.split('/')[2] ?? '')
+}
+
+function isLoopback(host: string): boolean {
   return host === 'localhost' || (isIP(host) !== 0 && ipaddr.process(host).range() === 'loopback')
 }
 
@@ -80,8 +79,9 @@ function refusalOf(settings: Settings): string | undefined {
   }
   if (open !== undefined && settings.trust.length === 0) {
     return (
-      `strangers could become peers through ${open}, so say whose pages to believe: name signers with ` +
-      '--trust PEER_ID, close the network with --network-key, or believe everyone with --trust any'
+      `strangers could become peers through ${open}, so say whose pages to believe: close the network ` +
+      '(with "w2m-node invite", --join or --network-key), name signers with --trust PEER_ID, or believe ' +
+      'everyone with --trust any'
     )
   }
   if (!settings.fetch && settings.acceptCrawls) {
