@@ -1,12 +1,16 @@
 import { isIP } from 'node:net'
 import { Document, visit } from 'yaml'
+import { segmentPage } from '../engine/adapt.ts'
 import { decodePage } from '../engine/decode.ts'
 import { type Channel, findChannels } from '../engine/menus.ts'
 import { parsePage } from '../engine/parse.ts'
+import type { Region } from '../engine/split.ts'
 import { surveyPage } from '../engine/survey.ts'
-import { readSourcePage } from '../rules/source-page.ts'
-import { draftLists } from './draft-lists.ts'
-import { findSiteName } from './page-surroundings.ts'
+import { readSourcePage, type SourcePage } from '../rules/source-page.ts'
+import { type Item, takeList } from '../rules/take.ts'
+import { type DraftedList, draftLists } from './draft-lists.ts'
+import { findSiteName, MAX_CHANNELS } from './page-surroundings.ts'
+import { textOfHtml } from './page-text.ts'
 import type { PageJob } from './site-page.ts'
 
 export type DraftJob = Pick<PageJob, 'url' | 'bytes' | 'contentType'> & { domain?: string | undefined }
@@ -18,36 +22,75 @@ export function draftSite({ url, bytes, contentType, domain }: DraftJob): string
   const page = parsePage(text, { url, contentType, charset })
   const survey = surveyPage(page)
   const channels = findChannels(survey.flow, url).map((channel) => shortChannel(channel, origin))
-  const lists = draftLists(readSourcePage(text, { url, charset }).root)
+  const source = readSourcePage(text, { url, charset })
+  const lists = draftLists(source.root)
+  const isAddress = isIP(hostname) !== 0 || hostname.startsWith('[')
+  const settings = {
+    version: 1,
+    origin,
+    domains: [domain ?? (isAddress ? 'm.localhost' : `m.${hostname.replace(/^www\./, '')}`)],
+    name: findSiteName(page, survey),
+  }
+  return [
+    `# Drafted from ${url}\n# See what it takes from a page with: w2m-node site preview FILE URL\n\n`,
+    yamlOf(settings),
+    channelsText(channels),
+    rulesText(url, lists, wouldHideText(source, lists, segmentPage(page, { url }, survey).regions)),
+  ].join('')
+}
+
+function channelsText(channels: object[]): string {
+  if (channels.length === 0) return ''
+  const shown = yamlOf({ channels: channels.slice(0, MAX_CHANNELS) })
+  if (channels.length <= MAX_CHANNELS) return shown
+  const rest = yamlOf({ channels: channels.slice(MAX_CHANNELS) }).replace('channels:\n', '')
+  return `${shown}# These would push the content off a phone's first screen.\n${commentedOut(rest)}`
+}
+
+function rulesText(url: string, lists: DraftedList[], hidesText: boolean): string {
+  if (lists.length === 0)
+    return '\n# The page has no title list, so no rule was drafted. The engine adapts it.\n'
   // The page may lack the smaller lists another day, and should still be shown by its rule.
   const blocks = lists.map((list, index) => [
     index === 0 ? 'headlines' : `headlines${index + 1}`,
     { type: 'list', ...(index > 0 && { optional: true }), ...list },
   ])
-  const isAddress = isIP(hostname) !== 0 || hostname.startsWith('[')
-  const document = new Document({
-    version: 1,
-    origin,
-    domains: [domain ?? (isAddress ? 'm.localhost' : `m.${hostname.replace(/^www\./, '')}`)],
-    name: findSiteName(page, survey),
-    channels: channels.length > 0 ? channels : undefined,
-    rules: lists.length > 0 ? [{ url: patternFor(url), blocks: Object.fromEntries(blocks) }] : undefined,
+  const rules = yamlOf({ rules: [{ url: patternFor(url), blocks: Object.fromEntries(blocks) }] })
+  if (!hidesText) return rules
+  return `\n# This rule would show the lists in place of the page's own text, so it is off. The engine adapts the page.\n${commentedOut(rules)}`
+}
+
+/** A story has title lists too, beside it or within it. Then the main content is longer than they are. */
+function wouldHideText(page: SourcePage, lists: DraftedList[], regions: Region[]): boolean {
+  const main = textOfHtml(regions.flatMap(({ role, html }) => (role === 'main' ? html : [])).join(''))
+  const items = lists.flatMap(({ select, item, fields: { title } }) => {
+    const taken = takeList(page, { select, item, fields: { title: { select: title }, text: {} } })
+    return 'items' in taken ? taken.items : []
   })
+  const charsOf = (some: Item[], field: string): number => some.map((item) => item[field]).join('').length
+  const inMain = items.filter(({ title }) => title !== undefined && main.includes(title))
+  const isBeside = inMain.length < items.length / 4
+  return main.length > (isBeside ? charsOf(items, 'title') : 2 * charsOf(items, 'text'))
+}
+
+function yamlOf(value: object): string {
+  const document = new Document(value, { aliasDuplicateObjects: false })
   visit(document, {
     Map(_, map) {
       if (map.has('name') && map.items.length === 2 && map.has('url')) map.flow = true
     },
   })
-  document.commentBefore = ` Drafted from ${url}\n See what it takes from a page with: w2m-node site preview FILE URL`
-  if (lists.length === 0)
-    document.comment = ' The page has no title list, so no rule was drafted. The engine adapts it.'
   return document.toString({ lineWidth: 0, singleQuote: true })
+}
+
+function commentedOut(lines: string): string {
+  return lines.replace(/^(?=.)/gm, '# ')
 }
 
 function shortChannel({ name, url, channels }: Channel, origin: string): object {
   const below = channels.map((channel) => shortChannel(channel, origin))
-  const isPath = url.startsWith(`${origin}/`) && !url.startsWith(`${origin}//`)
-  return { name, url: isPath ? url.slice(origin.length) : url, ...(below.length > 0 && { channels: below }) }
+  const isPath = url?.startsWith(`${origin}/`) && !url.startsWith(`${origin}//`)
+  return { name, url: isPath ? url?.slice(origin.length) : url, ...(below.length > 0 && { channels: below }) }
 }
 
 /** The page's own path with any query, and with any number where it has one: its further pages. */

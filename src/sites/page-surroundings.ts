@@ -8,7 +8,7 @@ import { nameOf, type Site } from './site.ts'
 import type { Channel } from './site-schema.ts'
 
 /** More would push the content off a phone's first screen. */
-const MAX_CHANNELS = 12
+export const MAX_CHANNELS = 12
 const MAX_CHANNELS_CHARS = 6000
 const MAX_NAME_CHARS = 40
 
@@ -39,9 +39,17 @@ export function findSiteName({ elements, urls, url }: ParsedPage, { meta }: Surv
 
 function menuOf(site: Site, page: ParsedPage, { flow }: Survey): Channel[] {
   const addresses = new Addresses(site, { scheme: 'http', domain: nameOf(site), port: '' })
-  const channels = findChannels(flow, page.url)
-    .filter(({ url }) => addresses.toMobile(url) !== undefined)
-    .slice(0, MAX_CHANNELS)
-  const fits = (menu: Channel[]): boolean => JSON.stringify(menu).length <= MAX_CHANNELS_CHARS
-  return [channels, channels.map(({ name, url }) => ({ name, url }))].find(fits) ?? []
+  const own = (channels: Channel[]): Channel[] =>
+    channels.flatMap(({ name, url, channels: all = [] }) => {
+      const below = own(all)
+      const isOwn = url === undefined ? below.length > 0 : addresses.toMobile(url) !== undefined
+      return isOwn ? { name, url, channels: below } : []
+    })
+  const channels = own(findChannels(flow, page.url)).slice(0, MAX_CHANNELS)
+  const topLevel = channels.map((channel) => ({ name: channel.name, url: firstAddressIn(channel) }))
+  return [channels, topLevel].find((menu) => JSON.stringify(menu).length <= MAX_CHANNELS_CHARS) ?? []
+}
+
+function firstAddressIn({ url, channels: [first] = [] }: Channel): string | undefined {
+  return url ?? (first && firstAddressIn(first))
 }
