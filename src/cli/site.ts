@@ -17,6 +17,7 @@ import type { Site } from '../sites/site.ts'
 import { loadSite } from '../sites/site-file.ts'
 import { SiteFolder } from '../sites/site-folder.ts'
 import { domainOf } from '../sites/site-schema.ts'
+import { doubtsOnTemplates } from '../sites/template-doubts.ts'
 import { Meter } from '../usage/meter.ts'
 import { describePreview, describeSite } from './site-report.ts'
 
@@ -62,7 +63,10 @@ async function check(paths: string[]): Promise<void> {
       const found = (await folder?.refresh()) ?? []
       const sites = folder?.sites ?? [loadSite(path)]
       faults.push(...(found.length + sites.length > 0 ? found : [`${path}: it holds no .yaml file`]))
-      for (const site of sites) console.log(describeSite(site))
+      for (const site of sites) {
+        console.log(describeSite(site))
+        warnOfDoubts(site)
+      }
     } catch (error) {
       faults.push(messageOf(error))
     }
@@ -76,6 +80,7 @@ async function preview(
   options: { url?: string; cookie?: string; json?: true; html?: true },
 ): Promise<void> {
   const site = loadSite(file)
+  warnOfDoubts(site)
   const isSaved =
     options.url !== undefined ||
     (!WEB_ADDRESS.test(page) && statSync(page, { throwIfNoEntry: false })?.isFile())
@@ -104,6 +109,11 @@ async function draft(page: string, options: { url?: string; domain?: string }): 
       ? await fetchPage(WEB_ADDRESS.test(page) ? page : `http://${page}`)
       : await readSaved(page, options.url)
   process.stdout.write(await inWorker(draftTask, { ...source, domain }))
+}
+
+function warnOfDoubts(site: Site): void {
+  for (const doubt of doubtsOnTemplates(site))
+    process.stderr.write(`w2m-node: ${site.file}: warning: ${doubt}\n`)
 }
 
 /** The origin's address for a path, or for an address on one of the mobile domains. */

@@ -8,8 +8,9 @@ import { renderWhole } from './render-screen.ts'
 import { nameOf, ruleFor } from './site.ts'
 import type { PageJob } from './site-page.ts'
 
-/** What a site's rules take from one page. `site preview --json` prints it, less the page itself. */
+/** What a site's rules take from one page. `site preview --json` prints it, less the page itself, so every key is public. */
 export interface Preview {
+  version: 1
   url: string
   charset: string
   rule: { number: number; url: string; template?: string | undefined } | null
@@ -42,6 +43,7 @@ export function previewPage(job: PageJob): Preview {
     entrance: { scheme: 'http', domain: nameOf(site), port: '' },
   })
   return {
+    version: 1,
     url,
     charset,
     rule: rule ? { number: rule.number, url: rule.url, template: rule.template } : null,

@@ -18,7 +18,7 @@ interface Watched {
 }
 
 /** The site files of a folder, in order of name. */
-export async function siteFilesIn(folder: string): Promise<string[]> {
+async function siteFilesIn(folder: string): Promise<string[]> {
   const names = await readdir(folder).catch((error) => {
     throw fileError(folder, error)
   })

@@ -33,8 +33,8 @@ test('a drafted file has the page’s channels, and its preview shows the list',
   const file = join(tempFolder(), 'site.yaml')
   writeFileSync(file, draft.stdout)
   const preview = await runCommand(['site', 'preview', file, 'http://m.localhost/news/', '--json'])
-  const { shownBy, blocks } = JSON.parse(preview.stdout)
-  expect([preview.code, shownBy, blocks.headlines.items.length]).toEqual([0, 'rule', 6])
+  const { version, shownBy, blocks } = JSON.parse(preview.stdout)
+  expect([preview.code, version, shownBy, blocks.headlines.items.length]).toEqual([0, 1, 'rule', 6])
   expect(blocks.headlines.items[0]).toEqual({
     title: '老街石桥修缮完工，本周六恢复通行',
     link: `${demo.urls.news}/news/1001.html`,
@@ -65,4 +65,15 @@ test('preview shows what each block and field took, or which marker was not foun
   )
   expect(stdout).toMatch(/field "time" NOT FOUND: the "before" marker was not found: <i>\n +1\. title +One/)
   expect(stdout).not.toContain('\x1b')
+})
+
+test('check warns of a variable that no page has, and still passes', async () => {
+  const cwd = tempFolder({
+    'site.yaml': 'origin: http://a.test\ndomains: m.a.test\nrules: [{ url: /, template: all.liquid }]',
+    'all.liquid': '{{ page.htm }}',
+  })
+  expect(await runCommand(['site', 'check', 'site.yaml'], { cwd })).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('site.yaml: warning: all.liquid:1: page.htm is always empty'),
+  })
 })
