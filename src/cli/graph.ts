@@ -2,7 +2,7 @@ import { createWriteStream } from 'node:fs'
 import { basename } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { type Command, Option } from 'commander'
-import { stringify } from 'csv-stringify'
+import { csvHeader, csvLines } from '../crawl/csv.ts'
 import { readLinkGraph } from '../crawl/link-graph.ts'
 import { fileError } from '../files/user-text.ts'
 import { analyse, type VertexRow } from '../graph/analysis.ts'
@@ -17,6 +17,9 @@ interface Options extends ReportOptions {
   table?: string
   seed: number
 }
+
+const TABLE_COLUMNS = ['name', 'inDegree', 'outDegree', 'bowTie', 'community'] as const
+const ROWS_AT_A_TIME = 1000
 
 export function define(command: Command): void {
   addReportOptions(command)
@@ -42,8 +45,17 @@ async function run(file: string, options: Options): Promise<void> {
 }
 
 async function writeTable(path: string, rows: Iterable<VertexRow>): Promise<void> {
-  const csv = stringify({ header: true, bom: true, escape_formulas: true })
-  await pipeline(rows, csv, createWriteStream(path)).catch((error) => {
+  await pipeline(tableText(rows), createWriteStream(path)).catch((error) => {
     throw fileError(path, error)
   })
+}
+
+function* tableText(rows: Iterable<VertexRow>): Generator<string> {
+  yield csvHeader([...TABLE_COLUMNS])
+  const batch: unknown[][] = []
+  for (const row of rows) {
+    if (batch.push(TABLE_COLUMNS.map((column) => row[column])) === ROWS_AT_A_TIME)
+      yield csvLines(batch.splice(0))
+  }
+  yield csvLines(batch)
 }

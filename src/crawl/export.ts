@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import type { Writable } from 'node:stream'
-import { stringify } from 'csv-stringify/sync'
 import type { Database } from '../store/sqlite.ts'
+import { csvHeader, csvLines } from './csv.ts'
 import { IS_PAGE, openCrawlDatabase, selectJson } from './database.ts'
 
 export const TABLES = ['records', 'pages', 'links', 'errors', 'skipped', 'dropped'] as const
@@ -67,8 +67,6 @@ const QUERIES: Record<Table, Query> = {
 }
 
 const IDS_AT_A_TIME = 500
-/** Without it, Excel reads UTF-8 in the system's own code page. */
-const BYTE_ORDER_MARK = '\ufeff'
 
 /** Streams a table of a crawl as it is now, even while the crawl goes on. */
 export async function exportTable(
@@ -84,7 +82,7 @@ export async function exportTable(
     const write = async (text: string): Promise<unknown> =>
       text === '' || output.write(text) || once(output, 'drain')
     const columns = format === 'csv' ? csvColumns(db, query) : []
-    if (format === 'csv') await write(BYTE_ORDER_MARK + csvLines([columns.map(({ name }) => name)]))
+    if (format === 'csv') await write(csvHeader(columns.map(({ name }) => name)))
     for (const rows of chunksOf(db, query)) {
       await write(
         format === 'csv'
@@ -129,19 +127,4 @@ function csvColumns(
       read: (row: Row) => (Object.hasOwn(row.fields as Row, field) ? (row.fields as Row)[field] : undefined),
     }))
   })
-}
-
-function csvLines(rows: unknown[][]): string {
-  // Semicolons are quoted too, since many locales' spreadsheets would start a new cell, and a formula, there.
-  return stringify(
-    rows.map((row) => row.map(inert)),
-    { record_delimiter: 'windows', quoted_match: /[\r\n;\t]/ },
-  )
-}
-
-/** Text that a spreadsheet would run as a formula gets an apostrophe in front. Numbers stay numbers. */
-function inert(cell: unknown): unknown {
-  return typeof cell === 'string'
-    ? cell.replace(/^(?=[\t\r\n]|\s*[=+\-@＝＋－＠])/, "'").replace(/([;\t\r\n]"?)(?=[=@])/g, "$1'")
-    : cell
 }

@@ -137,10 +137,10 @@ class PageNumbers {
   }
 }
 
-/** An address in WHATWG form without its fragment; a whole number without the `.0` that data frames add. */
+/** An address in WHATWG form without its fragment; a whole number without the `.0` that data frames add. `1.000` may be a thousand, and stays. */
 function usualSpelling(spelling: string): string {
   const text = spelling.normalize()
   const href = /^https?:\/\//i.test(text) ? URL.parse(text)?.href : undefined
-  const name = href?.replace(/#.*/, '') ?? text.replace(/^(\d+)\.0+$/, '$1')
+  const name = href?.replace(/#.*/, '') ?? text.replace(/^(?![1-9]\d{0,2}\.000$)(\d+)\.0+$/, '$1')
   return name === spelling ? spelling : name
 }

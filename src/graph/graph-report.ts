@@ -13,13 +13,9 @@ const RELIABLE_TAIL = 50
 
 const RELIABLE_SPAN = 10
 
-const BOW_TIE_MEANINGS = {
-  core: 'each reaches every other',
-  in: 'reach the core',
-  out: 'are reached from the core',
-  tendrils: 'are joined to the core in another way',
-  disconnected: 'are not joined to the core',
-}
+const BOW_TIE_MEANING =
+  'In the core, each reaches every other. In reaches the core, and Out is reached from it. ' +
+  'Tendrils are joined to the core in another way, and the disconnected in none.'
 
 export function graphReport(file: string, analysis: Analysis): Report {
   const { by, size, notes } = analysis
@@ -148,15 +144,11 @@ function inDegreeParts({ inDegree, by }: Analysis): ReportPart[] {
 
 function bowTieParts({ bowTie, by }: Analysis): ReportPart[] {
   const total = BOW_TIE_PARTS.reduce((sum, part) => sum + bowTie[part], 0)
-  const rows = BOW_TIE_PARTS.map((part) => [
-    capital(part),
-    bowTie[part],
-    formatShare(bowTie[part] / total),
-    BOW_TIE_MEANINGS[part],
-  ])
+  const rows = BOW_TIE_PARTS.map((part) => [capital(part), bowTie[part], formatShare(bowTie[part] / total)])
   const bars = BOW_TIE_PARTS.map((part) => ({ label: capital(part), value: bowTie[part] }))
   return [
-    { table: { columns: ['Part', capital(by), 'Share', 'Meaning'], rows } },
+    { table: { columns: ['Part', capital(by), 'Share'], rows } },
+    { text: BOW_TIE_MEANING },
     { charts: [{ kind: 'bar', title: `${capital(by)} in each part`, bars }] },
   ]
 }

@@ -39,7 +39,7 @@ test('the table has a row for each page, and a name is never a formula', async (
   const cwd = tempFolder({ 'links.txt': '=1+1 b\n' })
   await runCommand(['graph', 'links.txt', '--table', 'pages.csv'], { cwd })
   expect(readFileSync(join(cwd, 'pages.csv'), 'utf8')).toBe(
-    "\ufeffname,inDegree,outDegree,bowTie,community\n'=1+1,0,1,core,1\nb,1,0,out,1\n",
+    "\ufeffname,inDegree,outDegree,bowTie,community\r\n'=1+1,0,1,core,1\r\nb,1,0,out,1\r\n",
   )
 })
 

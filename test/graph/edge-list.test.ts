@@ -97,3 +97,11 @@ test('a host is taken from an address with or without its scheme, and from nothi
   const names = ['http://A.test:81/x', 'blog.example.com/x', 'index.html', '1.5', '17']
   expect(names.map(hostOfName)).toEqual(['a.test', 'blog.example.com', undefined, undefined, undefined])
 })
+
+test('1.000, which may be a thousand, is not page 1, and gets a note', async () => {
+  const { names, notes } = await readEdgeList(
+    join(tempFolder({ 'a.tsv': '1\t2\n2\t3\n1.000\t3\n' }), 'a.tsv'),
+  )
+  expect(names).toEqual(['1', '2', '3', '1.000'])
+  expect(notes).toEqual([expect.stringContaining('such as "1.000"')])
+})
