@@ -50,7 +50,10 @@ export function showProgress(read: () => Progress): { notify(notice: string): vo
 }
 
 /** The total is of the addresses known so far, so it grows as links are found. */
-export function progressLine({ pages, waiting, members, restingMs = 0 }: Progress, rate: number): string {
+export function progressLine(
+  { pages, waiting, members, needsPeer, restingMs = 0 }: Progress,
+  rate: number,
+): string {
   const total = pages + waiting
   const filled = total === 0 ? 0 : Math.floor((BAR_CELLS * pages) / total)
   const facts = [
@@ -58,7 +61,7 @@ export function progressLine({ pages, waiting, members, restingMs = 0 }: Progres
     `${rate.toFixed(rate < 10 ? 1 : 0)}/s`,
     rate > 0 && `${formatDuration(waiting / rate)} left`,
     members > 1 && `${members} nodes`,
-    members === 0 && waiting > 0 && 'waiting for a peer',
+    needsPeer && 'waiting for a peer',
     restingMs > NOTABLE_REST_MS && `resting ${formatDuration(restingMs / 1000)}`,
   ]
   return `[${'#'.repeat(filled).padEnd(BAR_CELLS, '-')}] ${facts.filter(Boolean).join(', ')}`

@@ -38,6 +38,8 @@ export interface Progress {
   waiting: number
   /** The nodes that fetch, this one among them. */
   members: number
+  /** It runs, but with no node to fetch for it. */
+  needsPeer: boolean
   /** Set while every host is resting: how long until the first may be asked. */
   restingMs: number | undefined
 }
@@ -97,6 +99,7 @@ export class Crawl {
       pages,
       waiting: Math.max(0, Math.min(waiting, (this.#job.maxPages ?? Number.POSITIVE_INFINITY) - pages)),
       members: this.#members.size,
+      needsPeer: this.#phase === 'running' && this.#members.size === 0,
       restingMs: restingUntil && restingUntil - this.#parts.clock.now(),
     }
   }

@@ -26,7 +26,7 @@ export const MAX_FIELD_CHARS = 20_000
 export const MAX_TEXT_CHARS = 500
 export const MAX_PICTURE_BYTES = 5_000_000
 /** Of all the links, or all the records, of one page. */
-export const MAX_FINDINGS_CHARS = 5_000_000
+const MAX_FINDINGS_CHARS = 5_000_000
 
 const count = z.int().min(0)
 const text = z.string().max(MAX_TEXT_CHARS)

@@ -54,7 +54,7 @@ export class Renderer {
     const { chromium } = await import('playwright-core').catch((cause) => {
       throw new W2mError(
         'bad-settings',
-        'rendering needs one more package: run "npm install playwright-core" where w2m is installed',
+        'rendering needs one more package: run "npm install playwright-core", with --global if w2m was installed so',
         { cause },
       )
     })

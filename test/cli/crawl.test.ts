@@ -159,4 +159,6 @@ test('the progress line has a bar, the rate and the time left', () => {
     '[#####---------------] 500/2,000 pages, 13/s, 2 min left, 4 nodes',
   )
   expect(progressLine({ ...progress, members: 1, restingMs: 30_000 }, 0)).toMatch(/0\.0\/s, resting 30 s$/)
+  expect(progressLine({ ...progress, members: 0 }, 0)).not.toContain('peer')
+  expect(progressLine({ ...progress, members: 0, needsPeer: true }, 0)).toMatch(/waiting for a peer$/)
 })

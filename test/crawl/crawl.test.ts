@@ -42,7 +42,12 @@ describe('scope', () => {
     })
     expect(await rows('links')).toContainEqual({ from: origin.url('/a'), to: origin.url('/') })
     expect(origin.requests.every(({ headers }) => /w2m\/\d/.test(headers['user-agent']))).toBe(true)
-    expect({ isFinished, ...progress }).toMatchObject({ isFinished: true, pages: 6, waiting: 0 })
+    expect({ isFinished, ...progress }).toMatchObject({
+      isFinished: true,
+      pages: 6,
+      waiting: 0,
+      needsPeer: false,
+    })
   })
 
   test('limits hold, and raising them goes on from where the crawl ended', async () => {

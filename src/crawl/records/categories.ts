@@ -2,7 +2,7 @@
 export type Scheme = Record<string, Record<string, string[]>>
 
 /** Case, width and spacing differ between shops, and mean nothing. */
-export function foldName(name: string): string {
+function foldName(name: string): string {
   return name.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim()
 }
 

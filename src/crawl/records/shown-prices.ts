@@ -99,16 +99,24 @@ export function shownText(element: Element): string {
 }
 
 function textIn({ children }: Element): string {
-  const texts = children.map((child) => {
+  const texts = children.map((child, index) => {
     if (typeof child === 'string') return child
     if (isLeftOut(child)) return ' '
     const text = textIn(child)
     // Raised cents stand with no mark before them.
     const isCents =
       /^\d\d$/.test(text) && (child.tag === 'sup' || /cents|fraction|decimal/i.test(classOf(child)))
-    return isCents ? `\u2009.${text}` : /^(?:br|p|div|td|li|h\d)$/.test(child.tag) ? ` ${text} ` : text
+    if (isCents) return `\u2009.${text}`
+    if (/^(?:br|p|div|td|li|h\d)$/.test(child.tag)) return ` ${text} `
+    // A brand and a name are often two spans, which only the style sheet sets apart.
+    const startsWord = /^\p{Lu}/u.test(text) && [children[index - 1], child].every(isStyledSpan)
+    return startsWord ? ` ${text}` : text
   })
   return texts.join('').replace(/[.,]? ?\u2009\./g, (marks) => (marks.startsWith(',') ? ',' : '.'))
+}
+
+function isStyledSpan(node: Element | string | undefined): boolean {
+  return typeof node === 'object' && node.tag === 'span' && node.chars > 1 && classOf(node) !== ''
 }
 
 function isPriceText(text: string): boolean {

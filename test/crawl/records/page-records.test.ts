@@ -227,3 +227,13 @@ test('whatever a page holds, its findings are a message that the starter takes',
     { seed: 1, numRuns: 300 },
   )
 })
+
+test('a brand and a name in two spans are two words, and a marked syllable is none', async () => {
+  const card = (title, href) => `<li><a href="${href}">${title}</a><p class="price">$5</p></li>`
+  const branded = card('<span class="maker">Acme</span><span class="model">Kettle</span>', '/1')
+  const marked = card('<span class="hit">Tea</span>Pot', '/2')
+  expect((await recordsOf(`<ul>${branded}${marked}</ul>`)).map(({ title }) => title)).toEqual([
+    'Acme Kettle',
+    'TeaPot',
+  ])
+})
