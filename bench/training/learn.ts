@@ -10,10 +10,12 @@ import type { Sample } from './samples.ts'
 
 const FIRST = { columns: FEATURES.length - CONTEXT_FEATURES.length, trees: 50, leaves: 24, rate: 0.22 }
 const SECOND = { columns: FEATURES.length, trees: 80, leaves: 24, rate: 0.12 }
-const LEXICON_FOLDS = 3
+const FOLDS = 3
 const WORDLESS_SHARE = 0.1
 /** Lighter lines are sampled, and count for this much when taken. */
 const MIN_LINE_WEIGHT = 0.008
+
+const foldOf = ({ site }: Sample): number => (site >> 8) % FOLDS
 
 /** Learns all the weights from these pages alone. The same pages give the same weights. */
 export function learnWeights(samples: Sample[], spellings: Spellings): Weights {
@@ -32,8 +34,8 @@ export function learnWeights(samples: Sample[], spellings: Spellings): Weights {
   })
 
   // The trees must see the lexicon as it does on sites that it has not met, or they would trust it too much.
-  for (let fold = 0; fold < LEXICON_FOLDS; fold++) {
-    const isHeld = ({ site }: Sample): boolean => (site >> 8) % LEXICON_FOLDS === fold
+  for (let fold = 0; fold < FOLDS; fold++) {
+    const isHeld = (sample: Sample): boolean => foldOf(sample) === fold
     const { names, text } = readLexicon(lexiconsOf((sample) => !isHeld(sample)))
     // Some pages are seen without their words, as a page in another language or with made-up class names is.
     const sometimes = (weights: WordWeights): WordWeights =>
@@ -41,8 +43,8 @@ export function learnWeights(samples: Sample[], spellings: Spellings): Weights {
     for (const { table, layout } of samples.filter(isHeld))
       addWordFeatures(table, layout, { names: sometimes(names), text: sometimes(text) })
   }
-  const draw = (): Example[] =>
-    samples.flatMap(({ table, labels, weights }) =>
+  const draw = (pages: Sample[]): Example[] =>
+    pages.flatMap(({ table, labels, weights }) =>
       weights.flatMap((weight, line) => {
         if (random() * MIN_LINE_WEIGHT >= weight) return []
         const row = new Float32Array(FEATURES.length).map(
@@ -51,8 +53,12 @@ export function learnWeights(samples: Sample[], spellings: Spellings): Weights {
         return [{ row, label: labels[line] as number, weight: Math.max(weight, MIN_LINE_WEIGHT) }]
       }),
     )
-  const first = boost(draw(), FIRST, random)
-  const forest = new Forest(first)
-  for (const { table, layout } of samples) addContextFeatures(table, layout, forest.predict(table))
-  return { ...lexiconsOf(() => true), first, second: boost(draw(), SECOND, random) }
+  // So must the second forest see the first.
+  for (let fold = 0; fold < FOLDS; fold++) {
+    const forest = new Forest(boost(draw(samples.filter((sample) => foldOf(sample) !== fold)), FIRST, random))
+    for (const { table, layout } of samples.filter((sample) => foldOf(sample) === fold))
+      addContextFeatures(table, layout, forest.predict(table))
+  }
+  const first = boost(draw(samples), FIRST, random)
+  return { ...lexiconsOf(() => true), first, second: boost(draw(samples), SECOND, random) }
 }

@@ -31,7 +31,10 @@ export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: st
   if (tail !== '' && !ownTitles.some((title) => title.includes(tail))) siteKeys.push(keyOf(tail))
   const keys = titles.map(keyOf)
   const ownKeys = ownTitles.map(keyOf)
-  const lengths = ownTitles.map(({ length }) => length)
+  const lengths = [
+    ...ownTitles,
+    ...[lead, tail].filter((part) => part.length * 2 > (meta.get('#title')?.length ?? 0)),
+  ].map(({ length }) => length)
   const longest = titles.length === 0 ? Infinity : Math.max(...titles.map(({ length }) => length))
   const best = bestLine(lines, { titles, keys, ownKeys, siteKeys, url, lengths, longest })
   // An `h1` that has nothing in common with the title names a section or the site, if the title is a long one.

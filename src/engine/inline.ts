@@ -40,6 +40,14 @@ export function languageAttributes(
 
 const shortText = (text = ''): string => tidyText(text).slice(0, MAX_ALT_CHARS).toWellFormed().trim()
 
+/** Editors and highlighters cut words and numbers into such elements, and a browser shows no gap between them. */
+function onlyStylesText(element: Element): boolean {
+  if (element.tag === 'font' || element.tag === 'wbr' || element.parent?.tag === 'code') return true
+  const style = element.attribute('style')
+  if (style === undefined || element.attribute('class') !== undefined) return false
+  return /font|color/i.test(style) && !/float|margin|padding|display|position/i.test(style)
+}
+
 interface Walker {
   visitChildren(element: Element): void
 }
@@ -91,6 +99,8 @@ export class InlineCleaner {
 
   private visitMark(element: Element): void {
     const { writer } = this
+    const isIcon = element.children.length === 0 && element.attribute('class') !== undefined
+    if (isIcon && element.tag !== 'wbr') writer.icon()
     let tag = MARKS.get(element.tag)
     let attributes = ''
     if (element.tag === 'label') {
@@ -109,11 +119,10 @@ export class InlineCleaner {
       if (attributes !== '') tag ??= element.tag === 'bdo' ? 'bdo' : 'span'
     }
     const isOpen = tag !== undefined && writer.open(tag, attributes)
-    const isSetApart =
-      tag === undefined && element.tag !== 'font' && element.tag !== 'wbr' && element.parent?.tag !== 'code'
-    if (isSetApart) writer.edge()
+    const isSetApart = tag === undefined && !onlyStylesText(element)
+    if (isSetApart) writer.startElement(element)
     this.walker.visitChildren(element)
-    if (isSetApart) writer.edge()
+    if (isSetApart) writer.endElement(element)
     if (isOpen) writer.close()
   }
 
@@ -131,10 +140,10 @@ export class InlineCleaner {
       url !== undefined && writer.open('a', ` href="${escapeValue(url)}"`, { url, source: element })
     const before = writer.count
     const isSetApart = !isOpen && element.chars > 0
-    if (isSetApart) writer.edge()
+    if (isSetApart) writer.startElement(element)
     if (element.chars === 0) this.writeBackground(element)
     this.walker.visitChildren(element)
-    if (isSetApart) writer.edge()
+    if (isSetApart) writer.endElement(element)
     if (!isOpen) return
     // An icon is named by its label. A long label amid other content describes a swatch or the like.
     const label =

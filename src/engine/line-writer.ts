@@ -37,6 +37,10 @@ const UNTIDY = /[\0-\x1f\x7f-\x9f]|\s\s/
 // biome-ignore lint/suspicious/noControlCharactersInRegex: as above
 const NEEDS_WORK = /[\0-\x1f\x7f-\x9f&<>]|\s\s/
 
+/** Digits, and scripts without capitals, show no sign of where one field ends and the next begins. */
+const ENDS_FIELD = /[\d\p{Lo}]$/u
+const STARTS_FIELD = /^[\d\p{Lo}]/u
+
 /** Collapses white space as a browser would, and also runs of the no-break spaces that pages indent with. */
 export function tidyText(text: string): string {
   return UNTIDY.test(text)
@@ -61,7 +65,9 @@ export class LineWriter {
   private anchors: string[] = []
   private link: Link | undefined
   private lastText = ''
-  private seam: 'none' | 'element' | 'link' = 'none'
+  private seam: 'none' | 'element' | 'link' | 'fields' = 'none'
+  /** The class of the element that has just ended, if one has. */
+  private endedClass: string | undefined
 
   constructor(place: Place) {
     this.place = place
@@ -80,6 +86,8 @@ export class LineWriter {
       return void this.preformatted(source.replace(CONTROLS, '').replaceAll('\r', '\n'), parent)
     const trimmed = source.trim()
     if (trimmed === '') return void (source !== '' && this.space())
+    // Editors keep an empty paragraph open with a zero-width space.
+    if (trimmed === '\u200b' && this.line === undefined) return
     const isPadded = trimmed.length < source.length
     const isPlain = !NEEDS_WORK.test(trimmed)
     const text = isPlain ? trimmed : tidyText(trimmed)
@@ -104,15 +112,29 @@ export class LineWriter {
     const startsLink = this.isInLink && this.link === undefined
     if (startsLink && (this.seam === 'link' || (/\w$/.test(this.lastText) && /^\p{L}/u.test(text))))
       return true
+    if (this.seam === 'fields' && ENDS_FIELD.test(this.lastText) && STARTS_FIELD.test(text)) return true
     if (/^[$€£¥￥]/.test(text)) return /[\p{L}\d]$/u.test(this.lastText)
     // One letter before the seam is a drop cap, and one sign is a currency's.
     if (/^\d/.test(text)) return /\S[\p{L}\d:]$/u.test(this.lastText)
     return /^\p{Lu}/u.test(text) && /\S[\p{L}\d.:!?)]$/u.test(this.lastText)
   }
 
-  /** Notes the edge of an element that leaves no tag. */
-  edge(): void {
+  /** Notes the start of an element that leaves no tag. Two with classes in a row are fields, unless they are like letters. */
+  startElement(element: Element): void {
     if (this.seam === 'none') this.seam = 'element'
+    if (this.seam !== 'element' || this.endedClass === undefined) return
+    const ownClass = element.attribute('class') ?? ''
+    if (ownClass !== this.endedClass || (ownClass !== '' && element.chars > 1)) this.seam = 'fields'
+  }
+
+  /** Notes an empty element that a style sheet would draw. */
+  icon(): void {
+    if (this.seam !== 'link') this.seam = 'fields'
+  }
+
+  endElement(element: Element): void {
+    if (this.seam === 'none') this.seam = 'element'
+    if (element.chars > 0) this.endedClass = element.attribute('class') ?? ''
   }
 
   space(): void {
@@ -145,6 +167,7 @@ export class LineWriter {
     line.html += html
     this.count++
     this.seam = 'none'
+    this.endedClass = undefined
     this.lastText = text.length > 1 ? text.slice(-2) : text === '' ? '' : this.lastText.slice(-1) + text
     if (text === '') return line
     line.text += text

@@ -12,6 +12,9 @@ import type { Survey } from './survey.ts'
 export const Verdict = { other: 0, main: 1, leftOut: 2 } as const
 
 const PART_OF_EXPECTED_F1 = 0.5
+/** Of the usual chance, what a paragraph in a gap needs. Scores barely move from 0.6 to 1. */
+const PART_IN_GAP = 0.6
+const MIN_PARAGRAPH_WIDTH = 150
 const STEPS = 64
 /** Each line's features take 600 bytes. On a longer page, main is what is not a link. */
 const MAX_SCORED_LINES = 200_000
@@ -56,6 +59,7 @@ export function decide(chances: Float32Array, structure: Structure): Uint8Array 
     if (widths[index] && (chances[index] as number) >= minChance) likely[index] = Verdict.main
 
   const verdicts = likely.slice()
+  closeGaps(verdicts, chances, minChance, structure)
   if (price >= 0) verdicts[price] = Verdict.main
   if (headline >= 0) verdicts[headline] = Verdict.leftOut
   addCompanions(verdicts, structure)
@@ -67,6 +71,24 @@ export function decide(chances: Float32Array, structure: Structure): Uint8Array 
     verdicts.fill(isMain ? Verdict.main : Verdict.other, from, to)
   }
   return verdicts.includes(Verdict.main) ? verdicts : likely
+}
+
+/** A paragraph that is missing from a story harms more than a stray one, so next to main text it needs less. */
+function closeGaps(
+  verdicts: Uint8Array,
+  chances: Float32Array,
+  minChance: number,
+  { widths, headline }: Structure,
+): void {
+  const last = verdicts.lastIndexOf(Verdict.main)
+  const first = verdicts.indexOf(Verdict.main)
+  const start = headline >= 0 && headline < first ? headline : first
+  for (let index = last - 1; index > start; index--) {
+    const isParagraph = (widths[index] as number) >= MIN_PARAGRAPH_WIDTH
+    if (verdicts[index] || !isParagraph || (chances[index] as number) < minChance * PART_IN_GAP) continue
+    if (verdicts.subarray(index + 1, index + 1 + REACH_LINES).includes(Verdict.main))
+      verdicts[index] = Verdict.main
+  }
 }
 
 /** Headings, code and bylines follow the text that they belong to. */

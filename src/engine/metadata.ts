@@ -23,6 +23,9 @@ export function readMetadata({ elements }: ParsedPage): Map<string, string> {
   return meta
 }
 
+/** The page's types by Open Graph and then by schema.org, with a space between each. */
+export const typesIn = (meta: Map<string, string>): string => `${meta.get('og:type')} ${meta.get('#types')}`
+
 const NAMING_ATTRIBUTES = ['property', 'name', 'http-equiv', 'itemprop']
 
 const isString = (value: unknown): value is string => typeof value === 'string'

@@ -1,10 +1,10 @@
+import { mediaTypeOf } from '../blocks/media-type.ts'
 import { type PageUrl, parsePageUrl } from '../blocks/page-url.ts'
 import { decodePage, isPlainlyUtf8 } from './decode.ts'
 import { plainTextTree } from './plain-text.ts'
 import { repairPage } from './repair.ts'
 import { type Element, HTML_NAMESPACE, type Node } from './tree.ts'
 import { UrlResolver } from './urls.ts'
-import { mediaTypeOf } from './version.ts'
 
 export interface PageOptions {
   /** Where the page was found, after redirects. */

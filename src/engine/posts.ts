@@ -1,4 +1,5 @@
 import { type Box, boxesIn, type Flow, type Line, type Range } from './flow.ts'
+import { typesIn } from './metadata.ts'
 import { timeIn } from './times.ts'
 
 /** A post of a thread, or a comment. */
@@ -9,21 +10,27 @@ export interface Post extends Range {
   byline: number[]
 }
 
-export const THREAD_URL = /forum|thread|topic|discuss|communit|\/questions\/|\/t\/|bbs/
+export function isThreadPage(meta: Map<string, string>, url: string): boolean {
+  return (
+    /Discussion|QAPage/.test(typesIn(meta)) ||
+    /forum|thread|topic|discuss|communit|\/questions\/|\/t\/|bbs/.test(url)
+  )
+}
 
 /** A post's byline is among its first lines. */
 const MAX_BYLINE_LINES = 12
 const MAX_BYLINE_CHARS = 80
+const MIN_UNDATED_POSTS = 3
 
-/** Finds like siblings that each begin with a date, and marks their boxes as posts. */
-export function findPosts({ lines, boxes }: Flow): Post[] {
+/** Finds like siblings that each begin with a date, or in a thread have the same commands, and marks them as posts. */
+export function findPosts({ lines, boxes }: Flow, isThread: boolean): Post[] {
   const posts: Post[] = []
   const isTaken = new Uint8Array(lines.length)
   for (const box of boxes) {
     if (box.children.length < 2 || box.to - box.from < 4 || isTaken[box.from]) continue
     for (const run of runsIn(box)) {
-      const found = postsAmong(run, lines)
-      for (const post of found) {
+      const dated = datedPosts(run, lines)
+      for (const post of dated.length === 0 && isThread ? undatedPosts(run, lines) : dated) {
         ;(boxes[post.box] as Box).isPost = true
         posts.push(post)
         isTaken.fill(1, post.from, post.to)
@@ -45,7 +52,7 @@ function runsIn(box: Box): Box[][] {
   return [...runs.values()].filter(isSeveral)
 }
 
-function postsAmong(run: Box[], lines: Line[]): Post[] {
+function datedPosts(run: Box[], lines: Line[]): Post[] {
   const posts: Post[] = []
   for (const { index, from, to } of run) {
     const byline = bylineAmong(lines.slice(from, Math.min(to, from + MAX_BYLINE_LINES)).filter(isShort))
@@ -54,6 +61,19 @@ function postsAmong(run: Box[], lines: Line[]): Post[] {
   return isSeveral(posts) ? posts : []
 }
 
+/** Posts end alike: "Reply", "Quote", "Report". Their first short line names who wrote them. */
+function undatedPosts(run: Box[], lines: Line[]): Post[] {
+  const parts = run.map(({ from, to }) => lines.slice(from, to))
+  const commands = new Set(parts[1]?.filter(isCommand).map(({ text }) => text))
+  const isPost = (part: Line[]): boolean => part.some(({ text }) => commands.has(text))
+  if (parts.filter(isPost).length < Math.max(MIN_UNDATED_POSTS, parts.length * 0.8)) return []
+  return run.map(({ index, from, to }, place) => {
+    const first = parts[place]?.find(({ text }) => text !== '')
+    return { box: index, from, to, byline: first && isCommand(first) ? [first.index] : [] }
+  })
+}
+
+const isCommand = ({ text }: Line): boolean => text.length > 2 && text.length < 40
 const isShort = ({ text }: Line): boolean => text.length > 2 && text.length < MAX_BYLINE_CHARS
 const isDated = ({ text }: Line): boolean => timeIn(text) !== undefined
 const isName = (line: Line): boolean =>

@@ -1,6 +1,8 @@
+import { endingsOf } from './endings.ts'
 import { type Box, isHeading, isInItem, type Line, type Range, rangeOf, rangeOfLine } from './flow.ts'
 import { showsPrice } from './items.ts'
-import { THREAD_URL } from './posts.ts'
+import { typesIn } from './metadata.ts'
+import { isThreadPage } from './posts.ts'
 import { Sums } from './sums.ts'
 import type { Survey } from './survey.ts'
 import { timeIn } from './times.ts'
@@ -15,6 +17,7 @@ export interface Priors {
   /** What is main if the page has little else: a log-in form, or else the entries of its title lists. */
   logIn: Range | undefined
   items: Range[]
+  hasHeadline: boolean
   /** What is main in any case: the priced goods of a listing, or data tables that are much of the page. */
   goods: Range[]
 }
@@ -28,6 +31,10 @@ const FALLBACK_CHANCE = 0.5
 /** A page has little else when its likely text is under this width, or this part of the items' width. */
 const LITTLE_WIDTH = 120
 const LITTLE_PART = 0.25
+
+/** Beside this much likely text, title lists lead to other stories. Both were tuned by cross-validation. */
+const MIN_STORY_WIDTH = 800
+const DOUBT_POWER = 1.5
 
 const MIN_GOODS = 8
 const MIN_TABLE_CELLS = 12
@@ -85,7 +92,8 @@ const isComments = (box: Box, { isStory, start, widths }: Page): boolean =>
   widths.of(start, box.from) > MAX_FURNITURE_WIDTH &&
   (isNamedComments(box.source.attribute('id')) || isNamedComments(box.source.attribute('class')))
 
-const isNamedComments = (names = ''): boolean => /(?:^| )comments(?:-area|-section)?(?: |$)/.test(names)
+const isNamedComments = (names = ''): boolean =>
+  /(?:^| )comment(?:s|s-area|s-section|s?-?list)(?: |$)/.test(names)
 
 const isContents = (box: Box, page: Page): boolean =>
   box.to - box.from >= MIN_CONTENTS_LINES &&
@@ -115,12 +123,13 @@ export function priorsOf(survey: Survey): Priors {
   const { flow, headline, lists, meta, url } = survey
   const { lines, boxes, widths } = flow
   const start = headline.line?.index ?? -1
-  const types = `${meta.get('og:type')} ${meta.get('#types')}`
+  const types = typesIn(meta)
   const saysStory =
     /article|BlogPosting/i.test(types) ||
     meta.has('article:published_time') ||
     headline.line?.parent.parent?.source.tag === 'article'
-  const isStory = saysStory && !/Discussion|QAPage/.test(types) && !THREAD_URL.test(url)
+  const isThread = isThreadPage(meta, url)
+  const isStory = saysStory && !isThread
   const page = { lines, widths, url, start, isStory }
 
   const furniture = furnitureAmong(boxes, page)
@@ -147,9 +156,14 @@ export function priorsOf(survey: Survey): Priors {
     tables.reduce((sum, { from, to }) => sum + widths.of(from, to), 0) > widths.total * MIN_TABLES_SHARE
   const mayBeListing = !isStory && !/^product\b| Product(?:Group)?\b(?! Product)/.test(types)
   return {
-    furniture: furniture.concat(topRows.map(rangeOfLine), datelinesOf(survey).map(rangeOfLine)),
+    furniture: furniture.concat(
+      start >= 0 && !isThread ? endingsOf(flow, start) : [],
+      topRows.map(rangeOfLine),
+      datelinesOf(survey).map(rangeOfLine),
+    ),
     logIn: logIn && { from: start + 1, to: logIn.to },
     items: itemLists.flat(),
+    hasHeadline: start >= 0,
     goods: (isOfTables ? tables.map(rangeOf) : []).concat(mayBeListing ? goodsAmong(itemLists, lines) : []),
   }
 }
@@ -182,9 +196,15 @@ function likelyWidths(chances: Float32Array, widths: Float64Array): Sums {
   return new Sums(likely)
 }
 
+/** Lowers the middling chances in some ranges, and leaves the sure ones nearly as they are. */
+function doubt(chances: Float32Array, ranges: Range[]): void {
+  for (const { from, to } of ranges)
+    for (let index = from; index < to; index++) chances[index] = (chances[index] as number) ** DOUBT_POWER
+}
+
 export function applyPriors(
   chances: Float32Array,
-  { furniture, logIn, items, goods }: Priors,
+  { furniture, logIn, items, goods, hasHeadline }: Priors,
   widths: Float64Array,
 ): void {
   for (const { from, to } of goods)
@@ -210,6 +230,7 @@ export function applyPriors(
     width += all.of(from, to)
     for (let index = from; index < to; index++) best = Math.max(best, chances[index] as number)
   }
+  if (elsewhere > MIN_STORY_WIDTH && hasHeadline) doubt(chances, items)
   if (elsewhere > Math.max(LITTLE_WIDTH, width * LITTLE_PART) || best >= FALLBACK_CHANCE) return
   // Their order among themselves is kept, so a side list does not rise with the listing.
   for (const { from, to } of items) {

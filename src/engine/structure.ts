@@ -10,6 +10,7 @@ import {
   widthOfLine,
 } from './flow.ts'
 import { showsPrice } from './items.ts'
+import { typesIn } from './metadata.ts'
 import type { Post } from './posts.ts'
 import { type Priors, priorsOf } from './priors.ts'
 import { amountsOf, sumsOf } from './sums.ts'
@@ -175,6 +176,6 @@ function canLeaveOut(line: Line): boolean {
 }
 
 function priceOf({ flow, headline: { line }, meta }: Survey): number {
-  if (line === undefined || !/product/i.test(`${meta.get('og:type')} ${meta.get('#types')}`)) return -1
+  if (line === undefined || !/product/i.test(typesIn(meta))) return -1
   return flow.lines.slice(line.index + 1, line.index + MAX_LINES_TO_PRICE).find(showsPrice)?.index ?? -1
 }

@@ -5,7 +5,7 @@ import { findItemLists, type ItemList } from './items.ts'
 import { languageOf } from './language.ts'
 import { readMetadata } from './metadata.ts'
 import type { ParsedPage } from './parse.ts'
-import { findPosts, type Post } from './posts.ts'
+import { findPosts, isThreadPage, type Post } from './posts.ts'
 
 /** A cleaned page, with what is known of it before its lines get roles. */
 export interface Survey {
@@ -30,7 +30,7 @@ export function surveyPage(page: ParsedPage): Survey {
     meta,
     headline: findHeadline(flow, meta, url),
     lists: findItemLists(flow),
-    posts: findPosts(flow),
+    posts: findPosts(flow, isThreadPage(meta, url)),
     ...language,
   }
 }

@@ -1,14 +1,21 @@
-// What a node's main thread needs to know of the engine. It imports nothing, so that only workers load the rest.
+// What a node's main thread needs to know of the engine. Only workers load the rest.
+
+import { mediaTypeOf } from '../blocks/media-type.ts'
 
 /** Raise it with any change that gives other blocks for the same input. */
 export const ENGINE_VERSION = '1'
 
-export const mediaTypeOf = (contentType: string): string =>
-  (contentType.split(';')[0] as string).trim().toLowerCase()
+/** Pages that only stand in for another, such as a lone frame, are followed this many times. */
+const MAX_STAND_INS = 3
 
 /** Whether the engine reads this type. A page that names none is taken for HTML. */
 export function isAdaptable(contentType: string): boolean {
   return /^(?:text\/(?:html|plain|markdown|x-markdown)|application\/xhtml\+xml|)$/.test(
     mediaTypeOf(contentType),
   )
+}
+
+/** Whether to go on to the page that a stand-in names, after the addresses that were `visited` on the way. */
+export function isWorthFollowing(follow: string, visited: string[]): boolean {
+  return visited.length <= MAX_STAND_INS && !visited.includes(follow)
 }

@@ -63,6 +63,38 @@ describe('roles', () => {
     )
   })
 
+  test('posts with no dates are told apart by their commands', () => {
+    const posts = PARAGRAPHS.map(
+      (text, index) =>
+        `<div class="a"><div>sailor${index}</div><div>${text}</div><a href="/quote/${index}">Quote</a></div>`,
+    )
+    const page = segment(`<title>Evening boat?</title><h1>Evening boat?</h1><div>${posts.join('')}</div>`, {
+      url: 'https://example.com/threads/7',
+    })
+    const bylines = page
+      .htmlOf('main')
+      .split('<hr>')
+      .map((post) => /sailor\d/.exec(post)?.[0])
+    expect(bylines).toEqual(['sailor0', 'sailor1', 'sailor2', 'sailor3'])
+  })
+
+  test.each([
+    ['comments', '<h3>2 Comments</h3>'],
+    ['comments', '<h3>已有2条评论</h3>'],
+    ['a legal notice', '<p>Disclaimer:</p>'],
+    ['a legal notice', '<p>【免责声明】</p>'],
+  ])('a story ends where %s begins, with no markup to say so: %s', (_, opening) => {
+    const after = PARAGRAPHS.map((text) => `<p>Besides, ${text.toLowerCase()}</p>`)
+      .slice(0, 2)
+      .join('')
+    const story = PARAGRAPHS.map((text) => `<p>${text}</p>`).join('')
+    const page = segment(
+      `<title>Ferry times</title><div><h1>Ferry times</h1>${story}${opening}${after}</div>`,
+    )
+    expect(page.htmlOf('main')).toBe(story)
+    expect(page.regions.map(({ html }) => html).join('')).toContain(after)
+  })
+
   test('a product has its price and description in main', () => {
     const { htmlOf } = segment(
       `<meta property="og:type" content="product"><title>Oilskin</title><nav><a href="/">Shop</a></nav><h1>Oilskin</h1><div>€ 89.00</div><div><p>${PARAGRAPHS[0]}<p>${PARAGRAPHS[1]}</div>`,
@@ -181,6 +213,13 @@ describe('the head', () => {
   test('an h1 that names the site is not the headline', () => {
     const html = `<title>Ferry fares rise - Island Post</title><h1><a href="/">Island Post</a></h1><h2>Ferry fares rise</h2><p>${PARAGRAPHS[0]}`
     expect(segment(html).head.title).toBe('Ferry fares rise')
+  })
+
+  test('a plain line is the headline when it is most of a title that starts with an unknown name', () => {
+    const page = segment(
+      `<title>Post » Ferry keeps winter times</title><div>Ferry keeps winter times</div><p>${PARAGRAPHS[0]}</p>`,
+    )
+    expect(page.head.title).toBe('Ferry keeps winter times')
   })
 
   test("a chapter's heading beats the longer name of its book", () => {

@@ -51,6 +51,17 @@ describe('flow', () =>
       '<p>Home News Word</p>',
     ],
     [
+      'nor do numbers or Chinese words with classes of their own, or with an icon between them',
+      '<span class="rank">8</span><span class="hits">953</span> <span class="a">来源</span><span>央广网</span> 7/9/05<i class="at"></i>7:57',
+      '<p>8 953 来源 央广网 7/9/05 7:57</p>',
+    ],
+    [
+      'but what an editor cut into spans stays whole',
+      '<span style="color:red">渡轮</span><span style="font-family:宋体">票价20</span><span style="font-size:9pt">24</span> <span class="c">欢</span><span class="c">迎</span>',
+      '<p>渡轮票价2024 欢迎</p>',
+    ],
+    ['a paragraph of one zero-width space goes', '<p>\u200b</p><p>a</p>', '<p>a</p>'],
+    [
       'a link around blocks is carried into each',
       '<a href=/a><h2>a</h2><p>b</p></a>',
       '<h2><a href="/a">a</a></h2><p><a href="/a">b</a></p>',

@@ -1,6 +1,7 @@
 import { type Box, charsOf, type Line, linkWidthOf } from '../flow.ts'
 import { showsPrice } from '../items.ts'
-import { THREAD_URL } from '../posts.ts'
+import { typesIn } from '../metadata.ts'
+import { isThreadPage } from '../posts.ts'
 import { type Sums, sumsOf } from '../sums.ts'
 import type { Survey } from '../survey.ts'
 import { SHAPE_SCOPES } from './features.ts'
@@ -79,7 +80,7 @@ function addPageFeatures(
   { link, prose, price }: Amounts,
   { flow, meta, url }: Survey,
 ): void {
-  const types = `${meta.get('og:type')} ${meta.get('#types')}`
+  const types = typesIn(meta)
   const isCollection =
     /ItemList|CollectionPage/.test(types) || /\/(?:collections?|category|shop|c)\//.test(url)
   const itemWidth = leaves.reduce(addItemWidth, 0)
@@ -93,7 +94,7 @@ function addPageFeatures(
   table.fill('page.hasMain', Number(leaves.some(isInMain)))
   table.fill('page.isArticle', Number(/article|BlogPosting/i.test(types)))
   table.fill('page.isShop', /product/i.test(types) ? 2 : Number(isCollection))
-  table.fill('page.isThread', Number(/Discussion|QAPage/.test(types) || THREAD_URL.test(url)))
+  table.fill('page.isThread', Number(isThreadPage(meta, url)))
   table.fill('page.tables', share(cells.length, flow.boxes.length))
   table.fill('page.isModern', Number(meta.has('viewport')) + Number(meta.has('og:title')))
   table.fill('page.wideShare', 1 - share(chars, total))
