@@ -1,5 +1,5 @@
-import { W2mError } from '../blocks/errors.ts'
-import { MAX_URL_BYTES, type PageUrl, parsePageUrl } from '../blocks/page-url.ts'
+import { W2mError } from './errors.ts'
+import { MAX_URL_BYTES, type PageUrl, parsePageUrl } from './page-url.ts'
 
 /** What a reader meant by the text in the address box. */
 export interface Address {

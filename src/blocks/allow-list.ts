@@ -72,6 +72,17 @@ export function allowsAttribute(tag: string, name: string, value: string): boole
   return URL_SCHEMES.get(name)?.some((scheme) => value.startsWith(scheme)) ?? true
 }
 
+/** The allowed attributes in what follows a start tag's name, unescaped. Of one name, the first counts. */
+export function readAttributes(tag: string, source: string): Map<string, string> {
+  const attributes = new Map<string, string>()
+  if (source === '') return attributes
+  for (const [, name = '', escaped = ''] of source.matchAll(/\s([a-z-]+)="([^"]*)"/g)) {
+    const value = unescapeCanonical(escaped)
+    if (!attributes.has(name) && allowsAttribute(tag, name, value)) attributes.set(name, value)
+  }
+  return attributes
+}
+
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' }
 const UNESCAPES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"' }
 

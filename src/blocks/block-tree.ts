@@ -1,4 +1,4 @@
-import { ALLOWED_ELEMENTS, allowsAttribute, unescapeCanonical, VOID_ELEMENTS } from './allow-list.ts'
+import { ALLOWED_ELEMENTS, readAttributes, unescapeCanonical, VOID_ELEMENTS } from './allow-list.ts'
 
 export interface BlockElement {
   tag: string
@@ -28,21 +28,12 @@ export function parseBlock(html: string): BlockNode[] {
     } else if (slash) {
       if (parent.tag === tag) open.pop()
     } else if (ALLOWED_ELEMENTS.has(tag) && open.length <= MAX_DEPTH) {
-      const element = { tag, attributes: readAttributes(tag, rest), children: [] }
+      const element = { tag, attributes: Object.fromEntries(readAttributes(tag, rest)), children: [] }
       parent.children.push(element)
       if (!VOID_ELEMENTS.has(tag)) open.push(element)
     }
   }
   return root.children
-}
-
-function readAttributes(tag: string, text: string): Record<string, string> {
-  const attributes: Record<string, string> = {}
-  for (const [, name = '', escaped = ''] of text.matchAll(/ ([a-z-]+)="([^"]*)"/g)) {
-    const value = unescapeCanonical(escaped)
-    if (allowsAttribute(tag, name, value)) attributes[name] = value
-  }
-  return attributes
 }
 
 export function textIn(node: BlockNode): string {

@@ -29,15 +29,21 @@ export const MAX_SNAPSHOT_ROWS = 40_000
 export function checkRows(rows: Iterable<Row>): Map<BlockId, Outline> {
   const outlines = new Map<BlockId, Outline>()
   for (const { id, body } of rows) {
-    const parent = parentOf(id)
-    const child = parent && outlines.get(parent)?.children[Number(id.slice(parent.length + 1)) - 1]
-    if (parent && !child) throw new W2mError('bad-message', `row ${id} came without the outline above it`)
+    const child = childAt(id, outlines)
+    if (!child && parentOf(id))
+      throw new W2mError('bad-message', `row ${id} came without the outline above it`)
     if (digestOf(body) !== (child ? child.digest : id)) {
       throw new W2mError('bad-message', `row ${id} does not match its digest`)
     }
     if (!child || child.outline) outlines.set(id, decodeOutline(body, !child))
   }
   return outlines
+}
+
+/** What the outline above a row says of it. The root has none, and its ID is its digest. */
+export function childAt(id: BlockId, outlines: Map<BlockId, Outline>): Child | undefined {
+  const parent = parentOf(id)
+  return parent && outlines.get(parent)?.children[Number(id.slice(parent.length + 1)) - 1]
 }
 
 /** Checks `rows` and reads the tree from them. Gives the IDs of the outlines that are missing, if any are. */

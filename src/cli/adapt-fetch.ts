@@ -1,12 +1,9 @@
 import { W2mError } from '../blocks/errors.ts'
 import type { PageUrl } from '../blocks/page-url.ts'
 import { segmentPage } from '../engine/adapt.ts'
-import { isAdaptable } from '../engine/version.ts'
+import { isAdaptable, isWorthFollowing } from '../engine/version.ts'
 import { errorForStatus, type OriginSettings, Origins } from '../origin/origins.ts'
 import { Meter } from '../usage/meter.ts'
-
-/** Pages that only stand in for another, such as a lone frame, are followed this many times. */
-const MAX_STAND_INS = 3
 
 export interface FetchedPage {
   url: PageUrl
@@ -18,8 +15,8 @@ export interface FetchedPage {
 export async function fetchPage(start: PageUrl, settings: OriginSettings): Promise<FetchedPage> {
   const origins = new Origins({ meter: new Meter({ clock: Date }, {}), clock: Date }, settings)
   try {
-    for (let address = start, hops = 0; ; hops++) {
-      const fetched = await origins.get(address, { readsBody: isAdaptable })
+    for (const visited = [start]; ; ) {
+      const fetched = await origins.get(visited.at(-1) as PageUrl, { readsBody: isAdaptable })
       const { url, body, contentType, status } = fetched
       const page = body && segmentPage(body, { url, contentType })
       if (status >= 300) {
@@ -28,8 +25,9 @@ export async function fetchPage(start: PageUrl, settings: OriginSettings): Promi
       }
       if (body === undefined)
         throw new W2mError('bad-file', `${url} is ${contentType}, not HTML or plain text`)
-      if (page?.follow === undefined || hops === MAX_STAND_INS) return { url, bytes: body, contentType }
-      address = page.follow
+      if (page?.follow === undefined || !isWorthFollowing(page.follow, visited))
+        return { url, bytes: body, contentType }
+      visited.push(page.follow)
     }
   } finally {
     await origins.stop()

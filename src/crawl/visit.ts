@@ -1,7 +1,9 @@
 import { hasCode, messageOf, W2mError } from '../blocks/errors.ts'
+import { mediaTypeOf } from '../blocks/media-type.ts'
 import { parsePageUrl } from '../blocks/page-url.ts'
-import { locationOf, mediaTypeOf } from '../origin/headers.ts'
+import { locationOf } from '../origin/headers.ts'
 import { errorForStatus, type Fetched } from '../origin/origins.ts'
+import { REDIRECTS } from '../origin/redirects.ts'
 import type { Parts } from '../pages/parts.ts'
 import { factsOf } from '../pages/revalidation.ts'
 import { task } from '../pages/workers.ts'
@@ -19,7 +21,6 @@ const readTask = task<typeof readPage>(import.meta.url, './read-page', 'readPage
 
 const SECOND_READING_MS = 60_000
 
-const REDIRECTS = new Set([301, 302, 303, 307, 308])
 const HTML = /^(?:text\/html|application\/xhtml\+xml|)$/
 
 /** Fetches one address of a crawl, reads it in a worker, and enters it in the Blocks Table. */

@@ -71,7 +71,7 @@ function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
     case 'invalid_type':
       if (issue.input === undefined) return 'is missing'
       if (issue.input === null) return 'has no value; text that starts with # needs quotes around it'
-      return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}, not ${nameValue(issue.input)}`
+      return wordType(issue.input, issue.expected)
     case 'invalid_value':
       return wordChoice(issue.input, issue.values)
     case 'invalid_union': {
@@ -90,6 +90,13 @@ function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
     default:
       return undefined
   }
+}
+
+function wordType(input: unknown, expected: string): string {
+  const bare =
+    expected === 'boolean' ? /^(?:true|false)$/ : /^(?:number|int)$/.test(expected) && /^-?\d+(?:\.\d+)?$/
+  const mend = typeof input === 'string' && bare && bare.test(input) ? '; leave out the quotes' : ''
+  return `must be ${TYPE_NAMES[expected] ?? expected}, not ${nameValue(input)}${mend}`
 }
 
 function wordChoice(input: unknown, choices: readonly unknown[]): string {

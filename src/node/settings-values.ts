@@ -47,6 +47,7 @@ export function readBytes(value: unknown): number {
 
 export function readPath(value: unknown, folder: string): string {
   const path = readText(value)
+  refuseInvitation(path)
   return /^~([/\\]|$)/.test(path) ? join(homedir(), path.slice(1)) : resolve(folder, path)
 }
 
@@ -83,10 +84,14 @@ function bracketed(host: string): string {
 const MULTIADDR =
   /^\/(ip[46]|dns[46]?)\/([\w.:-]+)\/tcp\/(\d{1,5})(?:\/p2p\/(\w+))?(?:\/p2p-circuit(?:\/p2p\/(\w+))?)?$/
 
-export function readMultiaddr(typed: string): string {
-  // An invitation holds the network key, so it is not repeated.
+/** An invitation holds the network key, so no message may repeat it. */
+function refuseInvitation(typed: string): void {
   if (/^w2m\d+:[a-z]/i.test(typed))
     throw new W2mError('bad-settings', 'this is an invitation: give it with --join')
+}
+
+export function readMultiaddr(typed: string): string {
+  refuseInvitation(typed)
   const text = typed.replace(/\/$/, '')
   const [, kind, host = '', port, ...peers] = MULTIADDR.exec(text) ?? []
   if (kind === undefined || Number(port) > 65_535 || (kind.startsWith('ip') && kind !== `ip${isIP(host)}`)) {

@@ -20,14 +20,6 @@ export function foldHeaders(received: Record<string, string | string[] | undefin
   return headers
 }
 
-/** `text/html` of `Text/HTML; charset=gbk`. Empty where the origin names no type. */
-export function mediaTypeOf(contentType: string | undefined): string {
-  return (contentType ?? '')
-    .replace(/[;,].*/s, '')
-    .trim()
-    .toLowerCase()
-}
-
 /** Reads either form of RFC 9110 section 10.2.3. A date counts from the origin's own clock. */
 export function retryAfterOf(headers: OriginHeaders, now: number): number | undefined {
   const text = headers['retry-after']?.trim()

@@ -2,7 +2,9 @@ import { Readable } from 'node:stream'
 import { LRUCache } from 'lru-cache'
 import type { Clock } from '../blocks/clock.ts'
 import { hasCode } from '../blocks/errors.ts'
+import { mediaTypeOf } from '../blocks/media-type.ts'
 import { type PageUrl, parsePageUrl } from '../blocks/page-url.ts'
+import { unlessAborted } from '../blocks/waiting.ts'
 import { PACKAGE_VERSION } from '../files/package-version.ts'
 import type { Meter } from '../usage/meter.ts'
 import { type Lookup, lookUpInSystem } from './address-guard.ts'
@@ -10,7 +12,7 @@ import { ACCEPT_ENCODING, decodeBody, tooLarge } from './body.ts'
 import { Connections, type ReachSettings } from './connections.ts'
 import { errorForStatus, timeoutError, transportError } from './faults.ts'
 import { freshnessOf } from './freshness.ts'
-import { foldHeaders, mediaTypeOf, retryAfterOf } from './headers.ts'
+import { foldHeaders, retryAfterOf } from './headers.ts'
 import { MAX_FILE_BYTES, MAX_PAGE_BYTES } from './limits.ts'
 import { type Answer, followRedirects, type HopAnswer, type Request } from './redirects.ts'
 import {
@@ -117,13 +119,7 @@ export class Origins {
    */
   async robots(url: string, signal?: AbortSignal): Promise<Robots> {
     signal?.throwIfAborted()
-    const rules = this.#robots.forceFetch(new URL(url).origin)
-    if (signal === undefined) return rules
-    return new Promise((resolve, reject) => {
-      const leave = (): void => reject(signal.reason)
-      signal.addEventListener('abort', leave, { once: true })
-      rules.then(resolve, reject).finally(() => signal.removeEventListener('abort', leave))
-    })
+    return unlessAborted(this.#robots.forceFetch(new URL(url).origin), signal)
   }
 
   /** Whether `robots` would answer without a request. */

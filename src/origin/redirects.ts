@@ -7,7 +7,7 @@ import { locationOf } from './headers.ts'
 import type { GetOptions, Opened, OpenOptions } from './request.ts'
 
 const MAX_REDIRECTS = 10
-const REDIRECTS = new Set([301, 302, 303, 307, 308])
+export const REDIRECTS = new Set([301, 302, 303, 307, 308])
 
 export type Request = GetOptions & OpenOptions & { signal: AbortSignal }
 

@@ -1,6 +1,6 @@
 import type { Logger } from 'pino'
 import type { Clock } from '../blocks/clock.ts'
-import { type Contents, checkRows } from '../blocks/contents.ts'
+import { type Contents, checkRows, childAt } from '../blocks/contents.ts'
 import { messageOf } from '../blocks/errors.ts'
 import { ancestorsOf, type BlockId, type SnapshotId } from '../blocks/ids.ts'
 import { hostOf } from '../blocks/page-url.ts'
@@ -189,7 +189,12 @@ export class Holdings {
       if (snapshot === null) return
       const held = store.lease(snapshot)?.record
       if (!held && rows.length === 0 && !ownsRecord) return
-      const checked = rows.map((row) => ({ ...row, isOutline: outlines.has(row.id) }))
+      const checked = rows.map(({ id, body }) => ({
+        id,
+        body,
+        digest: childAt(id, outlines)?.digest ?? id,
+        isOutline: outlines.has(id),
+      }))
       const voucher = held && this.#outranks(held, record) ? held : record
       store.keepRows(voucher, checked, finalUrl ? hostOf(finalUrl) : null, origin)
       store.renew(snapshot, origin.expiresAt)

@@ -5,6 +5,7 @@ import type { Meter } from '../usage/meter.ts'
 import { type Ask, admitPageReply, type Found, isBelieved, type PageAnswer, settles } from './found.ts'
 import type { Holdings } from './holdings.ts'
 import type { Home } from './home.ts'
+import { countLookUp, countLookUpRequest } from './look-ups.ts'
 import { MAX_NAMED_PEERS, type PageRequest } from './messages.ts'
 import { checkMayPrefetch } from './prefetch.ts'
 import { type RecordSearchParts, searchRecord } from './record-search.ts'
@@ -45,7 +46,7 @@ export async function askHome(parts: HomeSearchParts, ask: Ask): Promise<Found> 
   for (let step = 0; step < MAX_STEPS && passed.size < MAX_HOMES_TRIED; step++) {
     const [home] = owners.homes(ask, 1, passed)
     if (home === undefined || home === owners.self.id) break
-    if (step === 0) meter.counter('look_ups', 'Searches among peers for a page or for rows').add()
+    if (step === 0) countLookUp(meter)
     try {
       const { found, closer } = await askPeer(parts, home, ask, [...passed, ...named])
       if (found) return found
@@ -94,7 +95,7 @@ async function askPeer(
     if (found) elsewhere.resolve({ found: settles(found.record, ask, clock) ? found : undefined, closer: [] })
     else if (parts.holdings.newestRecord(ask)) elsewhere.resolve({ found: undefined, closer: [] })
   }
-  meter.counter('look_up_requests', 'Requests that those searches took').add()
+  countLookUpRequest(meter)
   const reply = network
     .request(home, 'page', request, { signal: done.signal, timeoutMs: PAGE_TIMEOUT_MS, onQuiet })
     .then((value) => {

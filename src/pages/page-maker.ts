@@ -1,10 +1,10 @@
 import { W2mError } from '../blocks/errors.ts'
+import { mediaTypeOf } from '../blocks/media-type.ts'
 import type { Head } from '../blocks/outline.ts'
 import { fileNameOf, hostOf } from '../blocks/page-url.ts'
 import { buildSnapshot, type Snapshot } from '../blocks/snapshot.ts'
 import type { Adapted } from '../engine/adapt.ts'
-import { ENGINE_VERSION, isAdaptable } from '../engine/version.ts'
-import { mediaTypeOf } from '../origin/headers.ts'
+import { ENGINE_VERSION, isAdaptable, isWorthFollowing } from '../engine/version.ts'
 import { errorForStatus, type Fetched } from '../origin/origins.ts'
 import { adaptOnPeers, serveSplits, splittersOf } from './horizontal.ts'
 import type { Made, MakeRequest } from './page.ts'
@@ -12,9 +12,6 @@ import type { adapt } from './page-tasks.ts'
 import type { Parts } from './parts.ts'
 import { factsOf, unchanged } from './revalidation.ts'
 import { task } from './workers.ts'
-
-/** Pages that only stand in for another, such as a lone frame, are followed this many times. */
-const MAX_STAND_INS = 3
 
 /** The statuses that bot checks come with. */
 const CHALLENGES = [401, 403, 429, 503]
@@ -43,7 +40,7 @@ export async function makePage(
   const { signal } = request
   // Another engine would give other blocks, so an unchanged page is adapted again.
   const previous = request.previous?.engine === ENGINE_VERSION ? request.previous : undefined
-  const visited = new Set([request.url])
+  const visited = [request.url]
   let route = { freshForMs: Number.POSITIVE_INFINITY, shared: true }
   for (let url = request.url; ; ) {
     const fetched = await parts.origins.get(url, { signal, previous, readsBody: isAdaptable })
@@ -60,10 +57,10 @@ export async function makePage(
     const { snapshot, notice, follow } = await adaptBody(parts, settings, { ...fetched, ...route }, request)
     if (notice === 'bot-check' || (notice && isSuccess)) throw noticeError(notice, fetched)
     if (!isSuccess) throw errorForStatus(fetched)
-    if (follow === undefined || visited.has(follow) || visited.size > MAX_STAND_INS) {
+    if (follow === undefined || !isWorthFollowing(follow, visited)) {
       return { ...factsOf(fetched), ...route, snapshot }
     }
-    visited.add(follow)
+    visited.push(follow)
     url = follow
   }
 }

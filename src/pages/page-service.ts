@@ -1,6 +1,7 @@
 import type { Clock } from '../blocks/clock.ts'
 import { W2mError } from '../blocks/errors.ts'
 import { keyOf } from '../blocks/record.ts'
+import { unlessAborted } from '../blocks/waiting.ts'
 import { parseMessage } from '../network/frames.ts'
 import type { Network } from '../network/network.ts'
 import type { Origins } from '../origin/origins.ts'
@@ -11,7 +12,6 @@ import { type PageReply, type PageRequest, pageRequest } from './messages.ts'
 import type { Owners } from './owners.ts'
 import type { Placement } from './placement.ts'
 import { checkMayPrefetch } from './prefetch.ts'
-import { unlessAborted } from './waiting.ts'
 
 /** So that one stranger cannot take all of a node's fetches. */
 const MAX_FETCHES_PER_STRANGER = 32

@@ -3,6 +3,7 @@ import { hasCode, W2mError } from '../blocks/errors.ts'
 import { type BlockId, type SnapshotId, snapshotOf } from '../blocks/ids.ts'
 import type { PageUrl } from '../blocks/page-url.ts'
 import { keyOf, type PageRecord } from '../blocks/record.ts'
+import { Flights, unlessAborted, within } from '../blocks/waiting.ts'
 import type { Identity } from '../network/identity.ts'
 import { Audit } from './audit.ts'
 import {
@@ -31,7 +32,6 @@ import { searchRecord } from './record-search.ts'
 import { Repair } from './repair.ts'
 import { RowService } from './row-service.ts'
 import { type ProvenRow, Rows } from './rows.ts'
-import { Flights, unlessAborted, within } from './waiting.ts'
 
 /** How long a clean stop may spend on handing its rows on. */
 const HAND_OVER_MS = 25_000
@@ -108,7 +108,8 @@ export class Pages {
     this.#parts.meter
       .counter(`pages_from_${page.source}`, `Pages and images whose source was: ${page.source}`)
       .add()
-    this.#placement.noteRead(page)
+    // A page that has just been made has a whole lease.
+    if (page.source !== 'origin') this.#placement.noteRead(page)
     return page
   }
 

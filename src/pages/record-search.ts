@@ -1,17 +1,19 @@
 import type { Clock } from '../blocks/clock.ts'
 import { hasCode, W2mError } from '../blocks/errors.ts'
 import { keyOf } from '../blocks/record.ts'
+import { within } from '../blocks/waiting.ts'
 import { COPIES } from '../network/distance.ts'
 import type { Network } from '../network/network.ts'
 import type { Audit } from './audit.ts'
 import { type Ask, admitPageReply, type Found, isBelieved, isNewer, newest, settles } from './found.ts'
 import type { PageRequest } from './messages.ts'
 import type { Owners } from './owners.ts'
-import { within } from './waiting.ts'
 
 /** How long a peer is waited for when there is another way on. */
 const HURRIED_MS = 700
 const PATIENT_MS = 5000
+
+const CANCELLED = new W2mError('declined', 'the record is no longer needed')
 
 export interface RecordSearchParts {
   network: Network
@@ -39,6 +41,7 @@ export async function searchRecord(
     ...owners.homes(ask, COPIES),
   ])
   peers.delete(owners.self.id)
+  if (peers.size === 0) return undefined
   const done = new AbortController()
   const settled = Promise.withResolvers<void>()
   const answers = new Map<string, Found | undefined>()
@@ -66,7 +69,7 @@ export async function searchRecord(
       await (awaits ? Promise.race([answer, quiet.promise]) : within(HURRIED_MS, answer))
   }
   await Promise.race([Promise.all(Array.from(peers, askPeer)), settled.promise])
-  done.abort(new W2mError('declined', 'the record is no longer needed'))
+  done.abort(CANCELLED)
 
   // Of equal records, the one that came with the most rows.
   const best = newest([...answers.values()].sort((a, b) => (b?.rows.length ?? 0) - (a?.rows.length ?? 0)))

@@ -4,6 +4,7 @@ import { hasCode, W2mError } from '../blocks/errors.ts'
 import { ancestorsOf, type BlockId, type SnapshotId, snapshotOf } from '../blocks/ids.ts'
 import type { PageRecord } from '../blocks/record.ts'
 import type { Row } from '../blocks/snapshot.ts'
+import { unlessAborted, within } from '../blocks/waiting.ts'
 import { COPIES, pointOfKey } from '../network/distance.ts'
 import { parseMessage } from '../network/frames.ts'
 import type { Network } from '../network/network.ts'
@@ -11,9 +12,9 @@ import type { Contact } from '../network/profile.ts'
 import type { Meter } from '../usage/meter.ts'
 import type { Audit } from './audit.ts'
 import { admitRecord, checkSnapshotOf } from './found.ts'
+import { countLookUp, countLookUpRequest } from './look-ups.ts'
 import { getReply, MAX_BATCH_IDS } from './messages.ts'
 import type { Owners } from './owners.ts'
-import { unlessAborted, within } from './waiting.ts'
 
 /** The next holder is asked too when one takes this long, whatever it says. */
 const HEDGE_MS = 450
@@ -65,7 +66,7 @@ export class RowSearch {
 
   /** Gives true if it found them all. */
   async run(signal: AbortSignal | undefined): Promise<boolean> {
-    this.#parts.meter.counter('look_ups', 'Searches among peers for a page or for rows').add()
+    countLookUp(this.#parts.meter)
     try {
       await unlessAborted(this.#askAround(), signal)
       const [missing] = this.#asked.keys()
@@ -112,7 +113,7 @@ export class RowSearch {
 
   async #ask(peer: string, ids: BlockId[]): Promise<void> {
     const { network, meter } = this.#parts
-    meter.counter('look_up_requests', 'Requests that those searches took').add()
+    countLookUpRequest(meter)
     const request = { ids, bare: this.#wanted.record !== undefined }
     const options = { signal: this.#done.signal, timeoutMs: GET_TIMEOUT_MS }
     const answer = await network.request(peer, 'get', request, options).catch(() => undefined)

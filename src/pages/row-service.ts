@@ -2,6 +2,7 @@ import type { Clock } from '../blocks/clock.ts'
 import { hasCode, W2mError } from '../blocks/errors.ts'
 import { type BlockId, type SnapshotId, snapshotOf } from '../blocks/ids.ts'
 import type { Row } from '../blocks/snapshot.ts'
+import { within } from '../blocks/waiting.ts'
 import { COPIES, pointOfKey } from '../network/distance.ts'
 import { parseMessage } from '../network/frames.ts'
 import type { Network } from '../network/network.ts'
@@ -22,7 +23,6 @@ import {
   offerRequest,
   putRequest,
 } from './messages.ts'
-import { within } from './waiting.ts'
 
 /** How long an offer waits for another holder that is already sending the same rows. */
 const TURN_WAIT_MS = 2000

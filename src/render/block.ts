@@ -1,9 +1,8 @@
 import {
   ALLOWED_ELEMENTS,
-  allowsAttribute,
   escapeText,
   escapeValue,
-  unescapeCanonical,
+  readAttributes,
   VOID_ELEMENTS,
 } from '../blocks/allow-list.ts'
 
@@ -33,7 +32,6 @@ export interface Link {
 const MAX_DEPTH = 512
 
 const TAG = /<(\/?)([a-z][a-z\d-]{0,30})(?=[\s/>])([^<>]*)>/gi
-const ATTRIBUTE = /\s([a-z-]+)="([^"]*)"/g
 
 /** Their text is code, which a reader would not want to see either. */
 const CODE_ELEMENTS = new Set(['script', 'style'])
@@ -211,16 +209,6 @@ class Writer {
     this.#scope = this.#outer.pop() as Scope
     return name
   }
-}
-
-function readAttributes(tag: string, source: string): Attributes {
-  const attributes: Attributes = new Map()
-  if (source === '') return attributes
-  for (const [, name = '', escaped = ''] of source.matchAll(ATTRIBUTE)) {
-    const value = unescapeCanonical(escaped)
-    if (!attributes.has(name) && allowsAttribute(tag, name, value)) attributes.set(name, value)
-  }
-  return attributes
 }
 
 function startTag(name: string, attributes: Attributes): string {

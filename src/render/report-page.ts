@@ -14,6 +14,7 @@ section{display:flex;flex-wrap:wrap;column-gap:3rem}section>h2,section>p,dl{widt
 .table{overflow-x:auto;max-width:100%;margin:1rem 0}table{border-collapse:collapse;font-size:.9rem}
 th,td{padding:.3rem .6rem;text-align:left;vertical-align:top;border-bottom:1px solid var(--line)}
 .number{text-align:right;font-variant-numeric:tabular-nums}td.number{white-space:nowrap}
+.long{overflow-wrap:anywhere;min-width:10em}
 .charts{display:flex;flex-wrap:wrap;gap:1.5rem 2.5rem;max-width:100%;margin:1.2rem 0}.charts:empty{display:none}
 figure{margin:0;width:27rem;max-width:100%}figcaption{font-weight:600;margin-bottom:.3rem}svg{width:100%;height:auto;overflow:visible}
 .legend{font-size:.85rem}.legend span{display:inline-block;margin-right:.8rem}`
@@ -47,10 +48,13 @@ function partHtml(part: ReportPart): string {
 function tableHtml(columns: string[], rows: Cell[][]): string {
   if (rows.length === 0) return ''
   const isQuantity = quantityColumns(columns, rows)
-  const rowHtml = (tag: 'th' | 'td', cells: Cell[]): string => {
-    const open = (column: number): string => (isQuantity[column] ? `<${tag} class="number">` : `<${tag}>`)
-    return `<tr>${cells.map((cell, column) => `${open(column)}${escapeValue(formatCell(cell))}</${tag}>`).join('')}</tr>`
+  const cellHtml = (tag: 'th' | 'td', text: string, column: number): string => {
+    // An address has no spaces to wrap at, and would push the next columns off a phone's screen.
+    const kind = isQuantity[column] ? ' class="number"' : /\S{24}/.test(text) ? ' class="long"' : ''
+    return `<${tag}${kind}>${escapeValue(text)}</${tag}>`
   }
+  const rowHtml = (tag: 'th' | 'td', cells: Cell[]): string =>
+    `<tr>${cells.map((cell, column) => cellHtml(tag, formatCell(cell), column)).join('')}</tr>`
   const body = rows.map((row) => rowHtml('td', row)).join('\n')
   return `<div class="table" tabindex="0"><table><thead>${rowHtml('th', columns)}</thead><tbody>${body}</tbody></table></div>`
 }

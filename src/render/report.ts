@@ -33,7 +33,7 @@ export function formatShare(share: number): string {
 /** For each column, whether it holds quantities, which line up on the right. */
 export function quantityColumns(columns: string[], rows: Cell[][]): boolean[] {
   const isQuantity = (cell: Cell | undefined): boolean =>
-    typeof cell !== 'string' || /^(?:-?[\d,.]+(?:%| \S{1,4})?|-|)$/.test(cell)
+    typeof cell !== 'string' || /^(?:-?\d[\d,]*(?:\.\d+)?(?:%| \S{1,4})?|-|)$/.test(cell)
   return columns.map((_, column) => rows.every((row) => isQuantity(row[column])))
 }
 

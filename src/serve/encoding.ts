@@ -8,9 +8,9 @@ export type Encoding = 'br' | 'gzip' | 'identity'
 const MAX_INLINE_BYTES = 24_000
 const MAX_REMEMBERED_HEADERS = 200
 
-/** On first screens, qualities 6 to 9 save next to nothing more, and a larger window costs time to set up. */
+/** On first screens, qualities 6 to 9 save next to nothing more, and any other window costs more time. */
 const BROTLI = {
-  params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 5, [zlib.constants.BROTLI_PARAM_LGWIN]: 16 },
+  params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 5, [zlib.constants.BROTLI_PARAM_LGWIN]: 18 },
 }
 
 const brotli = promisify(zlib.brotliCompress)

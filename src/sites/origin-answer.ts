@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream'
+import { mediaTypeOf } from '../blocks/media-type.ts'
 import { MAX_IMAGE_BYTES } from '../engine/image-source.ts'
-import { locationOf, mediaTypeOf } from '../origin/headers.ts'
+import { locationOf } from '../origin/headers.ts'
 import type { Opened } from '../origin/origins.ts'
-
-const REDIRECTS = new Set([301, 302, 303, 307, 308])
+import { REDIRECTS } from '../origin/redirects.ts'
 
 /** Where a redirect leads, as a whole address. */
 export function redirectOf({ url, status, headers }: Opened): string | undefined {

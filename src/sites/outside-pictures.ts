@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { W2mError } from '../blocks/errors.ts'
+import { mediaTypeOf } from '../blocks/media-type.ts'
 import { parsePageUrl } from '../blocks/page-url.ts'
-import { mediaTypeOf } from '../origin/headers.ts'
 import { sendAnswer } from '../serve/answer.ts'
 import { signalOf } from '../serve/handler.ts'
 import type { ResponseCache } from '../serve/response-cache.ts'

@@ -190,7 +190,10 @@ function takeLock(path: string, schema: Schema): Driver.Database {
   } catch (error) {
     lock?.close()
     if ((error as { code?: string }).code !== 'SQLITE_BUSY') throw explain(path, error)
-    throw new W2mError('in-use', `the ${schema.name} ${path} is in use by another w2m process`)
+    throw new W2mError(
+      'in-use',
+      `the ${schema.name} ${path} is in use by another w2m process: stop that one, or give this one a ${schema.name} of its own`,
+    )
   }
 }
 

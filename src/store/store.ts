@@ -18,6 +18,7 @@ export interface Lease {
 }
 
 export interface CheckedRow extends Row {
+  digest: string
   isOutline: boolean
 }
 
@@ -143,8 +144,8 @@ export class Store {
         ...sealed(record),
       ],
     )
-    for (const { id, body, isOutline } of rows) {
-      const values = [id, digestOf(body), Number(isOutline), sender, body]
+    for (const { id, digest, body, isOutline } of rows) {
+      const values = [id, digest, Number(isOutline), sender, body]
       this.db.run('INSERT INTO rows VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING', values)
     }
   }

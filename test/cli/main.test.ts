@@ -50,6 +50,7 @@ test.each([
   [['strat'], {}, 'did you mean "start"?'],
   [['join', 'w2m1:aaaq'], {}, '"w2m-node --join INVITATION"'],
   [['w2m1:aaaq'], {}, 'w2m-node: to join a network, run'],
+  [['--network-key', 'w2m1:aaaq'], {}, '--network-key: this is an invitation: give it with --join'],
   [['--bootstrap', 'w2m1:aaaq'], {}, '--bootstrap: this is an invitation: give it with --join'],
   [['--boostrap', 'x'], {}, '--bootstrap?'],
   [['start', 'now'], {}, 'too many arguments'],

@@ -37,6 +37,7 @@ test.each([
   ['', '1: origin: is missing'],
   ['origin: #main', '1: origin: has no value; text that starts with # needs quotes around it'],
   ['origin: x\nimageWidth: wide', '2: imageWidth: must be a number, not "wide"'],
+  ['origin: x\nimageWidth: "180"', '2: imageWidth: must be a number, not "180"; leave out the quotes'],
   ['origin: x\nimageWidth: 0', '2: imageWidth: must be at least 1'],
   [
     'origin: x\nrules:\n  - a\n  - url: b\n    blok: {}',

@@ -52,6 +52,12 @@ test('terminal output lines up wide characters and numbers, and holds no control
   )
 })
 
+test('an IP address is not lined up as a number', () => {
+  const rows = [['10.0.0.1'], ['10.0.0.120']]
+  const sections = [{ heading: 'Hosts', parts: [{ table: { columns: ['Host'], rows } }] }]
+  expect(reportText({ title: 'T', sections })).toContain('\n  10.0.0.1\n')
+})
+
 test('a share short of the whole never reads as 100%', () => {
   expect([0.99999, 1, 0.29].map(formatShare)).toEqual(['99.99%', '100%', '29%'])
 })

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { pino } from 'pino'
 import { expect, test } from 'vitest'
+import { digestOf } from '../../src/blocks/digest.ts'
 import { buildSnapshot } from '../../src/blocks/snapshot.ts'
 import { Identity } from '../../src/network/identity.ts'
 import { Room } from '../../src/store/room.ts'
@@ -41,7 +42,7 @@ function start({ owns = () => true, path = join(tempFolder(), 'store.db'), maxSt
     store.keepRecord(record, origin)
     store.keepRows(
       record,
-      rows.map((row) => ({ ...row, isOutline: row.id === id })),
+      rows.map((row) => ({ ...row, digest: digestOf(row.body), isOutline: row.id === id })),
       host,
       origin,
     )

@@ -1,3 +1,4 @@
+import { parseAddress } from '../../blocks/address.ts'
 import { messageOf } from '../../blocks/errors.ts'
 import { actionButton, formatTime, make, note, readerLink } from './elements.ts'
 import { NEEDS_HTTPS } from './page-view.ts'
@@ -12,10 +13,16 @@ export async function homeView(): Promise<HTMLElement> {
     spellcheck: false,
   })
   address.setAttribute('autocapitalize', 'none')
+  address.oninput = () => address.setCustomValidity('')
   const onsubmit = (event: Event): void => {
     event.preventDefault()
-    const typed = address.value.trim()
-    location.hash = readerLink(/^[a-z][a-z\d+.-]*:\/\//i.test(typed) ? typed : `https://${typed}`)
+    try {
+      const { url, fragment } = parseAddress(address.value)
+      location.hash = readerLink(fragment === '' ? url : `${url}#${fragment}`)
+    } catch (error) {
+      address.setCustomValidity(messageOf(error))
+      address.reportValidity()
+    }
   }
   const saved = await savedPages().then(
     (pages) => (pages.length > 0 ? pages.map(savedItem) : [make('p', { className: 'small' }, 'None yet.')]),
