@@ -97,7 +97,7 @@ async function startParts(settings: Settings, overrides: Overrides, endings: End
 
   makeDataFolder(settings.data)
   const store = new Store({ meter, log, clock }, { ...settings, path: join(settings.data, STORE_FILE) })
-  endings.push(() => store.db.close())
+  endings.push(() => store.close())
   const identity = loadIdentity(settings.data)
   if (settings.join !== undefined) keepInvitation(settings.data, settings.join)
   endings.push(keepUsage(store.db, meter, log).stop)

@@ -77,7 +77,7 @@ function adaptBody(
   const isLarge = splitBytes > 0 && job.bytes.length >= splitBytes
   return isLarge && shared && splittersOf(parts).length > 0
     ? adaptOnPeers(parts, job, options)
-    : parts.workers.run(adaptTask, job, options)
+    : parts.workers.run(adaptTask, job, { ...options, spent: job.bytes })
 }
 
 /** A file is not stored: its snapshot only says what it is. */

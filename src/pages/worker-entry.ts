@@ -3,7 +3,7 @@ import { type PlainError, toPlainError, W2mError } from '../blocks/errors.ts'
 
 // On Linux a priority is a thread's own, so cached reads on the main thread go before adapting.
 try {
-  if (process.platform === 'linux') setPriority(Math.min(19, getPriority() + 5))
+  if (process.platform === 'linux') setPriority(Math.min(19, getPriority() + 10))
 } catch {
   // A sandbox may forbid it, and the work is done all the same.
 }
@@ -19,9 +19,13 @@ export interface Call {
 /** A thrown error loses its class between threads, so one with a code is returned. */
 export type Outcome = { output: unknown } | { error: PlainError }
 
+/** `import` would resolve the URL again for each task. */
+const modules = new Map<string, Record<string, unknown>>()
+
 export default async function call({ module, name, input, startedAt }: Call): Promise<Outcome> {
   try {
-    const task = (await import(module))[name]
+    if (!modules.has(module)) modules.set(module, await import(module))
+    const task = modules.get(module)?.[name] as (input: unknown) => unknown
     startedAt[0] = Date.now()
     return { output: await task(input) }
   } catch (error) {

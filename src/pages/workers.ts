@@ -42,6 +42,8 @@ export interface RunOptions {
   background?: boolean | undefined
   /** Counted from when a worker has loaded the task's code. Default 20 s. */
   timeoutMs?: number | undefined
+  /** Bytes in the input that the caller has done with. They may be moved to the worker, which saves two copies. */
+  spent?: Uint8Array | undefined
 }
 
 /** Runs CPU work in threads that can be ended, so that no page can stall or hang the node. */
@@ -99,7 +101,7 @@ export class Workers {
       // The caller's signal is not passed on: ending a worker costs more than letting a task finish.
       outcome = await this.#pool.run(
         { module: job.module, name: job.name, input, startedAt },
-        { signal: deadline.signal },
+        { signal: deadline.signal, transferList: movable(options.spent) },
       )
     } catch (error) {
       throw deadline.signal.aborted
@@ -141,6 +143,13 @@ export class Workers {
     if (next === undefined) this.#busy--
     else next()
   }
+}
+
+/** Small buffers are parts of a pool that others use. */
+function movable(bytes: Uint8Array | undefined): ArrayBuffer[] {
+  return bytes !== undefined && bytes.length > Buffer.poolSize && bytes.buffer instanceof ArrayBuffer
+    ? [bytes.buffer]
+    : []
 }
 
 /** Lets a worker run TypeScript. In a thread, a plain `--import tsx` registers nothing. */

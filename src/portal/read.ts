@@ -83,6 +83,8 @@ export class Reader {
         throw error
       return pages.page(fallback, options)
     })
+    // Signing and storing took one turn of the event loop. Other readers get theirs before the rendering.
+    if (page.source === 'origin') await setImmediate()
     if (options.direct) this.#cache.drop(page.record.url)
     return page
   }

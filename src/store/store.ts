@@ -6,10 +6,13 @@ import { hostOf } from '../blocks/page-url.ts'
 import { decodeStatement, keyOf, type PageRecord, type SignedRecord } from '../blocks/record.ts'
 import type { Row } from '../blocks/snapshot.ts'
 import type { Meter } from '../usage/meter.ts'
+import { Checkpoints } from './checkpoints.ts'
 import { STORE_SCHEMA } from './schema.ts'
 import { type Database, openDatabase, type Value } from './sqlite.ts'
 
 const SCAN_BATCH = 100
+/** About how many pages of indexes and tallies go into the log with a snapshot's rows. */
+const INDEX_PAGES = 25
 const LEASE_COLUMNS = 'rowid, text, signature, sum, expires_at'
 
 export interface Lease {
@@ -46,6 +49,7 @@ export class Store {
   readonly limitBytes: number
   readonly #parts: StoreParts
   readonly #pageBytes: number
+  readonly #checkpoints: Checkpoints
 
   constructor(parts: StoreParts, { path, maxStoreBytes }: { path: string; maxStoreBytes: number }) {
     this.#parts = parts
@@ -56,6 +60,12 @@ export class Store {
     const logBytes = Math.round(Math.min(4e6, maxStoreBytes / 16 || 4e6))
     this.db.exec(`PRAGMA wal_autocheckpoint = ${Math.ceil(logBytes / this.#pageBytes)};
       PRAGMA journal_size_limit = ${logBytes}`)
+    this.#checkpoints = new Checkpoints(path, logBytes / 2)
+  }
+
+  async close(): Promise<void> {
+    await this.#checkpoints.stop()
+    this.db.close()
   }
 
   /** What the file's pages hold, indexes and slack included. */
@@ -148,6 +158,9 @@ export class Store {
       const values = [id, digest, Number(isOutline), sender, body]
       this.db.run('INSERT INTO rows VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING', values)
     }
+    this.#checkpoints.noteWrite(
+      rows.reduce((sum, { body }) => sum + body.length, INDEX_PAGES * this.#pageBytes),
+    )
   }
 
   /** Takes the place of the same signer's record for that key. */
