@@ -27,7 +27,7 @@ export type Source = string | Buffer
 
 const COMMENT_END = /--!?>/g
 const BEYOND_ASCII = /[\x80-\xff]/
-const NEEDS_DECODING = /[&\r\x80-\xff]/
+const NEEDS_DECODING = /[&\r\x80-\xff]/g
 const isDataType = ({ name, value }: Attribute): boolean => name === 'type' && /json|tex\b/i.test(value)
 
 /** Names seen lately, by a hash. Reusing a string saves its allocation, and makes comparing it quick. */
@@ -45,6 +45,7 @@ export class Tokenizer {
   private elements = 0
   /** Remembered, or many scripts with an open comment would each search the rest of the page. */
   private nextCommentEnd = 0
+  private nextToDecode = -1
 
   /** Whether `html` holds a byte of UTF-8 in each character. */
   private readonly isBytes: boolean
@@ -75,6 +76,15 @@ export class Tokenizer {
     this.parser.onEof({ type: TokenType.EOF, location: null })
   }
 
+  /** For stretches in the page's order, so that one search serves all up to what it finds. */
+  private needsDecoding(from: number, to: number): boolean {
+    if (this.nextToDecode < from) {
+      NEEDS_DECODING.lastIndex = from
+      this.nextToDecode = NEEDS_DECODING.test(this.html) ? NEEDS_DECODING.lastIndex - 1 : this.html.length
+    }
+    return this.nextToDecode < to
+  }
+
   private decoded(text: string): string {
     return this.isBytes && BEYOND_ASCII.test(text) ? Buffer.from(text, 'latin1').toString() : text
   }
@@ -83,7 +93,7 @@ export class Tokenizer {
     if (to <= from) return
     const { parser } = this
     let chars = this.html.slice(from, to)
-    if (NEEDS_DECODING.test(chars)) {
+    if (this.needsDecoding(from, to)) {
       chars = withLineFeeds(this.decoded(chars))
       if (hasEntities && chars.includes('&')) chars = decodeHTML(chars)
     }
@@ -239,7 +249,7 @@ export class Tokenizer {
       this.position = end
     }
     const value = html.slice(start, end)
-    return NEEDS_DECODING.test(value) ? decodeHTMLAttribute(this.decoded(value)) : value
+    return this.needsDecoding(start, end) ? decodeHTMLAttribute(this.decoded(value)) : value
   }
 
   /** A comment, a doctype, CDATA, or something that is read as a comment. */

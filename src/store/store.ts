@@ -111,9 +111,10 @@ export class Store {
 
   /** One for each signer. */
   records(key: string): PageRecord[] {
-    const stored = this.db.all<StoredRecord>(`SELECT ${LEASE_COLUMNS} FROM records WHERE key = ?`, [
-      digestOf(key),
-    ])
+    const values = [digestOf(key)]
+    // A new page is looked for several times, and the driver says "none" far sooner this way.
+    if (this.db.get('SELECT 1 FROM records WHERE key = ?', values) === undefined) return []
+    const stored = this.db.all<StoredRecord>(`SELECT ${LEASE_COLUMNS} FROM records WHERE key = ?`, values)
     return stored.flatMap((one) => this.#leaseOf('records', one)).map(({ record }) => record)
   }
 
