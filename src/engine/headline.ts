@@ -31,12 +31,14 @@ export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: st
   if (tail !== '' && !ownTitles.some((title) => title.includes(tail))) siteKeys.push(keyOf(tail))
   const keys = titles.map(keyOf)
   const ownKeys = ownTitles.map(keyOf)
-  const lengths = [
-    ...ownTitles,
-    ...[lead, tail].filter((part) => part.length * 2 > (meta.get('#title')?.length ?? 0)),
-  ].map(({ length }) => length)
+  const lengths = ownTitles.map(({ length }) => length)
   const longest = titles.length === 0 ? Infinity : Math.max(...titles.map(({ length }) => length))
-  const best = bestLine(lines, { titles, keys, ownKeys, siteKeys, url, lengths, longest })
+  const names = { titles, keys, ownKeys, siteKeys, url, lengths, longest }
+  // The title may start with a site's name that we could not tell.
+  const isMostlyTail = tail.length * 2 > (meta.get('#title')?.length ?? 0)
+  const best =
+    bestLine(lines, names) ??
+    (isMostlyTail ? bestLine(lines, { ...names, lengths: [tail.length] }) : undefined)
   // An `h1` that has nothing in common with the title names a section or the site, if the title is a long one.
   const [ownTitle = ''] = ownTitles
   if (best === undefined || (best.score < 1.7 && ownTitle.length > 2 * best.line.text.length))

@@ -40,6 +40,17 @@ export function languageAttributes(
 
 const shortText = (text = ''): string => tidyText(text).slice(0, MAX_ALT_CHARS).toWellFormed().trim()
 
+/** An empty element that a style sheet draws, or a word that an icon font does. */
+function isIcon(element: Element): boolean {
+  const names = element.attribute('class')
+  if (names === undefined || element.children.length > 1 || element.tag === 'wbr') return false
+  const text = element.children.length === 0 ? '' : element.children[0]
+  return (
+    text === '' ||
+    (typeof text === 'string' && /material-(?:icons|symbols)/.test(names) && /^\s*[a-z\d_]+\s*$/.test(text))
+  )
+}
+
 /** Editors and highlighters cut words and numbers into such elements, and a browser shows no gap between them. */
 function onlyStylesText(element: Element): boolean {
   if (element.tag === 'font' || element.tag === 'wbr' || element.parent?.tag === 'code') return true
@@ -99,8 +110,7 @@ export class InlineCleaner {
 
   private visitMark(element: Element): void {
     const { writer } = this
-    const isIcon = element.children.length === 0 && element.attribute('class') !== undefined
-    if (isIcon && element.tag !== 'wbr') writer.icon()
+    if (isIcon(element)) return void writer.icon()
     let tag = MARKS.get(element.tag)
     let attributes = ''
     if (element.tag === 'label') {

@@ -2,6 +2,8 @@ import { escapeText, escapeValue } from '../blocks/allow-list.ts'
 import { type Box, type Item, Line } from './flow.ts'
 import type { Selection } from './write-html.ts'
 
+const MIN_COPY_WIDTH = 10
+
 /** Writes an entry of a title list: picture and title first, then whatever else it says, with no link twice. */
 export function itemHtml(
   item: Item,
@@ -12,9 +14,12 @@ export function itemHtml(
   const ownLink = `<a href="${escapeValue(link.url)}">`
   const { lines, forms } = partsOf(box)
   let rest = ''
-  for (const line of lines)
-    if (selection.has(line) && saysMore(line, item))
-      rest += `<p${line.attributes}>${tidy(line, item, ownLink)}</p>`
+  for (const line of lines) {
+    if (!selection.has(line) || !saysMore(line, item)) continue
+    const paragraph = `<p${line.attributes}>${tidy(line, item, ownLink)}</p>`
+    // Cards hold a copy for each screen size. A short line, such as "Yes", may be meant again.
+    if (line.width < MIN_COPY_WIDTH || !rest.includes(paragraph)) rest += paragraph
+  }
   const title = tidy(titleLine, item, ownLink)
   if (rest === '' && picture === undefined && forms.length === 0) return `<li>${title}</li>`
   for (const form of forms) rest += formHtml(form, selection)

@@ -33,7 +33,7 @@ export function showsPrice({ text }: Line): boolean {
 }
 
 /** Finds runs of like siblings that each lead to a page of their own, and marks their boxes as items. */
-export function findItemLists({ boxes, lines }: Flow): ItemList[] {
+export function findItemLists({ boxes, lines }: Flow, isThread: boolean): ItemList[] {
   const lists: ItemList[] = []
   const isTaken = new Uint8Array(lines.length)
   for (const box of boxes) {
@@ -47,7 +47,8 @@ export function findItemLists({ boxes, lines }: Flow): ItemList[] {
     const children = boxesIn(box)
     let items = itemsAmong(children, lines)
     if (items.length === 0 && isGrid(children)) items = itemsAmong(children.flatMap(boxesIn), lines)
-    if (items.length > 0) lists.push({ box, items })
+    if (items.length === 0 || (isThread && items.every(leadsToProfile))) continue
+    lists.push({ box, items })
     for (const item of items) {
       item.box.item = item
       isTaken.fill(1, item.box.from, item.box.to)
@@ -55,6 +56,9 @@ export function findItemLists({ boxes, lines }: Flow): ItemList[] {
   }
   return lists
 }
+
+/** A short post is not an item whose title is its writer's name. */
+const leadsToProfile = ({ link }: Item): boolean => /\/(?:members?|users?|u|profiles?)[/.]/.test(link.url)
 
 /** A grid may put its cards in rows of two. */
 function isGrid(rows: Box[]): boolean {

@@ -127,7 +127,7 @@ export class LineWriter {
     if (ownClass !== this.endedClass || (ownClass !== '' && element.chars > 1)) this.seam = 'fields'
   }
 
-  /** Notes an empty element that a style sheet would draw. */
+  /** Notes an icon, which is left out. */
   icon(): void {
     if (this.seam !== 'link') this.seam = 'fields'
   }

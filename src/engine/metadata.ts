@@ -93,7 +93,8 @@ const DATE_NAMES = [
   'date',
 ]
 /** Addresses, identifiers, a template's own variables, lists of keywords and sentences. */
-const NOT_A_NAME = /^[^\p{L}]|^https?:|[@_!{}。，]|\d{3}|^\w+(?:\.\w+){2}|(?:,[^,]*){5}|^admin$/u
+const NOT_A_NAME =
+  /^[^\p{L}]|^\p{sc=Han}{13}|^https?:|[@_!{}。，]|\d{3}|^\w+(?:\.\w+){2}|(?:,[^,]*){5}|^admin$/u
 const BYLINE =
   /(?:^(?:[Bb]y|BY|Written by|Posted by|Von|Par|Por|Door|Автор:?) (?=\p{Lu})|(?:作者|记者|記者|Author)[:：] ?)(\p{L}[\p{L}.'’-]*(?: (?:and |& )?\p{Lu}[\p{L}.'’-]*(?![\p{L}:]| \d)){0,4})/u
 

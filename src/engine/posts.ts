@@ -25,15 +25,18 @@ const MIN_UNDATED_POSTS = 3
 /** Finds like siblings that each begin with a date, or in a thread have the same commands, and marks them as posts. */
 export function findPosts({ lines, boxes }: Flow, isThread: boolean): Post[] {
   const posts: Post[] = []
-  const isTaken = new Uint8Array(lines.length)
+  /** By line, how many posts its run has. A page's columns can pass for two posts, and hold the real ones. */
+  const runLengths = new Int32Array(lines.length)
   for (const box of boxes) {
-    if (box.children.length < 2 || box.to - box.from < 4 || isTaken[box.from]) continue
+    const toBeat = runLengths[box.from] ?? 0
+    if (box.children.length <= Math.max(1, toBeat) || box.to - box.from < 4) continue
     for (const run of runsIn(box)) {
       const dated = datedPosts(run, lines)
-      for (const post of dated.length === 0 && isThread ? undatedPosts(run, lines) : dated) {
+      const found = dated.length === 0 && isThread ? undatedPosts(run, lines) : dated
+      for (const post of found.length > toBeat ? found : []) {
         ;(boxes[post.box] as Box).isPost = true
         posts.push(post)
-        isTaken.fill(1, post.from, post.to)
+        runLengths.fill(found.length, post.from, post.to)
       }
     }
   }

@@ -24,13 +24,14 @@ export function surveyPage(page: ParsedPage): Survey {
   const meta = readMetadata(page)
   const language = languageOf(page, meta)
   const flow = cleanPage(page, language)
+  const isThread = isThreadPage(meta, url)
   return {
     url,
     flow,
     meta,
     headline: findHeadline(flow, meta, url),
-    lists: findItemLists(flow),
-    posts: findPosts(flow, isThreadPage(meta, url)),
+    lists: findItemLists(flow, isThread),
+    posts: findPosts(flow, isThread),
     ...language,
   }
 }

@@ -10,43 +10,47 @@ const SHARE_OF_LONG_TURN = 0.15
 const MAX_WAITING_REQUESTS = 20_000
 
 /**
- * Node accepts one connection in each turn of its event loop, and a turn that answers a thousand busy clients
- * is long, so a crowd would wait in the backlog until it gave up. While connections keep coming, this answers
- * only a few requests a turn.
+ * Answers the requests of one turn of the event loop together, at its end.
+ *
+ * Node accepts one connection in each turn, and a turn that answers a thousand busy clients is long, so a crowd
+ * would wait in the backlog until it gave up. While connections keep coming, this answers only a few requests a turn.
  */
 export function newcomersFirst(server: Server, answer: Listener): Listener {
   const waiting: ServerResponse[] = []
-  let isYielding = false
+  let isScheduled = false
   let hasAccepted = false
-  let lastTurn = 0
+  let scheduledAt = 0
+
+  const schedule = (): void => {
+    if (isScheduled) return
+    isScheduled = true
+    scheduledAt = performance.now()
+    setImmediate(turn)
+  }
 
   const turn = (): void => {
-    isYielding = hasAccepted
-    hasAccepted = false
-    if (isYielding) setImmediate(turn)
     const now = performance.now()
     // Where other work makes the turns long, a few requests a turn would be fewer than come in.
-    const until = isYielding ? now + (now - lastTurn - SHORT_TURN_MS) * SHARE_OF_LONG_TURN : Number.POSITIVE_INFINITY
+    const until = now + (now - scheduledAt - SHORT_TURN_MS) * SHARE_OF_LONG_TURN
     let count = 0
-    for (; count < waiting.length && (count < REQUESTS_PER_TURN || performance.now() < until); count++) {
+    for (; count < waiting.length; count++) {
+      if (hasAccepted && count >= REQUESTS_PER_TURN && performance.now() >= until) break
       const response = waiting[count] as ServerResponse
       if (!response.req.socket.destroyed) answer(response.req, response)
     }
     waiting.splice(0, count)
-    lastTurn = performance.now()
+    isScheduled = hasAccepted = false
+    if (waiting.length > 0) schedule()
   }
 
   server.on('connection', () => {
-    if (!isYielding) {
-      lastTurn = performance.now()
-      setImmediate(turn)
-    }
-    isYielding = true
     hasAccepted = true
+    schedule()
   })
 
   return (request, response) => {
-    if (isYielding && waiting.length < MAX_WAITING_REQUESTS) waiting.push(response)
-    else answer(request, response)
+    if (waiting.length >= MAX_WAITING_REQUESTS) return answer(request, response)
+    waiting.push(response)
+    schedule()
   }
 }

@@ -31,6 +31,10 @@ export interface Link {
 
 const MAX_DEPTH = 512
 
+/** An alt text that starts with this many characters of the title after it repeats that title. */
+const ALT_START_CHARS = 20
+const TITLE_REACH_CHARS = 600
+
 const TAG = /<(\/?)([a-z][a-z\d-]{0,30})(?=[\s/>])([^<>]*)>/gi
 
 /** Their text is code, which a reader would not want to see either. */
@@ -118,7 +122,7 @@ class Writer {
     if (!ALLOWED_ELEMENTS.has(name)) return
     const attributes = readAttributes(name, source)
     if (name === 'a') this.#link(attributes)
-    else if (name === 'img') this.#image(attributes)
+    else if (name === 'img') this.#image(attributes, position)
     else if (name === 'form') this.#form(attributes, position)
     else if (name === 'table') {
       this.#enter(`<div class="w-box">${startTag(name, attributes)}`, { name, end: '</table></div>' })
@@ -145,7 +149,7 @@ class Writer {
     this.#enter(startTag('a', attributes), { name: 'a', end: '</a>', inLink })
   }
 
-  #image(attributes: Attributes): void {
+  #image(attributes: Attributes, position: number): void {
     const src = attributes.get('src')
     const alt = attributes.get('alt') ?? ''
     const [width, height] = [sizeOf(attributes.get('width')), sizeOf(attributes.get('height'))]
@@ -155,7 +159,7 @@ class Writer {
         : this.#rewrite.image({ src, width, height }, this.#scope.inItems === true)
     if (picture === undefined) {
       // The title beside it says all that there is to say.
-      if (alt === '' && this.#scope.inItems) return
+      if (this.#scope.inItems && this.#isSaidAgain(alt, position)) return
       const text = `[${escapeText(alt || 'image')}]`
       const isLinked = src !== undefined && !this.#scope.inLink
       this.#output += isLinked ? `<a href="${escapeValue(this.#rewrite.link(src))}">${text}</a> ` : `${text} `
@@ -167,6 +171,12 @@ class Writer {
       else attributes.set(name, String(picture[name]))
     }
     this.#output += startTag('img', attributes)
+  }
+
+  #isSaidAgain(alt: string, position: number): boolean {
+    return this.#block
+      .slice(position, position + TITLE_REACH_CHARS)
+      .includes(escapeText(alt.slice(0, ALT_START_CHARS)))
   }
 
   #form(attributes: Attributes, position: number): void {

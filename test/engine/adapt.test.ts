@@ -95,6 +95,36 @@ describe('roles', () => {
     expect(page.regions.map(({ html }) => html).join('')).toContain(after)
   })
 
+  test('short posts are posts, also inside columns that have dates of their own', () => {
+    const posts = times(
+      4,
+      (index) =>
+        `<div class="a"><h4><a href="/members/${index}/">sailor${index}</a></h4><p>May ${index + 1}, 2024</p><p>${PARAGRAPHS[index]}</p></div>`,
+    )
+    const html = `<div class="row"><h1>Evening boat?</h1><div>${posts}</div></div><div class="row"><p>Updated</p><p>May 9, 2024</p></div>`
+    const main = segment(html, { url: 'https://example.com/threads/7' }).htmlOf('main')
+    expect(main).not.toContain('class="items"')
+    expect(
+      main
+        .split('<hr>')
+        .slice(0, 4)
+        .map((post) => /sailor\d/.exec(post)?.[0]),
+    ).toEqual(['sailor0', 'sailor1', 'sailor2', 'sailor3'])
+  })
+
+  test("a card's copies of one line are shown once", () => {
+    const cards = times(
+      4,
+      (index) =>
+        `<div><h3><a href="/p/${index}">Sock ${index}</a></h3>${`<p>Stays up all day, even in the boots of a ferry's crew.</p>`.repeat(3)}</div>`,
+    )
+    expect(
+      segment(`<h1>Socks</h1><div>${cards}</div>`)
+        .htmlOf('main')
+        .match(/Stays up/g),
+    ).toHaveLength(4)
+  })
+
   test('a product has its price and description in main', () => {
     const { htmlOf } = segment(
       `<meta property="og:type" content="product"><title>Oilskin</title><nav><a href="/">Shop</a></nav><h1>Oilskin</h1><div>€ 89.00</div><div><p>${PARAGRAPHS[0]}<p>${PARAGRAPHS[1]}</div>`,
@@ -222,14 +252,22 @@ describe('the head', () => {
     expect(page.head.title).toBe('Ferry keeps winter times')
   })
 
+  test('a site name that is most of the title does not displace the h1', () => {
+    const html = `<title>Binding - The Harbour Server Manual 2.4</title><p>The Harbour Server Manual 2.4</p><h1>Binding</h1><p>${PARAGRAPHS[0]}</p>`
+    expect(segment(html).head.title).toBe('Binding')
+  })
+
   test("a chapter's heading beats the longer name of its book", () => {
     const html = `<title>Knots - The Complete Manual of Seamanship</title><h1>The Complete Manual of Seamanship</h1><h2>Knots</h2><p>${PARAGRAPHS[0]}`
     expect(segment(html).head.title).toBe('Knots')
   })
 
-  test.each(['page.head.author', ', Island Post', 'user_104485'])('%s is not an author', (name) => {
-    expect(segment(newsPage('', '', `<meta name="author" content="${name}">`)).head.author).toBeUndefined()
-  })
+  test.each(['page.head.author', ', Island Post', 'user_104485', '首先欢迎你来到这里接受我们的采访'])(
+    '%s is not an author',
+    (name) => {
+      expect(segment(newsPage('', '', `<meta name="author" content="${name}">`)).head.author).toBeUndefined()
+    },
+  )
 
   test('language and direction come from the text where the page is silent or wrong', () => {
     expect(segment(`<p>${PARAGRAPHS[0]}`).head).toMatchObject({ language: 'en', direction: 'ltr' })

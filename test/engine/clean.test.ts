@@ -60,6 +60,7 @@ describe('flow', () =>
       '<span style="color:red">渡轮</span><span style="font-family:宋体">票价20</span><span style="font-size:9pt">24</span> <span class="c">欢</span><span class="c">迎</span>',
       '<p>渡轮票价2024 欢迎</p>',
     ],
+    ['a word of an icon font goes', '<i class="material-icons">local_offer</i>Sale', '<p>Sale</p>'],
     ['a paragraph of one zero-width space goes', '<p>\u200b</p><p>a</p>', '<p>a</p>'],
     [
       'a link around blocks is carried into each',

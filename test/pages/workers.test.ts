@@ -34,3 +34,10 @@ test('readers go before background work, and a task that is given up leaves the 
   expect(order).toEqual(['first', 'reader', 'background'])
   expect(workers.load).toBe(0)
 })
+
+test('spent bytes are moved to the worker, unless they are part of a pool', async () => {
+  const [large, pooled] = [Buffer.alloc(100_000, 1), Buffer.from('pooled')]
+  expect(await workers.run(echo, large, { spent: large })).toEqual(new Uint8Array(100_000).fill(1))
+  await workers.run(echo, pooled, { spent: pooled })
+  expect([large.length, pooled.toString()]).toEqual([0, 'pooled'])
+})

@@ -51,6 +51,14 @@ test('a picture in a title list is a thumbnail, which leaves nothing if it has n
   )
 })
 
+test('a thumbnail that is left out leaves its alt text, unless the title says the same', () => {
+  const item = (alt) =>
+    `<ul class="items"><li><img src="http://a/i" alt="${alt}">Ferry keeps winter times</li></ul>`
+  const image = () => undefined
+  expect(render(item('Ferry keeps winter times, photo'), { image })).not.toContain('[')
+  expect(render(item('A boat'), { image })).toContain('[A boat]')
+})
+
 test('a table scrolls in a box of its own', () => {
   expect(render('<table><tr><td>1</td></tr></table>')).toBe(
     '<div class="w-box"><table><tr><td>1</td></tr></table></div>',

@@ -52,7 +52,7 @@ function start({ owns = () => true, path = join(tempFolder(), 'store.db'), maxSt
   return { store, room, add, holds, path, pass: (ms) => (now += ms) }
 }
 
-test('the file stays within its limit, and the least read goes', () => {
+test('the file stays within its limit, and the least read goes', async () => {
   const { store, room, add, holds, path } = start()
   const [read, unread] = [add('read'), add('unread')]
   for (let n = 0; n < 100; n++) {
@@ -62,7 +62,7 @@ test('the file stays within its limit, and the least read goes', () => {
   expect([holds(read), holds(unread)]).toEqual([true, false])
   expect(store.records('http://a.example/unread')).toEqual([])
   expect(store.stats().blocks).toBeGreaterThan(5 * 30)
-  store.db.close()
+  await store.close()
   expect(statSync(path).size).toBeLessThanOrEqual(LIMIT)
 })
 
@@ -106,15 +106,15 @@ test('many strangers fill the store, which then says so, and push out nothing th
   expect(holds(fromStranger(100))).toBe(true)
 })
 
-test('a start with a lower limit or a newly denied host clears the disk of what no longer belongs', () => {
+test('a start with a lower limit or a newly denied host clears the disk of what no longer belongs', async () => {
   const before = start()
   for (let n = 0; n < 25; n++) before.add(n)
   const [kept, denied] = [before.add('kept'), before.add('denied', { host: 'b.example' })]
-  before.store.db.close()
+  await before.store.close()
   const { store, room, holds, path } = start({ path: before.path, maxStoreBytes: 500_000 })
   room.tidy((host) => host === 'b.example')
   expect([holds(kept), holds(denied)]).toEqual([true, false])
-  store.db.close()
+  await store.close()
   expect(statSync(path).size).toBeLessThanOrEqual(500_000)
 })
 
