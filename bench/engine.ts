@@ -20,7 +20,7 @@ const SETS = ['wcxb', 'aeb', 'chinese', 'cleaneval', 'readability', 'unlabelled'
 const TIMED_SETS = ['aeb', 'wcxb']
 /** Spread evenly over a set. */
 const MAX_TIMED_PAGES = 61
-const PASSES = 4
+const PASSES = 6
 
 const { values, positionals } = parseArgs({ options: { only: { type: 'string' } }, allowPositionals: true })
 const [folder = '', ...chosen] = positionals
@@ -29,7 +29,10 @@ if (folder === '') {
   process.exit(2)
 }
 
-/** Each side makes its passes in a row, so that it pays for its own garbage. Readability is given decoded text. */
+/**
+ * Each side makes its passes in a row, so that it pays for its own garbage. Readability is given decoded text.
+ * The first pass is mostly the compiler's work, so the target is judged on the others.
+ */
 function timeSet(set: string): void {
   const all = readCorpus(folder, set)
   const pages = all
@@ -44,14 +47,15 @@ function timeSet(set: string): void {
     })
   const ours = passesOf(({ bytes, page }) => adaptPage(bytes, page))
   const theirs = passesOf(({ html }) => readability(html))
-  console.log(`${set}: CPU ms a page, ${pages.length} pages, pass by pass`)
-  console.table(
-    ours.map((ms, pass) => ({
-      w2m: ms.toFixed(1),
-      Readability: theirs[pass]?.toFixed(1),
-      ratio: (ms / (theirs[pass] as number)).toFixed(2),
-    })),
-  )
+  const row = (pass: string, from: number, to: number) => {
+    const [w2m = 0, peer = 0] = [ours, theirs].map((passes) => mean(passes.slice(from, to)))
+    return { pass, w2m: w2m.toFixed(1), Readability: peer.toFixed(1), ratio: (w2m / peer).toFixed(2) }
+  }
+  console.log(`${set}: CPU ms a page, ${pages.length} pages`)
+  console.table([
+    ...ours.map((_, pass) => row(`${pass + 1}`, pass, pass + 1)),
+    row('all but the first', 1, PASSES),
+  ])
 }
 
 function judgePage(set: string, page: CorpusPage) {

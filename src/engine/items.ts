@@ -47,7 +47,7 @@ export function findItemLists({ boxes, lines }: Flow, isThread: boolean): ItemLi
     const children = boxesIn(box)
     let items = itemsAmong(children, lines)
     if (items.length === 0 && isGrid(children)) items = itemsAmong(children.flatMap(boxesIn), lines)
-    if (items.length === 0 || (isThread && items.every(leadsToProfile))) continue
+    if (items.length === 0 || (isThread && 2 * items.filter(leadsToProfile).length >= items.length)) continue
     lists.push({ box, items })
     for (const item of items) {
       item.box.item = item
