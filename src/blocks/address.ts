@@ -38,12 +38,21 @@ export function parseAddress(typed: string): Address {
   if (scheme !== null) return addressOf(`${scheme[1]}://${address}`)
 
   const isHost = !/\s/.test(host) && (/[.。．:]/.test(host) || host.toLowerCase() === 'localhost')
-  if (!isHost || !URL.canParse(`http://${address}`)) {
+  if (!isHost || !isUrl(`http://${address}`)) {
     const cause = `"${text.slice(0, 200)}" is not a web address; type one such as example.com`
     throw new W2mError('bad-url', cause)
   }
   const plain = addressOf(`http://${address}`)
   return host.endsWith(':80') ? plain : { ...addressOf(`https://${address}`), fallback: plain.url }
+}
+
+/** The reader page runs this too, and `URL.canParse` is too new for old phones. */
+function isUrl(text: string): boolean {
+  try {
+    return Boolean(new URL(text))
+  } catch {
+    return false
+  }
 }
 
 function addressOf(text: string): Address {
