@@ -20,7 +20,8 @@ const SETS = ['wcxb', 'aeb', 'chinese', 'cleaneval', 'readability', 'unlabelled'
 const TIMED_SETS = ['aeb', 'wcxb']
 /** Spread evenly over a set. */
 const MAX_TIMED_PAGES = 61
-const PASSES = 6
+/** In later passes over `wcxb` Readability slows severalfold, which would flatter us. */
+const PASSES = 4
 
 const { values, positionals } = parseArgs({ options: { only: { type: 'string' } }, allowPositionals: true })
 const [folder = '', ...chosen] = positionals

@@ -7,10 +7,12 @@ const REQUESTS_PER_TURN = 2
 const SHORT_TURN_MS = 2
 /** Small, as each answer brings a request that lengthens the next turn. */
 const SHARE_OF_LONG_TURN = 0.15
+/** The first of a turn gain nothing by waiting, and might wait behind a new page's work. */
+const ANSWERED_AT_ONCE = 8
 const MAX_WAITING_REQUESTS = 20_000
 
 /**
- * Answers the requests of one turn of the event loop together, at its end.
+ * Answers the requests of a busy turn of the event loop together, at its end.
  *
  * Node accepts one connection in each turn, and a turn that answers a thousand busy clients is long, so a crowd
  * would wait in the backlog until it gave up. While connections keep coming, this answers only a few requests a turn.
@@ -20,6 +22,7 @@ export function newcomersFirst(server: Server, answer: Listener): Listener {
   let isScheduled = false
   let hasAccepted = false
   let scheduledAt = 0
+  let atOnce = ANSWERED_AT_ONCE
 
   const schedule = (): void => {
     if (isScheduled) return
@@ -39,6 +42,7 @@ export function newcomersFirst(server: Server, answer: Listener): Listener {
       if (!response.req.socket.destroyed) answer(response.req, response)
     }
     waiting.splice(0, count)
+    atOnce = hasAccepted ? 0 : ANSWERED_AT_ONCE
     isScheduled = hasAccepted = false
     if (waiting.length > 0) schedule()
   }
@@ -49,8 +53,8 @@ export function newcomersFirst(server: Server, answer: Listener): Listener {
   })
 
   return (request, response) => {
-    if (waiting.length >= MAX_WAITING_REQUESTS) return answer(request, response)
-    waiting.push(response)
     schedule()
+    if (atOnce-- > 0 || waiting.length >= MAX_WAITING_REQUESTS) answer(request, response)
+    else waiting.push(response)
   }
 }
