@@ -74,13 +74,13 @@ function judgePage(set: string, page: CorpusPage) {
   const text = `${head.title}\n${blocks.map(({ html }) => blockText(html)).join('\n')}`.toLowerCase()
   const held = new Set(wordsOf(text))
   const visible = [...visibleWords(document)]
+  const shareOf = (isKept: (word: string) => boolean): number =>
+    visible.length === 0 ? 1 : visible.filter(isKept).length / visible.length
   return {
     set,
     type: page.type,
-    kept:
-      visible.length === 0
-        ? 1
-        : visible.filter((word) => held.has(word) || text.includes(word)).length / visible.length,
+    kept: shareOf((word) => held.has(word) || text.includes(word)),
+    keptWhole: shareOf((word) => held.has(word)),
     failed:
       (visible.length > 0 && main.trim() === '') ||
       blocks.some(({ html }) => weightOf(html) > MAX_BLOCK_WEIGHT),
@@ -97,6 +97,7 @@ function judgeSets(sets: string[]): void {
       set: pages[0]?.set,
       pages: pages.length,
       'words kept %': (100 * mean(pages.map(({ kept }) => kept))).toFixed(2),
+      'as whole words %': (100 * mean(pages.map(({ keptWhole }) => keptWhole))).toFixed(2),
       'pages under 95%': pages.filter(({ kept }) => kept < 0.95).length,
       'empty or over budget': pages.filter(({ failed }) => failed).length,
     })),
