@@ -199,7 +199,8 @@ describe('a lost block', () => {
     await readAndLose('/lost-changed')
     const url = serve('/lost-changed', story('Rewritten'))
     await expect(readAll(net.nodes[1], url)).rejects.toMatchObject({ code: 'not-found' })
-    expect((await readAll(net.nodes[1], url)).text).toContain('Rewritten')
+    // These nodes remember nothing, so one that owns the record has the old one until the new one reaches it.
+    await expect.poll(async () => (await readAll(net.nodes[1], url)).text).toContain('Rewritten')
   })
 })
 
