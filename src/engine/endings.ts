@@ -16,20 +16,21 @@ export function endingsOf({ lines, widths }: Flow, headline: number): Range[] {
     const isComments = isHeading(line) && opensComments(line)
     if (!(isComments || LEGAL_NOTICE.test(line.text)) || widths.of(headline + 1, from) < MIN_STORY_WIDTH)
       continue
-    const to = endOfSection(line, lines)
+    const to = endOfSection(line, lines, isComments ? lines.length : from + MAX_NOTICE_LINES + 1)
     endings.push({ from, to: isComments || to - from <= MAX_NOTICE_LINES ? to : from + 1 })
     from = (endings.at(-1) as Range).to - 1
   }
   return endings
 }
 
-/** The end of the nearest container that goes on after the line, or the next heading of its rank. */
-function endOfSection(line: Line, lines: Line[]): number {
+/** The end of the nearest container that goes on after the line, or the next heading of its rank. It looks up to `limit`. */
+function endOfSection(line: Line, lines: Line[], limit: number): number {
   const { index, tag } = line
   if (!isHeading(line) && line.width > 40) return index + 1
   let box = line.parent
   while (box.to === index + 1 && box.parent !== undefined) box = box.parent
   let to = index + 1
-  while (to < box.to && !(isHeading(lines[to] as Line) && (lines[to] as Line).tag <= tag)) to++
+  while (to < Math.min(box.to, limit) && !(isHeading(lines[to] as Line) && (lines[to] as Line).tag <= tag))
+    to++
   return to
 }
