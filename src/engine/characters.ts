@@ -2,7 +2,7 @@ const { charCodeAt } = String.prototype
 
 /**
  * For loops over a text's characters. A page's strings come in so many of V8's inner forms that
- * `text.charCodeAt` would be looked up afresh for each character, which triples the cost of such a loop.
+ * `text.charCodeAt` would be looked up afresh for each character.
  */
 export const codeAt = (text: string, index: number): number => charCodeAt.call(text, index)
 

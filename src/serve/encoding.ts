@@ -8,7 +8,7 @@ export type Encoding = 'br' | 'gzip' | 'identity'
 const MAX_INLINE_BYTES = 24_000
 const MAX_REMEMBERED_HEADERS = 200
 
-/** On first screens, qualities 6 to 9 save next to nothing more, and any other window costs more time. */
+/** On first screens, qualities 6 to 9 save next to nothing more. A larger window saves nothing. */
 const BROTLI = {
   params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 5, [zlib.constants.BROTLI_PARAM_LGWIN]: 18 },
 }

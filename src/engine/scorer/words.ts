@@ -42,7 +42,7 @@ export function addWords(text: string, maxWords: number, hashes: number[], spell
   }
 }
 
-/** A weight for each of some words. A page looks up thousands, which a `Map` makes three times as slow. */
+/** A weight for each of some words. A page looks up thousands, so they are in typed arrays and not a `Map`. */
 export class WordWeights {
   /** Each word is in the first free slot from its own. -1 is free. */
   private readonly words: Int32Array
