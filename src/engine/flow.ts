@@ -143,6 +143,13 @@ const isBox = (node: Box | Line): node is Box => node instanceof Box
 
 export const boxesIn = ({ children }: Box): Box[] => children.filter(isBox)
 
+/** Sorts boxes into runs that are made alike, in the order in which each run starts. */
+export function byShape(boxes: Box[]): Box[][] {
+  const runs = new Map<number, Box[]>()
+  for (const box of boxes) if (runs.get(box.shape)?.push(box) === undefined) runs.set(box.shape, [box])
+  return [...runs.values()]
+}
+
 export function linesIn(box: Box, found: Line[] = []): Line[] {
   for (const child of box.children) {
     if (child instanceof Line) found.push(child)

@@ -1,6 +1,7 @@
 import {
   type Box,
   boxesIn,
+  byShape,
   type Flow,
   type Item,
   isHeading,
@@ -70,9 +71,7 @@ function isGrid(rows: Box[]): boolean {
 function itemsAmong(siblings: Box[], lines: Line[]): Item[] {
   const found: Item[] = []
   if (siblings.length < MIN_ITEMS) return found
-  const groups = new Map<number, Box[]>()
-  for (const box of siblings) if (groups.get(box.shape)?.push(box) === undefined) groups.set(box.shape, [box])
-  for (const group of groups.values()) if (group.length >= MIN_ITEMS) addList(group, lines, found)
+  for (const group of byShape(siblings)) if (group.length >= MIN_ITEMS) addList(group, lines, found)
   return found
 }
 

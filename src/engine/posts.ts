@@ -1,4 +1,4 @@
-import { type Box, boxesIn, type Flow, type Line, type Range } from './flow.ts'
+import { type Box, boxesIn, byShape, type Flow, type Line, type Range } from './flow.ts'
 import { typesIn } from './metadata.ts'
 import { timeIn } from './times.ts'
 
@@ -30,7 +30,7 @@ export function findPosts({ lines, boxes }: Flow, isThread: boolean): Post[] {
   for (const box of boxes) {
     const toBeat = runLengths[box.from] ?? 0
     if (box.children.length <= Math.max(1, toBeat) || box.to - box.from < 4) continue
-    for (const run of runsIn(box)) {
+    for (const run of byShape(boxesIn(box).filter(mayBePost)).filter(isSeveral)) {
       const dated = datedPosts(run, lines)
       const found = dated.length === 0 && isThread ? undatedPosts(run, lines) : dated
       for (const post of found.length > toBeat ? found : []) {
@@ -45,15 +45,8 @@ export function findPosts({ lines, boxes }: Flow, isThread: boolean): Post[] {
 
 const isSeveral = ({ length }: unknown[]): boolean => length >= 2
 
-/** The children that are made alike, and could be posts. */
-function runsIn(box: Box): Box[][] {
-  const runs = new Map<number, Box[]>()
-  for (const child of boxesIn(box)) {
-    if (child.item !== undefined || child.tag.startsWith('t') || child.to - child.from < 2) continue
-    if (runs.get(child.shape)?.push(child) === undefined) runs.set(child.shape, [child])
-  }
-  return [...runs.values()].filter(isSeveral)
-}
+const mayBePost = ({ item, tag, from, to }: Box): boolean =>
+  item === undefined && !tag.startsWith('t') && to - from >= 2
 
 function datedPosts(run: Box[], lines: Line[]): Post[] {
   const posts: Post[] = []

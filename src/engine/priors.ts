@@ -2,7 +2,6 @@ import { endingsOf } from './endings.ts'
 import { type Box, isHeading, isInItem, type Line, type Range, rangeOf, rangeOfLine } from './flow.ts'
 import { showsPrice } from './items.ts'
 import { typesIn } from './metadata.ts'
-import { isThreadPage } from './posts.ts'
 import { Sums } from './sums.ts'
 import type { Survey } from './survey.ts'
 import { timeIn } from './times.ts'
@@ -120,7 +119,7 @@ const isForm = ({ tag }: Box): boolean => tag === 'form'
 const isLargeTable = ({ tag, from, to }: Box): boolean => tag === 'table' && to - from >= MIN_TABLE_CELLS
 
 export function priorsOf(survey: Survey): Priors {
-  const { flow, headline, lists, meta, url } = survey
+  const { flow, headline, lists, meta, url, isThread } = survey
   const { lines, boxes, widths } = flow
   const start = headline.line?.index ?? -1
   const types = typesIn(meta)
@@ -128,7 +127,6 @@ export function priorsOf(survey: Survey): Priors {
     /article|BlogPosting/i.test(types) ||
     meta.has('article:published_time') ||
     headline.line?.parent.parent?.source.tag === 'article'
-  const isThread = isThreadPage(meta, url)
   const isStory = saysStory && !isThread
   const page = { lines, widths, url, start, isStory }
 

@@ -14,6 +14,7 @@ export interface Survey {
   meta: Map<string, string>
   headline: Headline
   lists: ItemList[]
+  isThread: boolean
   posts: Post[]
   language: string
   direction: 'ltr' | 'rtl'
@@ -31,6 +32,7 @@ export function surveyPage(page: ParsedPage): Survey {
     meta,
     headline: findHeadline(flow, meta, url),
     lists: findItemLists(flow, isThread),
+    isThread,
     posts: findPosts(flow, isThread),
     ...language,
   }

@@ -1,7 +1,6 @@
 import { type Box, charsOf, type Line, linkWidthOf } from '../flow.ts'
 import { showsPrice } from '../items.ts'
 import { typesIn } from '../metadata.ts'
-import { isThreadPage } from '../posts.ts'
 import { type Sums, sumsOf } from '../sums.ts'
 import type { Survey } from '../survey.ts'
 import { SHAPE_SCOPES } from './features.ts'
@@ -78,7 +77,7 @@ function addPageFeatures(
   table: Table,
   { leaves, widths: { total } }: Layout,
   { link, prose, price }: Amounts,
-  { flow, meta, url }: Survey,
+  { flow, meta, url, isThread }: Survey,
 ): void {
   const types = typesIn(meta)
   const isCollection =
@@ -94,7 +93,7 @@ function addPageFeatures(
   table.fill('page.hasMain', Number(leaves.some(isInMain)))
   table.fill('page.isArticle', Number(/article|BlogPosting/i.test(types)))
   table.fill('page.isShop', /product/i.test(types) ? 2 : Number(isCollection))
-  table.fill('page.isThread', Number(isThreadPage(meta, url)))
+  table.fill('page.isThread', Number(isThread))
   table.fill('page.tables', share(cells.length, flow.boxes.length))
   table.fill('page.isModern', Number(meta.has('viewport')) + Number(meta.has('og:title')))
   table.fill('page.wideShare', 1 - share(chars, total))
