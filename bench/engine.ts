@@ -7,9 +7,9 @@
  */
 import { parseArgs } from 'node:util'
 import { parse, serialize } from 'parse5'
-import { MAX_BLOCK_WEIGHT, weightOf } from '../src/blocks/budget.ts'
-import { contentsOf } from '../src/blocks/contents.ts'
 import { decodePage } from '../src/engine/decode.ts'
+import { MAX_BLOCK_WEIGHT, weightOf } from '../src/model/budget.ts'
+import { contentsOf } from '../src/model/contents.ts'
 import { type CorpusPage, readCorpus } from './corpus.ts'
 import { adaptPage, cpuMsOf } from './engine-built.ts'
 import { readability, readabilityText } from './engine-peer.ts'

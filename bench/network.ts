@@ -1,10 +1,10 @@
 // Two measurements on separate processes: reads beside a frozen owner, and what horizontal splitting gains.
 // Usage: npm run build && npx tsx bench/network.ts [frozen|horizontal]
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Piece } from '../src/blocks/snapshot.ts'
 import { segmentPage } from '../src/engine/adapt.ts'
 import { conserves } from '../src/engine/conserves.ts'
 import { splitRegion } from '../src/engine/split.ts'
+import type { Piece } from '../src/model/snapshot.ts'
 import { type NodeProcess, spawnNode } from '../test/support/command.ts'
 import { startOrigin } from '../test/support/origin.ts'
 import { story } from '../test/support/stories.ts'

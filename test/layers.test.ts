@@ -13,13 +13,13 @@ const LAYERS = [
   ['portal', 'sites', 'crawl', 'graph'],
   ['serve'],
   ['pages'],
-  ['network', 'origin', 'store'],
+  ['network', 'origin', 'storage'],
   ['usage', 'files'],
   ['render'],
   ['rules'],
   ['engine'],
   ['client'],
-  ['blocks'],
+  ['model'],
 ]
 
 const inProject = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url))

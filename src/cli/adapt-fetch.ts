@@ -1,7 +1,7 @@
-import { W2mError } from '../blocks/errors.ts'
-import type { PageUrl } from '../blocks/page-url.ts'
 import { segmentPage } from '../engine/adapt.ts'
 import { isAdaptable, isWorthFollowing } from '../engine/version.ts'
+import { W2mError } from '../model/errors.ts'
+import type { PageUrl } from '../model/page-url.ts'
 import { errorForStatus, type OriginSettings, Origins } from '../origin/origins.ts'
 import { Meter } from '../usage/meter.ts'
 

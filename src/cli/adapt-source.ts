@@ -1,10 +1,10 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: the signatures of binary files hold them
 import { createReadStream } from 'node:fs'
 import { fileURLToPath } from 'node:url'
-import { W2mError } from '../blocks/errors.ts'
-import { type PageUrl, parsePageUrl } from '../blocks/page-url.ts'
 import { checkPageInput, MAX_PAGE_BYTES } from '../engine/page-input.ts'
 import { fileError } from '../files/user-text.ts'
+import { W2mError } from '../model/errors.ts'
+import { type PageUrl, parsePageUrl } from '../model/page-url.ts'
 
 export interface SavedPage {
   bytes: Uint8Array

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { hasCode } from '../blocks/errors.ts'
+import { hasCode } from '../model/errors.ts'
 import { loadIdentity, readRunningNode } from '../node/data-folder.ts'
 import { resolveSettings, type Settings } from '../node/settings.ts'
 import { type RunningNode, startNode } from '../node/start.ts'

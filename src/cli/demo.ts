@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
-import { hasCode } from '../blocks/errors.ts'
 import { DEMO_PORT, type DemoSite, startDemoSite } from '../demo/site.ts'
+import { hasCode } from '../model/errors.ts'
 import { wholeNumber } from './arguments.ts'
 import { stopSignal, untilAborted } from './stop-signal.ts'
 

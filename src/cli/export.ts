@@ -1,8 +1,8 @@
 import { Argument, type Command, Option } from 'commander'
-import { W2mError } from '../blocks/errors.ts'
 import { readCrawl } from '../crawl/database.ts'
 import { exportTable, type Format, TABLES, type Table } from '../crawl/export.ts'
 import { recordsReportOf } from '../crawl/report.ts'
+import { W2mError } from '../model/errors.ts'
 import { checkOutputs, writeReportPage } from './results.ts'
 
 export function define(command: Command): void {

@@ -1,6 +1,6 @@
 import { networkInterfaces } from 'node:os'
 import type { Command } from 'commander'
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 import { peerOfAddress, reachOf, withoutPeer } from '../network/addresses.ts'
 import { makeNetworkKey, readNetworkKey } from '../network/network-key.ts'
 import { loadIdentity, readRunningNode } from '../node/data-folder.ts'

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import type { Command } from 'commander'
-import { messageOf, W2mError } from '../blocks/errors.ts'
+import { messageOf, W2mError } from '../model/errors.ts'
 import { formatNetworkKey, makeNetworkKey } from '../network/network-key.ts'
 
 export function define(command: Command): void {

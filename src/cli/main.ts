@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander'
-import { hasCode, W2mError } from '../blocks/errors.ts'
 import { PACKAGE_VERSION } from '../files/package-version.ts'
 import { didYouMean } from '../files/suggest.ts'
+import { hasCode, W2mError } from '../model/errors.ts'
 
 /** Each has a file of its name here, which exports `define(command)` and is loaded only when it is called. */
 const COMMANDS: Record<string, string> = {

@@ -1,8 +1,8 @@
 import { accessSync, constants, statSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { Command } from 'commander'
-import { W2mError } from '../blocks/errors.ts'
 import { fileError } from '../files/user-text.ts'
+import { W2mError } from '../model/errors.ts'
 import { type Report, reportText } from '../render/report.ts'
 
 export interface ReportOptions {

@@ -1,4 +1,4 @@
-import { formatDigest } from '../blocks/ids.ts'
+import { formatDigest } from '../model/ids.ts'
 import { sha256 } from './sha2.ts'
 
 /** Takes the place of `blocks/digest.ts` in the bundle. A plain HTTP origin has no WebCrypto. */

@@ -1,4 +1,4 @@
-import { type ErrorCode, messageOf, W2mError } from '../blocks/errors.ts'
+import { type ErrorCode, messageOf, W2mError } from '../model/errors.ts'
 import type { Answer } from './answers.ts'
 import { requestAnswer } from './request.ts'
 

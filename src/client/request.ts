@@ -1,4 +1,4 @@
-import { fromPlainError, W2mError } from '../blocks/errors.ts'
+import { fromPlainError, W2mError } from '../model/errors.ts'
 import type { Answer } from './answers.ts'
 
 /** Room for the outlines of the largest page, which an answer lists twice. */

@@ -1,5 +1,5 @@
 import { hashes, verify } from '@noble/ed25519'
-import { SIGNATURE_CONTEXT, type SignedRecord } from '../blocks/record.ts'
+import { SIGNATURE_CONTEXT, type SignedRecord } from '../model/record.ts'
 import { sha512 } from './sha2.ts'
 
 hashes.sha512 = sha512

@@ -1,5 +1,5 @@
-import { W2mError } from '../blocks/errors.ts'
-import type { Database } from '../store/sqlite.ts'
+import { W2mError } from '../model/errors.ts'
+import type { Database } from '../storage/sqlite.ts'
 import { openCrawlDatabase, readFact, writeFact } from './database.ts'
 import { differencesOf, type Job } from './job.ts'
 

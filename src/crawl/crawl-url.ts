@@ -1,4 +1,4 @@
-import { MAX_URL_BYTES, type PageUrl } from '../blocks/page-url.ts'
+import { MAX_URL_BYTES, type PageUrl } from '../model/page-url.ts'
 
 /** An address as a crawl sees it. */
 export interface CrawlUrl {

@@ -1,6 +1,6 @@
-import { messageOf, W2mError } from '../blocks/errors.ts'
+import { messageOf, W2mError } from '../model/errors.ts'
 import type { Parts } from '../pages/parts.ts'
-import type { Database } from '../store/sqlite.ts'
+import type { Database } from '../storage/sqlite.ts'
 import { readFact, writeFact } from './database.ts'
 import { Dispatcher } from './dispatcher.ts'
 import { Fetcher } from './fetcher.ts'

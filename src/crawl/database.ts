@@ -1,4 +1,4 @@
-import { type Database, type OpenOptions, openDatabase, type Schema } from '../store/sqlite.ts'
+import { type Database, type OpenOptions, openDatabase, type Schema } from '../storage/sqlite.ts'
 
 /** Why an address is fetched. A `list` gives records and leads to the next list; an `item` adds to one record. */
 export const KINDS = ['page', 'list', 'item', 'sitemap', 'picture'] as const

@@ -1,5 +1,5 @@
-import type { Clock } from '../blocks/clock.ts'
-import { W2mError } from '../blocks/errors.ts'
+import type { Clock } from '../model/clock.ts'
+import { W2mError } from '../model/errors.ts'
 import { isPage } from './database.ts'
 import { BATCH_MS } from './fetcher.ts'
 import type { Frontier } from './frontier.ts'

@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import type { Writable } from 'node:stream'
-import type { Database } from '../store/sqlite.ts'
+import type { Database } from '../storage/sqlite.ts'
 import { csvHeader, csvLines } from './csv.ts'
 import { IS_PAGE, openCrawlDatabase, selectJson } from './database.ts'
 

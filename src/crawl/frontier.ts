@@ -1,4 +1,4 @@
-import type { Database } from '../store/sqlite.ts'
+import type { Database } from '../storage/sqlite.ts'
 import type { CrawlUrl } from './crawl-url.ts'
 import { IS_PAGE, isPage, type Kind, type State, selectJson } from './database.ts'
 import type { Visit } from './messages.ts'

@@ -1,5 +1,5 @@
-import type { Clock } from '../blocks/clock.ts'
-import type { Database } from '../store/sqlite.ts'
+import type { Clock } from '../model/clock.ts'
+import type { Database } from '../storage/sqlite.ts'
 import type { Frontier } from './frontier.ts'
 import { MAX_REST_MS, type Visit } from './messages.ts'
 import { peerFor } from './rendezvous.ts'

@@ -1,6 +1,6 @@
-import type { Clock } from '../blocks/clock.ts'
+import type { Clock } from '../model/clock.ts'
 
-import type { Database } from '../store/sqlite.ts'
+import type { Database } from '../storage/sqlite.ts'
 import { type CrawlUrl, crawlUrl } from './crawl-url.ts'
 import { type Kind, selectJson, tally } from './database.ts'
 import type { Frontier, Target, UrlRow } from './frontier.ts'

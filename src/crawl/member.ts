@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { hasCode } from '../blocks/errors.ts'
+import { hasCode } from '../model/errors.ts'
 import type { Network } from '../network/network.ts'
 import type { Fetcher } from './fetcher.ts'
 import {

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { W2mError } from '../blocks/errors.ts'
-import { MAX_URL_BYTES } from '../blocks/page-url.ts'
+import { W2mError } from '../model/errors.ts'
+import { MAX_URL_BYTES } from '../model/page-url.ts'
 import { KINDS } from './database.ts'
 import { MAX_DELAY_MS, MAX_SOURCES } from './job.ts'
 import { sourceSchema } from './source.ts'

@@ -1,4 +1,4 @@
-import { hasCode, messageOf } from '../blocks/errors.ts'
+import { hasCode, messageOf } from '../model/errors.ts'
 import type { Network } from '../network/network.ts'
 import { type Member, remoteMember } from './member.ts'
 import type { Plan } from './messages.ts'

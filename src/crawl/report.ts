@@ -1,6 +1,6 @@
 import type { Chart } from '../render/charts.ts'
 import type { Cell, Report, ReportPart } from '../render/report.ts'
-import type { Database } from '../store/sqlite.ts'
+import type { Database } from '../storage/sqlite.ts'
 import { IS_PAGE, readFact, selectJson } from './database.ts'
 import type { Job } from './job.ts'
 

@@ -1,6 +1,6 @@
 import type { RE2JS } from 're2js'
 import { compilePattern } from '../rules/pattern.ts'
-import type { Database } from '../store/sqlite.ts'
+import type { Database } from '../storage/sqlite.ts'
 import { type CrawlUrl, crawlUrl } from './crawl-url.ts'
 import { readFact, writeFact } from './database.ts'
 import type { Job } from './job.ts'

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 import type { Parts } from '../pages/parts.ts'
 import { crawlUrl } from './crawl-url.ts'
 import { Fetcher } from './fetcher.ts'

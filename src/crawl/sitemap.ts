@@ -1,6 +1,6 @@
 import { gunzipSync } from 'node:zlib'
 import { decodeXML } from 'entities'
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 import { type Findings, fittingUrls } from './messages.ts'
 
 /** The Sitemaps protocol's limit, which holds after decompression. */

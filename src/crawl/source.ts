@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { messageOf } from '../blocks/errors.ts'
-import { parsePageUrl } from '../blocks/page-url.ts'
+import { messageOf } from '../model/errors.ts'
+import { parsePageUrl } from '../model/page-url.ts'
 import { nameSchema as fieldNameSchema, fieldsSchema, listSchema } from '../rules/schema.ts'
 import { isCurrencyCode } from './records/currency.ts'
 import { parsePath } from './records/json-path.ts'

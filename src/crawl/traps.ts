@@ -1,4 +1,4 @@
-import { digestOf } from '../blocks/digest.ts'
+import { digestOf } from '../model/digest.ts'
 
 const MAX_PATH_SEGMENTS = 32
 const MAX_QUERY_PAIRS = 32

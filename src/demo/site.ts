@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type Server } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { messageOf, W2mError } from '../blocks/errors.ts'
+import { messageOf, W2mError } from '../model/errors.ts'
 import { decodeBody } from '../origin/body.ts'
 import { type Reply, type SampleSite, textReply } from './exchange.ts'
 import { journalSite } from './journal/site.ts'

@@ -1,8 +1,8 @@
-import { contentsOf } from '../blocks/contents.ts'
-import { W2mError } from '../blocks/errors.ts'
-import type { Role } from '../blocks/outline.ts'
-import { parsePageUrl } from '../blocks/page-url.ts'
 import type { PageFacts } from '../client/types.ts'
+import { contentsOf } from '../model/contents.ts'
+import { W2mError } from '../model/errors.ts'
+import type { Role } from '../model/outline.ts'
+import { parsePageUrl } from '../model/page-url.ts'
 import { adaptPage } from './adapt.ts'
 import { checkPageInput } from './page-input.ts'
 

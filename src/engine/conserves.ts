@@ -1,5 +1,5 @@
-import { MAX_BLOCK_WEIGHT, weightOf } from '../blocks/budget.ts'
-import { leavesOf, type Piece } from '../blocks/snapshot.ts'
+import { MAX_BLOCK_WEIGHT, weightOf } from '../model/budget.ts'
+import { leavesOf, type Piece } from '../model/snapshot.ts'
 import type { Region } from './split.ts'
 
 const utf8 = new TextDecoder()

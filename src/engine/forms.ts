@@ -1,4 +1,4 @@
-import { ALLOWED_ELEMENTS, escapeText, escapeValue, INPUT_TYPES } from '../blocks/allow-list.ts'
+import { ALLOWED_ELEMENTS, escapeText, escapeValue, INPUT_TYPES } from '../model/allow-list.ts'
 import { type Box, namesOf } from './flow.ts'
 import { tidyText } from './line-writer.ts'
 import { type Element, findAll, textOf } from './tree.ts'

@@ -1,4 +1,4 @@
-import { MAX_TITLE_CHARS } from '../blocks/outline.ts'
+import { MAX_TITLE_CHARS } from '../model/outline.ts'
 import { type Flow, isHeading, type Line } from './flow.ts'
 
 export interface Headline {

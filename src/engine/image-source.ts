@@ -1,4 +1,4 @@
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 
 export const MAX_IMAGE_BYTES = 25_000_000
 export const MAX_IMAGE_PIXELS = 100_000_000

@@ -1,5 +1,5 @@
 import sharp from 'sharp'
-import { messageOf, W2mError } from '../blocks/errors.ts'
+import { messageOf, W2mError } from '../model/errors.ts'
 import { type Encoded, encodePixels, type Pixels } from './image-encoding.ts'
 import { MAX_IMAGE_PIXELS, sourceFormatOf } from './image-source.ts'
 

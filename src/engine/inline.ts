@@ -1,4 +1,4 @@
-import { allowsAttribute, escapeText, escapeValue } from '../blocks/allow-list.ts'
+import { allowsAttribute, escapeText, escapeValue } from '../model/allow-list.ts'
 import { EMBED_TAGS, embedLink } from './embeds.ts'
 import { type Box, isHeading } from './flow.ts'
 import { controlHtml, hiddenFieldHtml, inputType } from './forms.ts'

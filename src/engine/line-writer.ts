@@ -1,4 +1,4 @@
-import { escapeText, escapeValue } from '../blocks/allow-list.ts'
+import { escapeText, escapeValue } from '../model/allow-list.ts'
 import { codeAt } from './characters.ts'
 import { type Box, Line, type Link, type Picture } from './flow.ts'
 import type { Element } from './tree.ts'

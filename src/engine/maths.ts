@@ -1,4 +1,4 @@
-import { ALLOWED_ELEMENTS, escapeText } from '../blocks/allow-list.ts'
+import { ALLOWED_ELEMENTS, escapeText } from '../model/allow-list.ts'
 import { tidyText } from './line-writer.ts'
 import { type Element, tagSet, textOf, UNREAD_TAGS } from './tree.ts'
 

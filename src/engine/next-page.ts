@@ -1,4 +1,4 @@
-import { type PageUrl, parsePageUrl } from '../blocks/page-url.ts'
+import { type PageUrl, parsePageUrl } from '../model/page-url.ts'
 import type { ParsedPage } from './parse.ts'
 import { collapseSpace, type Element, textOf } from './tree.ts'
 

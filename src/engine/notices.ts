@@ -1,4 +1,4 @@
-import { type PageUrl, parsePageUrl } from '../blocks/page-url.ts'
+import { type PageUrl, parsePageUrl } from '../model/page-url.ts'
 import { charsOf, type Flow } from './flow.ts'
 import type { ParsedPage } from './parse.ts'
 

@@ -1,4 +1,4 @@
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 import { isAdaptable } from './version.ts'
 
 /** After decompression. */

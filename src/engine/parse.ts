@@ -1,5 +1,5 @@
-import { mediaTypeOf } from '../blocks/media-type.ts'
-import { type PageUrl, parsePageUrl } from '../blocks/page-url.ts'
+import { mediaTypeOf } from '../model/media-type.ts'
+import { type PageUrl, parsePageUrl } from '../model/page-url.ts'
 import { decodePage, isPlainlyUtf8 } from './decode.ts'
 import { plainTextTree } from './plain-text.ts'
 import { repairPage } from './repair.ts'

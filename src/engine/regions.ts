@@ -1,4 +1,4 @@
-import type { Role } from '../blocks/outline.ts'
+import type { Role } from '../model/outline.ts'
 import { countComments } from './comments.ts'
 import { Box, type Flow, isHeading, Line, namesOf, type Range } from './flow.ts'
 import { formLabel } from './forms.ts'

@@ -1,7 +1,7 @@
-import { unescapeCanonical, VOID_ELEMENTS } from '../blocks/allow-list.ts'
-import { MAX_BLOCK_WEIGHT, weightOf } from '../blocks/budget.ts'
-import type { Role } from '../blocks/outline.ts'
-import type { Piece } from '../blocks/snapshot.ts'
+import { unescapeCanonical, VOID_ELEMENTS } from '../model/allow-list.ts'
+import { MAX_BLOCK_WEIGHT, weightOf } from '../model/budget.ts'
+import type { Role } from '../model/outline.ts'
+import type { Piece } from '../model/snapshot.ts'
 import { collapseSpace, tagSet } from './tree.ts'
 
 /** A part of a page with one role, in canonical HTML of any length. */

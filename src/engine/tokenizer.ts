@@ -1,6 +1,6 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode'
 import { html as htmlNames, InsertionMode, type Parser, Token, TokenizerMode } from 'parse5'
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 import { codeAt } from './characters.ts'
 import type { Attribute } from './tree.ts'
 import type { TreeTypes } from './tree-adapter.ts'

@@ -1,6 +1,6 @@
 // What a node's main thread needs to know of the engine. Only workers load the rest.
 
-import { mediaTypeOf } from '../blocks/media-type.ts'
+import { mediaTypeOf } from '../model/media-type.ts'
 
 /** Raise it with any change that gives other blocks for the same input. */
 export const ENGINE_VERSION = '1'

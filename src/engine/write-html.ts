@@ -1,4 +1,4 @@
-import { ITEMS_CLASS } from '../blocks/allow-list.ts'
+import { ITEMS_CLASS } from '../model/allow-list.ts'
 import { type Box, Line } from './flow.ts'
 import { itemHtml } from './item-html.ts'
 import { tagSet } from './tree.ts'

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import { readFileSync, statSync } from 'node:fs'
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js'
-import { messageOf, W2mError } from '../blocks/errors.ts'
+import { messageOf, W2mError } from '../model/errors.ts'
 
 /** Settings, rules, templates and jobs are written by hand. A larger file is some other file. */
 const MAX_USER_FILE_BYTES = 5_000_000

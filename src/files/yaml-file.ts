@@ -1,6 +1,6 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml'
 import { z } from 'zod'
-import { messageOf, W2mError } from '../blocks/errors.ts'
+import { messageOf, W2mError } from '../model/errors.ts'
 import { checkShape, type Fault, type KeyPath } from './schema-faults.ts'
 import { readUserText } from './user-text.ts'
 

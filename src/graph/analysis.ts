@@ -1,4 +1,4 @@
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 import { BOW_TIE_PARTS, type BowTie, findBowTie } from './bow-tie.ts'
 import { type Communities, findCommunities } from './communities.ts'
 import { measureDistances } from './distances.ts'

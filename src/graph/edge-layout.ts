@@ -1,4 +1,4 @@
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 
 /** In order of preference. A space stands for any run of white space. */
 const SEPARATORS = ['\t', ';', ',', '|', ' '] as const

@@ -1,4 +1,4 @@
-import { hasCode, W2mError } from '../blocks/errors.ts'
+import { hasCode, W2mError } from '../model/errors.ts'
 import { findLayout, isSkipped, type Layout, readEdge } from './edge-layout.ts'
 import { type Graph, GraphBuilder } from './graph.ts'
 import { streamText } from './text-stream.ts'

@@ -1,4 +1,4 @@
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 
 export const MAX_LINKS = 200_000_000
 

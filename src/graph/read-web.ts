@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
-import { W2mError } from '../blocks/errors.ts'
-import { isSqliteFile } from '../store/sqlite.ts'
+import { W2mError } from '../model/errors.ts'
+import { isSqliteFile } from '../storage/sqlite.ts'
 import { readEdgeList } from './edge-list.ts'
 import { GraphBuilder } from './graph.ts'
 import type { ReadWeb } from './web.ts'

@@ -2,8 +2,8 @@ import { createReadStream } from 'node:fs'
 import { pipeline } from 'node:stream'
 import { createGunzip } from 'node:zlib'
 import { TextDecoder } from '@exodus/bytes/encoding.js'
-import { W2mError } from '../blocks/errors.ts'
 import { decodeUserText, fileError, userTextEncoding } from '../files/user-text.ts'
+import { W2mError } from '../model/errors.ts'
 
 const CHUNK_BYTES = 1 << 20
 

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache'
-import type { Clock } from '../blocks/clock.ts'
-import { W2mError } from '../blocks/errors.ts'
+import type { Clock } from '../model/clock.ts'
+import { W2mError } from '../model/errors.ts'
 import { RateLimiter } from '../usage/rate-limiter.ts'
 import type { Trust } from './trust.ts'
 

@@ -1,6 +1,6 @@
 import type { Stream } from '@libp2p/interface'
 import { z } from 'zod'
-import { fromPlainError, toPlainError, W2mError } from '../blocks/errors.ts'
+import { fromPlainError, toPlainError, W2mError } from '../model/errors.ts'
 import { decodeValue, encodeValue, KIND, parseMessage } from './frames.ts'
 import { type Message, Wire } from './wire.ts'
 

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import type { Logger } from 'pino'
-import type { Clock } from '../blocks/clock.ts'
+import type { Clock } from '../model/clock.ts'
 import type { Meter } from '../usage/meter.ts'
 
 /** A first fault may be a damaged disk, so a peer is avoided only this long, times its faults. */

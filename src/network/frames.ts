@@ -1,6 +1,6 @@
 import { decode, encode, type Token, Tokenizer } from 'cborg'
 import type { z } from 'zod'
-import { messageOf, W2mError } from '../blocks/errors.ts'
+import { messageOf, W2mError } from '../model/errors.ts'
 
 export const KIND = { request: 1, reply: 2, error: 3, cancel: 4, alive: 5 } as const
 export type Kind = (typeof KIND)[keyof typeof KIND]

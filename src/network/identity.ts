@@ -3,7 +3,7 @@ import { privateKeyFromRaw } from '@libp2p/crypto/keys'
 import type { PrivateKey } from '@libp2p/interface'
 import { peerIdFromPrivateKey, peerIdFromString } from '@libp2p/peer-id'
 import { LRUCache } from 'lru-cache'
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 import {
   decodeStatement,
   encodeStatement,
@@ -11,7 +11,7 @@ import {
   SIGNATURE_CONTEXT,
   type SignedRecord,
   type Statement,
-} from '../blocks/record.ts'
+} from '../model/record.ts'
 import { isPeerId } from './peer-id.ts'
 
 export const SEED_BYTES = 32

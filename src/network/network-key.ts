@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto'
 import { fromString } from 'uint8arrays/from-string'
 import { toString as encode } from 'uint8arrays/to-string'
-import { W2mError } from '../blocks/errors.ts'
 import { readUserText } from '../files/user-text.ts'
+import { W2mError } from '../model/errors.ts'
 
 const KEY_BYTES = 32
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import type { Logger } from 'pino'
-import type { Clock } from '../blocks/clock.ts'
+import type { Clock } from '../model/clock.ts'
 import type { Meter } from '../usage/meter.ts'
 import { peerOfAddress } from './addresses.ts'
 import { Admission } from './admission.ts'

@@ -1,7 +1,7 @@
 import type { Connection, Stream } from '@libp2p/interface'
 import { peerIdFromString } from '@libp2p/peer-id'
 import { multiaddr } from '@multiformats/multiaddr'
-import { hasCode, W2mError } from '../blocks/errors.ts'
+import { hasCode, W2mError } from '../model/errors.ts'
 import { Channel } from './channel.ts'
 import { type Point, pointOfPeer } from './distance.ts'
 import { parseMessage } from './frames.ts'

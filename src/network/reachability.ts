@@ -1,7 +1,7 @@
 import { multiaddr } from '@multiformats/multiaddr'
 import type { Logger } from 'pino'
 import { z } from 'zod'
-import { messageOf } from '../blocks/errors.ts'
+import { messageOf } from '../model/errors.ts'
 import { hostOfAddress, isRelayed, reachOf, withoutPeer } from './addresses.ts'
 import { parseMessage } from './frames.ts'
 import { addressesOf, type Host, listenThroughRelay } from './host.ts'

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino'
-import { messageOf } from '../blocks/errors.ts'
+import { messageOf } from '../model/errors.ts'
 import { peerOfAddress } from './addresses.ts'
 import { dialAddressesOf, type Peers } from './peers.ts'
 import type { Contact } from './profile.ts'

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino'
-import { hasCode, W2mError } from '../blocks/errors.ts'
+import { hasCode, W2mError } from '../model/errors.ts'
 import type { Meter } from '../usage/meter.ts'
 import type { Admission } from './admission.ts'
 import type { RequestOptions } from './channel.ts'

@@ -1,7 +1,7 @@
 import type { Stream } from '@libp2p/interface'
 import * as lengthPrefixed from 'it-length-prefixed'
 import { pipe } from 'it-pipe'
-import { messageOf, W2mError } from '../blocks/errors.ts'
+import { messageOf, W2mError } from '../model/errors.ts'
 import { decodeFrame, encodeFrame, type Kind, MAX_CHUNK_BYTES, MAX_FRAME_BYTES } from './frames.ts'
 
 export interface Message {

@@ -13,8 +13,8 @@ import { join } from 'node:path'
 import { multiaddr } from '@multiformats/multiaddr'
 import { fromString } from 'uint8arrays/from-string'
 import { toString as toText } from 'uint8arrays/to-string'
-import { messageOf, W2mError } from '../blocks/errors.ts'
 import { readUserText } from '../files/user-text.ts'
+import { messageOf, W2mError } from '../model/errors.ts'
 
 const VERSION = 1
 const KEY_BYTES = 32

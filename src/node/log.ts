@@ -1,6 +1,6 @@
 import { Console } from 'node:console'
 import { type Logger, pino, stdSerializers, stdTimeFunctions } from 'pino'
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 import { harmless } from '../usage/harmless.ts'
 
 export interface LogSettings {

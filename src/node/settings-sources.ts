@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path'
-import { messageOf, W2mError } from '../blocks/errors.ts'
 import { didYouMean, suggest } from '../files/suggest.ts'
 import { YamlFile } from '../files/yaml-file.ts'
+import { messageOf, W2mError } from '../model/errors.ts'
 import {
   flagOf,
   SETTING_NAMES,

@@ -1,8 +1,8 @@
 import { isIP } from 'node:net'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { W2mError } from '../blocks/errors.ts'
 import { didYouMean } from '../files/suggest.ts'
+import { W2mError } from '../model/errors.ts'
 import { isPeerId } from '../network/peer-id.ts'
 
 /** Reads one value, as typed or as a program gives it. A relative path starts from `folder`. */

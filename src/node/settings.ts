@@ -1,6 +1,6 @@
 import { isIP } from 'node:net'
 import ipaddr from 'ipaddr.js'
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 import { decodeInvitation, keptInvitation } from './invitation.ts'
 import { fromOptions } from './settings-sources.ts'
 import { SETTING_NAMES, SETTINGS, type Setting, type Settings } from './settings-table.ts'

@@ -1,7 +1,7 @@
 import { lookup as systemLookup } from 'node:dns/promises'
 import { isIP, type LookupFunction } from 'node:net'
 import ipaddr from 'ipaddr.js'
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 
 /** Gives the addresses of a host name. Tests and simulations pass their own. */
 export type Lookup = (hostname: string) => Promise<string[]>

@@ -1,6 +1,6 @@
 import { promisify } from 'node:util'
 import { brotliDecompress, gunzip, gunzipSync, inflate, inflateRaw } from 'node:zlib'
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 
 /** Node 20 has no zstd, so it is not offered. */
 export const ACCEPT_ENCODING = 'gzip, deflate, br'

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream'
 import { Agent, type Dispatcher } from 'undici'
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 import { guardedLookup, type Lookup, refusalOf, refusalOfUrl } from './address-guard.ts'
 import { HostList } from './host-list.ts'
 

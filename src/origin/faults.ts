@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http'
-import { messageOf, W2mError } from '../blocks/errors.ts'
+import { messageOf, W2mError } from '../model/errors.ts'
 
 const CAUSES: Record<string, string> = {
   ENOTFOUND: 'no host has that name',

@@ -1,5 +1,5 @@
 import { isIPv6 } from 'node:net'
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 import { literalAddress, unwrapAddress } from './address-guard.ts'
 
 /**

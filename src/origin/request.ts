@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream'
-import type { PageUrl } from '../blocks/page-url.ts'
+import type { PageUrl } from '../model/page-url.ts'
 import type { Freshness } from './freshness.ts'
 import type { OriginHeaders } from './headers.ts'
 

@@ -1,5 +1,5 @@
-import { type ErrorCode, hasCode, W2mError } from '../blocks/errors.ts'
-import { keyOf } from '../blocks/record.ts'
+import { type ErrorCode, hasCode, W2mError } from '../model/errors.ts'
+import { keyOf } from '../model/record.ts'
 import type { Origins } from '../origin/origins.ts'
 import type { Meter } from '../usage/meter.ts'
 import { type Ask, admitPageReply, type Found, isBelieved, type PageAnswer, settles } from './found.ts'

@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers'
 import { deserialize, serialize } from 'node:v8'
-import { toPlainError } from '../blocks/errors.ts'
 import { scaleImage } from '../engine/image.ts'
+import { toPlainError } from '../model/errors.ts'
 import type { ImageOutcome } from './image-tasks.ts'
 
 // A process that scales one costly image, from standard input to standard output.

@@ -2,9 +2,6 @@ import { spawnSync } from 'node:child_process'
 import { extname } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { deserialize, serialize } from 'node:v8'
-import { fromPlainError, type PlainError, W2mError } from '../blocks/errors.ts'
-import type { PageUrl } from '../blocks/page-url.ts'
-import { buildSnapshot, type Snapshot } from '../blocks/snapshot.ts'
 import {
   type ImageRequest,
   MAX_SCALED_BYTES,
@@ -13,6 +10,9 @@ import {
   scaleImage,
 } from '../engine/image.ts'
 import { sourceFormatOf } from '../engine/image-source.ts'
+import { fromPlainError, type PlainError, W2mError } from '../model/errors.ts'
+import type { PageUrl } from '../model/page-url.ts'
+import { buildSnapshot, type Snapshot } from '../model/snapshot.ts'
 
 // These run in workers. The main thread imports this file's types only, so that it never loads sharp.
 

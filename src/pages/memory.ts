@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache'
-import type { Clock } from '../blocks/clock.ts'
-import { type BlockId, type SnapshotId, snapshotOf } from '../blocks/ids.ts'
-import { keyOf } from '../blocks/record.ts'
-import type { Row } from '../blocks/snapshot.ts'
+import type { Clock } from '../model/clock.ts'
+import { type BlockId, type SnapshotId, snapshotOf } from '../model/ids.ts'
+import { keyOf } from '../model/record.ts'
+import type { Row } from '../model/snapshot.ts'
 import type { Page } from './page.ts'
 
 export const CACHE_BYTES = 9_000_000

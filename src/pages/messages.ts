@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { MAX_SNAPSHOT_ROWS } from '../blocks/contents.ts'
-import { type BlockId, isBlockId, isSnapshotId, type SnapshotId } from '../blocks/ids.ts'
-import { type PageUrl, parsePageUrl } from '../blocks/page-url.ts'
-import { isVariant, MAX_RECORD_BYTES } from '../blocks/record.ts'
+import { MAX_SNAPSHOT_ROWS } from '../model/contents.ts'
+import { type BlockId, isBlockId, isSnapshotId, type SnapshotId } from '../model/ids.ts'
+import { type PageUrl, parsePageUrl } from '../model/page-url.ts'
+import { isVariant, MAX_RECORD_BYTES } from '../model/record.ts'
 import { contactsSchema } from '../network/profile.ts'
 
 /** The largest image, with room to spare. */

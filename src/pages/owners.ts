@@ -1,4 +1,4 @@
-import { keyOf } from '../blocks/record.ts'
+import { keyOf } from '../model/record.ts'
 import { COPIES, closest, compareDistance, type Placed, pointOfKey } from '../network/distance.ts'
 import type { Network } from '../network/network.ts'
 import type { Contact, Profile } from '../network/profile.ts'

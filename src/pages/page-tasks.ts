@@ -1,8 +1,8 @@
-import type { Head } from '../blocks/outline.ts'
-import { buildSnapshot, type Piece, type Snapshot } from '../blocks/snapshot.ts'
 import { type Adapted, adaptPage, type Segmented, segmentPage } from '../engine/adapt.ts'
 import { conserves } from '../engine/conserves.ts'
 import { type Region, splitRegion } from '../engine/split.ts'
+import type { Head } from '../model/outline.ts'
+import { buildSnapshot, type Piece, type Snapshot } from '../model/snapshot.ts'
 
 // These run in a worker.
 

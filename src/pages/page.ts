@@ -1,8 +1,8 @@
-import type { Contents } from '../blocks/contents.ts'
-import type { Head } from '../blocks/outline.ts'
-import type { PageUrl } from '../blocks/page-url.ts'
-import type { PageRecord } from '../blocks/record.ts'
-import type { Snapshot } from '../blocks/snapshot.ts'
+import type { Contents } from '../model/contents.ts'
+import type { Head } from '../model/outline.ts'
+import type { PageUrl } from '../model/page-url.ts'
+import type { PageRecord } from '../model/record.ts'
+import type { Snapshot } from '../model/snapshot.ts'
 
 /** Where an answer came from. `origin` means that this node or the home asked the origin for it. */
 export type Source = 'memory' | 'store' | 'peer' | 'origin'

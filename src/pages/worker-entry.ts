@@ -1,5 +1,5 @@
 import { getPriority, setPriority } from 'node:os'
-import { type PlainError, toPlainError, W2mError } from '../blocks/errors.ts'
+import { type PlainError, toPlainError, W2mError } from '../model/errors.ts'
 
 // On Linux a priority is a thread's own, so cached reads on the main thread go before adapting.
 try {

@@ -1,7 +1,7 @@
 import { extname } from 'node:path'
 import { setFlagsFromString } from 'node:v8'
 import { Piscina } from 'piscina'
-import { fromPlainError, messageOf, W2mError } from '../blocks/errors.ts'
+import { fromPlainError, messageOf, W2mError } from '../model/errors.ts'
 import type { Call, Outcome } from './worker-entry.ts'
 
 const TASK_TIMEOUT_MS = 20_000

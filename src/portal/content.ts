@@ -1,4 +1,4 @@
-import type { Entry } from '../blocks/contents.ts'
+import type { Entry } from '../model/contents.ts'
 import { holdsAnchor } from '../render/anchors.ts'
 import { type Rewrite, renderBlock, scaleDown } from '../render/block.ts'
 import { Html, html } from '../render/html.ts'

@@ -1,5 +1,5 @@
-import { escapeValue } from '../blocks/allow-list.ts'
-import type { ErrorCode, W2mError } from '../blocks/errors.ts'
+import { escapeValue } from '../model/allow-list.ts'
+import type { ErrorCode, W2mError } from '../model/errors.ts'
 import { type Html, html } from '../render/html.ts'
 import { renderShell } from '../render/shell.ts'
 import type { Answer } from '../serve/answer.ts'

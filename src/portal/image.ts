@@ -1,4 +1,4 @@
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 import { imageVariant } from '../pages/page.ts'
 import type { Parts } from '../pages/parts.ts'
 import { acceptsWebp } from '../serve/encoding.ts'

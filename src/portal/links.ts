@@ -1,5 +1,5 @@
-import { W2mError } from '../blocks/errors.ts'
-import type { BlockId } from '../blocks/ids.ts'
+import { W2mError } from '../model/errors.ts'
+import type { BlockId } from '../model/ids.ts'
 
 /** The reader's choice of images, with the width that each gives. */
 export const IMAGE_CHOICES = { none: 0, small: 180, normal: 360 } as const

@@ -1,4 +1,4 @@
-import { readingOrder } from '../blocks/contents.ts'
+import { readingOrder } from '../model/contents.ts'
 import { MAX_FILE_BYTES } from '../origin/limits.ts'
 import { type Content, html } from '../render/html.ts'
 import { formatBytes } from '../usage/units.ts'

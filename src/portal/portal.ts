@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http'
-import { W2mError } from '../blocks/errors.ts'
-import { parseBlockId } from '../blocks/ids.ts'
+import { W2mError } from '../model/errors.ts'
+import { parseBlockId } from '../model/ids.ts'
 import type { Parts } from '../pages/parts.ts'
 import { API_HEADERS, HTML_TYPE, PAGE_HEADERS, sendAnswer } from '../serve/answer.ts'
 import { acceptsWebp } from '../serve/encoding.ts'

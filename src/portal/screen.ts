@@ -1,5 +1,5 @@
-import { type Entry, entryOf, readingOrder } from '../blocks/contents.ts'
-import { type BlockId, MAX_CHILDREN } from '../blocks/ids.ts'
+import { type Entry, entryOf, readingOrder } from '../model/contents.ts'
+import { type BlockId, MAX_CHILDREN } from '../model/ids.ts'
 import { type Content, type Html, html } from '../render/html.ts'
 import { compress, type Encoding, estimateSize } from '../serve/encoding.ts'
 import { formatBytes } from '../usage/units.ts'

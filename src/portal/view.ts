@@ -1,4 +1,4 @@
-import type { BlockId } from '../blocks/ids.ts'
+import type { BlockId } from '../model/ids.ts'
 import type { Page } from '../pages/page.ts'
 import { type ImageChoice, type ReadQuery, readPath } from './links.ts'
 

@@ -1,5 +1,5 @@
-import { readingOrder } from '../blocks/contents.ts'
-import { parentOf } from '../blocks/ids.ts'
+import { readingOrder } from '../model/contents.ts'
+import { parentOf } from '../model/ids.ts'
 import { html } from '../render/html.ts'
 import { asFailure } from '../serve/failure.ts'
 import { beginsWithHeading, endsText, type Loaded, renderContent } from './content.ts'

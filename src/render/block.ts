@@ -4,7 +4,7 @@ import {
   escapeValue,
   readAttributes,
   VOID_ELEMENTS,
-} from '../blocks/allow-list.ts'
+} from '../model/allow-list.ts'
 
 export interface Picture {
   src: string

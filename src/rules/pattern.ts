@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import { RE2JS } from 're2js'
-import { messageOf, W2mError } from '../blocks/errors.ts'
+import { messageOf, W2mError } from '../model/errors.ts'
 
 const MAX_PATTERN_CHARS = 1000
 /** Matching costs the text's length times this at worst. `.{1000}` comes to about 1,000. */

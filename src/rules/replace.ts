@@ -1,4 +1,4 @@
-import { W2mError } from '../blocks/errors.ts'
+import { W2mError } from '../model/errors.ts'
 import { markerExpression } from './markers.ts'
 import { compilePattern } from './pattern.ts'
 import type { Replacement } from './schema.ts'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { messageOf } from '../blocks/errors.ts'
+import { messageOf } from '../model/errors.ts'
 import { compilePattern } from './pattern.ts'
 import { Selector } from './selectors.ts'
 

@@ -1,5 +1,5 @@
 import { compile, type Options } from 'css-select'
-import { messageOf, W2mError } from '../blocks/errors.ts'
+import { messageOf, W2mError } from '../model/errors.ts'
 import { attributeOf, childrenOf, type Element, elementsBelow, isElement, type Node, textOf } from './tree.ts'
 
 /** A few seconds of work. A plain selector takes under ten steps for each element of the page. */

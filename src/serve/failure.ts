@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { type ErrorCode, W2mError } from '../blocks/errors.ts'
+import { type ErrorCode, W2mError } from '../model/errors.ts'
 import { type Content, html } from '../render/html.ts'
 import { renderShell } from '../render/shell.ts'
 import { type Answer, API_HEADERS, HTML_TYPE, JSON_TYPE, PAGE_HEADERS, sendAnswer } from './answer.ts'

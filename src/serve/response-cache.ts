@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { LRUCache } from 'lru-cache'
-import type { Clock } from '../blocks/clock.ts'
+import type { Clock } from '../model/clock.ts'
 import type { Counter, Meter } from '../usage/meter.ts'
 import { type Answer, cacheFields, type Fields, type Prepared, prepare, sendPrepared } from './answer.ts'
 import { chooseEncoding, type Encoding } from './encoding.ts'

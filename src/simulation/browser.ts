@@ -1,8 +1,8 @@
 import { brotliDecompressSync } from 'node:zlib'
 import { Agent, request } from 'undici'
-import { unescapeCanonical } from '../blocks/allow-list.ts'
-import { messageOf } from '../blocks/errors.ts'
-import type { BlockId } from '../blocks/ids.ts'
+import { unescapeCanonical } from '../model/allow-list.ts'
+import { messageOf } from '../model/errors.ts'
+import type { BlockId } from '../model/ids.ts'
 import type { Edition, OriginPage } from './origin.ts'
 
 const READ_TIMEOUT_MS = 60_000

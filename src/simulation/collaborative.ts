@@ -3,8 +3,8 @@
  * asks its neighbours whether they have the page, and takes a copy from the first that does, as in the
  * Internet Cache Protocol (RFC 2186).
  */
-import type { PageUrl } from '../blocks/page-url.ts'
-import { keyOf, type PageRecord } from '../blocks/record.ts'
+import type { PageUrl } from '../model/page-url.ts'
+import { keyOf, type PageRecord } from '../model/record.ts'
 import type { Settings } from '../node/settings.ts'
 import type { RunningNode } from '../node/start.ts'
 import type { Made } from '../pages/page.ts'

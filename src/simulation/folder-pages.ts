@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import { brotliDecompressSync, gunzipSync } from 'node:zlib'
-import { W2mError } from '../blocks/errors.ts'
 import { fileError } from '../files/user-text.ts'
+import { W2mError } from '../model/errors.ts'
 import { MAX_PAGE_BYTES } from '../origin/limits.ts'
 import type { SourcePage } from './generated-pages.ts'
 

@@ -1,8 +1,8 @@
 import { basename, dirname, resolve } from 'node:path'
-import { hasCode } from '../blocks/errors.ts'
 import type { KeyPath } from '../files/schema-faults.ts'
 import { didYouMean } from '../files/suggest.ts'
 import { YamlFile } from '../files/yaml-file.ts'
+import { hasCode } from '../model/errors.ts'
 import { resolveSettings } from '../node/settings.ts'
 import type { Lie } from './liars.ts'
 import {

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import { availableParallelism } from 'node:os'
-import { hasCode } from '../blocks/errors.ts'
+import { hasCode } from '../model/errors.ts'
 import { Workers } from '../pages/workers.ts'
 import { readFolderPages } from './folder-pages.ts'
 import { generatePages, type SourcePage } from './generated-pages.ts'

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto'
 import { isIP } from 'node:net'
-import { digestOf } from '../blocks/digest.ts'
+import { digestOf } from '../model/digest.ts'
 import type { Site } from './site.ts'
 
 export const OWN_PATH = '/.w2m/'

@@ -1,6 +1,6 @@
-import { escapeValue } from '../blocks/allow-list.ts'
-import { messageOf } from '../blocks/errors.ts'
 import { cleanHtml } from '../engine/clean.ts'
+import { escapeValue } from '../model/allow-list.ts'
+import { messageOf } from '../model/errors.ts'
 import type { BlockRule } from '../rules/schema.ts'
 import { readSourcePage, type SourcePage } from '../rules/source-page.ts'
 import { type Item, type Missing, takeContent, takeList } from '../rules/take.ts'

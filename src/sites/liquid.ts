@@ -1,5 +1,5 @@
 import { CaptureTag, type Context, Drop, type FS, Liquid, toValue } from 'liquidjs'
-import { escapeValue } from '../blocks/allow-list.ts'
+import { escapeValue } from '../model/allow-list.ts'
 
 const RENDER_TIMEOUT_MS = 2000
 /** Characters and list items that one rendering may make. */

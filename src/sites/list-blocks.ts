@@ -1,6 +1,6 @@
-import { escapeText, unescapeCanonical } from '../blocks/allow-list.ts'
-import { MAX_BLOCK_WEIGHT } from '../blocks/budget.ts'
-import type { Piece } from '../blocks/snapshot.ts'
+import { escapeText, unescapeCanonical } from '../model/allow-list.ts'
+import { MAX_BLOCK_WEIGHT } from '../model/budget.ts'
+import type { Piece } from '../model/snapshot.ts'
 import type { Item } from '../rules/take.ts'
 
 // A template needs a list's fields, and a block must be HTML that reads on its own: so each item is a `dl`.

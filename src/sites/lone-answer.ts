@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { pipeline } from 'node:stream/promises'
 import { createGunzip } from 'node:zlib'
-import type { PageUrl } from '../blocks/page-url.ts'
+import type { PageUrl } from '../model/page-url.ts'
 import type { Opened } from '../origin/origins.ts'
 import { HTML_TYPE, sendAnswer } from '../serve/answer.ts'
 import type { Addresses } from './addresses.ts'

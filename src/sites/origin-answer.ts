@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream'
-import { mediaTypeOf } from '../blocks/media-type.ts'
 import { MAX_IMAGE_BYTES } from '../engine/image-source.ts'
+import { mediaTypeOf } from '../model/media-type.ts'
 import { locationOf } from '../origin/headers.ts'
 import type { Opened } from '../origin/origins.ts'
 import { REDIRECTS } from '../origin/redirects.ts'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { W2mError } from '../blocks/errors.ts'
-import type { Head } from '../blocks/outline.ts'
+import { W2mError } from '../model/errors.ts'
+import type { Head } from '../model/outline.ts'
 import { channelSchema } from './site-schema.ts'
 
 const notesSchema = z.object({

@@ -1,4 +1,4 @@
-import { unescapeCanonical } from '../blocks/allow-list.ts'
+import { unescapeCanonical } from '../model/allow-list.ts'
 
 const INLINE_TAG = /<\/?(?:a|b|strong|i|em|u|s|span|small|sub|sup|code|time|mark)(?: [^>]*)?>/g
 

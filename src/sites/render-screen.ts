@@ -1,6 +1,6 @@
 import type { Liquid } from 'liquidjs'
 import { LRUCache } from 'lru-cache'
-import { escapeValue } from '../blocks/allow-list.ts'
+import { escapeValue } from '../model/allow-list.ts'
 import type { Entrance } from './addresses.ts'
 import { DEFAULT_LAYOUT, DEFAULT_LAYOUT_NAME } from './default-layout.ts'
 import { createLiquid, describeFault, Markup } from './liquid.ts'

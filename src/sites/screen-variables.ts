@@ -1,5 +1,5 @@
 import { parse } from 'tldts'
-import type { Head, Role } from '../blocks/outline.ts'
+import type { Head, Role } from '../model/outline.ts'
 import { type Rewrite, renderBlock, scaleDown } from '../render/block.ts'
 import { type Content, Html, html } from '../render/html.ts'
 import { Addresses, type Entrance, withBlockId } from './addresses.ts'

@@ -1,6 +1,6 @@
-import { MAX_BLOCK_WEIGHT } from '../blocks/budget.ts'
-import type { Contents, Entry } from '../blocks/contents.ts'
-import type { BlockId } from '../blocks/ids.ts'
+import { MAX_BLOCK_WEIGHT } from '../model/budget.ts'
+import type { Contents, Entry } from '../model/contents.ts'
+import type { BlockId } from '../model/ids.ts'
 
 /** A rule's block below this, such as a headline or a date, is on every screen, as its template expects. */
 const MAX_REPEATED_BYTES = 600

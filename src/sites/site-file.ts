@@ -1,7 +1,7 @@
 import { dirname } from 'node:path'
-import { digestOf } from '../blocks/digest.ts'
 import type { KeyPath } from '../files/schema-faults.ts'
 import { YamlFile } from '../files/yaml-file.ts'
+import { digestOf } from '../model/digest.ts'
 import type { Site } from './site.ts'
 import { originOf, type SiteFile, siteSchema } from './site-schema.ts'
 import { TemplateFiles } from './template-files.ts'

@@ -1,8 +1,8 @@
 import { readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { messageOf, W2mError } from '../blocks/errors.ts'
 import { fileError } from '../files/user-text.ts'
 import { YamlFile } from '../files/yaml-file.ts'
+import { messageOf, W2mError } from '../model/errors.ts'
 import { type Site, servedDomains } from './site.ts'
 import { loadSite } from './site-file.ts'
 

@@ -1,5 +1,5 @@
-import { W2mError } from '../blocks/errors.ts'
 import { MAX_IMAGE_BYTES } from '../engine/image-source.ts'
+import { W2mError } from '../model/errors.ts'
 import { timeoutError } from '../origin/faults.ts'
 import { MAX_PAGE_BYTES } from '../origin/limits.ts'
 import { decodeBody, type Opened, type OpenOptions, type Origins } from '../origin/origins.ts'

@@ -1,4 +1,4 @@
-import { hasCode, messageOf } from '../blocks/errors.ts'
+import { hasCode, messageOf } from '../model/errors.ts'
 import { scaleImageTask } from '../pages/image-maker.ts'
 import type { Parts } from '../pages/parts.ts'
 import { type RunOptions, type Task, task } from '../pages/workers.ts'

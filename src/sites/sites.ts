@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { messageOf, W2mError } from '../blocks/errors.ts'
+import { messageOf, W2mError } from '../model/errors.ts'
 import type { Parts } from '../pages/parts.ts'
 import type { Handler } from '../serve/handler.ts'
 import { ResponseCache } from '../serve/response-cache.ts'

@@ -1,5 +1,5 @@
-import { parsePageUrl } from '../blocks/page-url.ts'
 import { didYouMean } from '../files/suggest.ts'
+import { parsePageUrl } from '../model/page-url.ts'
 import { createLiquid } from './liquid.ts'
 import { renderScreen } from './render-screen.ts'
 import { type Screen, variablesOf } from './screen-variables.ts'

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { IncludeTag, LayoutTag, RenderTag, type Template, toValueSync } from 'liquidjs'
-import { W2mError } from '../blocks/errors.ts'
 import { readUserText } from '../files/user-text.ts'
+import { W2mError } from '../model/errors.ts'
 import { DEFAULT_LAYOUT_NAME } from './default-layout.ts'
 import { createLiquid, describeFault } from './liquid.ts'
 

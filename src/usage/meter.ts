@@ -1,5 +1,5 @@
-import type { Clock } from '../blocks/clock.ts'
-import { W2mError } from '../blocks/errors.ts'
+import type { Clock } from '../model/clock.ts'
+import { W2mError } from '../model/errors.ts'
 import {
   type Amounts,
   DAY_MS,

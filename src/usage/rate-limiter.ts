@@ -1,5 +1,5 @@
-import type { Clock } from '../blocks/clock.ts'
-import { W2mError } from '../blocks/errors.ts'
+import type { Clock } from '../model/clock.ts'
+import { W2mError } from '../model/errors.ts'
 
 /** A page and its pictures arrive together, so a quiet asker may spend this much of its rate at once. */
 export const BURST_SECONDS = 2

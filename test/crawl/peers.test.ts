@@ -1,7 +1,7 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest'
-import { parsePageUrl } from '../../src/blocks/page-url.ts'
 import { CRAWL_VERSION } from '../../src/crawl/messages.ts'
 import { peerFor } from '../../src/crawl/rendezvous.ts'
+import { parsePageUrl } from '../../src/model/page-url.ts'
 import { Workers } from '../../src/pages/workers.ts'
 import { startTestNetwork } from '../support/network.ts'
 import { crawlWith, LOOPBACK_NAMES, linking, site } from './crawling.ts'

@@ -1,21 +1,21 @@
 import fc from 'fast-check'
 import { parse, parseFragment } from 'parse5'
 import { expect, test } from 'vitest'
+import { adaptPage, segmentPage } from '../../src/engine/adapt.ts'
+import { cleanHtml } from '../../src/engine/clean.ts'
+import { conserves } from '../../src/engine/conserves.ts'
+import { repairPage } from '../../src/engine/repair.ts'
+import { splitRegion } from '../../src/engine/split.ts'
 import {
   ALLOWED_ELEMENTS,
   allowsAttribute,
   escapeText,
   escapeValue,
   VOID_ELEMENTS,
-} from '../../src/blocks/allow-list.ts'
-import { MAX_BLOCK_WEIGHT, weightOf } from '../../src/blocks/budget.ts'
-import { contentsOf } from '../../src/blocks/contents.ts'
-import { buildSnapshot } from '../../src/blocks/snapshot.ts'
-import { adaptPage, segmentPage } from '../../src/engine/adapt.ts'
-import { cleanHtml } from '../../src/engine/clean.ts'
-import { conserves } from '../../src/engine/conserves.ts'
-import { repairPage } from '../../src/engine/repair.ts'
-import { splitRegion } from '../../src/engine/split.ts'
+} from '../../src/model/allow-list.ts'
+import { MAX_BLOCK_WEIGHT, weightOf } from '../../src/model/budget.ts'
+import { contentsOf } from '../../src/model/contents.ts'
+import { buildSnapshot } from '../../src/model/snapshot.ts'
 import { largeSoup, runs, soup, URL, wordyPage } from './markup.ts'
 
 const options = { url: URL, contentType: 'text/html' }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { MAX_BLOCK_WEIGHT, weightOf } from '../../src/blocks/budget.ts'
 import { conserves } from '../../src/engine/conserves.ts'
 import { splitRegion } from '../../src/engine/split.ts'
+import { MAX_BLOCK_WEIGHT, weightOf } from '../../src/model/budget.ts'
 import { PARAGRAPHS } from './markup.ts'
 
 const times = (count, part) => Array.from({ length: count }, (_, index) => part(index)).join('')

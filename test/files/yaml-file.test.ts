@@ -2,8 +2,8 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
-import { W2mError } from '../../src/blocks/errors.ts'
 import { fileVersion, YamlFile } from '../../src/files/yaml-file.ts'
+import { W2mError } from '../../src/model/errors.ts'
 import { tempFolder } from '../support/folder.ts'
 
 const block = z.discriminatedUnion('type', [

@@ -2,7 +2,7 @@ import { Writable } from 'node:stream'
 import { setImmediate } from 'node:timers/promises'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { W2mError } from '../../src/blocks/errors.ts'
+import { W2mError } from '../../src/model/errors.ts'
 import { createLog } from '../../src/node/log.ts'
 
 function logTo(kind, logLevel = 'info') {

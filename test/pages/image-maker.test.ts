@@ -1,6 +1,6 @@
 import sharp from 'sharp'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
-import { parsePageUrl } from '../../src/blocks/page-url.ts'
+import { parsePageUrl } from '../../src/model/page-url.ts'
 import { imageVariant } from '../../src/pages/page.ts'
 import { photograph, svg } from '../engine/sample-images.ts'
 import { COMMAND, spawnNode } from '../support/command.ts'

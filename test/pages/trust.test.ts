@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test } from 'vitest'
-import { buildSnapshot } from '../../src/blocks/snapshot.ts'
+import { buildSnapshot } from '../../src/model/snapshot.ts'
 import { loadIdentity } from '../../src/node/data-folder.ts'
 import { tempFolder } from '../support/folder.ts'
 import { startTestNetwork, type TestNetwork, testClock } from '../support/network.ts'

@@ -1,6 +1,6 @@
 import sharp from 'sharp'
 import { beforeAll, expect, test } from 'vitest'
-import { buildSnapshot } from '../../src/blocks/snapshot.ts'
+import { buildSnapshot } from '../../src/model/snapshot.ts'
 import { block, useReading } from './reading.ts'
 
 const reading = useReading()

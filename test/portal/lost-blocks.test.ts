@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { parsePageUrl } from '../../src/blocks/page-url.ts'
-import { buildSnapshot } from '../../src/blocks/snapshot.ts'
+import { parsePageUrl } from '../../src/model/page-url.ts'
+import { buildSnapshot } from '../../src/model/snapshot.ts'
 import { article, block, useReading } from './reading.ts'
 
 const reading = useReading()

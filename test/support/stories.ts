@@ -1,4 +1,4 @@
-import { parsePageUrl } from '../../src/blocks/page-url.ts'
+import { parsePageUrl } from '../../src/model/page-url.ts'
 import type { RunningNode } from '../../src/node/start.ts'
 
 /** An article of about `blocks` blocks, whose every paragraph names it. */

@@ -1,4 +1,4 @@
-import { messageOf } from '../../blocks/errors.ts'
+import { messageOf } from '../../model/errors.ts'
 
 export type Child = Node | string | false | undefined
 

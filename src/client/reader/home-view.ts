@@ -1,5 +1,5 @@
-import { parseAddress } from '../../blocks/address.ts'
-import { messageOf } from '../../blocks/errors.ts'
+import { parseAddress } from '../../model/address.ts'
+import { messageOf } from '../../model/errors.ts'
 import { actionButton, formatTime, make, note, readerLink } from './elements.ts'
 import { NEEDS_HTTPS } from './page-view.ts'
 import { removePage, type SavedPage, savedPages } from './storage.ts'

@@ -1,4 +1,4 @@
-import { hasCode } from '../../blocks/errors.ts'
+import { hasCode } from '../../model/errors.ts'
 import type { Page } from '../types.ts'
 import { blockView, ID_PREFIX } from './block-view.ts'
 import { actionButton, type Child, fill, formatTime, make, note, readerLink, small } from './elements.ts'

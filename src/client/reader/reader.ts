@@ -1,5 +1,5 @@
-import { hasCode, messageOf } from '../../blocks/errors.ts'
-import { parsePageUrl } from '../../blocks/page-url.ts'
+import { hasCode, messageOf } from '../../model/errors.ts'
+import { parsePageUrl } from '../../model/page-url.ts'
 import { createClient } from '../client.ts'
 import type { Client } from '../types.ts'
 import { actionButton, fill, formatTime, make, note, readerLink, small } from './elements.ts'

@@ -1,4 +1,4 @@
-import { W2mError } from '../../blocks/errors.ts'
+import { W2mError } from '../../model/errors.ts'
 
 /** A key or an index, or `null` for every member. */
 type Step = string | null

@@ -1,5 +1,5 @@
-import { digestOf } from '../../blocks/digest.ts'
-import type { Database } from '../../store/sqlite.ts'
+import { digestOf } from '../../model/digest.ts'
+import type { Database } from '../../storage/sqlite.ts'
 import { crawlUrl } from '../crawl-url.ts'
 import { selectJson, tally } from '../database.ts'
 import type { UrlRow } from '../frontier.ts'

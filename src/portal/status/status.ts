@@ -1,5 +1,5 @@
 import type { Parts } from '../../pages/parts.ts'
-import { type HourCount, readCounts, readDays } from '../../store/usage-table.ts'
+import { type HourCount, readCounts, readDays } from '../../storage/usage-table.ts'
 import { type Amounts, DAY_MS, type UsageRow } from '../../usage/days.ts'
 import type { Quota } from '../../usage/meter.ts'
 

@@ -1,6 +1,6 @@
 import { type Html, html } from '../../render/html.ts'
 import { formatCell } from '../../render/report.ts'
-import { HOUR_MS, type HourCount, KEPT_HOURS } from '../../store/usage-table.ts'
+import { HOUR_MS, type HourCount, KEPT_HOURS } from '../../storage/usage-table.ts'
 import { DAY_MS } from '../../usage/days.ts'
 import { formatBytes } from '../../usage/units.ts'
 import { type Details, dateOf, servedIn } from './status.ts'

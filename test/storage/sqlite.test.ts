@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { openDatabase } from '../../src/store/sqlite.ts'
+import { openDatabase } from '../../src/storage/sqlite.ts'
 import { tempFolder } from '../support/folder.ts'
 
 const FIRST = {

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { ALLOWED_ELEMENTS, allowsAttribute } from '../../src/blocks/allow-list.ts'
-import { parseBlock, textIn } from '../../src/blocks/block-tree.ts'
+import { ALLOWED_ELEMENTS, allowsAttribute } from '../../src/model/allow-list.ts'
+import { parseBlock, textIn } from '../../src/model/block-tree.ts'
 
 const elementsOf = (nodes) =>
   nodes.flatMap((node) => (typeof node === 'string' ? [] : [node, ...elementsOf(node.children)]))

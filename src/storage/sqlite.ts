@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, readSync } from 'node:fs'
 import Driver from 'libsql'
-import { messageOf, W2mError } from '../blocks/errors.ts'
+import { messageOf, W2mError } from '../model/errors.ts'
 
 export type Value = string | number | Uint8Array | null
 

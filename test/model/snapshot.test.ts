@@ -1,13 +1,13 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { checkRows, contentsOf, readContents } from '../../src/blocks/contents.ts'
-import { digestOf } from '../../src/blocks/digest.ts'
-import { W2mError } from '../../src/blocks/errors.ts'
-import { ancestorsOf, isBlockId, MAX_CHILDREN, parseBlockId } from '../../src/blocks/ids.ts'
-import { decodeOutline, encodeOutline, ROLES } from '../../src/blocks/outline.ts'
-import { parsePageUrl } from '../../src/blocks/page-url.ts'
-import { decodeStatement } from '../../src/blocks/record.ts'
-import { buildSnapshot } from '../../src/blocks/snapshot.ts'
+import { checkRows, contentsOf, readContents } from '../../src/model/contents.ts'
+import { digestOf } from '../../src/model/digest.ts'
+import { W2mError } from '../../src/model/errors.ts'
+import { ancestorsOf, isBlockId, MAX_CHILDREN, parseBlockId } from '../../src/model/ids.ts'
+import { decodeOutline, encodeOutline, ROLES } from '../../src/model/outline.ts'
+import { parsePageUrl } from '../../src/model/page-url.ts'
+import { decodeStatement } from '../../src/model/record.ts'
+import { buildSnapshot } from '../../src/model/snapshot.ts'
 
 const head = {
   url: 'http://a.example/',

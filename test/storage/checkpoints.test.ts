@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { Checkpoints } from '../../src/store/checkpoints.ts'
-import { openDatabase } from '../../src/store/sqlite.ts'
+import { Checkpoints } from '../../src/storage/checkpoints.ts'
+import { openDatabase } from '../../src/storage/sqlite.ts'
 import { tempFolder } from '../support/folder.ts'
 
 const SCHEMA = { name: 'store', applicationId: 1, migrations: ['CREATE TABLE things (body BLOB)'] }

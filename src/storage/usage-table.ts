@@ -1,4 +1,4 @@
-import { messageOf } from '../blocks/errors.ts'
+import { messageOf } from '../model/errors.ts'
 import { type Amounts, DAY_MS, KEPT_DAYS, MEASURES, SCOPES, type UsageRow } from '../usage/days.ts'
 import type { Count, Meter } from '../usage/meter.ts'
 import type { Database } from './sqlite.ts'

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { parseAddress } from '../../src/blocks/address.ts'
-import { W2mError } from '../../src/blocks/errors.ts'
+import { parseAddress } from '../../src/model/address.ts'
+import { W2mError } from '../../src/model/errors.ts'
 
 test.each([
   ['example.com', 'example.com/'],
