@@ -9,7 +9,7 @@ const root = fileURLToPath(new URL('..', import.meta.url))
 const source = join(root, 'src/client')
 const output = join(root, 'dist/client')
 
-/** The checks in blocks/ are shared with nodes, but their hash comes from `node:crypto`. */
+/** The checks in model/ are shared with nodes, but their hash comes from `node:crypto`. */
 const portableDigest = {
   name: 'portable-digest',
   setup(bundler) {
