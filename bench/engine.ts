@@ -7,7 +7,7 @@
  */
 import { parseArgs } from 'node:util'
 import { parse, serialize } from 'parse5'
-import { decodePage } from '../src/engine/decode.ts'
+import { decodePage } from '../src/engine/parse/decode.ts'
 import { MAX_BLOCK_WEIGHT, weightOf } from '../src/model/budget.ts'
 import { contentsOf } from '../src/model/contents.ts'
 import { type CorpusPage, readCorpus } from './corpus.ts'

@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import sharp from 'sharp'
-import { scaleImage } from '../src/engine/image.ts'
+import { scaleImage } from '../src/engine/image/image.ts'
 import { scaleImageTask } from '../src/pages/image-maker.ts'
 import { Workers } from '../src/pages/workers.ts'
 

@@ -2,8 +2,8 @@
 // Usage: npm run build && npx tsx bench/network.ts [frozen|horizontal]
 import { setTimeout as sleep } from 'node:timers/promises'
 import { segmentPage } from '../src/engine/adapt.ts'
-import { conserves } from '../src/engine/conserves.ts'
-import { splitRegion } from '../src/engine/split.ts'
+import { conserves } from '../src/engine/split/conserves.ts'
+import { splitRegion } from '../src/engine/split/split.ts'
 import type { Piece } from '../src/model/snapshot.ts'
 import { type NodeProcess, spawnNode } from '../test/support/command.ts'
 import { startOrigin } from '../test/support/origin.ts'

@@ -1,4 +1,4 @@
-import { hashOf } from '../../src/engine/characters.ts'
+import { hashOf } from '../../src/engine/parse/characters.ts'
 import { countsOf } from '../engine-scores.ts'
 
 const RUN = 4

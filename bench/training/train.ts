@@ -6,7 +6,7 @@
  */
 import { writeFileSync } from 'node:fs'
 import { parseArgs } from 'node:util'
-import { decide, Verdict } from '../../src/engine/main-content.ts'
+import { decide, Verdict } from '../../src/engine/extract/main-content.ts'
 import { Scorer } from '../../src/engine/scorer/scorer.ts'
 import { scorePage, summarise } from '../engine-scores.ts'
 import { learnWeights } from './learn.ts'

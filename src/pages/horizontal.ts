@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Adapted } from '../engine/adapt.ts'
-import type { Region } from '../engine/split.ts'
+import type { Region } from '../engine/split/split.ts'
 import { MAX_BLOCK_WEIGHT } from '../model/budget.ts'
 import { MAX_SNAPSHOT_ROWS } from '../model/contents.ts'
 import { W2mError } from '../model/errors.ts'

@@ -1,4 +1,4 @@
-import { MAX_IMAGE_BYTES } from '../engine/image-source.ts'
+import { MAX_IMAGE_BYTES } from '../engine/image/image-source.ts'
 import { errorForStatus } from '../origin/origins.ts'
 import type { scale, snapshotImage } from './image-tasks.ts'
 import { IMAGE_WIDTHS, type ImageFormat, imageVariant, type Maker } from './page.ts'

@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers'
 import { deserialize, serialize } from 'node:v8'
-import { scaleImage } from '../engine/image.ts'
+import { scaleImage } from '../engine/image/image.ts'
 import { toPlainError } from '../model/errors.ts'
 import type { ImageOutcome } from './image-tasks.ts'
 

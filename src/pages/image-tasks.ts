@@ -8,8 +8,8 @@ import {
   measureImage,
   type ScaledImage,
   scaleImage,
-} from '../engine/image.ts'
-import { sourceFormatOf } from '../engine/image-source.ts'
+} from '../engine/image/image.ts'
+import { sourceFormatOf } from '../engine/image/image-source.ts'
 import { fromPlainError, type PlainError, W2mError } from '../model/errors.ts'
 import type { PageUrl } from '../model/page-url.ts'
 import { buildSnapshot, type Snapshot } from '../model/snapshot.ts'

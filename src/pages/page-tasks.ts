@@ -1,6 +1,6 @@
 import { type Adapted, adaptPage, type Segmented, segmentPage } from '../engine/adapt.ts'
-import { conserves } from '../engine/conserves.ts'
-import { type Region, splitRegion } from '../engine/split.ts'
+import { conserves } from '../engine/split/conserves.ts'
+import { type Region, splitRegion } from '../engine/split/split.ts'
 import type { Head } from '../model/outline.ts'
 import { buildSnapshot, type Piece, type Snapshot } from '../model/snapshot.ts'
 

@@ -1,6 +1,6 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities'
-import { pictureUrl } from '../engine/pictures.ts'
-import { Element as EngineElement } from '../engine/tree.ts'
+import { pictureUrl } from '../engine/clean/pictures.ts'
+import { Element as EngineElement } from '../engine/parse/tree.ts'
 import { findBetween, markerExpression, type Span } from './markers.ts'
 import { compileReplacements } from './replace.ts'
 import { addressKindOf, type Field } from './schema.ts'

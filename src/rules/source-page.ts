@@ -1,4 +1,4 @@
-import { UrlResolver } from '../engine/urls.ts'
+import { UrlResolver } from '../engine/parse/urls.ts'
 import { attributeOf, elementsBelow, type Node, parseDocument } from './tree.ts'
 
 /** A repaired tree, and the text that its nodes' offsets refer to. */

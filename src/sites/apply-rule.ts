@@ -1,4 +1,4 @@
-import { cleanHtml } from '../engine/clean.ts'
+import { cleanHtml } from '../engine/clean/clean.ts'
 import { escapeValue } from '../model/allow-list.ts'
 import { messageOf } from '../model/errors.ts'
 import type { BlockRule } from '../rules/schema.ts'

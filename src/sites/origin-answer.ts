@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream'
-import { MAX_IMAGE_BYTES } from '../engine/image-source.ts'
+import { MAX_IMAGE_BYTES } from '../engine/image/image-source.ts'
 import { mediaTypeOf } from '../model/media-type.ts'
 import { locationOf } from '../origin/headers.ts'
 import type { Opened } from '../origin/origins.ts'

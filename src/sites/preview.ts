@@ -1,4 +1,4 @@
-import { decodePage } from '../engine/decode.ts'
+import { decodePage } from '../engine/parse/decode.ts'
 import { findMarker, markerExpression } from '../rules/markers.ts'
 import type { Fields } from '../rules/schema.ts'
 import type { Item } from '../rules/take.ts'

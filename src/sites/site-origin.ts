@@ -1,4 +1,4 @@
-import { MAX_IMAGE_BYTES } from '../engine/image-source.ts'
+import { MAX_IMAGE_BYTES } from '../engine/image/image-source.ts'
 import { W2mError } from '../model/errors.ts'
 import { timeoutError } from '../origin/faults.ts'
 import { MAX_PAGE_BYTES } from '../origin/limits.ts'

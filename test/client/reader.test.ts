@@ -1,6 +1,6 @@
 import type { Browser } from 'playwright-core'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
-import { photograph } from '../engine/sample-images.ts'
+import { photograph } from '../engine/image/sample-images.ts'
 import { launchBrowser, noBrowser, phonePage, sidewaysScroll } from '../support/browser.ts'
 import { type NodeProcess, spawnNode } from '../support/command.ts'
 import { startOrigin, type TestOrigin } from '../support/origin.ts'

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest'
 import { segmentPage } from '../../src/engine/adapt.ts'
-import { findChannels } from '../../src/engine/menus.ts'
-import { parsePage } from '../../src/engine/parse.ts'
-import { surveyPage } from '../../src/engine/survey.ts'
+import { findChannels } from '../../src/engine/extract/menus.ts'
+import { surveyPage } from '../../src/engine/extract/survey.ts'
+import { parsePage } from '../../src/engine/parse/parse.ts'
 import { newsPage, PARAGRAPHS, URL } from './markup.ts'
 
 const times = (count, part) => Array.from({ length: count }, (_, index) => part(index)).join('')

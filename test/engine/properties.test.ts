@@ -2,10 +2,10 @@ import fc from 'fast-check'
 import { parse, parseFragment } from 'parse5'
 import { expect, test } from 'vitest'
 import { adaptPage, segmentPage } from '../../src/engine/adapt.ts'
-import { cleanHtml } from '../../src/engine/clean.ts'
-import { conserves } from '../../src/engine/conserves.ts'
-import { repairPage } from '../../src/engine/repair.ts'
-import { splitRegion } from '../../src/engine/split.ts'
+import { cleanHtml } from '../../src/engine/clean/clean.ts'
+import { repairPage } from '../../src/engine/parse/repair.ts'
+import { conserves } from '../../src/engine/split/conserves.ts'
+import { splitRegion } from '../../src/engine/split/split.ts'
 import {
   ALLOWED_ELEMENTS,
   allowsAttribute,

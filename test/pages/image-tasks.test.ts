@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest'
 import { scaleImageTask } from '../../src/pages/image-maker.ts'
 import { Workers } from '../../src/pages/workers.ts'
-import { blackPng, photograph, pixelAt, svg } from '../engine/sample-images.ts'
+import { blackPng, photograph, pixelAt, svg } from '../engine/image/sample-images.ts'
 
 const workers = new Workers(1)
 afterAll(() => workers.stop())

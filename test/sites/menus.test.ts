@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { findChannels } from '../../src/engine/menus.ts'
-import { parsePage } from '../../src/engine/parse.ts'
-import { surveyPage } from '../../src/engine/survey.ts'
+import { findChannels } from '../../src/engine/extract/menus.ts'
+import { surveyPage } from '../../src/engine/extract/survey.ts'
+import { parsePage } from '../../src/engine/parse/parse.ts'
 import { previewPage } from '../../src/sites/preview.ts'
 import { article, siteOf } from './support.ts'
 

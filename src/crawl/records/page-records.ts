@@ -1,4 +1,4 @@
-import type { ParsedPage } from '../../engine/parse.ts'
+import type { ParsedPage } from '../../engine/parse/parse.ts'
 import { crawlUrl } from '../crawl-url.ts'
 import type { Kind } from '../database.ts'
 import {

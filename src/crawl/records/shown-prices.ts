@@ -1,5 +1,5 @@
-import { collapseSpace, type Element, findAll, tagSet, UNREAD_TAGS } from '../../engine/tree.ts'
-import { isHiddenByMarkup } from '../../engine/visibility.ts'
+import { isHiddenByMarkup } from '../../engine/clean/visibility.ts'
+import { collapseSpace, type Element, findAll, tagSet, UNREAD_TAGS } from '../../engine/parse/tree.ts'
 import { holdsPrice } from './price.ts'
 
 /** A price stands on its own. One in a longer text is part of a sentence. */

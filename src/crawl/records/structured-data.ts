@@ -1,6 +1,6 @@
 import { decodeHTML } from 'entities'
-import type { ParsedPage } from '../../engine/parse.ts'
-import { collapseSpace, type Element, findAll, textOf } from '../../engine/tree.ts'
+import type { ParsedPage } from '../../engine/parse/parse.ts'
+import { collapseSpace, type Element, findAll, textOf } from '../../engine/parse/tree.ts'
 import type { Fields } from '../messages.ts'
 import { jsonFrom } from './json-path.ts'
 import { textOfValue } from './json-records.ts'

@@ -1,5 +1,5 @@
-import type { Range } from '../flow.ts'
-import { Sums } from '../sums.ts'
+import type { Range } from '../clean/flow.ts'
+import { Sums } from '../clean/sums.ts'
 import { CONTEXT_SCOPES } from './features.ts'
 import type { Layout, Leaf } from './layout.ts'
 import { bestGroup, type Scope, sumByKind } from './scopes.ts'

@@ -1,7 +1,7 @@
-import { Box, isHeading, type Line } from '../flow.ts'
-import { Sums } from '../sums.ts'
-import type { Survey } from '../survey.ts'
-import type { Attribute, Element } from '../tree.ts'
+import { Box, isHeading, type Line } from '../clean/flow.ts'
+import { Sums } from '../clean/sums.ts'
+import type { Survey } from '../extract/survey.ts'
+import type { Attribute, Element } from '../parse/tree.ts'
 import { type Scope, scopesOf } from './scopes.ts'
 import { addWords, type Spellings } from './words.ts'
 

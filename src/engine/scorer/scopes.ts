@@ -1,4 +1,4 @@
-import type { Sums } from '../sums.ts'
+import type { Sums } from '../clean/sums.ts'
 import type { Group, Leaf } from './layout.ts'
 import { emptySpans, type Spans } from './table.ts'
 

@@ -1,4 +1,4 @@
-import { hashOf } from '../characters.ts'
+import { hashOf } from '../parse/characters.ts'
 import { addContextFeatures } from './context-features.ts'
 import { Forest } from './forest.ts'
 import type { Layout } from './layout.ts'

@@ -1,5 +1,5 @@
-import type { Range } from '../flow.ts'
-import type { Sums } from '../sums.ts'
+import type { Range } from '../clean/flow.ts'
+import type { Sums } from '../clean/sums.ts'
 import { columnOf, FEATURES } from './features.ts'
 
 /** For each line of a page, a range of lines: its container's, say, or its neighbours'. */

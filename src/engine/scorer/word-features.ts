@@ -1,4 +1,4 @@
-import { Sums } from '../sums.ts'
+import { Sums } from '../clean/sums.ts'
 import type { Group, Layout, Leaf } from './layout.ts'
 import type { Scope } from './scopes.ts'
 import { type Features, share, type Table } from './table.ts'

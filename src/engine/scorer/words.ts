@@ -1,4 +1,4 @@
-import { codeAt, mix } from '../characters.ts'
+import { codeAt, mix } from '../parse/characters.ts'
 
 /** Words are kept as hashes, which saves making a string for each. Training passes a map to get them back. */
 export type Spellings = Map<number, string>

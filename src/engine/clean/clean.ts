@@ -1,0 +1,249 @@
+import { indexPage, isShadowRoot, type PageOptions, type ParsedPage } from '../parse/parse.ts'
+import { repairFragment } from '../parse/repair.ts'
+import { type Element, type Node, tagSet } from '../parse/tree.ts'
+import { writeHtml } from '../split/write-html.ts'
+import { anchorOf, targetsOf } from './anchors.ts'
+import { Box, type Flow, flowOf, isHeading, Line } from './flow.ts'
+import { findFormHosts, formAttributes } from './forms.ts'
+import { InlineCleaner, languageAttributes } from './inline.ts'
+import { LineWriter, type Place } from './line-writer.ts'
+import { settleTable, spanAttributes } from './tables.ts'
+import { isUnseen } from './visibility.ts'
+
+const DROPPED_TAGS = tagSet(
+  'head title style svg canvas noembed datalist option optgroup colgroup col source track param meta link base',
+)
+const PRE_TAGS = tagSet('pre xmp listing plaintext')
+const BLOCK_TAGS =
+  tagSet(`#document #text html body frameset div p section article main nav aside header footer hgroup address center
+  search dialog marquee form h1 h2 h3 h4 h5 h6 pre xmp listing plaintext hr blockquote ul ol menu dir li dl dt dd figure
+  figcaption details summary fieldset legend table caption thead tbody tfoot tr td th`)
+/** Containers that keep their tag anywhere. */
+const NESTING_TAGS = tagSet('blockquote ul ol dl figure details fieldset')
+/** Containers that keep their tag only in the right parent. */
+const PARENTS = new Map(
+  Object.entries({
+    li: 'ul ol',
+    dt: 'dl',
+    dd: 'dl',
+    figcaption: 'figure',
+    summary: 'details',
+    legend: 'fieldset',
+    caption: 'table',
+    thead: 'table',
+    tbody: 'table',
+    tfoot: 'table',
+    tr: 'thead tbody tfoot',
+    td: 'tr',
+    th: 'tr',
+  }).map(([tag, parents]) => [tag, tagSet(parents)]),
+)
+/** Deeper lists and quotations would leave no room on a phone. */
+const MAX_NESTING = 10
+
+/** What holds for everything inside an element. */
+interface Context extends Place {
+  /** The nearest container that keeps its tag. */
+  container: string
+  nesting: number
+  language: string
+  direction: string
+}
+
+export interface PageLanguage {
+  language: string
+  direction: string
+}
+
+/** Passes a page through the allow-list. Languages and directions are marked where they differ from the page's. */
+export function cleanPage(page: ParsedPage, { language, direction }: PageLanguage): Flow {
+  const box = new Box(page.root, undefined)
+  const context = { box, tag: 'p', attributes: '', container: '', nesting: 0, language, direction }
+  new Cleaner(page, context).visit(page.root)
+  return flowOf(box)
+}
+
+/** Cleans a fragment, or an element of a repaired page. `url` is what its links are relative to. */
+export function cleanHtml(fragment: string | Element, options: PageOptions): string {
+  const root = typeof fragment === 'string' ? repairFragment(inContext(fragment), 'div') : fragment
+  return writeHtml(cleanPage(indexPage(root, options), { language: '', direction: '' }).root)
+}
+
+/** Rows and list items that were cut from their parent get a new one. */
+function inContext(fragment: string): string {
+  const first =
+    /^(?:\s|<!--(?:(?!-->).){0,1000}-->)*<([a-z]+)[\s>]/is
+      .exec(fragment.slice(0, 4000))?.[1]
+      ?.toLowerCase() ?? ''
+  const parent = /^t(?:r|d|h|body|head)$/.test(first)
+    ? 'table'
+    : first === 'li'
+      ? 'ul'
+      : /^d[td]$/.test(first)
+        ? 'dl'
+        : ''
+  return parent ? `<${parent}>${fragment}` : fragment
+}
+
+class Cleaner {
+  private readonly page: ParsedPage
+  private readonly pageContext: Context
+  private readonly writer: LineWriter
+  private readonly inline: InlineCleaner
+  private readonly formHosts: Map<Element, Element>
+  private readonly targets: Set<string>
+  private context: Context
+  private tablesSeen = 0
+
+  constructor(page: ParsedPage, context: Context) {
+    const { input, select, textarea, button } = page.elements
+    this.page = page
+    this.context = this.pageContext = context
+    this.writer = new LineWriter(context)
+    this.inline = new InlineCleaner(page, context.language, this.writer, this)
+    this.formHosts = findFormHosts([input, select, textarea, button].flat())
+    this.targets = targetsOf(page)
+  }
+
+  visit(element: Element): void {
+    const { tag } = element
+    if (DROPPED_TAGS.has(tag) || (tag === 'template' && !isShadowRoot(element))) return
+    if (element.attributes.length > 0 || tag === 'dialog') {
+      if (element !== this.page.root && isUnseen(element, this.page.root.chars))
+        return void this.inline.keepHiddenFields(element)
+      const id = anchorOf(element, this.targets)
+      if (id !== undefined && !this.inline.isControl(element)) this.writer.anchor(id)
+    }
+    const form = this.formHosts.size > 0 ? this.formHosts.get(element) : undefined
+    if (!BLOCK_TAGS.has(tag) && form === undefined && element !== this.page.root) this.inline.visit(element)
+    else if (this.context.tag === 'pre') this.visitInPre(element)
+    else if (form === undefined || this.inline.form !== undefined) this.visitBlock(element)
+    else this.visitForm(element, form)
+  }
+
+  visitChildren(element: Element): void {
+    const { children } = element
+    for (let index = 0; index < children.length; index++) {
+      const child = children[index] as Node
+      if (typeof child === 'string') this.writer.text(child, element)
+      else this.visit(child)
+    }
+  }
+
+  private visitInPre(element: Element): void {
+    this.writer.freshLine()
+    this.visitChildren(element)
+    this.writer.freshLine()
+  }
+
+  private visitForm(host: Element, form: Element): void {
+    const attributes = formAttributes(form, this.page)
+    if (attributes === undefined) return void this.visitBlock(host)
+    const box = Object.assign(new Box(form, this.context.box), { tag: 'form', attributes })
+    const outer = this.enter({ ...this.context, box, container: 'form' })
+    this.inline.form = box
+    this.visitBlock(host)
+    this.inline.form = undefined
+    this.leave(outer)
+  }
+
+  private visitBlock(element: Element): void {
+    const outer = this.enter(this.contextOf(element))
+    const { box } = this.context
+    const tablesBefore = element.tag === 'table' ? ++this.tablesSeen : 0
+    if (element.tag === 'hr') box.children.push(Object.assign(new Line(box), { tag: 'hr' }))
+    else if (!BLOCK_TAGS.has(element.tag)) this.inline.visit(element)
+    else {
+      const language = this.context.tag === 'pre' ? codeLanguage(element) : undefined
+      const isCode = language !== undefined && this.writer.open('code', ` class="language-${language}"`)
+      if (element.chars === 0) this.inline.writeBackground(element)
+      this.visitChildren(element)
+      if (isCode) this.writer.close()
+    }
+    this.leave(outer)
+    if (box.tag === 'table') settleTable(box, this.tablesSeen > tablesBefore)
+  }
+
+  private contextOf(element: Element): Context {
+    const outer = this.context
+    const box = new Box(element, outer.box)
+    let { tag, attributes, container, nesting, language, direction } = outer
+    const name = element.tag === 'menu' || element.tag === 'dir' ? 'ul' : element.tag
+    if (
+      NESTING_TAGS.has(name) ? nesting++ < MAX_NESTING : name === 'table' || PARENTS.get(name)?.has(container)
+    ) {
+      box.tag = container = name
+      box.attributes = ownAttributes(element)
+    }
+    if (isHeading(element)) tag = name
+    else if (PRE_TAGS.has(name)) tag = 'pre'
+    const isRoot = name === 'html' || name === 'body'
+    const ownLanguage = isRoot ? undefined : element.attribute('lang')
+    const ownDirection = isRoot ? undefined : element.attribute('dir')
+    if (ownLanguage !== undefined || ownDirection !== undefined) {
+      language = ownLanguage ?? language
+      direction = /^(?:ltr|rtl)$/i.test(ownDirection ?? '')
+        ? (ownDirection as string).toLowerCase()
+        : direction
+      const page = this.pageContext
+      attributes = languageAttributes(
+        language,
+        page.language,
+        direction === page.direction ? undefined : direction,
+      )
+    }
+    if (direction !== this.pageContext.direction && /^(?:table|ul|ol)$/.test(box.tag))
+      box.attributes += ` dir="${direction}"`
+    return { box, tag, attributes, container, nesting, language, direction }
+  }
+
+  private enter(context: Context): Context {
+    const outer = this.context
+    this.writer.endLine()
+    this.writer.place = this.context = context
+    return outer
+  }
+
+  private leave(outer: Context): void {
+    const { box } = this.enter(outer)
+    const isCell = box.tag === 'td' || box.tag === 'th'
+    const isEmpty =
+      box.tag === 'tr'
+        ? box.children.every((cell) => cell instanceof Box && cell.children.length === 0)
+        : box.children.length === 0
+    if (!isEmpty || isCell) outer.box.children.push(box)
+  }
+}
+
+function ownAttributes(element: Element): string {
+  const { tag } = element
+  if (tag === 'td' || tag === 'th') return spanAttributes(element)
+  if (tag === 'details') return element.attribute('open') === undefined ? '' : ' open=""'
+  if (tag !== 'ol') return ''
+  const [start = '', type = ''] = [element.attribute('start'), element.attribute('type')]
+  return (
+    (/^-?\d{1,9}$/.test(start) ? ` start="${start}"` : '') +
+    (/^[aAiI]$/.test(type) ? ` type="${type}"` : '') +
+    (element.attribute('reversed') === undefined ? '' : ' reversed=""')
+  )
+}
+
+const KNOWN_LANGUAGE =
+  /(?:^|[\s-])(bash|cpp|csharp|css|go|html|java|javascript|js|json|jsx|kotlin|php|python|ruby|rust|shell|sql|swift|tsx?|typescript|xml|yaml)(?!\S)/
+
+/** Highlighters name the language on the `code`, the `pre`, or a wrapper. */
+function codeLanguage(pre: Element): string | undefined {
+  const [only, other] = pre.children.filter((child) => typeof child !== 'string' || child.trim() !== '')
+  const code = other === undefined && typeof only === 'object' && only.tag === 'code' ? only : undefined
+  for (const element of [code, pre, pre.parent, pre.parent?.parent]) {
+    const named = /(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-)?|brush: ?)([\w+#.-]{1,24})(?![^\s;])/.exec(
+      element?.attribute('class') ?? '',
+    )
+    const known =
+      element === code || element === pre ? KNOWN_LANGUAGE.exec(element?.attribute('class') ?? '') : null
+    const language =
+      named?.[1] ?? known?.[1] ?? element?.attribute('data-lang') ?? element?.attribute('data-language') ?? ''
+    if (/^[\w+#.-]{1,24}$/.test(language)) return language
+  }
+  return undefined
+}

@@ -1,0 +1,127 @@
+import { MAX_TITLE_CHARS } from '../../model/outline.ts'
+import { type Flow, isHeading, type Line } from '../clean/flow.ts'
+
+export interface Headline {
+  title: string
+  /** Where the page shows it. */
+  line: Line | undefined
+}
+
+/** What stands between a page's own name and its site's in a title. */
+const SEPARATOR =
+  /\s+(?:[-–—|·•»/]|::|>>?)\s+|\s*[|｜_]+\s*|(?<=[^\0-\u2e7f])\s*[-–—]+\s*|\s*-+(?=[^\0-\u2e7f])/
+
+/** Any `h1` reaches it, and any other line that is much of the title. */
+const MIN_SCORE = 1.45
+
+const keyOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '')
+
+/** The line that repeats the page's title, or else its first plausible `h1`, or else the title without the site's name. */
+export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: string): Headline {
+  const titles = ['og:title', '#headline', 'twitter:title', '#title'].flatMap((name) => meta.get(name) ?? [])
+  const siteKeys = [keyOf(meta.get('og:site_name') ?? ''), ...hostKeys(url)]
+  const ownTitles = titles.map((title) => withoutSiteName(title, siteKeys))
+  // What follows a page's own name in its title is the site's.
+  const [lead = '', ...rest] = meta.get('#title')?.split(SEPARATOR) ?? []
+  const tail = rest.at(-1) ?? ''
+  // A manual's name is often longer than its chapter's, and stands above it.
+  const isAboveLead =
+    tail !== '' && !siteKeys.includes(keyOf(lead)) && isAbove(placeOf(tail, lines), placeOf(lead, lines))
+  if (isAboveLead) ownTitles.splice(0, ownTitles.length, lead)
+  if (tail !== '' && !ownTitles.some((title) => title.includes(tail))) siteKeys.push(keyOf(tail))
+  const keys = titles.map(keyOf)
+  const ownKeys = ownTitles.map(keyOf)
+  const lengths = ownTitles.map(({ length }) => length)
+  const longest = titles.length === 0 ? Infinity : Math.max(...titles.map(({ length }) => length))
+  const names = { titles, keys, ownKeys, siteKeys, url, lengths, longest }
+  // The title may start with a site's name that we could not tell.
+  const isMostlyTail = tail.length * 2 > (meta.get('#title')?.length ?? 0)
+  const best =
+    bestLine(lines, names) ??
+    (isMostlyTail ? bestLine(lines, { ...names, lengths: [tail.length] }) : undefined)
+  // An `h1` that has nothing in common with the title names a section or the site, if the title is a long one.
+  const [ownTitle = ''] = ownTitles
+  if (best === undefined || (best.score < 1.7 && ownTitle.length > 2 * best.line.text.length))
+    return { title: ownTitle, line: undefined }
+  return { title: best.line.text, line: best.line }
+}
+
+/** A page's titles, and as keys: whole, without the site's name, and the site's names. */
+interface Names extends Record<'titles' | 'keys' | 'ownKeys' | 'siteKeys', string[]> {
+  url: string
+  /** Of the titles without the site's name, and of the longest whole one. */
+  lengths: number[]
+  longest: number
+}
+
+/** Of the first heading that ends in a part of the title, or -1. */
+function placeOf(part: string, lines: Line[]): number {
+  for (const line of lines)
+    if (isHeading(line) && line.text.length <= part.length + 8 && line.text.endsWith(part)) return line.index
+  return -1
+}
+
+const isAbove = (place: number, other: number): boolean => place >= 0 && place < other
+
+function bestLine(lines: Line[], names: Names): { line: Line; score: number } | undefined {
+  let best: { line: Line; score: number } | undefined
+  for (const line of lines) {
+    const score = isCandidate(line, names) ? scoreOf(line, names) : 0
+    if (score > (best?.score ?? MIN_SCORE)) best = { line, score }
+  }
+  return best
+}
+
+function isCandidate(line: Line, { lengths, longest }: Names): boolean {
+  const {
+    text: { length },
+    tag,
+  } = line
+  if (length < 2 || length >= MAX_TITLE_CHARS || line.controls > 0 || tag === 'pre') return false
+  if (tag !== 'h1' && length > longest + 4) return false
+  for (const own of lengths) if (Math.abs(own - length) <= 2) return true
+  return isHeading(line)
+}
+
+function scoreOf(line: Line, { titles, keys, ownKeys, siteKeys, url }: Names): number {
+  const { text, tag } = line
+  const key = keyOf(text)
+  if (key === '') return 0
+  const share = ownKeys.includes(key)
+    ? 1
+    : Math.max(0, ...keys.map((whole) => (whole.includes(key) ? key.length / whole.length : 0)))
+  const isSiteName =
+    siteKeys.includes(key) ||
+    line.links.some((link) => link.url !== url && /^\w+:\/\/[^/]+\/$/.test(link.url))
+  let score = share >= 0.4 ? 1 + 2 * share : 0
+  if (tag === 'h1') score += 1.6 + Math.max(0, ...titles.map((title) => wordOverlap(text, title)))
+  else if (isHeading(line)) score += titles.length === 0 && line.index < 3 ? 1.5 : 0.5
+  else if (line.parent.tag !== '') score -= 1
+  if (isSiteName) score -= 3
+  if (line.links.some((link) => !link.url.startsWith(url))) score -= 0.4
+  return score
+}
+
+function hostKeys(url: string): string[] {
+  const labels = new URL(url).hostname.replace(/^www\./, '').split('.')
+  return [labels.join(''), ...labels.slice(0, -1)].map(keyOf)
+}
+
+function withoutSiteName(title: string, siteKeys: string[]): string {
+  const parts = title.split(SEPARATOR).filter((part) => part !== '')
+  const [first, last] = [parts[0], parts.at(-1)]
+  if (first === undefined || last === undefined || parts.length === 1) return title
+  if (siteKeys.includes(keyOf(first))) return title.slice(title.indexOf(parts[1] as string, first.length))
+  if (parts.length === 2 && siteKeys.includes(keyOf(last))) return first
+  const longest = parts.reduce((a, b) => (b.length > a.length ? b : a))
+  const isSiteLast = siteKeys.includes(keyOf(last)) || (title.includes(' | ') && first.split(' ').length > 2)
+  if (longest === last && !isSiteLast) return title
+  const own = longest === last ? first : longest
+  return title.slice(0, title.indexOf(own) + own.length)
+}
+
+function wordOverlap(text: string, title: string): number {
+  const words = text.toLowerCase().split(' ')
+  const lower = title.toLowerCase()
+  return words.filter((word) => word.length > 2 && lower.includes(word)).length / words.length
+}
