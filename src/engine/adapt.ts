@@ -41,14 +41,22 @@ export function adaptPage(input: PageInput, options: PageOptions): Adapted {
   return { snapshot: buildSnapshot(head, regions.map(splitRegion)), ...remarks }
 }
 
-/** The first four stages. There is always a main region. A caller that has the page's survey may pass it. */
-export function segmentPage(input: PageInput, options: PageOptions, surveyed?: Survey): Segmented {
+/**
+ * The first four stages. There is always a main region. A caller that has the page's survey may pass it,
+ * and a `judge` of its own, which gives each line its verdict.
+ */
+export function segmentPage(
+  input: PageInput,
+  options: PageOptions,
+  surveyed?: Survey,
+  judge = findMain,
+): Segmented {
   const page = typeof input === 'string' || ArrayBuffer.isView(input) ? parsePage(input, options) : input
   const survey = surveyed ?? surveyPage(page)
   const { flow, meta, headline, language, direction } = survey
   const isPlain = isPlainText(page.root)
   const title = (isPlain ? titleOfText(flow, page.url) : headline.title).toWellFormed()
-  const verdicts = isPlain ? new Uint8Array(flow.lines.length).fill(Verdict.main) : findMain(survey)
+  const verdicts = isPlain ? new Uint8Array(flow.lines.length).fill(Verdict.main) : judge(survey)
 
   const start = headline.line?.index ?? verdicts.indexOf(Verdict.main)
   const nearby = [
