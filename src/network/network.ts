@@ -84,6 +84,7 @@ export class Network {
       fetches: false,
       engine: '',
       variants: [],
+      sites: [],
       acceptsCrawls: false,
       relays: settings.offerRelay,
     }

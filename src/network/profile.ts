@@ -3,6 +3,7 @@ import { isPeerId } from './peer-id.ts'
 
 export const MAX_ADDRESSES = 8
 const MAX_VARIANTS = 1024
+const MAX_SITES = 1024
 
 /** Kademlia's k: the closest peers that a node keeps in touch with, and names in one reply. */
 export const NEIGHBOURS = 20
@@ -22,6 +23,8 @@ export const profileSchema = z.object({
   engine: z.string().max(64),
   /** The kinds of record that it can make. */
   variants: z.array(z.string().max(128)).max(MAX_VARIANTS),
+  /** For each site that it serves, a proof that it has the site's file. */
+  sites: z.array(z.string().max(64)).max(MAX_SITES).default([]),
   acceptsCrawls: z.boolean(),
   relays: z.boolean(),
 })
