@@ -24,6 +24,8 @@ const origin = await startCorpusOrigin(pages)
 // The address is the site's domain and the name is the portal's, so the requests differ in nothing else.
 const site = `origin: ${new URL(origin.pageUrl(0)).origin}\ndomains: [127.0.0.1]\ncacheSeconds: 86400`
 const node = await spawnNode([
+  '--portal-host',
+  'localhost',
   '--sites',
   tempFolder({ 'site.yaml': site }),
   '--client-rate',

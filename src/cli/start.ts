@@ -41,7 +41,7 @@ function greeting({ url, peerId, network }: RunningNode, settings: Settings): st
       ? []
       : [
           ['Read at', `${url}/`],
-          ['Status', `${url}/status`],
+          ['Status', settings.sites === undefined ? `${url}/status` : 'w2m-node status'],
         ]),
     ['Peer ID', peerId],
     ...addresses.map((address) => ['Address', address]),

@@ -5,6 +5,7 @@ import type { Logger } from 'pino'
 import type { Clock } from '../model/clock.ts'
 import { messageOf, W2mError } from '../model/errors.ts'
 import { MAX_URL_BYTES } from '../model/page-url.ts'
+import { PAGE_HEADERS } from '../serve/answer.ts'
 import { limitConnections } from '../serve/connection-limit.ts'
 import { asFailure, failureJson, failurePage, sendFailure } from '../serve/failure.ts'
 import type { Handler, Visit } from '../serve/handler.ts'
@@ -13,9 +14,10 @@ import { Visitors } from '../serve/visit.ts'
 import type { Meter } from '../usage/meter.ts'
 import { RateLimiter } from '../usage/rate-limiter.ts'
 import { newcomersFirst } from './newcomers-first.ts'
+import { type AccessSettings, PortalAccess } from './portal-access.ts'
 import { portalUrl } from './portal-url.ts'
 
-export interface HttpSettings {
+export interface HttpSettings extends AccessSettings {
   http: { host: string; port: number } | false
   clientRate: number
   trustedProxy: string[]
@@ -24,6 +26,8 @@ export interface HttpSettings {
 
 export interface Faces {
   portal: Handler
+  /** Whether it asks for the status with the key, which works under any name that is not a site's. */
+  showsStatusKey?(request: IncomingMessage): boolean
   /** `host` is in lower case, without its port. */
   sites?: { handlerFor(host: string): Handler | undefined } | undefined
 }
@@ -41,15 +45,16 @@ const MAX_HEADER_BYTES = 3 * MAX_URL_BYTES + 16_384
 const HEADERS_TIMEOUT_MS = 20_000
 /** A new connection costs a slow link a round trip, so an idle one stays for as long as a block takes to read. */
 const KEEP_ALIVE_MS = 75_000
-/** For a client that has stopped taking its response. Longer than any wait for an origin. */
+/** For a client that has stopped sending its request or taking its response. Longer than any wait for an origin. */
 const STALL_TIMEOUT_MS = 120_000
 const STOP_GRACE_MS = 2000
 
 /** One page brings many images, so they have an allowance of their own, this many times the rate. */
 const IMAGE_RATE_FACTOR = 10
 const SITE_IMAGE_PATH = /^\/\.w2m\/image|^[^?]*\.(jpe?g|png|gif|webp|avif|svg|ico)(\?|$)/i
+const HEALTH_PATH = /^\/healthz(\?|$)/
 /** These tell a volunteer why the node refuses the rest, so the upload limit spares them. */
-const WATCH_PATH = /^\/(healthz|status|metrics|api\/status)(\?|$)/
+const WATCH_PATH = /^\/(status|metrics|api\/status)(\?|$)/
 
 /** Listens for browsers, holds them to the limits, and hands each request to a site or the portal. */
 export async function startHttp(
@@ -63,6 +68,8 @@ export async function startHttp(
   const server = createServer({
     maxHeaderSize: MAX_HEADER_BYTES,
     headersTimeout: HEADERS_TIMEOUT_MS,
+    // Node would end any upload after 300 s, however well it goes. Only silence should.
+    requestTimeout: 0,
     keepAliveTimeout: KEEP_ALIVE_MS,
     connectionsCheckingInterval: HEADERS_TIMEOUT_MS / 4,
   })
@@ -89,11 +96,13 @@ export async function startHttp(
 
 function createDispatcher(
   { meter, log, clock }: HttpParts,
-  { clientRate, logRequests }: HttpSettings,
-  { portal, sites }: Faces,
+  settings: HttpSettings,
+  { portal, sites, showsStatusKey }: Faces,
   visitors: Visitors,
   uploads: Uploads,
 ): (request: IncomingMessage, response: ServerResponse) => void {
+  const { clientRate, logRequests } = settings
+  const access = new PortalAccess(settings)
   const pageRate = new RateLimiter(clientRate, clock, 'one client (--client-rate)')
   const imageRate = new RateLimiter(
     clientRate * IMAGE_RATE_FACTOR,
@@ -104,18 +113,25 @@ function createDispatcher(
   return (request, response) => {
     const { visit, key } = visitors.identify(request)
     const url = request.url as string
-    const site = sites?.handlerFor(nameOf(request.headers.host))
+    const host = nameOf(request.headers.host)
+    const site = sites?.handlerFor(host)
+    const isHealthCheck = site === undefined && HEALTH_PATH.test(url)
+    let refusal = site === undefined && !isHealthCheck ? access.refusalOf(request, host) : undefined
+    if (refusal && showsStatusKey?.(request)) refusal = undefined
     const fail = (error: unknown): void => {
       // A client that left has aborted its own work, which is no fault.
       if (!response.destroyed && !(error instanceof W2mError)) log.error({ err: error }, 'a request failed')
       const isApi = site === undefined && url.startsWith('/api/')
       const answer = (isApi ? failureJson : failurePage)(asFailure(error))
+      // Without the API's CORS headers, a page that is refused learns nothing, not even what refused it.
+      if (refusal) answer.headers = PAGE_HEADERS
       sendFailure(request, response, answer).catch(() => response.destroy())
     }
     uploads.watch(response, visit)
     if (logRequests) logWhenDone(log, request, response, visit)
     try {
-      if (site !== undefined || url !== '/healthz') {
+      if (refusal) throw refusal
+      if (!isHealthCheck) {
         if (clientRate > 0) (asksForImage(request, site !== undefined) ? imageRate : pageRate).take(key)
         if (site !== undefined || !WATCH_PATH.test(url)) meter.check('upload')
       }

@@ -8,6 +8,9 @@ import * as values from './settings-values.ts'
 export interface Settings {
   /** `false` starts no HTTP server. */
   http: { host: string; port: number } | false
+  portalHost: string[]
+  /** Origins as a browser writes them, or `*`. */
+  allowOrigin: string[]
   data: string
   listen: string[]
   announce: string[]
@@ -83,6 +86,12 @@ export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[N
     default: '127.0.0.1:8080',
     help: 'Where browsers connect. Port 0 takes any free port, and "off" serves no HTTP.',
   },
+  portalHost: list('NAME', values.readPortalHost, 'A host name under which the portal answers.'),
+  allowOrigin: list(
+    'ORIGIN',
+    values.readOrigin,
+    'A web origin whose pages may read from this portal, or "*" for all.',
+  ),
   data: {
     argument: 'DIR',
     read: values.readPath,

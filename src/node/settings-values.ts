@@ -80,6 +80,25 @@ function bracketed(host: string): string {
   return isIP(host) === 6 ? `[${host}]` : host
 }
 
+/** People paste the portal's whole address. Only its name counts, as a browser would send it. */
+export function readPortalHost(text: string): string {
+  const url = webAddressOf(text.includes('://') ? text : `http://${bracketed(text)}`)
+  if (url === undefined) throw wrong(text, 'one host name, such as portal.example.org')
+  return url.hostname.replace(/\.$/, '')
+}
+
+export function readOrigin(text: string): string {
+  if (text === '*') return text
+  const url = webAddressOf(text)
+  if (url === undefined)
+    throw wrong(text, '"*" or an origin with its scheme, such as https://app.example.org')
+  return url.origin
+}
+
+function webAddressOf(text: string): URL | undefined {
+  return /^https?:\/\/[^*]+$/i.test(text) && URL.canParse(text) ? new URL(text) : undefined
+}
+
 /** The only multiaddrs that a node can use: TCP, to a peer or through a relay. */
 const MULTIADDR =
   /^\/(ip[46]|dns[46]?)\/([\w.:-]+)\/tcp\/(\d{1,5})(?:\/p2p\/(\w+))?(?:\/p2p-circuit(?:\/p2p\/(\w+))?)?$/

@@ -14,6 +14,7 @@ import { Workers } from '../pages/workers.ts'
 import { clientRoutes } from '../portal/client-routes.ts'
 import { createPortal } from '../portal/portal.ts'
 import { statusRoutes } from '../portal/status/routes.ts'
+import { showsStatusKey, statusKeyOf } from '../portal/status/status-key.ts'
 import type { Sites } from '../sites/sites.ts'
 import { Store } from '../storage/store.ts'
 import { keepUsage } from '../storage/usage-table.ts'
@@ -137,7 +138,12 @@ async function startFaces(
   }
   if (settings.http === false) return ''
   const portal = createPortal(parts, settings, { ...statusRoutes(parts), ...clientRoutes() })
-  const http = await startHttp(parts, settings, { portal, sites })
+  const statusKey = statusKeyOf(parts.identity)
+  const http = await startHttp(parts, settings, {
+    portal,
+    sites,
+    showsStatusKey: (request) => showsStatusKey(request, statusKey),
+  })
   endings.push(() => http.stop())
   return http.url
 }

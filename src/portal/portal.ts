@@ -29,10 +29,12 @@ const PREFLIGHT_HEADERS = {
   ...API_HEADERS,
   'Access-Control-Allow-Methods': 'GET, HEAD',
   'Access-Control-Allow-Headers': '*',
+  // Chromium asks this before a public page may reach a private address. Others were refused earlier.
+  'Access-Control-Allow-Private-Network': 'true',
   'Access-Control-Max-Age': '86400',
 }
 
-/** Answers on every host name that is not a site's. */
+/** Answers the requests that the HTTP server lets through to the portal. */
 export function createPortal(parts: Parts, settings: PortalSettings, extraRoutes: Routes = {}): Handler {
   const cache = new ResponseCache(parts, settings.cacheBytes)
   const routes = createRoutes(parts, settings, cache)

@@ -18,6 +18,8 @@ export const PAGE_HEADERS = {
 export const API_HEADERS = {
   'Access-Control-Allow-Origin': '*',
   'Access-Control-Expose-Headers': 'Cache-Status, ETag, Retry-After',
+  // Some origins are refused, and must not get the answer from the browser's cache either.
+  Vary: 'Origin',
 }
 
 /** What to send, but for the body. */

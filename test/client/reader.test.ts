@@ -12,6 +12,9 @@ describe.skipIf(noBrowser)('in Chromium', () => {
   let story: string
   let node: NodeProcess
 
+  const NAMED = ['--no-prefetch', '--portal-host', 'node.test']
+  const named = (host) => origin.url('').replace('127.0.0.1', host)
+
   beforeAll(async () => {
     origin = await startOrigin({
       '/story': STORY,
@@ -22,7 +25,10 @@ describe.skipIf(noBrowser)('in Chromium', () => {
       '/boats.jpg': await photograph().jpeg().toBuffer(),
     })
     story = origin.url('/story')
-    ;[browser, node] = await Promise.all([launchBrowser(), spawnNode(['--no-prefetch'])])
+    ;[browser, node] = await Promise.all([
+      launchBrowser(),
+      spawnNode([...NAMED, '--allow-origin', named('app.test')]),
+    ])
   })
 
   afterAll(async () => {
@@ -52,7 +58,7 @@ describe.skipIf(noBrowser)('in Chromium', () => {
   const button = (tab, name) => tab.getByRole('button', { name })
 
   test('without WebCrypto, a story is read whole while one node dies mid-read and another alters blocks', async () => {
-    const join = ['--no-prefetch', '--bootstrap', node.address]
+    const join = [...NAMED, '--bootstrap', node.address]
     const [doomed, behindLiar] = await Promise.all([spawnNode(join), spawnNode(join)])
     const liar = await startLiar(behindLiar.url, (answer) => ({
       ...answer,
@@ -92,12 +98,14 @@ describe.skipIf(noBrowser)('in Chromium', () => {
     expect(await sidewaysScroll(tab)).toBe(0)
   })
 
-  test('a page of another origin imports the client from a node', async () => {
+  test('a page of another origin imports the client from a node, and reads only if it is allowed', async () => {
     const tab = await newTab()
-    await tab.goto(origin.url('/story').replace('127.0.0.1', 'app.test'))
+    await tab.goto(`${named('app.test')}/story`)
     const options = JSON.stringify({ peers: [insecure(node.url)], trust: 'any' })
     const reading = `import('${insecure(node.url)}/client.js').then((w2m) => w2m.createClient(${options}).page('${story}'))`
     expect(await tab.evaluate(reading)).toMatchObject({ title: 'The harbour' })
+    await tab.goto(`${named('stranger.test')}/story`)
+    await expect(tab.evaluate(reading)).rejects.toThrow('no answer')
   })
 
   test('a saved page opens with no connection and no node', async () => {

@@ -1,3 +1,4 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel'
 import { once } from 'node:events'
 import { connect } from 'node:net'
 import { text } from 'node:stream/consumers'
@@ -13,6 +14,8 @@ async function start(changes = {}, faces = {}) {
   const log = pino({}, { write: (line) => void lines.push(line) })
   const settings = {
     http: { host: '127.0.0.1', port: 0 },
+    portalHost: [],
+    allowOrigin: [],
     clientRate: 0,
     trustedProxy: [],
     logRequests: false,
@@ -32,7 +35,7 @@ test("a site's name goes to the site, whatever its case and port, and any other 
     { sites: { handlerFor: (host) => (host === 'm.example.com' ? site : undefined) } },
   )
   expect((await ask(url, { host: 'M.Example.com.:8080' }, { method: 'POST' })).text).toBe('site POST')
-  expect((await ask(url, { host: 'example.com' })).text).toBe('portal')
+  expect((await ask(url, { host: 'localhost' })).text).toBe('portal')
 })
 
 test('a client past its rate is told when to retry; its images, /healthz and other clients go on', async () => {
@@ -94,6 +97,22 @@ test('malformed and oversized requests get their cause, and the server goes on',
   expect(await send('hello\r\n\r\n')).toMatch(/^HTTP\/1.1 400 .*not valid HTTP/s)
   expect(await send(`GET /${'a'.repeat(45_000)} HTTP/1.1\r\n\r\n`)).toMatch(/^HTTP\/1.1 431 .*8192 bytes/s)
   expect((await ask(`${url}/${'%25'.repeat(8192)}`)).status).toBe(200)
+})
+
+test('an upload has no limit on its whole time, and silence ends it', async () => {
+  const { port } = await start({}, { portal: (request) => void request.resume() })
+  const limits = []
+  // The real limits are minutes long, so they are read, and the one on silence is then cut short.
+  const hurry = ({ server, socket }) => {
+    limits.push(server.requestTimeout, socket.timeout)
+    socket.setTimeout(20)
+  }
+  subscribe('http.server.request.start', hurry)
+  onTestFinished(() => void unsubscribe('http.server.request.start', hurry))
+  const socket = connect(port, '127.0.0.1').resume()
+  socket.write('POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\nhalf')
+  await once(socket, 'close')
+  expect(limits).toEqual([0, 120_000])
 })
 
 test('a busy port is named, with the mend', async () => {

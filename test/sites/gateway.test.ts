@@ -54,7 +54,7 @@ describe('the host', () => {
     const pages = await Promise.all(hosts.map((host) => visit(node, '/status', { headers: { host } })))
     expect(pages.map(({ text }) => /<h1>(.*?)</.exec(text)[1])).toEqual(['Main', 'News', 'Other'])
     expect((await visit(node, '/api/status', { headers: { host: 'no.site.test' } })).text).toContain(
-      node.peerId,
+      '--portal-host',
     )
   })
 

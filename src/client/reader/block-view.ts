@@ -53,6 +53,8 @@ function imageButton({ attributes: { src, alt = '' } }: BlockElement, { peer }: 
     event.preventDefault()
     const image = make('img', {
       alt,
+      // A node on a private address gives pictures only to pages whose origin it allows.
+      referrerPolicy: 'origin',
       src: `${peer}/image?url=${encodeURIComponent(src)}&width=${IMAGE_WIDTH}`,
     })
     image.onerror = () => image.replaceWith(button)

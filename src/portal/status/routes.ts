@@ -1,4 +1,3 @@
-import { hash, timingSafeEqual } from 'node:crypto'
 import type { IncomingMessage } from 'node:http'
 import type { Identity } from '../../network/identity.ts'
 import type { Parts } from '../../pages/parts.ts'
@@ -6,7 +5,7 @@ import { API_HEADERS, HTML_TYPE, JSON_TYPE, PAGE_HEADERS, sendAnswer } from '../
 import type { Routes, Visit } from '../../serve/handler.ts'
 import { readCounts } from '../../storage/usage-table.ts'
 import { type Audience, readStatus } from './status.ts'
-import { statusKeyOf } from './status-key.ts'
+import { showsStatusKey, statusKeyOf } from './status-key.ts'
 import { statusPage } from './status-page.ts'
 import { dailyTrends, hourlyTrends } from './trends.ts'
 
@@ -37,9 +36,8 @@ export function statusRoutes(parts: Parts & { identity: Identity }): Routes {
   }
 }
 
-function audienceOf({ url = '', headers }: IncomingMessage, visit: Visit, key: string): Audience {
-  const given = /[?&]key=(\w+)/.exec(url)?.[1] ?? ''
-  if (timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', key, 'buffer'))) return 'volunteer'
-  // The API allows any origin, so a stranger's script in the volunteer's own browser is a stranger too.
-  return visit.isLocal && headers.origin === undefined ? 'local' : 'stranger'
+function audienceOf(request: IncomingMessage, visit: Visit, key: string): Audience {
+  if (showsStatusKey(request, key)) return 'volunteer'
+  // Other origins may use the API, so a script in the volunteer's own browser is a stranger too.
+  return visit.isLocal && request.headers.origin === undefined ? 'local' : 'stranger'
 }

@@ -57,8 +57,8 @@ test('peers are named on the same machine, and sites only to whoever has the key
 test.each([
   ['a client of a trusted proxy', { 'x-forwarded-for': '192.0.2.1' }],
   ['one that claims to be local', { 'x-forwarded-for': '127.0.0.1, 192.0.2.1' }],
-  ['a name that points at loopback', { host: 'rebound.example' }],
-  ["another site's script", { origin: 'https://other.example' }],
+  ['a name that points at loopback', { host: 'rebound.localhost' }],
+  ["another site's script", { origin: 'http://other.local' }],
 ])('%s learns of no peer and no site', async (_, headers) => {
   for (const path of ['/status', '/api/status', '/metrics']) {
     const body = await bodyOf(`${path}?key=${statusKeyOf(peer.identity)}`, headers)
