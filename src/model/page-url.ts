@@ -29,10 +29,15 @@ export function hostOf(url: PageUrl): string {
   return new URL(url).hostname
 }
 
+/** The last part of the path, as it is written, or else the host. */
+export function lastPartOf(url: string): string {
+  const { pathname, hostname } = new URL(url)
+  return pathname.split('/').findLast((part) => part !== '') ?? hostname
+}
+
 /** The last part of the path, decoded, or else the host. */
 export function fileNameOf(url: string): string {
-  const { pathname, hostname } = new URL(url)
-  const name = pathname.split('/').findLast((part) => part !== '') ?? hostname
+  const name = lastPartOf(url)
   try {
     return decodeURIComponent(name)
   } catch {

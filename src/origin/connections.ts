@@ -2,10 +2,9 @@ import type { Readable } from 'node:stream'
 import { Agent, type Dispatcher } from 'undici'
 import { W2mError } from '../model/errors.ts'
 import { guardedLookup, type Lookup, refusalOf, refusalOfUrl } from './address-guard.ts'
+import { MAX_HEADER_BYTES } from './answer-head.ts'
 import { HostList } from './host-list.ts'
-
-/** Some sites send tens of kilobytes of cookies and policies; Node's own limit is 16 KB. */
-const MAX_HEADER_BYTES = 128 * 1024
+import { isIdleClose, lenientConnector } from './sockets.ts'
 
 /** Node gives up on all but a host's last address after 250 ms, which is less than a slow link's round trip. */
 const ADDRESS_ATTEMPT_MS = 2500
@@ -33,30 +32,37 @@ export class Connections {
   readonly #settings: ReachSettings
   readonly #allowed: HostList
   readonly #denied: HostList
-  // Two pools, so that no other request can reuse a socket that a site opened past the guard.
-  readonly #guarded: Agent
-  readonly #unguarded: Agent
+  /** Keeps its sockets for the next request. */
+  readonly #kept: Agent
+  /** Opens a socket for each request, so that none can meet a socket that the origin has closed. */
+  readonly #single: Agent
+  /** As `#single`, but past the guard: a site's request is never sent twice. */
+  readonly #own: Agent
 
   constructor(lookup: Lookup, settings: ReachSettings, timeoutMs: number) {
     this.#settings = settings
     this.#allowed = new HostList(settings.allowHost)
     this.#denied = new HostList(settings.denyHost)
-    const pool = (isGuarded: boolean): Agent =>
+    const pool = (isGuarded: boolean, keepsSockets: boolean): Agent =>
       new Agent({
         headersTimeout: timeoutMs,
         bodyTimeout: timeoutMs,
         maxHeaderSize: MAX_HEADER_BYTES,
-        connect: {
-          timeout: timeoutMs,
-          autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS,
-          lookup: guardedLookup(lookup, (host, address) => {
-            if (this.#denied.holdsAddress(address)) return deniedError(host)
-            return isGuarded ? refusalOf(host, address) : undefined
-          }),
-        },
+        connect: lenientConnector(
+          {
+            timeout: timeoutMs,
+            autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS,
+            lookup: guardedLookup(lookup, (host, address) => {
+              if (this.#denied.holdsAddress(address)) return deniedError(host)
+              return isGuarded ? refusalOf(host, address) : undefined
+            }),
+          },
+          keepsSockets,
+        ),
       })
-    this.#guarded = pool(true)
-    this.#unguarded = pool(false)
+    this.#kept = pool(!settings.allowPrivate, true)
+    this.#single = pool(!settings.allowPrivate, false)
+    this.#own = pool(false, false)
   }
 
   denies(url: string): boolean {
@@ -80,12 +86,19 @@ export class Connections {
     const refusal = isGuarded ? refusalOfUrl(url) : undefined
     if (refusal !== undefined) throw refusal
     const path = target?.startsWith('/') ? target : url.href.slice(url.origin.length)
-    const pool = isGuarded ? this.#guarded : this.#unguarded
-    return pool.request({ origin: url.origin, path, method, headers, body: body ?? null, signal })
+    const request = { origin: url.origin, path, method, headers, body: body ?? null, signal }
+    if (isOwn) return this.#own.request(request)
+    const isRepeatable = (method === 'GET' || method === 'HEAD') && body === undefined
+    if (!isRepeatable) return this.#single.request(request)
+    // RFC 9112 section 9.3.1. The other kept sockets may be closed too, so the second try opens its own.
+    return this.#kept.request(request).catch((error) => {
+      if (!isIdleClose(error)) throw error
+      return this.#single.request(request)
+    })
   }
 
   async stop(): Promise<void> {
-    await Promise.all([this.#guarded.destroy(), this.#unguarded.destroy()])
+    await Promise.all([this.#kept.destroy(), this.#single.destroy(), this.#own.destroy()])
   }
 }
 

@@ -21,9 +21,17 @@ export function transportError(error: unknown, host: string, timeoutSeconds: num
   if (code.endsWith('_TIMEOUT') || code === 'ETIMEDOUT') return timeoutError(host, timeoutSeconds)
   let cause = CAUSES[code] ?? (messageOf(error) || code)
   if (name === 'HTTPParserError') cause = 'its answer is not valid HTTP'
+  else if (code === 'CERT_HAS_EXPIRED' || code === 'CERT_NOT_YET_VALID') cause = outOfDate(code)
   else if (/CERT|SIGNATURE/.test(code)) cause = `its certificate is not valid (${code})`
   else if (/^ERR_(SSL|TLS)/.test(code)) cause = 'no secure connection could be made; it may speak only http'
   return new W2mError('origin-unreachable', `${host} could not be read: ${cause}`, { cause: error })
+}
+
+/** A box without a battery starts in 1970, so the fault may be the node's own. */
+function outOfDate(code: string): string {
+  const state = code === 'CERT_HAS_EXPIRED' ? 'has expired' : 'is not valid yet'
+  const time = new Date().toISOString().slice(0, 16).replace('T', ' ')
+  return `its certificate ${state} by the clock of the node that fetched it, which says ${time} UTC; if that is wrong, set the clock (${code})`
 }
 
 export function timeoutError(host: string, timeoutSeconds: number): W2mError {

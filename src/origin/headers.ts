@@ -1,10 +1,15 @@
 import type { IncomingHttpHeaders } from 'node:http'
+import { parseRefresh, type Refresh } from '../model/refresh.ts'
 
 /** Names are in lower case. Only `set-cookie` is a list. */
 export type OriginHeaders = IncomingHttpHeaders
 
 /** Where one of these is repeated, the first counts: joined by a comma, none would parse. */
-const SINGLE = new Set('age content-length date etag expires last-modified location retry-after'.split(' '))
+const SINGLE = new Set(
+  'age content-disposition content-length date etag expires last-modified location refresh retry-after'.split(
+    ' ',
+  ),
+)
 
 const MAX_RETRY_AFTER_SECONDS = 24 * 3600
 
@@ -31,10 +36,15 @@ export function retryAfterOf(headers: OriginHeaders, now: number): number | unde
     : Math.min(Math.max(0, Math.ceil(seconds)), MAX_RETRY_AFTER_SECONDS)
 }
 
-/** Header values arrive as one character a byte. Raw bytes in an address go back as they came. */
 export function locationOf(headers: OriginHeaders): string | undefined {
-  return headers.location?.replace(
-    /[\x80-\xff]/g,
-    (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
-  )
+  return escapeRawBytes(headers.location)
+}
+
+export function refreshOf(headers: OriginHeaders): Refresh | undefined {
+  return parseRefresh(escapeRawBytes(headers.refresh as string | undefined))
+}
+
+/** Header values arrive as one character a byte. Raw bytes in an address go back as they came. */
+function escapeRawBytes(value: string | undefined): string | undefined {
+  return value?.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`)
 }

@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache'
 import { PACKAGE_VERSION } from '../files/package-version.ts'
 import type { Clock } from '../model/clock.ts'
 import { hasCode } from '../model/errors.ts'
+import { freshnessOf, revalidatedFreshnessOf, throughRoute } from '../model/freshness.ts'
 import { mediaTypeOf } from '../model/media-type.ts'
 import { type PageUrl, parsePageUrl } from '../model/page-url.ts'
 import { unlessAborted } from '../model/waiting.ts'
@@ -11,7 +12,6 @@ import { type Lookup, lookUpInSystem } from './address-guard.ts'
 import { ACCEPT_ENCODING, decodeBody, tooLarge } from './body.ts'
 import { Connections, type ReachSettings } from './connections.ts'
 import { errorForStatus, timeoutError, transportError } from './faults.ts'
-import { freshnessOf } from './freshness.ts'
 import { foldHeaders, retryAfterOf } from './headers.ts'
 import { MAX_FILE_BYTES, MAX_PAGE_BYTES } from './limits.ts'
 import { type Answer, followRedirects, type HopAnswer, type Request } from './redirects.ts'
@@ -87,7 +87,7 @@ export class Origins {
   get(url: string, options: GetOptions = {}): Promise<Fetched> {
     return this.#withDeadline(url, options.signal, true, async (signal) => {
       const headers = { accept: options.accept ?? ACCEPT_PAGES, 'accept-encoding': ACCEPT_ENCODING }
-      const answer = await this.#follow(url, { ...options, signal }, headers)
+      const answer = await this.#follow(url, { ...options, signal, followsRefresh: true }, headers)
       return this.#read(answer, options)
     })
   }
@@ -217,7 +217,7 @@ export class Origins {
     let body: Buffer | undefined
     if (status === 304) {
       await answer.body.dump()
-    } else if (readsBody?.(mediaTypeOf(contentType)) ?? true) {
+    } else if (readsBody?.(mediaTypeOf(contentType), headers) ?? true) {
       refuseDeclaredSize(answer, maxBytes)
       const chunks = this.#meterBody(answer, options, maxBytes, tally)
       body = await decodeBody(chunks, headers['content-encoding'], maxBytes)
@@ -229,11 +229,12 @@ export class Origins {
     // A 304 need not repeat the validators.
     const held = status === 304 ? options.previous : undefined
     const lastModified = headers['last-modified'] ?? held?.lastModified
-    const freshness = freshnessOf({ ...headers, 'last-modified': lastModified }, this.#clock.now())
+    const [known, now] = [{ ...headers, 'last-modified': lastModified }, this.#clock.now()]
+    const freshness = held ? revalidatedFreshnessOf(known, held, now) : freshnessOf(known, now)
     return {
       ...{ url, status, headers, contentType, body, lastModified },
-      ...freshness,
-      freshForMs: Math.min(freshness.freshForMs, answer.routeFreshForMs),
+      ...throughRoute(freshness, answer.route),
+      fragment: answer.fragment,
       sourceBytes: tally.bytes,
       etag: headers.etag ?? held?.etag,
       retryAfterSeconds: retryAfterOf(headers, this.#clock.now()),

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream'
+import type { Freshness, HeldFreshness } from '../model/freshness.ts'
 import type { PageUrl } from '../model/page-url.ts'
-import type { Freshness } from './freshness.ts'
 import type { OriginHeaders } from './headers.ts'
 
 export const FETCH_TIMEOUT_SECONDS = 30
@@ -23,10 +23,14 @@ export interface GetOptions extends RequestOptions {
   accept?: string | undefined
   /** The copy that is held. Its validators go only to its `url`, by default the one asked for. */
   previous?:
-    | { url?: string | undefined; etag?: string | undefined; lastModified?: string | undefined }
+    | (HeldFreshness & {
+        url?: string | undefined
+        etag?: string | undefined
+        lastModified?: string | undefined
+      })
     | undefined
   /** Gets the media type in lower case, or '' where there is none. Default: every body is read. */
-  readsBody?: ((mediaType: string) => boolean) | undefined
+  readsBody?: ((mediaType: string, headers: OriginHeaders) => boolean) | undefined
 }
 
 export interface OpenOptions extends RequestOptions {
@@ -45,6 +49,8 @@ export interface Opened {
 }
 
 export interface Fetched extends Freshness, Omit<Opened, 'body'> {
+  /** The place in the page that a redirect named, without its `#`. */
+  fragment: string | undefined
   /** The whole header, with its charset. */
   contentType: string | undefined
   /** Decoded. Absent for a 304, and where `readsBody` said no. */

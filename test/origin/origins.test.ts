@@ -210,10 +210,61 @@ describe('redirects', () => {
   })
 })
 
+describe('the way to a page', () => {
+  test.each(['private', 'no-store'])('one hop that says %s makes the page unshared', async (rule) => {
+    const { get } = await setUp({
+      '/a': redirect('/b', 301, { 'cache-control': rule }),
+      '/b': redirect('/', 301),
+      '/': { body: PAGE, headers: { 'cache-control': 'public, max-age=600' } },
+    })
+    expect(await get('/a')).toMatchObject({ shared: false, freshForMs: 0 })
+    expect(await get('/b')).toMatchObject({ shared: true, freshForMs: 600_000 })
+  })
+
+  test('a cookie that a redirect sets comes back to its own host, for that fetch alone', async () => {
+    const { origin, origins, named } = await setUp({
+      '/': (request, response) =>
+        request.headers.cookie === 'gate=1'
+          ? response.writeHead(302, { location: named('b.test', '/end') }).end()
+          : response.writeHead(302, { location: '/', 'set-cookie': 'gate=1; Path=/; HttpOnly' }).end(),
+      '/end': PAGE,
+      '/never': redirect('/never', 302, { 'set-cookie': 'gate=2' }),
+    })
+    for (const _ of [1, 2]) expect(String((await origins.get(named('a.test'))).body)).toBe(PAGE)
+    const way = [undefined, 'gate=1', undefined]
+    expect(origin.requests.map(({ headers }) => headers.cookie)).toEqual([...way, ...way])
+    await expect(origins.get(named('a.test', '/never'))).rejects.toMatchObject(fault('redirect-loop'))
+  })
+
+  test.each([
+    ['0; url=/new', '/new'],
+    ["1;URL='new'", '/new'],
+    ['0,/new', '/new'],
+    ['300; url=/new', '/'],
+    ['0', '/'],
+    ['0; url=/', '/'],
+    ['0; url=app://open', '/'],
+  ])('"Refresh: %s" ends at %s', async (refresh, path) => {
+    const { origin, get } = await setUp({ '/': { body: PAGE, headers: { refresh } }, '/new': PAGE })
+    expect(await get()).toMatchObject({ url: origin.url(path), body: Buffer.from(PAGE) })
+  })
+
+  test('the last fragment that a redirect names is kept', async () => {
+    const { get } = await setUp({
+      '/a': redirect('/b#one'),
+      '/b': redirect('/c#two'),
+      '/c': redirect('/'),
+      '/': PAGE,
+    })
+    expect((await get('/a')).fragment).toBe('two')
+    expect((await get('/c')).fragment).toBeUndefined()
+  })
+})
+
 describe('answers and faults', () => {
   test('validators go to the page that they came from, and a 304 keeps them', async () => {
     const { origins, origin } = await setUp({
-      '/old': redirect('/'),
+      '/old': redirect('/', 301),
       '/': ({ headers }, response) =>
         response
           .writeHead(headers['if-none-match'] === '"1"' ? 304 : 200, { 'cache-control': 'max-age=7' })
