@@ -17,6 +17,8 @@ export async function startOrigin(routes: Record<string, Route> = {}, { host = '
   const server = createServer((request, response) => {
     const { method, url = '/', headers } = request
     requests.push({ method, url, headers })
+    // Tests put the nodes' clocks forward, and by those an answer with the real date would arrive old.
+    response.sendDate = false
     const route = routes[url] ??
       routes[withoutQuery(url)] ??
       routes['*'] ?? { status: 404, body: 'Not found' }
