@@ -1,3 +1,5 @@
+import type { SnapshotId } from './ids.ts'
+
 /** Every cause that w2m names, with the HTTP status that fits it. Codes are public: add, never rename. */
 const STATUS = {
   'bad-request': 400,
@@ -36,6 +38,8 @@ const STATUS = {
   'peer-unreachable': 502,
   'origin-busy': 503,
   'no-fetcher': 503,
+  /** Only between peers: this one could not connect to the origin, which another still may. */
+  'no-uplink': 503,
   /** A peer does not do what was asked of it, or not for this asker. */
   declined: 503,
   overloaded: 503,
@@ -51,6 +55,8 @@ export interface ErrorDetails {
   retryAfterSeconds?: number | undefined
   /** What the origin answered, where that is the cause. */
   originStatus?: number | undefined
+  /** The copy that a reader can still choose to see, where the origin refuses the page. */
+  lastCopy?: SnapshotId | undefined
   cause?: unknown
 }
 
@@ -68,12 +74,14 @@ export class W2mError extends Error {
   readonly code: ErrorCode
   readonly retryAfterSeconds: number | undefined
   readonly originStatus: number | undefined
+  readonly lastCopy: SnapshotId | undefined
 
   constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
     super(message, details.cause === undefined ? undefined : { cause: details.cause })
     this.code = code
     this.retryAfterSeconds = details.retryAfterSeconds
     this.originStatus = details.originStatus
+    this.lastCopy = details.lastCopy
   }
 
   get status(): number {

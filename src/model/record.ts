@@ -8,13 +8,23 @@ export const MAX_RECORD_BYTES = 2 * MAX_URL_BYTES + 4096
 /** Comes before the statement in what is signed, so that the signature means nothing elsewhere. */
 export const SIGNATURE_CONTEXT = 'w2m-record:'
 
+export const MAX_EARLIER_COPIES = 3
+export const MAX_EARLIER_TITLE_CHARS = 60
+
+/** A snapshot that was replaced by one that shares almost nothing with it. */
+export interface EarlierCopy {
+  snapshot: SnapshotId
+  title: string
+  replacedAt: number
+}
+
 /** "At this time, this URL gave this snapshot, fresh until then." Times are Unix milliseconds. */
 export interface Statement {
   /** The address that was asked for. The snapshot's head has the one after redirects. */
   url: PageUrl
   /** Empty for the portal's page; else `image:…` or `site:…`. */
   variant: string
-  /** Null retires the page: its origin answered 404 or 410. */
+  /** Null retires the page: its origin answered 410 or 451. */
   snapshot: SnapshotId | null
   fetchedAt: number
   freshUntil: number
@@ -24,6 +34,8 @@ export interface Statement {
   lastModified?: string
   /** The origin sent `no-transform`. */
   noTransform?: true
+  /** The newest first. */
+  earlier?: EarlierCopy[]
   /** The peer ID of an Ed25519 key. */
   signer: string
 }
@@ -53,6 +65,15 @@ export function isValidator(text: unknown): text is string {
   return typeof text === 'string' && /^[ -~]{1,256}$/.test(text)
 }
 
+function isEarlierCopy(copy: Partial<EarlierCopy> | null): boolean {
+  return (
+    isSnapshotId(copy?.snapshot) &&
+    Number.isSafeInteger(copy.replacedAt) &&
+    typeof copy.title === 'string' &&
+    copy.title.length <= MAX_EARLIER_TITLE_CHARS
+  )
+}
+
 export function encodeStatement(statement: Statement): string {
   return JSON.stringify({ version: RECORD_VERSION, ...statement })
 }
@@ -76,6 +97,8 @@ export function decodeStatement(text: string): Statement {
       if (isValidator(fields[name])) statement[name] = fields[name]
     }
     if (fields.noTransform === true) statement.noTransform = true
+    if (Array.isArray(fields.earlier))
+      statement.earlier = fields.earlier.filter(isEarlierCopy).slice(0, MAX_EARLIER_COPIES)
     return statement
   } catch (error) {
     throw new W2mError('bad-message', `a record is malformed: ${(error as Error).message}`)

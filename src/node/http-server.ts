@@ -5,6 +5,7 @@ import type { Logger } from 'pino'
 import type { Clock } from '../model/clock.ts'
 import { messageOf, W2mError } from '../model/errors.ts'
 import { MAX_URL_BYTES } from '../model/page-url.ts'
+import { loggedTarget } from '../portal/logged-target.ts'
 import { PAGE_HEADERS } from '../serve/answer.ts'
 import { limitConnections } from '../serve/connection-limit.ts'
 import { asFailure, failureJson, failurePage, sendFailure } from '../serve/failure.ts'
@@ -158,7 +159,14 @@ function logWhenDone(log: Logger, request: IncomingMessage, response: ServerResp
   response.once('close', () => {
     const ms = Math.round(performance.now() - start)
     log.info(
-      { address: visit.address, method, host: headers.host, url, status: response.statusCode, ms },
+      {
+        address: visit.address,
+        method,
+        host: headers.host,
+        url: loggedTarget(url ?? ''),
+        status: response.statusCode,
+        ms,
+      },
       'request',
     )
   })

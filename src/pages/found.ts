@@ -1,9 +1,10 @@
 import type { Clock } from '../model/clock.ts'
 import { type Contents, readContents, readingOrder } from '../model/contents.ts'
-import { hasCode, W2mError } from '../model/errors.ts'
+import { W2mError } from '../model/errors.ts'
 import { type BlockId, type SnapshotId, snapshotOf } from '../model/ids.ts'
 import { hostOf, type PageUrl } from '../model/page-url.ts'
 import { keyOf, type PageRecord, type SignedRecord } from '../model/record.ts'
+import type { Secrecy } from '../model/sharing.ts'
 import type { Row } from '../model/snapshot.ts'
 import { parseMessage } from '../network/frames.ts'
 import { verifyRecord } from '../network/identity.ts'
@@ -25,6 +26,8 @@ export interface Ask {
   signers: string[] | undefined
   /** No reader waits for it. */
   background?: boolean | undefined
+  /** Absent for an address that peers may see. */
+  secrecy?: Exclude<Secrecy, 'ordinary'> | undefined
   /** A snapshot that must be made again, since rows of it are lost. */
   lost?: SnapshotId | undefined
 }
@@ -71,11 +74,6 @@ export function newest<Item extends { record: PageRecord }>(
     (best, item) => (item && (!best || isNewer(item.record, best.record)) ? item : best),
     undefined,
   )
-}
-
-/** After these, no older snapshot may stand in. */
-export function isFinal(error: unknown): boolean {
-  return hasCode(error, 'origin-not-found', 'personal', 'refused-host')
 }
 
 export function retiredError({ url }: PageRecord): W2mError {

@@ -1,12 +1,13 @@
 import { LRUCache } from 'lru-cache'
 import { contentsOf } from '../model/contents.ts'
-import { hasCode, W2mError } from '../model/errors.ts'
+import { W2mError } from '../model/errors.ts'
 import { isValidator, keyOf, type PageRecord } from '../model/record.ts'
+import { earlierCopies, fateOfLastCopy } from '../model/sharing.ts'
 import { Flights, within } from '../model/waiting.ts'
 import type { Identity } from '../network/identity.ts'
 import type { Origins } from '../origin/origins.ts'
 import type { Meter } from '../usage/meter.ts'
-import { type Ask, type Found, isBelieved, isFinal, newest, settles } from './found.ts'
+import { type Ask, type Found, isBelieved, newest, settles } from './found.ts'
 import type { Holdings } from './holdings.ts'
 import type { Made, Maker, Previous } from './page.ts'
 import type { Placement } from './placement.ts'
@@ -35,7 +36,9 @@ export interface HomeParts extends RecordSearchParts {
   signal: AbortSignal
 }
 
-type Facts = Pick<PageRecord, 'snapshot'> & Omit<Made, 'snapshot' | 'freshForMs' | 'shared'>
+type Facts = Pick<PageRecord, 'snapshot'> &
+  Omit<Made, 'snapshot' | 'freshForMs' | 'shared'> &
+  Pick<PageRecord, 'earlier'>
 
 /** A home's work: one visit to the origin for all who ask, a signed record, and the last snapshot if that fails. */
 export class Home {
@@ -72,7 +75,7 @@ export class Home {
     } catch (error) {
       // The other owners may have given one meanwhile.
       const last = holdings.find(ask)
-      if (last === undefined || isFinal(error) || ask.background) throw error
+      if (last === undefined || fateOfLastCopy(error, ask.variant) !== 'show' || ask.background) throw error
       return { ...last, stale: true }
     }
   }
@@ -86,17 +89,21 @@ export class Home {
   enter(
     ask: Pick<Ask, 'url' | 'variant'>,
     made: Made,
-    previous?: Found,
+    last?: Found,
   ): { found: Found; placed: Promise<void> } {
-    const { placement, meter } = this.#parts
+    const { placement, meter, clock } = this.#parts
     const { snapshot, shared, freshForMs, ...facts } = made
     const isUnchanged = snapshot === 'unchanged'
     const { rows = [], contents } = isUnchanged
-      ? { ...previous }
+      ? { ...last }
       : { ...snapshot, contents: contentsOf(snapshot) }
     if (!contents)
       throw new W2mError('origin-error', 'the origin said "not modified" of a page that it had not given')
-    const record = this.#sign(ask, { ...facts, snapshot: contents.snapshot }, shared ? freshForMs : 0)
+    const earlier = last && ask.variant === '' ? earlierCopies(contents, last, Math.round(clock.now())) : []
+    const claims = { ...facts, snapshot: contents.snapshot, ...(earlier.length > 0 && { earlier }) }
+    const record = this.#sign(ask, claims, shared ? freshForMs : 0)
+    // The replaced copy may be the good one, so it gets a whole lease.
+    if (last && earlier[0]?.snapshot === last.record.snapshot) placement.noteRead(last)
     const found: Found = {
       record,
       rows,
@@ -108,7 +115,7 @@ export class Home {
     if (!isUnchanged) meter.counter('snapshots_made', 'Pages and images that this node adapted').add()
     if (!found.shared) return { found, placed: Promise.resolve() }
     // Also where an origin without validators sent the same page again, its rows are with their owners.
-    const isPlaced = contents.snapshot === previous?.record.snapshot
+    const isPlaced = contents.snapshot === last?.record.snapshot
     return { found, placed: isPlaced ? placement.confirm(found) : placement.publish(found) }
   }
 
@@ -137,7 +144,7 @@ export class Home {
       return await this.#fetch(ask, held)
     } catch (error) {
       // What is about to stand in may be a replay that a stranger left here.
-      if (stored && stored.record.signer !== network.peerId && !isFinal(error))
+      if (stored && stored.record.signer !== network.peerId && fateOfLastCopy(error, ask.variant) === 'show')
         await this.#askOwners(own, 'hurried')
       throw error
     }
@@ -163,13 +170,19 @@ export class Home {
       if (ask.lost) this.#remade.set(key, true)
       try {
         const previous = held && previousOf(held)
-        const made = await maker({ url: ask.url, previous, background: ask.background === true, signal })
+        const made = await maker({
+          url: ask.url,
+          previous,
+          background: ask.background === true,
+          isSecret: false,
+          signal,
+        })
         signal.throwIfAborted()
         this.#errors.delete(key)
         return this.enter(ask, made, previous && held).found
       } catch (error) {
         if (error instanceof W2mError && error.code !== 'personal') this.#errors.set(key, error)
-        if (hasCode(error, 'origin-not-found')) this.#retire(ask)
+        if (fateOfLastCopy(error, ask.variant) === 'retire') this.#retire(ask)
         throw error
       }
     })
@@ -205,7 +218,7 @@ export class Home {
       etag,
       lastModified,
     }
-    return identity.sign({ ...claim, noTransform: facts.noTransform || undefined })
+    return identity.sign({ ...claim, noTransform: facts.noTransform || undefined, earlier: facts.earlier })
   }
 
   #checkLoad(kind: 'reader' | 'background'): void {

@@ -1,4 +1,5 @@
 import type { Contents } from '../model/contents.ts'
+import type { BlockId } from '../model/ids.ts'
 import type { Head } from '../model/outline.ts'
 import type { PageUrl } from '../model/page-url.ts'
 import type { PageRecord } from '../model/record.ts'
@@ -26,6 +27,10 @@ export interface PageOptions {
   variant?: string | undefined
   /** This node fetches the page itself, whatever it or its peers hold. */
   direct?: boolean | undefined
+  /** The row that is said to hold the address. If that is so, and the row is shared, the address is no secret. */
+  foundIn?: BlockId | undefined
+  /** The address comes from a secret page, and is as secret, however it looks. */
+  isSecret?: boolean | undefined
 }
 
 /** What one visit to an origin gave. */
@@ -34,6 +39,8 @@ export interface Made {
   snapshot: Snapshot | 'unchanged'
   freshForMs: number
   shared: boolean
+  /** The origin said `public`. */
+  isPublic?: boolean | undefined
   sourceBytes: number
   etag?: string | undefined
   lastModified?: string | undefined
@@ -50,12 +57,13 @@ export interface MakeRequest {
   previous: Previous | undefined
   /** Work that no reader waits for: it yields to work that one does. */
   background: boolean
+  /** The address may be a secret, so neither it nor the page may go to a peer. */
+  isSecret: boolean
   signal: AbortSignal
 }
 
 /**
- * Turns a URL into a snapshot, for one variant. It throws `origin-not-found` to retire the page;
- * after `personal` nothing is kept or served stale; after any other error the last snapshot is served.
+ * Turns a URL into a snapshot, for one variant. If it throws, `fateOfLastCopy` decides what a reader gets.
  */
 export type Maker = (request: MakeRequest) => Promise<Made>
 

@@ -3,6 +3,7 @@ import { hasCode, W2mError } from '../model/errors.ts'
 import { type BlockId, type SnapshotId, snapshotOf } from '../model/ids.ts'
 import type { PageUrl } from '../model/page-url.ts'
 import { keyOf, type PageRecord } from '../model/record.ts'
+import { fateOfLastCopy } from '../model/sharing.ts'
 import { Flights, unlessAborted, within } from '../model/waiting.ts'
 import type { Identity } from '../network/identity.ts'
 import { Audit } from './audit.ts'
@@ -11,7 +12,6 @@ import {
   type Found,
   freshUntilOf,
   isBelieved,
-  isFinal,
   isNewer,
   newest,
   retiredError,
@@ -220,13 +220,18 @@ export class Pages {
   async #lastSnapshot(ask: Ask, held: Found | undefined, error: unknown): Promise<Found> {
     if (hasCode(error, 'origin-busy') && error.retryAfterSeconds)
       this.#prefetch?.rest(ask.url, error.retryAfterSeconds)
-    if (isFinal(error)) {
+    const fate = fateOfLastCopy(error, ask.variant)
+    if (fate === 'retire' || fate === 'hide') {
       this.#memory.forget(keyOf(ask))
       throw error
     }
     const own = newest([held, this.#remembered(ask)])
     const last = newest([await searchRecord(this.#parts, ask, own ? 'hurried' : 'patient'), own])
     if (last === undefined) throw error
+    if (fate === 'link') {
+      const { code, message, originStatus } = error as W2mError
+      throw new W2mError(code, message, { originStatus, lastCopy: last.record.snapshot ?? undefined })
+    }
     return { ...last, stale: !settles(last.record, ask, this.#parts.clock) }
   }
 

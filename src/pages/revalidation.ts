@@ -4,7 +4,8 @@ import type { Made, Previous } from './page.ts'
 /** What an origin's answer says of the snapshot that is made from it. */
 export function factsOf(fetched: Fetched): Omit<Made, 'snapshot'> {
   const { freshForMs, shared, sourceBytes, etag, lastModified, noTransform } = fetched
-  return { freshForMs, shared, sourceBytes, etag, lastModified, noTransform }
+  const isPublic = /(?:^|,)\s*public\s*(?:,|$)/i.test(fetched.headers['cache-control'] ?? '')
+  return { freshForMs, shared, isPublic, sourceBytes, etag, lastModified, noTransform }
 }
 
 /** The outcome of a 304, or undefined for any other answer. */

@@ -10,6 +10,7 @@ import { html } from '../render/html.ts'
 import { type Answer, API_HEADERS, JSON_TYPE } from '../serve/answer.ts'
 import type { CacheableAnswer } from '../serve/response-cache.ts'
 import { type Exchange, freshnessOf, urlOf } from './exchange.ts'
+import { pageOptionsOf, provenanceOf } from './links.ts'
 
 /** A row never changes, but its proof holds a record, and a host may come to be denied. */
 const ROW_FRESH_MS = 10 * 60_000
@@ -20,7 +21,10 @@ export async function answerPage(
   exchange: Exchange,
   signal: AbortSignal,
 ): Promise<CacheableAnswer> {
-  const page = await parts.pages.page(await urlOf(parts, exchange, signal), { signal })
+  const page = await parts.pages.page(await urlOf(parts, exchange, signal), {
+    ...pageOptionsOf(provenanceOf(exchange.parameters)),
+    signal,
+  })
   const { record, contents, stale } = page
   const { url, title, language, direction } = contents.head
   return {

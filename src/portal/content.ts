@@ -2,8 +2,8 @@ import type { Entry } from '../model/contents.ts'
 import { holdsAnchor } from '../render/anchors.ts'
 import { type Rewrite, renderBlock, scaleDown } from '../render/block.ts'
 import { Html, html } from '../render/html.ts'
-import { formPath, IMAGE_CHOICES, linkPath, pathOf, splitFragment } from './links.ts'
-import { originalPath, pathTo, type View } from './view.ts'
+import { formPath, IMAGE_CHOICES, linkPath, type Provenance, pathOf, splitFragment } from './links.ts'
+import { isSecretPage, originalPath, pathTo, provenanceFor, type View } from './view.ts'
 
 /** A block, with its entry in the outline. */
 export interface Loaded {
@@ -16,11 +16,13 @@ export function renderContent(view: View, { entry, block }: Loaded, isWhole = fa
   const { record, contents } = view.page
   const isMenu = entry.role === 'navigation' || entry.role === 'footer'
   const isHere = isWhole ? () => true : holdsAnchor(block)
+  const isSecret = isSecretPage(view.page)
+  const provenanceOf = (address: string): Provenance | undefined => provenanceFor(view, entry.id, address)
   const rewrite: Rewrite = {
     link(href) {
       const [url, fragment] = splitFragment(href)
       const isThisPage = url === contents.head.url || url === record.url
-      if (fragment === '' || !isThisPage) return linkPath(href, view.choice)
+      if (fragment === '' || !isThisPage) return linkPath(href, view.choice, provenanceOf(url))
       if (isHere(fragment)) return `#${fragment}`
       // The snapshot is named, so that a note belongs to the text that the reader has.
       return `${pathTo(view, { blockid: contents.snapshot, at: fragment })}#${fragment}`
@@ -28,7 +30,11 @@ export function renderContent(view: View, { entry, block }: Loaded, isWhole = fa
     image(picture, isThumbnail) {
       if (view.images === 'none') return undefined
       const width = IMAGE_CHOICES[isThumbnail || isMenu ? 'small' : view.images]
-      return { ...scaleDown(picture, width), src: pathOf('/image', { url: picture.src, width }) }
+      const provenance = isSecret ? { secret: '1' } : provenanceOf(picture.src)
+      return {
+        ...scaleDown(picture, width),
+        src: pathOf('/image', { url: picture.src, width, ...provenance }),
+      }
     },
     // What is typed into a GET form becomes an address, which peers see: no place for a password.
     form: (action, { method, isSecret }) =>

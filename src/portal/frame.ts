@@ -4,7 +4,7 @@ import { openShell } from '../render/shell.ts'
 import { type StyleRules, styleFor } from '../render/style.ts'
 import { formatBytes, formatDuration } from '../usage/units.ts'
 import { IMAGE_CHOICES, type ImageChoice, linkPath, pathOf, type ReadQuery } from './links.ts'
-import { originalPath, pathTo, type View } from './view.ts'
+import { originalPath, pathTo, provenanceFor, type View } from './view.ts'
 
 const STYLE_RULES: StyleRules = [
   // Menus are many short links, which take less scrolling side by side.
@@ -41,6 +41,8 @@ export function renderTop(view: View, { title = titleOf(view.page), more, conten
   const notes = [
     view.hasChanged && note('The page has changed since you opened it. This is the new one, from its start.'),
     page.stale && note(`The site could not give the page just now. This copy is ${age} old.`),
+    view.isEarlier && note(`This is not what the site gives now. This copy is ${age} old.`),
+    !view.isEarlier && renderEarlier(view),
   ]
   const style = styleFor(content && html`${notes}${content}`.toString(), STYLE_RULES)
   return html`${openShell({ title, language: page.contents.head.language }, style)}
@@ -48,6 +50,15 @@ export function renderTop(view: View, { title = titleOf(view.page), more, conten
       <a href="${pathOf('/', { images: view.choice })}"><b>w2m</b></a> · <a href="${originalPath(view)}">Original on ${hostNameOf(page)}</a>${more && html`<br>${more}`}
     </header>
     ${notes}`
+}
+
+/** A captive portal answers every address with its login page, so what that replaced stays one tap away. */
+function renderEarlier(view: View): Content {
+  const links = view.page.record.earlier?.map(
+    ({ snapshot, title }, index) =>
+      html`${index > 0 && ' · '}<a href="${pathTo(view, { copy: snapshot })}"><bdi>${title || 'Untitled'}</bdi></a>`,
+  )
+  return links && note(html`This address gave a quite different page before. Earlier copy: ${links}`)
 }
 
 export function note(content: Content): Html {
@@ -79,7 +90,7 @@ export function renderHeadline({ page }: View): Html {
 export function renderNextPage(view: View): Content {
   const { next } = view.page.contents.head
   if (next === undefined) return undefined
-  return html`<a class="w-go" lang="en" rel="next" href="${linkPath(next, view.choice)}">Next page</a>`
+  return html`<a class="w-go" lang="en" rel="next" href="${linkPath(next, view.choice, provenanceFor(view, view.page.contents.snapshot, next))}">Next page</a>`
 }
 
 /** Links to the view that `here` names, which change only its images. */

@@ -4,7 +4,7 @@ import { type Html, html } from '../render/html.ts'
 import { renderShell } from '../render/shell.ts'
 import type { Answer } from '../serve/answer.ts'
 import { failurePage } from '../serve/failure.ts'
-import { type ImageChoice, pathOf } from './links.ts'
+import { type ImageChoice, pathOf, readPath } from './links.ts'
 
 /** An error page repeats what was typed and links to it, and must fit the first flight too. */
 const MAX_TYPED_BYTES = 1000
@@ -45,10 +45,14 @@ export function readFailure(
 ): Answer {
   const advice = ADVICE[error.code]
   const hasOriginal = url !== undefined && weigh(url) <= MAX_LINK_BYTES && !error.code.startsWith('refused')
+  // With the address twice, a page for a long one would not fit the first flight.
+  const named = url !== undefined && weigh(url) <= MAX_TYPED_BYTES ? url : undefined
+  const lastCopy = error.lastCopy && readPath({ url: named, copy: error.lastCopy, images: choice })
   const images = choice && html`<input type="hidden" name="images" value="${choice}">`
   return failurePage(
     error,
     html`${advice && html`<p>${advice}</p>`}
+      ${lastCopy && html`<a class="w-go" href="${lastCopy}">Read the last copy</a>`}
       ${hasOriginal && html`<a class="w-go" href="${url}">Open the original</a>`}
       ${addressBox(weigh(typed) <= MAX_TYPED_BYTES ? typed : '', images)}
       <p class="w-small"><a href="${pathOf('/', { images: choice })}">w2m</a> · ${error.status} ${error.code}</p>`,

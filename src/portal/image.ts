@@ -5,7 +5,7 @@ import { acceptsWebp } from '../serve/encoding.ts'
 import { imageTypeOf } from '../serve/image-type.ts'
 import type { CacheableAnswer } from '../serve/response-cache.ts'
 import { type Exchange, freshnessOf, savesData, urlOf } from './exchange.ts'
-import { IMAGE_CHOICES } from './links.ts'
+import { IMAGE_CHOICES, pageOptionsOf, provenanceOf } from './links.ts'
 
 /** `/image`. The type comes from the bytes, never from what a peer says of them. */
 export async function answerImage(
@@ -20,7 +20,11 @@ export async function answerImage(
   }
   const width = asked === null ? IMAGE_CHOICES[savesData(request) ? 'small' : 'normal'] : Number(asked)
   const variant = imageVariant(width, acceptsWebp(request.headers.accept) ? 'webp' : 'jpeg')
-  const page = await parts.pages.page(await urlOf(parts, exchange, signal), { variant, signal })
+  const page = await parts.pages.page(await urlOf(parts, exchange, signal), {
+    ...pageOptionsOf(provenanceOf(parameters)),
+    variant,
+    signal,
+  })
   const [leaf] = page.contents.leaves
   const [body] = leaf === undefined ? [] : await parts.pages.blocks(page, [leaf.id], { signal })
   const contentType = body && imageTypeOf(body)

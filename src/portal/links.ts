@@ -1,5 +1,6 @@
 import { W2mError } from '../model/errors.ts'
-import type { BlockId } from '../model/ids.ts'
+import { type BlockId, parseBlockId } from '../model/ids.ts'
+import type { PageOptions } from '../pages/page.ts'
 
 /** The reader's choice of images, with the width that each gives. */
 export const IMAGE_CHOICES = { none: 0, small: 180, normal: 360 } as const
@@ -9,16 +10,52 @@ export function parseImageChoice(text: string | null | undefined): ImageChoice |
   return text && Object.hasOwn(IMAGE_CHOICES, text) ? (text as ImageChoice) : undefined
 }
 
+/** What a link says of where its address came from, which decides whether peers may see it. */
+export interface Provenance {
+  /** The row of a shared page that holds an address that looks like a secret. */
+  in?: BlockId | undefined
+  /** The address is from a secret page. */
+  secret?: '1' | undefined
+}
+
+export function provenanceOf(parameters: URLSearchParams): Provenance {
+  const row = parameters.get('in')
+  return {
+    in: row ? parseBlockId(row) : undefined,
+    secret: parameters.get('secret') === '1' ? '1' : undefined,
+  }
+}
+
+export function pageOptionsOf(provenance: Provenance): PageOptions {
+  return { foundIn: provenance.in, isSecret: provenance.secret !== undefined }
+}
+
 /** A request to `/read`. */
-export interface ReadQuery {
+export interface ReadQuery extends Provenance {
   url?: string | undefined
   blockid?: BlockId | undefined
+  /** A snapshot that is no longer the page's own: the answer is its first screen. */
+  copy?: BlockId | undefined
   /** An anchor: the answer is the block that holds it. */
   at?: string | undefined
   view?: 'all' | 'original' | undefined
   direct?: '1' | undefined
   /** It travels in every link, so it needs no cookie. */
   images?: ImageChoice | undefined
+}
+
+export function readQueryOf(parameters: URLSearchParams): ReadQuery {
+  const [blockid, copy, view] = [parameters.get('blockid'), parameters.get('copy'), parameters.get('view')]
+  return {
+    url: parameters.get('url') ?? undefined,
+    blockid: blockid ? parseBlockId(blockid) : undefined,
+    copy: copy ? parseBlockId(copy) : undefined,
+    at: parameters.get('at') || undefined,
+    view: view === 'all' || view === 'original' ? view : undefined,
+    direct: parameters.get('direct') === '1' ? '1' : undefined,
+    images: parseImageChoice(parameters.get('images')),
+    ...provenanceOf(parameters),
+  }
 }
 
 /** A route with its query. What is undefined is left out. */
@@ -35,10 +72,10 @@ export function readPath(query: ReadQuery): string {
 }
 
 /** Where a link in a page leads. A browser keeps a fragment to itself, so `at` repeats it for the gateway. */
-export function linkPath(href: string, images: ImageChoice | undefined): string {
+export function linkPath(href: string, images: ImageChoice | undefined, provenance?: Provenance): string {
   const [url, fragment] = splitFragment(href)
-  if (fragment === '') return readPath({ url, images })
-  return `${readPath({ url, at: fragment, images })}#${fragment}`
+  if (fragment === '') return readPath({ url, ...provenance, images })
+  return `${readPath({ url, at: fragment, ...provenance, images })}#${fragment}`
 }
 
 export function splitFragment(href: string): [url: string, fragment: string] {

@@ -4,7 +4,7 @@ import { type Content, html } from '../render/html.ts'
 import { formatBytes } from '../usage/units.ts'
 import { hostNameOf, renderTop, titleOf } from './frame.ts'
 import { pathOf } from './links.ts'
-import { blockPath, originalPath, type View } from './view.ts'
+import { blockPath, originalPath, provenanceFor, type View } from './view.ts'
 
 /** Screens that stand in for content. Each names its page's address once at most, so it fits the first flight. */
 
@@ -15,7 +15,10 @@ export function renderFile(view: View): string {
   const { url, mediaType = '', size } = view.page.contents.head
   const name = titleOf(view.page)
   const width = view.images === 'normal' ? 720 : 360
-  const subject = view.isCompact ? { blockid: view.page.contents.snapshot } : { url }
+  const { record, contents, shared } = view.page
+  // Where an unshared redirect led may be a secret, and may have expired by the time of the download.
+  const subject = view.isCompact ? { blockid: contents.snapshot } : { url: shared ? url : record.url }
+  const provenance = provenanceFor(view, contents.snapshot, url)
   const download =
     size !== undefined && size > MAX_FILE_BYTES
       ? html`<p>It is larger than the ${formatBytes(MAX_FILE_BYTES)} that this node passes on.</p>${goToOriginal(view)}`
@@ -23,7 +26,7 @@ export function renderFile(view: View): string {
   return renderNotice(
     view,
     name,
-    html`${SHOWN_IMAGE.test(mediaType) && html`<p><img src="${pathOf('/image', { ...subject, width })}" alt="${name}"></p>`}
+    html`${SHOWN_IMAGE.test(mediaType) && html`<p><img src="${pathOf('/image', { ...subject, width, ...provenance })}" alt="${name}"></p>`}
       <p>Type: ${mediaType || 'not given'}<br>Size: ${size === undefined ? 'not given' : formatBytes(size)}</p>${download}`,
   )
 }

@@ -1,6 +1,5 @@
 import type { IncomingMessage } from 'node:http'
 import { W2mError } from '../model/errors.ts'
-import { parseBlockId } from '../model/ids.ts'
 import type { Parts } from '../pages/parts.ts'
 import { API_HEADERS, HTML_TYPE, PAGE_HEADERS, sendAnswer } from '../serve/answer.ts'
 import { acceptsWebp } from '../serve/encoding.ts'
@@ -11,7 +10,7 @@ import { type Exchange, savesData } from './exchange.ts'
 import { sendFile } from './file.ts'
 import { readFailure, renderHome } from './home.ts'
 import { answerImage } from './image.ts'
-import { parseFormPath, parseImageChoice, type ReadQuery } from './links.ts'
+import { parseFormPath, parseImageChoice, readQueryOf } from './links.ts'
 import { Reader } from './read.ts'
 
 export interface PortalSettings {
@@ -115,16 +114,4 @@ function lookUp<T>(routes: Record<string, T>, path: string): T | undefined {
     routes[path] ??
     Object.entries(routes).find(([key]) => key.endsWith('/*') && path.startsWith(key.slice(0, -1)))?.[1]
   )
-}
-
-function readQueryOf(parameters: URLSearchParams): ReadQuery {
-  const [blockid, view] = [parameters.get('blockid'), parameters.get('view')]
-  return {
-    url: parameters.get('url') ?? undefined,
-    blockid: blockid ? parseBlockId(blockid) : undefined,
-    at: parameters.get('at') || undefined,
-    view: view === 'all' || view === 'original' ? view : undefined,
-    direct: parameters.get('direct') === '1' ? '1' : undefined,
-    images: parseImageChoice(parameters.get('images')),
-  }
 }

@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises'
 import { type Address, parseAddress } from '../model/address.ts'
 import { type Entry, readingOrder } from '../model/contents.ts'
 import { hasCode, W2mError } from '../model/errors.ts'
-import { type BlockId, snapshotOf } from '../model/ids.ts'
+import { snapshotOf } from '../model/ids.ts'
 import { MAX_URL_BYTES, type PageUrl, parsePageUrl } from '../model/page-url.ts'
 import type { Page } from '../pages/page.ts'
 import type { Parts } from '../pages/parts.ts'
@@ -16,7 +16,7 @@ import type { CacheableAnswer, ResponseCache } from '../serve/response-cache.ts'
 import { endsText, type Loaded } from './content.ts'
 import { type Exchange, freshnessOf, savesData, urlOfBlock } from './exchange.ts'
 import { readFailure } from './home.ts'
-import { linkPath, type ReadQuery } from './links.ts'
+import { linkPath, pageOptionsOf, type ReadQuery } from './links.ts'
 import { renderEmpty, renderFile, renderNoTransform, renderOriginal } from './notices.ts'
 import { renderOutlineScreen, renderScreen } from './screen.ts'
 import { MAX_REPEATED_URL_CHARS, type View } from './view.ts'
@@ -42,12 +42,10 @@ export class Reader {
     const signal = signalOf(response)
     let address: Address | undefined
     try {
-      const isByIdAlone = query.url === undefined && query.blockid !== undefined
-      const typed = isByIdAlone
-        ? await urlOfBlock(this.#parts, query.blockid as BlockId, signal)
-        : (query.url ?? '')
+      const row = query.copy ?? query.blockid
+      const typed = query.url ?? (row ? await urlOfBlock(this.#parts, row, signal) : '')
       address = parseAddress(typed)
-      if (address.fragment !== '' && query.blockid === undefined && query.view === undefined) {
+      if (address.fragment !== '' && row === undefined && query.view === undefined) {
         return redirect(response, linkPath(typedWithFragment(address), query.images))
       }
       const page = await this.#find(address, query, signal)
@@ -69,15 +67,11 @@ export class Reader {
     }
   }
 
-  async #find(
-    { url, fallback }: Address,
-    { blockid, direct }: ReadQuery,
-    signal: AbortSignal,
-  ): Promise<Page> {
+  async #find({ url, fallback }: Address, query: ReadQuery, signal: AbortSignal): Promise<Page> {
     const { pages } = this.#parts
-    if (blockid !== undefined && direct === undefined)
-      return pages.pageAt(url, snapshotOf(blockid), { signal })
-    const options = { signal, direct: direct !== undefined }
+    const row = query.copy ?? query.blockid
+    const options = { ...pageOptionsOf(query), signal, direct: query.direct !== undefined }
+    if (row !== undefined && !options.direct) return pages.pageAt(url, snapshotOf(row), options)
     const page = await pages.page(url, options).catch((error) => {
       if (fallback === undefined || !hasCode(error, 'origin-unreachable', 'origin-timeout', 'no-fetcher'))
         throw error
@@ -95,12 +89,13 @@ export class Reader {
     asked: ReadQuery,
     signal: AbortSignal,
   ): Promise<void> {
-    const isOfPage = asked.blockid !== undefined && snapshotOf(asked.blockid) === page.contents.snapshot
-    const query = isOfPage && !asked.direct ? asked : { ...asked, blockid: undefined }
-    const view = this.#viewOf(request, page, asked, asked.blockid !== undefined && !isOfPage && !asked.direct)
+    const row = asked.copy ?? asked.blockid
+    const isOfPage = row !== undefined && snapshotOf(row) === page.contents.snapshot
+    const query = isOfPage && !asked.direct && !asked.copy ? asked : { ...asked, blockid: undefined }
+    const view = this.#viewOf(request, page, asked, row !== undefined && !isOfPage && !asked.direct)
     const head: AnswerHead = {
       ...freshnessOf(page),
-      ...((asked.direct !== undefined || view.hasChanged) && { freshUntil: undefined }),
+      ...((asked.direct !== undefined || view.hasChanged || view.isEarlier) && { freshUntil: undefined }),
       contentType: HTML_TYPE,
       headers: PAGE_HEADERS,
       vary: asked.images === undefined ? 'Save-Data' : undefined,
@@ -119,12 +114,13 @@ export class Reader {
     }))
   }
 
-  #viewOf(request: IncomingMessage, page: Page, { images }: ReadQuery, hasChanged: boolean): View {
+  #viewOf(request: IncomingMessage, page: Page, { images, copy }: ReadQuery, hasChanged: boolean): View {
     return {
       page,
       choice: images,
       images: images ?? (savesData(request) ? 'small' : 'normal'),
       hasChanged,
+      isEarlier: copy === page.contents.snapshot,
       isCompact: Math.max(page.record.url.length, page.contents.head.url.length) > MAX_REPEATED_URL_CHARS,
       node: this.#node,
       now: this.#parts.clock.now(),

@@ -1,6 +1,7 @@
 import type { BlockId } from '../model/ids.ts'
+import { secrecyOf } from '../model/sharing.ts'
 import type { Page } from '../pages/page.ts'
-import { type ImageChoice, type ReadQuery, readPath } from './links.ts'
+import { type ImageChoice, type Provenance, type ReadQuery, readPath } from './links.ts'
 
 /** A page, and how one reader is shown it. */
 export interface View {
@@ -11,6 +12,8 @@ export interface View {
   images: ImageChoice
   /** The reader asked for a block of a snapshot that is gone. */
   hasChanged: boolean
+  /** The reader asked for a copy that is no longer the page's own. */
+  isEarlier: boolean
   /** Links to this page leave its address out, to save bytes. */
   isCompact: boolean
   node: { peerId: string; fetches: boolean }
@@ -27,6 +30,16 @@ export function pathTo({ page, choice, isCompact }: View, query: ReadQuery = {})
   return readPath({ ...rest, blockid: query.blockid ?? page.contents.snapshot })
 }
 
+/** For a link from a row of this page. Only an address that looks like a secret needs the proof that it is none. */
+export function provenanceFor({ page }: View, row: BlockId, address: string): Provenance | undefined {
+  return page.shared && secrecyOf(address) !== 'ordinary' ? { in: row } : undefined
+}
+
+/** The pictures of such a page would tell peers what it holds. */
+export function isSecretPage({ shared, record, contents }: Page): boolean {
+  return !shared && [record.url, contents.head.url].some((url) => secrecyOf(url) !== 'ordinary')
+}
+
 export function blockPath(view: View, blockid: BlockId): string {
   return pathTo(view, { blockid })
 }
@@ -36,7 +49,7 @@ export function wholePath(view: View): string {
   const { shared, freshUntil, contents } = view.page
   return pathTo(view, {
     view: 'all',
-    blockid: shared && freshUntil > view.now ? undefined : contents.snapshot,
+    blockid: shared && freshUntil > view.now && !view.isEarlier ? undefined : contents.snapshot,
   })
 }
 

@@ -111,7 +111,11 @@ export class Store {
 
   /** One for each signer. */
   records(key: string): PageRecord[] {
-    const values = [digestOf(key)]
+    return this.recordsByDigest(digestOf(key))
+  }
+
+  recordsByDigest(digestOfKey: string): PageRecord[] {
+    const values = [digestOfKey]
     // A new page is looked for several times, and the driver says "none" far sooner this way.
     if (this.db.get('SELECT 1 FROM records WHERE key = ?', values) === undefined) return []
     const stored = this.db.all<StoredRecord>(`SELECT ${LEASE_COLUMNS} FROM records WHERE key = ?`, values)

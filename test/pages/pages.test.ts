@@ -161,10 +161,10 @@ describe('a page past its time', () => {
       expect(await readAll(node, origin.url(path))).toMatchObject({ stale: true, text: first.text })
   })
 
-  test('is retired by a 404, and does not come back when its origin then fails', async () => {
+  test('is retired by a 410, and does not come back when its origin then fails', async () => {
     const url = serve('/gone', forAnHour(story('Gone')))
     await readAll(net.nodes[0], url)
-    for (const status of [404, 500]) {
+    for (const status of [410, 500]) {
       serve('/gone', { status })
       clock.forward(2 * HOUR)
       for (const node of net.nodes)
