@@ -66,7 +66,7 @@ function isCredential(name: string, value: string): boolean {
     .match(/[a-z]+/g)
   const last = words?.at(-1) ?? ''
   if (!CREDENTIAL_WORD.test(last) || HARMLESS_NAME.test(words?.join(' ') ?? '')) return false
-  return value.length >= (PASSWORD_WORD.test(last) ? 1 : 4)
+  return PASSWORD_WORD.test(last) ? value !== '' : value.length >= 4
 }
 
 /** One part of a path, or one value. A slug of words that ends in an ID is ordinary. */
@@ -88,12 +88,13 @@ function isRandomRun(run: string): boolean {
   const turns = run.match(/\d+|\D+/g)?.length ?? 0
   const vowels = run.match(/[aeiouy]/gi)?.length ?? 0
   const letters = run.replace(/\d/g, '').length
-  return turns >= 5 || (letters >= 12 && vowels < letters / 4) || isMixedCaseNoise(run)
+  return turns >= 5 || (letters >= 12 && vowels < letters / (turns > 1 ? 3 : 5)) || isMixedCaseNoise(run)
 }
 
 /** Words in camel case change between capitals, small letters and digits far less often than chance does. */
 function isMixedCaseNoise(text: string): boolean {
-  if (text.length < MIN_RANDOM_CHARS || !/[a-z]/.test(text) || !/[A-Z].*[A-Z].*[A-Z]/.test(text)) return false
+  if (text.length < MIN_RANDOM_CHARS - 3 || !/[a-z]/.test(text) || !/[A-Z].*[A-Z].*[A-Z]/.test(text))
+    return false
   const runs = text.match(/[A-Z][a-z]{2,}|[A-Z]+|[a-z]+|\d+/g) ?? []
   return runs.length >= text.length / 3
 }

@@ -24,6 +24,7 @@ import {
   type RequestHeaders,
 } from './request.ts'
 import { parseRobots, ROBOT_NAME, type Robots } from './robots.ts'
+import { neverReachedOrigin, Uplink } from './uplink.ts'
 
 export type { Fetched, GetOptions, Lookup, Opened, OpenOptions, Robots }
 export { decodeBody, errorForStatus }
@@ -41,6 +42,7 @@ export interface OriginSettings extends ReachSettings {
 
 /** All outgoing HTTP. Any status is an answer: only refusals, limits and faults of the transport throw. */
 export class Origins {
+  readonly uplink = new Uplink((origin) => this.reaches(origin))
   readonly #meter: Meter
   readonly #clock: Clock
   readonly #connections: Connections
@@ -127,7 +129,19 @@ export class Origins {
     return this.#robots.has(new URL(url).origin)
   }
 
+  /** Whether a request gets through to the origin. It asks for something that any visitor may ask for. */
+  async reaches(origin: string): Promise<boolean> {
+    try {
+      const { body } = await this.open(`${origin}/robots.txt`, { method: 'HEAD', redirect: 'manual' })
+      body.destroy()
+      return true
+    } catch (error) {
+      return hasCode(error, 'origin-unreachable') && !neverReachedOrigin(error)
+    }
+  }
+
   stop(): Promise<void> {
+    this.uplink.stop()
     return this.#connections.stop()
   }
 
@@ -192,8 +206,12 @@ export class Origins {
     this.#requests.add()
     this.#meter.add('site', target.hostname, 'requests', 1)
     const response = await sending.catch((error) => {
-      throw transportError(error, target.host, this.#timeoutSeconds)
+      const failure = transportError(error, target.host, this.#timeoutSeconds)
+      if (!isOwn) this.uplink.noteFailure(target.origin, failure)
+      throw failure
     })
+    // A site's own origin may be on the local network, and then says nothing of the uplink.
+    if (!isOwn) this.uplink.noteAnswer(target.origin)
     // Whoever reads the body sees its error. One that is dropped unread must not end the process.
     response.body.on('error', () => {})
     const answer = {

@@ -3,8 +3,11 @@ import { ENGINE_VERSION, isAdaptable, isWorthFollowing } from '../engine/version
 import { W2mError } from '../model/errors.ts'
 import { mediaTypeOf } from '../model/media-type.ts'
 import type { Head } from '../model/outline.ts'
-import { fileNameOf, hostOf } from '../model/page-url.ts'
+import { hostOf, type PageUrl } from '../model/page-url.ts'
+import { secrecyOf } from '../model/sharing.ts'
 import { buildSnapshot, type Snapshot } from '../model/snapshot.ts'
+import { downloadNameOf, isAttachment } from '../origin/download-name.ts'
+import type { OriginHeaders } from '../origin/headers.ts'
 import { errorForStatus, type Fetched } from '../origin/origins.ts'
 import { adaptOnPeers, serveSplits, splittersOf } from './horizontal.ts'
 import type { Made, MakeRequest } from './page.ts'
@@ -43,10 +46,10 @@ export async function makePage(
   const visited = [request.url]
   let route = { freshForMs: Number.POSITIVE_INFINITY, shared: true }
   for (let url = request.url; ; ) {
-    const fetched = await parts.origins.get(url, { signal, previous, readsBody: isAdaptable })
+    const fetched = await parts.origins.get(url, { signal, previous, readsBody })
     route = {
       freshForMs: Math.min(route.freshForMs, fetched.freshForMs),
-      shared: route.shared && fetched.shared,
+      shared: route.shared && fetched.shared && !leadsToSecret(request.url, fetched),
     }
     const confirmed = unchanged(fetched, previous)
     if (confirmed) return { ...confirmed, ...route }
@@ -65,6 +68,16 @@ export async function makePage(
   }
 }
 
+function readsBody(mediaType: string, headers: OriginHeaders): boolean {
+  return isAdaptable(mediaType) && !isAttachment(headers)
+}
+
+/** An ordinary address may redirect to a presigned one, or to one with a token in its fragment. */
+function leadsToSecret(asked: PageUrl, { url, fragment }: Fetched): boolean {
+  const targets = [url !== asked && url, fragment?.includes('=') && new URL(`?${fragment}`, asked).href]
+  return targets.some((target) => target && secrecyOf(target) === 'secret')
+}
+
 function adaptBody(
   parts: MakerParts,
   { splitBytes }: MakerSettings,
@@ -75,18 +88,19 @@ function adaptBody(
   const job = { bytes: fetched.body as Uint8Array, url, contentType }
   const options = { signal: request.signal, background: request.background }
   const isLarge = splitBytes > 0 && job.bytes.length >= splitBytes
-  return isLarge && shared && splittersOf(parts).length > 0
+  return isLarge && shared && !request.isSecret && splittersOf(parts).length > 0
     ? adaptOnPeers(parts, job, options)
     : parts.workers.run(adaptTask, job, { ...options, spent: job.bytes })
 }
 
 /** A file is not stored: its snapshot only says what it is. */
-function describeFile({ url, contentType, sourceBytes }: Fetched): Snapshot {
+function describeFile(fetched: Fetched): Snapshot {
+  const { url, contentType, sourceBytes } = fetched
   const head: Head = {
     url,
     engine: ENGINE_VERSION,
     kind: 'file',
-    title: fileNameOf(url),
+    title: downloadNameOf(fetched),
     language: '',
     direction: 'ltr',
   }

@@ -15,6 +15,12 @@ export function linksOf(block: string): string[] {
   return [...valuesOf(block, /<a(?: [^<>]*?)? href="([^"<>]*)"/g)]
 }
 
+/** Whether a block links to this address, or shows the picture that is there. */
+export function holdsAddress(block: string, url: string): boolean {
+  const addresses = valuesOf(block, /<(?:a|img)(?: [^<>]*?)? (?:href|src)="([^"<>#]*)/g)
+  return addresses.has(url)
+}
+
 function valuesOf(block: string, pattern: RegExp): Set<string> {
   return new Set(Array.from(block.matchAll(pattern), ([, value = '']) => unescapeCanonical(value)))
 }
