@@ -6,7 +6,7 @@ import { type Flow, isInItem } from './clean/flow.ts'
 import { findMain, Verdict } from './extract/main-content.ts'
 import { authorOf, dateOf } from './extract/metadata.ts'
 import { findNextPage } from './extract/next-page.ts'
-import { findNotice, findStandIn, type Notice } from './extract/notices.ts'
+import { findLaterTarget, findNotice, findStandIn, type Notice } from './extract/notices.ts'
 import { type Survey, surveyPage } from './extract/survey.ts'
 import { type PageOptions, type ParsedPage, parsePage } from './parse/parse.ts'
 import { isPlainText } from './parse/plain-text.ts'
@@ -71,8 +71,11 @@ export function segmentPage(
   const notice =
     follow === undefined && !isPlain ? findNotice(page, flow, meta.get('#title') ?? title) : undefined
   const regions = findRegions(flow, verdicts, title)
-  if (notice !== undefined || !regions.some(({ role }) => role === 'main'))
-    explain(regions, notice, page.urls.resolve(follow ?? page.url))
+  const later = follow === undefined ? findLaterTarget(page, flow, meta) : undefined
+  if (notice !== undefined) explain(regions, notice, page.urls.resolve(page.url))
+  else if (later !== undefined) explain(regions, 'moved', later)
+  else if (!regions.some(({ role }) => role === 'main'))
+    explain(regions, 'empty', page.urls.resolve(follow ?? page.url))
   return { head, regions, ...(notice && { notice }), ...(follow && { follow }) }
 }
 
@@ -84,12 +87,13 @@ function titleOfText({ lines }: Flow, url: string): string {
 const EXPLANATIONS = {
   'bot-check': 'This site checks for robots before it shows the page.',
   'needs-script': 'This page is empty without scripts.',
+  moved: 'This page leads on to',
   empty: 'This page has nothing to read.',
 }
 
-function explain(regions: Region[], notice: Notice | undefined, url: string | undefined): void {
+function explain(regions: Region[], cause: keyof typeof EXPLANATIONS, url: string | undefined): void {
   const link = url === undefined ? '' : ` <a href="${escapeValue(url)}">${escapeText(url)}</a>`
-  const text = EXPLANATIONS[notice ?? 'empty']
+  const text = EXPLANATIONS[cause]
   const html = `<p lang="en" dir="ltr">${text}${link}</p>`
   const main = regions.find(({ role }) => role === 'main')
   if (main === undefined) regions.unshift({ role: 'main', label: text, html })

@@ -324,6 +324,13 @@ describe('pages with nothing to read', () => {
     expect(frames.htmlOf('main')).toMatch(/\/a">menu<.*\/b">story</)
   })
 
+  test('a short page that refreshes after a wait is shown, with a link to its target', () => {
+    const page = segment('<meta http-equiv=refresh content="5; url=/b"><p>We have moved.')
+    expect(page.follow).toBeUndefined()
+    expect(page.htmlOf('main')).toMatch(/<a href="https:\/\/news.example.com\/b">.*We have moved/)
+    expect(segment('<meta http-equiv=refresh content=60><p>Scores.').htmlOf('main')).not.toContain('<a ')
+  })
+
   test('an empty page says so', () => {
     expect(segment('', { contentType: 'text/html' }).htmlOf('main')).toContain('nothing to read')
   })

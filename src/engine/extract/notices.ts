@@ -1,4 +1,5 @@
 import { type PageUrl, parsePageUrl } from '../../model/page-url.ts'
+import { INSTANT_REFRESH_SECONDS, parseRefresh } from '../../model/refresh.ts'
 import { charsOf, type Flow } from '../clean/flow.ts'
 import type { ParsedPage } from '../parse/parse.ts'
 
@@ -7,7 +8,6 @@ export type Notice = 'bot-check' | 'needs-script'
 /** A page with more text than this has something to read, whatever it asks for. */
 const MAX_NOTICE_CHARS = 1000
 const MAX_SHELL_CHARS = 40
-const MAX_REDIRECT_SECONDS = 1
 
 const BOT_TITLE =
   /^(?:just a moment|attention required|checking your browser|robot check|are you a (?:robot|human)|pardon our interruption|human verification|ddos-guard|making sure you.re not a bot|安全验证|人机验证)/i
@@ -57,8 +57,7 @@ export function findStandIn(
   { lines }: Flow,
   meta: Map<string, string>,
 ): PageUrl | undefined {
-  const [, seconds, address] =
-    /^(\d+)[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)/i.exec(meta.get('refresh') ?? '') ?? []
+  const { seconds, address } = parseRefresh(meta.get('refresh')) ?? {}
   const chars = charsOf(lines)
   const [first] = lines
   const isLoneFrame =
@@ -67,8 +66,18 @@ export function findStandIn(
     /^i?frame$/.test(first.links[0]?.source.tag ?? '') &&
     first.linkChars === first.text.length
   // A full page that refreshes only inside `noscript` is sending us to a complaint about scripts.
-  const isRedirect = Number(seconds) <= MAX_REDIRECT_SECONDS && chars <= MAX_NOTICE_CHARS
+  const isRedirect = Number(seconds) <= INSTANT_REFRESH_SECONDS && chars <= MAX_NOTICE_CHARS
   const target = isRedirect ? urls.resolve(address, 'src') : isLoneFrame ? first.links[0]?.url : undefined
   const follow = target === undefined ? undefined : parsePageUrl(target)
   return follow === url ? undefined : follow
+}
+
+/** Where a short page leads after a wait. Its words may matter, so it is shown, with a link. */
+export function findLaterTarget(
+  { urls, url }: ParsedPage,
+  { lines }: Flow,
+  meta: Map<string, string>,
+): string | undefined {
+  const target = urls.resolve(parseRefresh(meta.get('refresh'))?.address, 'src')
+  return target === undefined || target === url || charsOf(lines) > MAX_NOTICE_CHARS ? undefined : target
 }

@@ -15,6 +15,8 @@ export const MAX_SCALED_HEIGHT = 16_383
 export const MAX_SCALED_PIXELS = 4_000_000
 export const MAX_SCALED_BYTES = 1_000_000
 
+const JPEG_END = Buffer.from([0xff, 0xd9])
+
 export interface ImageRequest {
   bytes: Uint8Array
   /** The most that the result may have. */
@@ -59,15 +61,24 @@ export async function scaleImage({ bytes, width, format }: ImageRequest): Promis
 }
 
 async function decode(bytes: Uint8Array, width: number): Promise<Pixels> {
-  // Browsers show files that make a decoder warn, so only errors and missing data are refused.
-  const { data, info } = await sharp(bytes, { failOn: 'error', limitInputPixels: MAX_IMAGE_PIXELS })
+  try {
+    // Browsers show files that make a decoder warn, so only errors and missing data are refused.
+    return await readPixels(bytes, width, 'error')
+  } catch (error) {
+    if (sourceFormatOf(bytes) !== 'jpeg') refuse(error)
+    // Some cameras and tools leave out only the end marker. With it, missing data is a mere warning.
+    return readPixels(Buffer.concat([bytes, JPEG_END]), width, 'warning').catch(() => refuse(error))
+  }
+}
+
+async function readPixels(bytes: Uint8Array, width: number, failOn: 'error' | 'warning'): Promise<Pixels> {
+  const { data, info } = await sharp(bytes, { failOn, limitInputPixels: MAX_IMAGE_PIXELS })
     .autoOrient()
     .resize({ width, height: MAX_SCALED_HEIGHT, fit: 'inside', withoutEnlargement: true })
     .toColourspace('srgb')
     .ensureAlpha()
     .raw()
     .toBuffer({ resolveWithObject: true })
-    .catch(refuse)
   return { data, width: info.width, height: info.height }
 }
 

@@ -209,6 +209,14 @@ describe('bad input', () => {
     await expect(scale(whole.subarray(0, whole.length / 2))).rejects.toMatchObject({ code: 'bad-image' })
   })
 
+  test.each([false, true])(
+    'a JPEG that lacks only its end marker is read (progressive: %s)',
+    async (progressive) => {
+      const whole = await photograph(400, 300).jpeg({ progressive }).toBuffer()
+      expect(await scale(whole.subarray(0, -2))).toEqual(await scale(whole))
+    },
+  )
+
   test('too many pixels are refused from the header alone, and too many bytes unread', async () => {
     await expect(scale(blackPng(10_001, 10_000).subarray(0, 200))).rejects.toMatchObject({
       code: 'too-large',
