@@ -1,13 +1,18 @@
 import type { OutgoingHttpHeaders } from 'node:http'
 import { pipeline } from 'node:stream/promises'
+import contentDisposition from 'content-disposition'
+import { W2mError } from '../model/errors.ts'
 import { mediaTypeOf } from '../model/media-type.ts'
-import { fileNameOf } from '../model/page-url.ts'
+import type { PageUrl } from '../model/page-url.ts'
 import { tooLarge } from '../origin/body.ts'
+import { downloadNameOf } from '../origin/download-name.ts'
 import { MAX_FILE_BYTES } from '../origin/limits.ts'
 import { errorForStatus, type Opened } from '../origin/origins.ts'
 import type { Parts } from '../pages/parts.ts'
+import { sendFailure } from '../serve/failure.ts'
 import { signalOf } from '../serve/handler.ts'
 import { type Exchange, urlOf } from './exchange.ts'
+import { readFailure } from './home.ts'
 
 /** These pass unchanged, so that a broken download can be taken up again. */
 const PASSED_HEADERS = [
@@ -19,8 +24,6 @@ const PASSED_HEADERS = [
   'last-modified',
 ]
 
-const MAX_NAME_CHARS = 120
-
 /** Under its own type, a page of this node could load such a file as its own script or style. */
 const ACTIVE_TYPE = /script|html|css|wasm|json|[/+]xml$|^multipart/
 
@@ -28,11 +31,28 @@ const ACTIVE_TYPE = /script|html|css|wasm|json|[/+]xml$|^multipart/
 export async function sendFile(parts: Parts, exchange: Exchange): Promise<void> {
   const { request, response } = exchange
   const signal = signalOf(response)
+  let url: PageUrl | undefined
+  try {
+    url = await urlOf(parts, exchange, signal)
+    await passOn(parts, exchange, url, signal)
+  } catch (error) {
+    if (!(error instanceof W2mError)) throw error
+    // The address box holds the file's address, so a second try takes one tap.
+    await sendFailure(request, response, readFailure(error, { typed: url, url }))
+  }
+}
+
+async function passOn(
+  parts: Parts,
+  { request, response }: Exchange,
+  url: PageUrl,
+  signal: AbortSignal,
+): Promise<void> {
   const { range, 'if-range': ifRange } = request.headers
   // Several ranges would come back as one multipart body, whose type is not passed on.
   const part = range !== undefined && !range.includes(',') && { range, 'if-range': ifRange }
   const headers = { 'accept-encoding': 'identity', ...part }
-  const opened = await parts.origins.open(await urlOf(parts, exchange, signal), { signal, headers })
+  const opened = await parts.origins.open(url, { signal, headers })
   try {
     if (opened.status >= 300 && opened.status !== 416) throw errorForStatus(opened)
     if (Number(opened.headers['content-range']?.split('/')[1]) > MAX_FILE_BYTES)
@@ -61,17 +81,13 @@ function headersOf({ url, headers }: Opened): OutgoingHttpHeaders {
     name,
     headers[name],
   ])
-  const given = /filename="?([ -!#-:<-~]{1,120})/i.exec(headers['content-disposition'] ?? '')?.[1]
-  // RFC 6266: the name in UTF-8, after a plain one for old browsers.
-  const name = (given ?? fileNameOf(url))
-    .slice(-MAX_NAME_CHARS)
-    .toWellFormed()
-    .replace(/[\p{Cc}\p{Cf}/\\]/gu, '_')
-  const encoded = encodeURIComponent(name).replace(/['()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`)
+  const name = downloadNameOf({ url, headers })
+  // RFC 6266: old browsers read only the plain name.
+  const fallback = name.replace(/[^\w .()+-]/g, '_')
   return {
     ...Object.fromEntries(passed),
     'Content-Type': isPassive ? type : 'application/octet-stream',
-    'Content-Disposition': `attachment; filename="${name.replace(/[^\w .()+-]/g, '_')}"; filename*=UTF-8''${encoded}`,
+    'Content-Disposition': contentDisposition(name, { fallback }),
     'Content-Security-Policy': "default-src 'none';sandbox",
     'X-Content-Type-Options': 'nosniff',
     'Cache-Control': 'no-store',

@@ -65,3 +65,18 @@ test('a download that the origin breaks off is broken off, and a missing file is
   await expect(download('/cut').then(({ status }) => expect(status).toBe(200))).rejects.toThrow()
   expect((await download('/missing')).status).toBe(404)
 })
+
+test('a download keeps the name that its origin gave', async () => {
+  reading.origin.routes['/get'] = (_request, response) =>
+    response.writeHead(200, { 'content-disposition': 'attachment; filename="Bericht M\xe4rz.pdf"' }).end()
+  expect((await download('/get')).headers['content-disposition']).toBe(
+    `attachment; filename="Bericht M_rz.pdf"; filename*=UTF-8''Bericht%20M%C3%A4rz.pdf`,
+  )
+})
+
+test('a download that fails offers the original, and another try', async () => {
+  reading.origin.routes['/down.zip'] = { status: 500 }
+  const { status, link, text } = await download('/down.zip')
+  expect([status, link('Open the original')]).toEqual([502, reading.origin.url('/down.zip')])
+  expect(text).toContain(`value="${reading.origin.url('/down.zip')}"`)
+})
