@@ -9,6 +9,9 @@ import { isIdleClose, lenientConnector } from './sockets.ts'
 /** Node gives up on all but a host's last address after 250 ms, which is less than a slow link's round trip. */
 const ADDRESS_ATTEMPT_MS = 2500
 
+/** Connecting gives up before the fetch does, so that the error tells a lost uplink from a slow origin. */
+const MAX_CONNECT_MS = 10_000
+
 export interface ReachSettings {
   allowPrivate: boolean
   allowHost: readonly string[]
@@ -50,7 +53,7 @@ export class Connections {
         maxHeaderSize: MAX_HEADER_BYTES,
         connect: lenientConnector(
           {
-            timeout: timeoutMs,
+            timeout: Math.min(MAX_CONNECT_MS, 0.8 * timeoutMs),
             autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS,
             lookup: guardedLookup(lookup, (host, address) => {
               if (this.#denied.holdsAddress(address)) return deniedError(host)

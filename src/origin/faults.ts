@@ -18,7 +18,10 @@ const CAUSES: Record<string, string> = {
 export function transportError(error: unknown, host: string, timeoutSeconds: number): W2mError {
   if (error instanceof W2mError) return error
   const { code = '', name } = error as NodeJS.ErrnoException
-  if (code.endsWith('_TIMEOUT') || code === 'ETIMEDOUT') return timeoutError(host, timeoutSeconds)
+  if (code === 'UND_ERR_CONNECT_TIMEOUT' || code === 'ETIMEDOUT') {
+    return new W2mError('origin-timeout', `${host} timed out: no connection could be made`, { cause: error })
+  }
+  if (code.endsWith('_TIMEOUT')) return timeoutError(host, timeoutSeconds)
   let cause = CAUSES[code] ?? (messageOf(error) || code)
   if (name === 'HTTPParserError') cause = 'its answer is not valid HTTP'
   else if (code === 'CERT_HAS_EXPIRED' || code === 'CERT_NOT_YET_VALID') cause = outOfDate(code)

@@ -66,7 +66,7 @@ test('an answer is mended alike wherever its packets end', () => {
 })
 
 test.each([
-  [`HTTP/1.1 200 OK\r\nContent-Length: 5\r\nContent-Length: 2\r\n\r\n${BODY}`, 'not valid HTTP'],
+  [`HTTP/1.1 200 OK\r\nContent-Length: 5\r\nContent-Length: 2\r\n\r\n${BODY}`, 'could not be read'],
   ['SSH-2.0-Server\r\n', 'not valid HTTP'],
   [`HTTP/1.1 200 OK\r\nA: ${'a'.repeat(200_000)}`, 'too large'],
 ])('a head that cannot be mended is refused at once (%#)', async (answer, words) => {
