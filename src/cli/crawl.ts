@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs'
 import type { Command } from 'commander'
-import { openCrawlFile } from '../crawl/crawl-file.ts'
+import { openCrawlFile, outageOf } from '../crawl/crawl-file.ts'
 import { DEFAULT_DELAY_MS, type Job, jobSchema, MAX_DELAY_MS, readJobFile } from '../crawl/job.ts'
 import { recordsReportOf, refusalOfStarts, summaryOf } from '../crawl/report.ts'
 import { checkShape } from '../files/schema-faults.ts'
@@ -104,6 +104,11 @@ export function define(command: Command): void {
         throw new W2mError('declined', `nothing could be fetched: ${harmless(refusal)}`)
       process.stdout.write(reportText(summaryOf(db)))
       if (options.report !== undefined) await writeReportPage(options.report, recordsReportOf(db))
+      const outage = isFinished ? outageOf(db) : undefined
+      if (outage !== undefined) {
+        const message = `no page could be fetched: ${harmless(outage)}. The same command tries again`
+        throw new W2mError('origin-unreachable', message)
+      }
       if (isFinished) return
       process.stderr.write('Stopped. The same command resumes the crawl.\n')
       process.exitCode = EXIT_INTERRUPTED

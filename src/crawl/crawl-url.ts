@@ -41,6 +41,19 @@ export function crawlUrl(text: string, base?: string): CrawlUrl | undefined {
   return { url: url as PageUrl, key, host: hostname, site: host.replace(/^www\./, '') }
 }
 
+/** The `#!/route` or `#/route` of an address, by which scripts choose what to show. Else empty. */
+export function routeOf(url: string): string {
+  return /^[^#]*(#(?:!\/?|\/)[^/].*)/.exec(url)?.[1] ?? ''
+}
+
+/** As `crawlUrl`, for a crawl that runs scripts: there, each route is a page of its own. */
+export function routedUrl(text: string): CrawlUrl | undefined {
+  const address = crawlUrl(text)
+  const route = address && routeOf(new URL(text).href)
+  if (!route || address.url.length + route.length > MAX_URL_BYTES) return address
+  return { ...address, url: (address.url + route) as PageUrl, key: address.key + plainEscapes(route) }
+}
+
 function namesContent(pair: string): boolean {
   return pair !== '' && !TRACKING.test(pair) && !SESSION.test(pair) && !MAYBE_SESSION.test(pair)
 }

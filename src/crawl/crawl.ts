@@ -1,4 +1,5 @@
 import { messageOf, W2mError } from '../model/errors.ts'
+import { secrecyOf } from '../model/sharing.ts'
 import type { Parts } from '../pages/parts.ts'
 import type { Database } from '../storage/sqlite.ts'
 import { readFact, writeFact } from './database.ts'
@@ -13,6 +14,7 @@ import { type Plan, POLL_MS } from './messages.ts'
 import { Recruiter } from './recruiter.ts'
 import { Renderer } from './renderer.ts'
 import { capacityOf } from './slots.ts'
+import { listUrl } from './source.ts'
 
 /** After a stop is asked for, requests that are under way get this long to end. */
 const DRAIN_MS = 5000
@@ -134,7 +136,11 @@ export class Crawl {
         ),
       )
     }
-    await this.#recruiter.start(notify)
+    // Peers are told the job's starts. A node that cannot fetch has no other way.
+    const isSecret =
+      this.#settings.fetch && sources.some((source) => secrecyOf(listUrl(source, 1)) !== 'ordinary')
+    if (isSecret) notify('A start looks like a secret address, so no peer takes part in this crawl.')
+    else await this.#recruiter.start(notify)
     this.#step(() => {
       this.#phase = signal?.aborted ? 'draining' : 'running'
       this.#ledger.addStarts()

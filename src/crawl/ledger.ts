@@ -1,7 +1,7 @@
+import { isAction } from '../model/action-links.ts'
 import type { Clock } from '../model/clock.ts'
-
 import type { Database } from '../storage/sqlite.ts'
-import { type CrawlUrl, crawlUrl } from './crawl-url.ts'
+import { type CrawlUrl, crawlUrl, routedUrl } from './crawl-url.ts'
 import { type Kind, selectJson, tally } from './database.ts'
 import type { Frontier, Target, UrlRow } from './frontier.ts'
 import type { Job } from './job.ts'
@@ -56,7 +56,7 @@ export class Ledger {
 
   addStarts(): void {
     const targets = this.#job.sources.map((source, index): Target => {
-      const address = crawlUrl(listUrl(source, 1)) as CrawlUrl
+      const [address] = addressesOf([listUrl(source, 1)], source) as [CrawlUrl]
       const kind = isList(source)
         ? 'list'
         : /sitemap[^/]*\.(?:xml|txt)(?:\.gz)?$/i.test(address.url)
@@ -172,7 +172,7 @@ export class Ledger {
 
   #enterSitemap({ source, hops }: UrlRow, { listed = [], sitemaps = [] }: Fetched): void {
     const place = { kind: 'page', source, depth: 1 } as const
-    const wanted = addressesOf(listed).filter(
+    const wanted = addressesOf(listed, this.#sourceOf({ source })).filter(
       (address) => this.#scope.holds(address) && this.#scope.isIncluded(address),
     )
     this.#frontier.add(wanted.map((address) => this.#judge(address, place, true, trapIn)))
@@ -186,14 +186,15 @@ export class Ledger {
     if (noFollow) trap = () => 'the page that links to it says nofollow'
     else if (follows && marks) trap = trapsFrom(row, marks, (name, amount) => tally(this.#db, name, amount))
     const scope = this.#scope
-    const framed = addressesOf(frames).map((address) => {
+    const framed = addressesOf(frames, this.#sourceOf({ source })).map((address) => {
       const isWanted = (follows || row.kind === 'list') && hops < MAX_HOPS && scope.holds(address)
       return this.#judge(address, { kind: 'page', source, depth, hops: hops + 1 }, isWanted, trap)
     })
     this.#frontier.link(id, this.#frontier.add(framed), 0)
-    const linked = addressesOf(links).map((address) => {
+    const linkTrap: Trap = (url) => trap(url) ?? (isAction(url) ? 'it looks like an action' : undefined)
+    const linked = addressesOf(links, this.#sourceOf({ source })).map((address) => {
       const isWanted = follows && scope.holds(address) && scope.isIncluded(address)
-      return this.#judge(address, { kind: 'page', source, depth: depth + 1 }, isWanted, trap)
+      return this.#judge(address, { kind: 'page', source, depth: depth + 1 }, isWanted, linkTrap)
     })
     this.#frontier.link(id, this.#frontier.add(linked), 1)
   }
@@ -208,7 +209,11 @@ export class Ledger {
 
   /** Queues what the job asks for by name, on whatever host it lies. */
   #queue(urls: string[], place: Place): void {
-    this.#frontier.add(addressesOf(urls).map((address) => this.#judge(address, place, true, () => undefined)))
+    this.#frontier.add(
+      addressesOf(urls, this.#sourceOf(place)).map((address) =>
+        this.#judge(address, place, true, () => undefined),
+      ),
+    )
   }
 
   #judge(
@@ -245,6 +250,6 @@ interface Place {
   hops?: number
 }
 
-function addressesOf(urls: string[]): CrawlUrl[] {
-  return urls.flatMap((url) => crawlUrl(url) ?? [])
+function addressesOf(urls: string[], { render }: Source): CrawlUrl[] {
+  return urls.flatMap((url) => (render ? routedUrl(url) : crawlUrl(url)) ?? [])
 }

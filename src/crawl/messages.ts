@@ -71,7 +71,7 @@ const findingsSchema = z.object({
   frames: urls.optional(),
   /** The page asks robots not to follow its links. */
   noFollow: z.boolean().optional(),
-  /** Where it redirects to, by its status or at once by `refresh`. */
+  /** Where it redirects to, by its status or by a `refresh` that waits a few seconds at most. */
   redirect: url.optional(),
   next: url.optional(),
   marks: z.object({ copy: text, words: text }).optional(),

@@ -5,8 +5,10 @@ import { type ParsedPage, parsePage } from '../engine/parse/parse.ts'
 import { collapseSpace, type Element, textOf } from '../engine/parse/tree.ts'
 import { withoutFragment } from '../engine/parse/urls.ts'
 import { isAdaptable } from '../engine/version.ts'
+import { parseRefresh, type Refresh } from '../model/refresh.ts'
 import type { Snapshot } from '../model/snapshot.ts'
 import { ROBOT_NAME } from '../origin/robots.ts'
+import { routeOf } from './crawl-url.ts'
 import type { Kind } from './database.ts'
 import { clip, type Findings, fittingUrls } from './messages.ts'
 import { jsonRecords } from './records/json-records.ts'
@@ -21,6 +23,8 @@ export interface PageToRead {
   contentType: string | undefined
   /** The `X-Robots-Tag` header. */
   robotsTag: string
+  /** The `Refresh` header. */
+  refresh?: Refresh | undefined
   kind: Kind
   source: Source
   adapt: boolean
@@ -28,6 +32,8 @@ export interface PageToRead {
 
 /** A page with more text than this is more than a signpost, even if it refreshes at once. */
 const MAX_SIGNPOST_CHARS = 1000
+/** A page that has moved says so for a few seconds. A longer wait is a session's end, or a slide show. */
+const MAX_SIGNPOST_SECONDS = 15
 
 /** A worker's task: all that a crawl takes from one answer. Links, records and blocks come from one parse. */
 export async function readPage(input: PageToRead): Promise<{ findings: Findings; snapshot?: Snapshot }> {
@@ -49,11 +55,11 @@ export async function readPage(input: PageToRead): Promise<{ findings: Findings;
   const page = parsePage(text, { url, contentType, charset })
   const { html, title, a, area, frame, iframe, link } = page.elements
   const directives = directivesOf(page, input.robotsTag)
-  const refresh = refreshOf(page)
+  const refresh = refreshOf(page, input.refresh)
   const pagers = link.filter((element) => /^(?:next|prev)$/i.test(element.attribute('rel') ?? ''))
   const links = fittingUrls([
-    ...addressesIn([...a, ...area, ...pagers], 'href', page),
-    ...(refresh ? [refresh.url] : []),
+    ...addressesIn([...a, ...area, ...pagers], 'href', page, source.render),
+    ...(refresh ? [refresh.address] : []),
   ])
   const { next, ...taken } = await pageRecords(page, text, kind, source)
   const isPaged = kind === 'list' && !isNumbered(source)
@@ -63,7 +69,10 @@ export async function readPage(input: PageToRead): Promise<{ findings: Findings;
     links,
     frames: fittingUrls(addressesIn([...frame, ...iframe], 'src', page)),
     noFollow: /\b(?:nofollow|none)\b/.test(directives),
-    redirect: refresh?.isInstant && page.root.chars <= MAX_SIGNPOST_CHARS ? refresh.url : undefined,
+    redirect:
+      refresh && refresh.seconds <= MAX_SIGNPOST_SECONDS && page.root.chars <= MAX_SIGNPOST_CHARS
+        ? refresh.address
+        : undefined,
     next: isPaged
       ? fittingUrls([source.next === undefined ? nextOf(page) : next].flatMap((each) => each ?? []))[0]
       : undefined,
@@ -76,11 +85,18 @@ export async function readPage(input: PageToRead): Promise<{ findings: Findings;
   return (notice ?? follow) ? { findings } : { findings, snapshot }
 }
 
-function addressesIn(elements: Element[], attribute: 'href' | 'src', { urls }: ParsedPage): string[] {
+function addressesIn(
+  elements: Element[],
+  attribute: 'href' | 'src',
+  { urls }: ParsedPage,
+  keepsRoutes = false,
+): string[] {
   const written = new Set(elements.map((element) => element.attribute(attribute)))
   return [...written].flatMap((text) => {
-    const url = !text || text.startsWith('#') ? undefined : urls.resolve(text, attribute)
-    return url?.startsWith('http') ? withoutFragment(url) : []
+    const isRoute = keepsRoutes && routeOf(text ?? '') !== ''
+    const url = !text || (text.startsWith('#') && !isRoute) ? undefined : urls.resolve(text, attribute)
+    if (!url?.startsWith('http')) return []
+    return isRoute ? url : withoutFragment(url)
   })
 }
 
@@ -104,18 +120,15 @@ function directivesOf({ elements }: ParsedPage, header: string): string {
     .replace(/max-[\w-]+: ?\w+/g, '')
 }
 
-function refreshOf({
-  elements,
-  urls,
-  url: own,
-}: ParsedPage): { url: string; isInstant: boolean } | undefined {
+/** The header goes before a `meta`, as in a browser. */
+function refreshOf(
+  { elements, urls, url: own }: ParsedPage,
+  header: Refresh | undefined,
+): Refresh | undefined {
   const meta = elements.meta.find(
     (each) => each.attribute('http-equiv')?.toLowerCase() === 'refresh' && each.parent?.tag !== 'noscript',
   )
-  const [, seconds, address] =
-    /^\s*(\d+)[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)/i.exec(
-      meta?.attribute('content')?.slice(0, 4096) ?? '',
-    ) ?? []
-  const url = withoutFragment(urls.resolve(address, 'src') ?? own)
-  return url === own ? undefined : { url, isInstant: Number(seconds) <= 1 }
+  const refresh = header ?? parseRefresh(meta?.attribute('content'))
+  const address = withoutFragment(urls.resolve(refresh?.address, 'src') ?? own)
+  return refresh === undefined || address === own ? undefined : { ...refresh, address }
 }

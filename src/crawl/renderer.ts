@@ -71,8 +71,8 @@ export class Renderer {
     this.#origins = origins
   }
 
-  /** Gives the HTML of a fetched page once its scripts have settled. */
-  async render(fetched: Fetched, ask: Ask, signal: AbortSignal): Promise<string> {
+  /** Gives the HTML of a fetched page once its scripts have settled. `route` is a fragment, or empty. */
+  async render(fetched: Fetched, route: string, ask: Ask, signal: AbortSignal): Promise<string> {
     await this.#slots.take()
     const done = new AbortController()
     const finish = (): void => done.abort()
@@ -86,7 +86,7 @@ export class Renderer {
         serviceWorkers: 'block',
         acceptDownloads: false,
       })
-      const html = await this.#load(context, fetched, ask, done.signal)
+      const html = await this.#load(context, fetched, route, ask, done.signal)
       if (html.length > MAX_PAGE_BYTES)
         throw new W2mError('too-large', 'the rendered page is larger than the limit of 20 MB')
       return html
@@ -110,6 +110,7 @@ export class Renderer {
   async #load(
     context: BrowserContext,
     { url, body, contentType }: Fetched,
+    fragment: string,
     ask: Ask,
     signal: AbortSignal,
   ): Promise<string> {
@@ -138,7 +139,7 @@ export class Renderer {
     }
     await context.routeWebSocket(/./, (socket) => socket.close())
     await context.route(/./, (route, request) => answer(route, request).catch(() => {}))
-    await page.goto(url, { waitUntil: 'commit' })
+    await page.goto(url + fragment, { waitUntil: 'commit' })
     const over = signal.aborted || once(signal, 'abort')
     await Promise.race([page.waitForLoadState('load', { timeout: 0 }).catch(() => {}), over])
     for (

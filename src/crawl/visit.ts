@@ -1,13 +1,16 @@
 import { hasCode, messageOf, W2mError } from '../model/errors.ts'
+import { throughRoute } from '../model/freshness.ts'
 import { mediaTypeOf } from '../model/media-type.ts'
 import { parsePageUrl } from '../model/page-url.ts'
-import { locationOf } from '../origin/headers.ts'
+import { FetchCookies } from '../origin/cookies.ts'
+import { isAttachment } from '../origin/download-name.ts'
+import { refreshOf } from '../origin/headers.ts'
 import { errorForStatus, type Fetched } from '../origin/origins.ts'
-import { REDIRECTS } from '../origin/redirects.ts'
+import { onwardAddressOf } from '../origin/redirects.ts'
 import type { Parts } from '../pages/parts.ts'
 import { factsOf } from '../pages/revalidation.ts'
 import { task } from '../pages/workers.ts'
-import { crawlUrl } from './crawl-url.ts'
+import { crawlUrl, routeOf } from './crawl-url.ts'
 import { clip, MAX_PICTURE_BYTES, type Outcome, type Plan, type Visit } from './messages.ts'
 import type { PageToRead, readPage } from './read-page.ts'
 import type { Renderer } from './renderer.ts'
@@ -49,15 +52,23 @@ export class Visitor {
   async fetch(visit: Visit, ask: Ask): Promise<Fetched> {
     let fetched = await ask(() => this.#get(visit, visit.url))
     const target = redirectOf(fetched)
-    // A server that adds a session ID by redirecting has only this one address for the page.
-    if (target !== undefined && target !== visit.url && crawlUrl(target)?.key === crawlUrl(visit.url)?.key) {
-      fetched = await ask(() => this.#get(visit, target))
+    // A server that redirects to add a session ID, or to set a cookie, has only this one address for the page.
+    if (target !== undefined && isSamePage(target, visit.url)) {
+      const cookies = new FetchCookies()
+      await cookies.take(fetched.url, fetched.headers)
+      const cookie = cookies.headerFor(target)
+      if (target !== fetched.url || cookie !== undefined) {
+        const again = await ask(() => this.#get(visit, target, cookie))
+        fetched = { ...again, ...throughRoute(again, fetched) }
+      }
     }
     if (fetched.status >= 300 && redirectOf(fetched) === undefined) throw errorForStatus(fetched)
     const isPage =
-      fetched.status < 300 && visit.kind !== 'sitemap' && HTML.test(mediaTypeOf(fetched.contentType))
+      redirectOf(fetched) === undefined &&
+      visit.kind !== 'sitemap' &&
+      HTML.test(mediaTypeOf(fetched.contentType))
     if (!isPage || !this.#sourceOf(visit).render || !this.#renderer || !fetched.body) return fetched
-    const html = await this.#renderer.render(fetched, ask, this.#signal)
+    const html = await this.#renderer.render(fetched, routeOf(visit.url), ask, this.#signal)
     return {
       ...fetched,
       body: Buffer.from(html),
@@ -72,7 +83,8 @@ export class Visitor {
     const mediaType = clip(mediaTypeOf(contentType))
     const answer = { type: 'fetched', status, mediaType, bytes: fetched.sourceBytes } as const
     this.#parts.meter.counter('crawl_fetches', 'Addresses fetched for crawls').add()
-    if (status >= 300) return { ...answer, redirect: redirectOf(fetched) }
+    const redirect = redirectOf(fetched)
+    if (redirect !== undefined) return { ...answer, redirect }
     if (visit.kind === 'picture') {
       if (body === undefined)
         throw new W2mError('bad-image', `it is ${mediaType || 'of no type'}, not a picture`)
@@ -86,9 +98,11 @@ export class Visitor {
       url: fetched.url,
       contentType,
       robotsTag: String(headers['x-robots-tag'] ?? ''),
+      refresh: refreshOf(headers),
       kind: visit.kind,
       source: this.#sourceOf(visit),
-      adapt: this.#plan.adapt && fetched.shared,
+      // Readers ask for addresses without fragments, so a route would stand in for the page that holds it.
+      adapt: this.#plan.adapt && fetched.shared && routeOf(visit.url) === '' && !isAttachment(headers),
     })
     if (snapshot === undefined) return { ...answer, ...findings }
     const made = { snapshot, ...factsOf(fetched) }
@@ -112,8 +126,8 @@ export class Visitor {
     }
   }
 
-  #get(visit: Visit, url: string): Promise<Fetched> {
-    const options = { signal: this.#signal, redirect: 'manual' } as const
+  #get(visit: Visit, url: string, cookie?: string): Promise<Fetched> {
+    const options = { signal: this.#signal, redirect: 'manual', headers: { cookie } } as const
     const { origins } = this.#parts
     if (visit.kind === 'picture') {
       const readsBody = (type: string): boolean => /^image\/|\/octet-stream$/.test(type)
@@ -134,11 +148,17 @@ export class Visitor {
   }
 }
 
-function redirectOf({ status, headers, url }: Fetched): string | undefined {
-  const location = REDIRECTS.has(status) ? locationOf(headers) : undefined
-  return location !== undefined && crawlUrl(location, url) !== undefined
-    ? parsePageUrl(location, url)
-    : undefined
+function redirectOf(fetched: Fetched): string | undefined {
+  const { status, url } = fetched
+  const location = onwardAddressOf(fetched)
+  if (location === undefined || crawlUrl(location, url) === undefined) return undefined
+  const target = parsePageUrl(location, url)
+  // A page that only reloads itself has something to show.
+  return status < 300 && isSamePage(target, url) ? undefined : target
+}
+
+function isSamePage(a: string, b: string): boolean {
+  return crawlUrl(a)?.key === crawlUrl(b)?.key
 }
 
 /** Says whether a fault is worth another try, and whose it is. */

@@ -142,6 +142,18 @@ test('a start that the guard refuses is a failure that names the flag, and the f
   expect(readFileSync(`${db}.html`, 'utf8')).toContain('The crawl kept no records.')
 })
 
+test('a crawl during an outage fails, and the same command then fetches the site', async () => {
+  const origin = await site({ '/robots.txt': (request) => request.socket.destroy(), '/': 'Open again' })
+  const { args, db } = commandFor([origin.url()], ['--delay', '0', '--allow-private'])
+  expect(await runCommand(args)).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/no page could be fetched: .*broke the connection off/),
+  })
+  delete origin.routes['/robots.txt']
+  expect((await runCommand(args)).code).toBe(0)
+  expect(await rowsOf(db, 'pages')).toHaveLength(1)
+})
+
 test.each([
   [['job.yml'], 1, /job\.yml/],
   [['ftp://127.0.0.1/'], 2, /only http and https/],

@@ -130,6 +130,33 @@ describe('scope', () => {
     ])
     expect(byPath(await rows('pages'), 'status')).toMatchObject({ '/old': 302, '/a/b/new': 200 })
   })
+
+  test('a cookie gate, a Refresh header and a page that has moved add no depth', async () => {
+    const origin = await site({
+      '/': (request, response) =>
+        request.headers.cookie === 'gate=1'
+          ? response.writeHead(200, { refresh: '0; url=/moved' }).end()
+          : response.writeHead(302, { location: '/', 'set-cookie': 'gate=1' }).end(),
+      '/moved': '<meta http-equiv="refresh" content="5; url=/later"><p>This page has moved.',
+      '/later': { headers: { refresh: '3; url=/end' }, body: 'One moment.' },
+      '/end': { headers: { refresh: '0; url=/end' }, body: '<title>End</title>' },
+    })
+    const { rows } = await crawl({ sources: [origin.url()], depth: 0 })
+    expect(origin.paths()).toEqual(['/', '/', '/moved', '/later', '/end'])
+    expect(origin.requests.filter(({ headers }) => headers.cookie)).toHaveLength(1)
+    expect(byPath(await rows('pages'), 'title')).toMatchObject({ '/end': 'End' })
+    expect(await rows('errors')).toEqual([])
+  })
+
+  test('a link that looks like an action is listed, and not followed', async () => {
+    const actions = ['/confirm_email/7', '/abmelden', '/delete_post.php?id=3']
+    const origin = await site({ '/': linking(...actions, '/download/'), '*': 'leaf' })
+    const { rows } = await crawl({ sources: [origin.url()] })
+    expect(origin.paths()).toEqual(['/', '/download/'])
+    expect(byPath(await rows('skipped'), 'reason')).toEqual(
+      Object.fromEntries(actions.map((path) => [path, 'it looks like an action'])),
+    )
+  })
 })
 
 describe('politeness', () => {

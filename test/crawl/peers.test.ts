@@ -174,3 +174,22 @@ test("a peer refuses a lease that comes late, another starter's session, a mixed
   ).rejects.toThrow('mixes hosts')
   expect(web.seen.firstAt).toBe(0)
 })
+
+test('a start that looks like a secret is told to no peer', async () => {
+  const network = await startTestNetwork({ size: 2, settings: { http: false, acceptCrawls: true } })
+  onTestFinished(() => network.stop())
+  const origin = await site({ '*': 'Shared with you' })
+  const noticesFor = async (path) => {
+    const notices: string[] = []
+    await crawlWith(
+      network.nodes[0],
+      { sources: [origin.url(path)] },
+      { notify: (text) => notices.push(text) },
+    )
+    return notices.join()
+  }
+  expect(await noticesFor('/plain')).toContain(network.nodes[1].peerId)
+  expect(await noticesFor('/list?token=9fK2xQ7LmZ04aBcD')).toBe(
+    'A start looks like a secret address, so no peer takes part in this crawl.',
+  )
+})

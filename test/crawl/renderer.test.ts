@@ -47,3 +47,22 @@ test.skipIf(noBrowser)(
     expect(barred.count()).toBe(0)
   },
 )
+
+test.skipIf(noBrowser)('each #!/ route is a page of its own, where scripts run', async () => {
+  const origin = await site({
+    '/': `<a href="#!/tea">Tea</a> <a href="/#/cups">Cups</a> <a href="#top">Top</a> <a href="#!/">Home</a>
+      <script>document.title = 'At ' + location.hash</script>`,
+  })
+  const network = await startTestNetwork({ size: 1, settings: { http: false } })
+  onTestFinished(() => network.stop())
+  const crawl = async (render) => {
+    const { rows } = await crawlWith(network.nodes[0], { sources: [{ start: origin.url(), render }] })
+    return (await rows('pages')).map((page) => [pathOf(page), page.title])
+  }
+  expect(await crawl(true)).toEqual([
+    ['/', 'At'],
+    ['/#!/tea', 'At #!/tea'],
+    ['/#/cups', 'At #/cups'],
+  ])
+  expect(await crawl(false)).toHaveLength(1)
+})
