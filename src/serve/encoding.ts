@@ -1,6 +1,8 @@
 import type { Transform } from 'node:stream'
 import { promisify } from 'node:util'
 import zlib from 'node:zlib'
+import { LRUCache } from 'lru-cache'
+import Negotiator from 'negotiator'
 
 export type Encoding = 'br' | 'gzip' | 'identity'
 
@@ -16,35 +18,32 @@ const BROTLI = {
 const brotli = promisify(zlib.brotliCompress)
 const gzip = promisify(zlib.gzip)
 
-/** Browsers send a handful of different headers between them. */
-const chosen = new Map<string, Encoding>()
+/** The codings that a header allows, the best first. Browsers send a handful of different headers between them. */
+const allowed = new LRUCache<string, Encoding[]>({
+  max: MAX_REMEMBERED_HEADERS,
+  memoMethod: (header) => {
+    // Among equals the smaller coding wins.
+    const preferred: Encoding[] = ['br', 'gzip']
+    const negotiator = new Negotiator({ headers: { 'accept-encoding': header } })
+    // @ts-expect-error The package's types are those of version 0.6, which had no options.
+    return negotiator.encodings(preferred, { preferred }) as Encoding[]
+  },
+})
 
-/** Reads `Accept-Encoding` (RFC 9110, 12.5.3). Among equals the smaller coding wins. */
-export function chooseEncoding(header: string | undefined): Encoding {
-  if (header === undefined) return 'identity'
-  let encoding = chosen.get(header)
-  if (encoding === undefined) {
-    const weights = weightsOf(header)
-    const [br = 0, gzip = 0] = ['br', 'gzip'].map((name) => weights.get(name) ?? weights.get('*'))
-    encoding = br > 0 && br >= gzip ? 'br' : gzip > 0 ? 'gzip' : 'identity'
-    if (chosen.size >= MAX_REMEMBERED_HEADERS) chosen.clear()
-    chosen.set(header, encoding)
-  }
-  return encoding
+/** Reads `Accept-Encoding`: RFC 9110 section 12.5.3. */
+export function chooseEncoding(header = ''): Encoding {
+  return allowed.memo(header)[0] ?? 'identity'
+}
+
+export function takesGzip(header = ''): boolean {
+  return allowed.memo(header).includes('gzip')
 }
 
 /** Only a browser that names WebP gets it: old ones send a wildcard, and cannot show it. */
-export function acceptsWebp(header: string | undefined): boolean {
-  return header?.includes('image/webp') === true && (weightsOf(header).get('image/webp') ?? 0) > 0
-}
-
-function weightsOf(header: string): Map<string, number> {
-  return new Map(
-    header.split(',').map((item) => {
-      const [name = '', ...parameters] = item.toLowerCase().split(';')
-      const weight = parameters.find((parameter) => parameter.trim().startsWith('q='))
-      return [name.trim(), weight === undefined ? 1 : Number(weight.trim().slice(2)) || 0]
-    }),
+export function acceptsWebp(accept = ''): boolean {
+  return (
+    accept.includes('image/webp') &&
+    new Negotiator({ headers: { accept } }).mediaTypes().includes('image/webp')
   )
 }
 

@@ -89,7 +89,7 @@ export class Visitors {
 }
 
 /** nginx with a bare `proxy_pass` adds no header, but it speaks HTTP/1.0, which no browser does. */
-function looksProxied({ headers, httpVersionMinor }: IncomingMessage): boolean {
+export function looksProxied({ headers, httpVersionMinor }: IncomingMessage): boolean {
   return httpVersionMinor === 0 || PROXY_HEADERS.some((name) => headers[name] !== undefined)
 }
 

@@ -1,6 +1,6 @@
-import { createHmac } from 'node:crypto'
 import { isIP } from 'node:net'
-import { digestOf } from '../model/digest.ts'
+import { LRUCache } from 'lru-cache'
+import { imageKey } from './image-key.ts'
 import type { Site } from './site.ts'
 
 export const OWN_PATH = '/.w2m/'
@@ -8,8 +8,8 @@ export const IMAGE_PATH = `${OWN_PATH}image`
 
 const BLOCK_PARAMETER = /([?&])blockid=([^&]*)(&?)/
 
-/** Not the site's digest, which peers are told. */
-const secrets = new WeakMap<Site, string>()
+/** A visitor chooses the port in `Host`, so there may be any number. */
+const MAX_ENTRANCES = 100
 
 /** Where a visitor came in. */
 export interface Entrance {
@@ -17,11 +17,37 @@ export interface Entrance {
   domain: string
   /** With its colon, or empty. */
   port: string
+  /** Makes the keys of pictures on other hosts. A preview has none. */
+  imageSecret?: string
+}
+
+/** A site's `Addresses` for each entrance, made once. */
+export class AddressBook {
+  readonly #site: Site
+  readonly #imageSecret: string
+  readonly #known = new LRUCache<string, Addresses>({ max: MAX_ENTRANCES })
+
+  constructor(site: Site, imageSecret: string) {
+    this.#site = site
+    this.#imageSecret = imageSecret
+  }
+
+  at(entrance: Entrance): Addresses {
+    const key = rootOf(entrance)
+    let addresses = this.#known.get(key)
+    if (addresses === undefined) {
+      addresses = new Addresses(this.#site, { ...entrance, imageSecret: this.#imageSecret })
+      this.#known.set(key, addresses)
+    }
+    return addresses
+  }
 }
 
 /** Turns a site's origin addresses into mobile ones and back, for one entrance. */
 export class Addresses {
   readonly entrance: Entrance
+  /** Equal for two that give the same addresses. */
+  readonly key: string
   /** The origin that the entrance's domain stands for. */
   readonly origin: string
   /** By origin host, with its port if that is not the default. */
@@ -31,6 +57,7 @@ export class Addresses {
   constructor(site: Site, entrance: Entrance) {
     this.#site = site
     this.entrance = entrance
+    this.key = site.digest + rootOf(entrance)
     this.origin = originFor(site, entrance.domain) ?? site.origin
     // A visitor stays under the domain that they chose: news.wap.example.com leads back to wap.example.com.
     const main =
@@ -64,8 +91,7 @@ export class Addresses {
   link(address: string): string {
     const mobile = this.toMobile(address)
     if (mobile === undefined) return address
-    const { scheme, domain, port } = this.entrance
-    const here = `${scheme}://${domain}${port}/`
+    const here = rootOf(this.entrance)
     // A path that starts with two slashes would be read as a host.
     return mobile.startsWith(here) && mobile[here.length] !== '/' ? mobile.slice(here.length - 1) : mobile
   }
@@ -77,7 +103,10 @@ export class Addresses {
    */
   image(address: string, isPersonal: boolean): string {
     if (this.toMobile(address) !== undefined) return this.link(address)
-    const query = new URLSearchParams({ url: address, key: imageKey(this.#site, address) })
+    const query = new URLSearchParams({
+      url: address,
+      key: imageKey(this.entrance.imageSecret ?? '', address),
+    })
     return `${IMAGE_PATH}?${query}${isPersonal ? '&personal' : ''}`
   }
 
@@ -89,20 +118,6 @@ export class Addresses {
 export function originFor({ origin, domains, replaceDomains }: Site, domain: string): string | undefined {
   if (domains.includes(domain)) return origin
   return Object.keys(replaceDomains).find((key) => replaceDomains[key] === domain)
-}
-
-/** Whether the site's own pages lie at this address. */
-export function isOwn(site: Site, address: string): boolean {
-  const { origin } = new URL(address)
-  return origin === site.origin || Object.hasOwn(site.replaceDomains, origin)
-}
-
-/** Shows that a page of the site named this picture. Every node with the same site file makes the same key. */
-export function imageKey(site: Site, address: string): string {
-  const secret =
-    secrets.get(site) ?? digestOf(JSON.stringify([site.origin, site.domains, site.rules, site.channels]))
-  secrets.set(site, secret)
-  return createHmac('sha256', secret).update(address).digest('base64url').slice(0, 12)
 }
 
 /** Takes the `blockid` parameter out of a path and query, and leaves every other byte as it is. */
@@ -117,6 +132,10 @@ export function takeBlockId(target: string): { target: string; blockId?: string 
 
 export function withBlockId(link: string, id: string): string {
   return `${link}${link.includes('?') ? '&' : '?'}blockid=${id}`
+}
+
+function rootOf({ scheme, domain, port }: Entrance): string {
+  return `${scheme}://${domain}${port}/`
 }
 
 /** Sites link to themselves both with and without `www.`. */

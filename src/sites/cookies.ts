@@ -11,20 +11,40 @@ export function hasCookies(pairs: string[], ignored: string[]): boolean {
   })
 }
 
-/** Makes an origin's `Set-Cookie` one that the visitor's browser takes. Its name and value are untouched. */
-export function rewriteSetCookie(header: string, addresses: Addresses): string {
-  const [pair, ...attributes] = header.split(';')
-  const isPlain = addresses.entrance.scheme === 'http'
+/**
+ * Makes an origin's `Set-Cookie` one that the visitor's browser takes. Its name and value are untouched.
+ * Gives nothing for one that a browser would have refused from the origin's `host`.
+ *
+ * @param isPlain The visitor is known to be on plain HTTP.
+ */
+export function rewriteSetCookie(
+  header: string,
+  addresses: Addresses,
+  { host, isPlain }: { host: string; isPlain: boolean },
+): string | undefined {
+  const [pair = '', ...attributes] = header.split(';')
+  const domain = attributes.map(domainIn).findLast(Boolean)
+  if (domain && (/^\s*__Host-/i.test(pair) || !maySet(host, domain, addresses))) return undefined
+  // Over plain HTTP a browser refuses a cookie that has any of these. With such a prefix it does either way.
+  const isWeakened = isPlain && !/^\s*__(?:Host|Secure)-/i.test(pair)
+  const mobile = domain && cookieDomain(domain, addresses)
   const kept = attributes.flatMap((attribute) => {
-    const domain = /^\s*domain\s*=\s*\.?(.*)$/is.exec(attribute)?.[1]?.trim().toLowerCase()
-    if (domain !== undefined) {
-      const mobile = cookieDomain(domain, addresses)
-      return mobile === undefined ? [] : [` Domain=${mobile}`]
-    }
-    // Over plain HTTP a browser refuses a cookie that has any of these.
-    return isPlain && /^\s*(?:secure|partitioned|samesite\s*=\s*none)\s*$/i.test(attribute) ? [] : [attribute]
+    if (domainIn(attribute) !== undefined) return mobile ? ` Domain=${mobile}` : []
+    return isWeakened && /^\s*(?:secure|partitioned|samesite\s*=\s*none)\s*$/i.test(attribute)
+      ? []
+      : attribute
   })
   return [pair, ...kept].join(';')
+}
+
+function domainIn(attribute: string): string | undefined {
+  return /^\s*domain\s*=\s*\.?(.*)$/is.exec(attribute)?.[1]?.trim().toLowerCase()
+}
+
+/** RFC 6265 section 5.3. An application that was told its mobile address names that domain instead. */
+function maySet(host: string, domain: string, { entrance }: Addresses): boolean {
+  const isPublicSuffix = getDomain(domain, { allowPrivateDomains: true }) === null
+  return [host, entrance.domain].some((name) => name === domain || (isUnder(name, domain) && !isPublicSuffix))
 }
 
 /** The narrowest domain over the mobile twins of the hosts that the cookie was for. None: this host alone. */

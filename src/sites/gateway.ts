@@ -1,161 +1,185 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { LRUCache } from 'lru-cache'
-import { hasCode, W2mError } from '../model/errors.ts'
-import { isBlockId } from '../model/ids.ts'
-import { parsePageUrl } from '../model/page-url.ts'
-import type { Opened } from '../origin/origins.ts'
+import { W2mError } from '../model/errors.ts'
+import { isBlockId, snapshotOf } from '../model/ids.ts'
+import { type PageUrl, parsePageUrl } from '../model/page-url.ts'
+import { locationOf } from '../origin/headers.ts'
+import type { Opened, RequestHeaders } from '../origin/request.ts'
 import type { Parts } from '../pages/parts.ts'
 import { type Handler, signalOf, type Visit } from '../serve/handler.ts'
-import type { ResponseCache } from '../serve/response-cache.ts'
-import { Addresses, OWN_PATH, takeBlockId } from './addresses.ts'
+import { adaptAnswer } from './adapt-answer.ts'
+import { AddressBook, type Addresses, OWN_PATH, takeBlockId } from './addresses.ts'
+import type { AnswerStore } from './cache/answer-store.ts'
+import { directivesOf } from './cache/directives.ts'
+import { type CacheRequest, SiteCache } from './cache/site-cache.ts'
+import type { PeerService } from './cache/site-peers.ts'
 import { hasCookies } from './cookies.ts'
-import { Handovers } from './handovers.ts'
+import { entranceOf } from './entrance.ts'
+import { type Delivery, sendErrorPage } from './error-page.ts'
+import { type Exchange, hasBody, isRead, isWrite } from './exchange.ts'
 import { headersForOrigin, loopMark } from './headers.ts'
-import { type Exchange, sendAlone } from './lone-answer.ts'
-import { sendOutsidePicture } from './outside-pictures.ts'
-import { SharedAnswers } from './shared-answer.ts'
-import { nameOf, type Site } from './site.ts'
-import { cacheSecondsFor, SiteMaker, variantOf, whyUnshared } from './site-maker.ts'
-import { type FetchSettings, SiteOrigin } from './site-origin.ts'
+import { imageSecretOf } from './image-key.ts'
+import { sendAlone } from './lone-answer.ts'
+import { OutsidePictures } from './outside-pictures.ts'
+import { FULL_SIZE } from './screen-links.ts'
+import { type RenderedScreens, SharedAnswers } from './shared-answer.ts'
+import { lifetimesFor, nameOf, type Site } from './site.ts'
+import { type FetchSettings, SiteOrigin, wasNeverSent } from './site-origin.ts'
 import { SiteWork } from './site-work.ts'
-
-const MAX_UNSHARED_BYTES = 1_000_000
-const ENTRY_OVERHEAD_BYTES = 100
 
 /** Some carriers' gateways send the whole address, which RFC 9112 section 3.2.2 allows. */
 const ABSOLUTE_FORM = /^https?:\/\/[^/]*(?=\/)/i
 
-/** Asking the network for these would only cost a round trip, and perhaps a second fetch. */
-const FILE_PATH =
-  /\.(?:css|m?js|json|xml|txt|ico|svg|woff2?|[ot]tf|pdf|zip|rar|7z|gz|apk|exe|(?:doc|xls|ppt)x?|mp[34]|m4a|ogg|webm)$/i
+/** What all the sites of a node have in common. */
+export interface GatewayParts extends Parts {
+  answers: AnswerStore
+  screens: RenderedScreens
+  peerService: PeerService
+  /** Known to this node alone, and the same after a restart. */
+  nodeSecret: Uint8Array
+}
 
 /** One version of one site on this node: the way of its requests. */
 export class SiteGateway {
   readonly site: Site
+  readonly stop: () => void
   readonly #origin: SiteOrigin
-  readonly #cache: ResponseCache
   readonly #work: SiteWork
+  readonly #cache: SiteCache
   readonly #shared: SharedAnswers
-  readonly #handovers = new Handovers()
-  /** Addresses whose last anonymous answer could not be shared. The next visitor goes straight to the origin. */
-  readonly #unshared = new LRUCache<string, true>({
-    maxSize: MAX_UNSHARED_BYTES,
-    sizeCalculation: (_, url) => url.length + ENTRY_OVERHEAD_BYTES,
-  })
-  readonly #unregister: () => void
+  readonly #pictures: OutsidePictures
+  readonly #addresses: AddressBook
 
-  constructor(parts: Parts, settings: FetchSettings, site: Site, cache: ResponseCache) {
+  constructor(parts: GatewayParts, settings: FetchSettings, site: Site) {
+    const imageSecret = imageSecretOf(site, parts.nodeSecret)
+    const origin = new SiteOrigin(parts.origins, site, settings)
+    const work = new SiteWork(parts, site)
+    const cache = new SiteCache(parts, site, imageSecret)
+    const shared = new SharedAnswers(parts, site, work)
     this.site = site
-    this.#origin = new SiteOrigin(parts.origins, site, settings)
+    this.#origin = origin
+    this.#work = work
     this.#cache = cache
-    this.#work = new SiteWork(parts, site)
-    this.#shared = new SharedAnswers(parts.pages, site, this.#work)
-    const maker = new SiteMaker(this.#origin, site, this.#work, this.#handovers)
-    this.#unregister = parts.pages.register(variantOf(site), (request) => maker.make(request))
-  }
-
-  stop(): void {
-    this.#unregister()
+    this.#shared = shared
+    this.#pictures = new OutsidePictures({ site, origin, work, cache, shared })
+    this.#addresses = new AddressBook(site, imageSecret)
+    this.stop = parts.peerService.add(cache.peers)
   }
 
   handlerFor(domain: string): Handler {
-    const { digest, ignoreCookies } = this.site
     const name = nameOf(this.site)
-    const version = digest.slice(0, 8)
-    const pictures = {
-      site: this.site,
-      origin: this.#origin,
-      work: this.#work,
-      shared: this.#shared,
-      cache: this.#cache,
-    }
     return (request, response, visit) => {
       visit.site = name
-      const { method, url, headers } = request
-      const { cookie, authorization } = headers
-      const isPersonal =
-        authorization !== undefined || (cookie !== undefined && hasCookies(cookie.split(';'), ignoreCookies))
-      const isPlainRead = (method === 'GET' || method === 'HEAD') && headers.range === undefined
-      const key = `${version}${visit.scheme}${headers.host} ${url}`
-      if (isPlainRead && !isPersonal && this.#cache.send(request, response, key)) return
-      const port = /:\d{1,5}$/.exec(headers.host ?? '')?.[0] ?? ''
-      const addresses = new Addresses(this.site, { scheme: visit.scheme, domain, port })
-      if (url?.startsWith(OWN_PATH))
-        return sendOutsidePicture(pictures, request, response, { addresses, key })
-      return this.#answer(request, response, { visit, addresses, key, isPersonal, isPlainRead })
+      const addresses = this.#addresses.at(entranceOf(request, visit, domain))
+      return this.#answer(this.#parse(request, response, visit, addresses))
     }
   }
 
-  async #answer(
-    request: IncomingMessage,
-    response: ServerResponse,
-    { visit, addresses, key, isPersonal, isPlainRead }: Arrival,
-  ): Promise<void> {
-    const { site } = this
-    if (request.headers['cdn-loop']?.includes(loopMark(site))) {
+  #parse(request: IncomingMessage, response: ServerResponse, visit: Visit, addresses: Addresses): Exchange {
+    const { cookie, authorization, 'cdn-loop': passed } = request.headers
+    if (passed?.includes(loopMark(this.site))) {
       throw new W2mError('redirect-loop', "the site's origin leads back to its mobile domain")
     }
     const { target, blockId } = takeBlockId((request.url ?? '').replace(ABSOLUTE_FORM, ''))
     if (!target.startsWith('/')) throw new W2mError('bad-request', 'the address must be a path')
     const url = parsePageUrl(addresses.origin + target)
-    const exchange = {
-      site,
-      origin: this.#origin,
-      work: this.#work,
-      request,
-      response,
-      url,
-      addresses,
-      isPersonal,
-      signal: signalOf(response),
-    }
-    // A shared page is fetched by its normal address, so any other spelling goes to the origin as it came.
-    const isAnonymous = isPlainRead && !isPersonal && url === addresses.origin + target
-    if (
-      !isAnonymous ||
-      this.#unshared.get(url) ||
-      isForFile(request, url) ||
-      cacheSecondsFor(site, url) === 0
-    ) {
-      const answer = await this.#askAlone(exchange, target, visit)
-      if (isAnonymous && whyUnshared(site, answer) === undefined) this.#unshared.delete(url)
-      return sendAlone(exchange, answer)
-    }
+    const isPersonal =
+      authorization !== undefined ||
+      (cookie !== undefined && hasCookies(cookie.split(';'), this.site.ignoreCookies))
+    return { request, response, addresses, address: visit.address, url, target, blockId, isPersonal }
+  }
 
-    const claim = this.#handovers.claim(url)
+  async #answer(exchange: Exchange): Promise<void> {
+    if (exchange.target.startsWith(OWN_PATH)) return this.#pictures.send(exchange)
     try {
-      await this.#cache.answer(request, response, key, (signal) =>
-        this.#shared.answer({ url, blockId: isBlockId(blockId) ? blockId : undefined, addresses, signal }),
-      )
+      if (isWrite(exchange.request)) await this.#write(exchange)
+      else if (this.#isCacheable(exchange)) await this.#readThroughCache(exchange)
+      else await this.#sendAlone(exchange, await this.#forward(exchange))
     } catch (error) {
-      const isUnshared = hasCode(error, 'personal', 'origin-not-found')
-      // The origin's own error page and status reach the visitor, unless there was a stale copy to give.
-      if (!isUnshared && !(error instanceof W2mError && error.originStatus !== undefined)) throw error
-      if (isUnshared) this.#unshared.set(url, true)
-      await sendAlone(exchange, claim.take() ?? (await this.#askAlone(exchange, target, visit)))
-    } finally {
-      claim.release()
+      await this.#fail(exchange, error)
     }
   }
 
-  #askAlone({ request, url, addresses, signal }: Exchange, target: string, visit: Visit): Promise<Opened> {
-    const hasBody = 'transfer-encoding' in request.headers || Number(request.headers['content-length']) > 0
-    const headers = headersForOrigin(this.site, request, addresses, visit.address)
-    const options = { method: request.method, target, headers, body: hasBody ? request : undefined, signal }
-    return this.#origin.ask(url, options)
+  #isCacheable({ request, url, isPersonal }: Exchange): boolean {
+    const { 'if-match': match, 'if-unmodified-since': unmodified } = request.headers
+    // Only the origin can judge these two conditions: RFC 9111 section 4.3.2.
+    const isPlain = isRead(request) && !hasBody(request) && (match ?? unmodified) === undefined
+    return isPlain && !isPersonal && lifetimesFor(this.site, url).cacheSeconds !== 0
+  }
+
+  async #readThroughCache(exchange: Exchange): Promise<void> {
+    const request = this.#cacheRequest(exchange)
+    const result = this.#cache.hit(request) ?? (await this.#cache.answer(request))
+    await ('stored' in result
+      ? this.#shared.send(exchange, result)
+      : this.#sendAlone(exchange, result.answer))
+  }
+
+  #cacheRequest(exchange: Exchange): CacheRequest {
+    const { request, addresses, address, url, target, blockId } = exchange
+    const isPartial = request.method === 'HEAD' || request.headers.range !== undefined
+    const isFullSize = blockId === FULL_SIZE
+    const headers = headersForOrigin(this.site, exchange)
+    // Its cookies are all ignored ones. The answer is for everyone, so it must not depend on them.
+    headers.cookie = undefined
+    if (!isPartial) headers['accept-encoding'] = 'gzip'
+    const adapting = { site: this.site, origin: this.#origin, work: this.#work, url, isFullSize }
+    return {
+      url,
+      address,
+      headers,
+      isPartial,
+      directives: directivesOf(request.headers),
+      // An origin may tell apart two spellings of an address that have one normal form.
+      form: `${isFullSize ? FULL_SIZE : ''} ${url === addresses.origin + target ? '' : target}`,
+      snapshot: isBlockId(blockId) ? snapshotOf(blockId) : undefined,
+      // It goes on if the visitor leaves, since others may wait for it.
+      send: (headers) => this.#origin.ask(url, { method: request.method, target, headers }),
+      adapt: (answer, held) => adaptAnswer(adapting, answer, held),
+    }
+  }
+
+  /** The visitor hears of a write only when no node of the site would show what it replaced. */
+  async #write(exchange: Exchange): Promise<void> {
+    let answer: Opened
+    try {
+      answer = await this.#forward(exchange)
+    } catch (error) {
+      if (wasNeverSent(error)) return this.#fail(exchange, error, 'unsent')
+      await this.#cache.invalidate([exchange.url])
+      return this.#fail(exchange, error, 'unknown')
+    }
+    if (answer.status < 400) await this.#cache.invalidate([exchange.url, ...namedBy(answer, exchange)])
+    await this.#sendAlone(exchange, answer).catch((error) => this.#fail(exchange, error, 'answered'))
+  }
+
+  #forward(exchange: Exchange): Promise<Opened> {
+    const { request, response, url, target } = exchange
+    const headers: RequestHeaders = headersForOrigin(this.site, exchange)
+    const body = hasBody(request) ? request : undefined
+    return this.#origin.ask(url, {
+      method: request.method,
+      target,
+      headers,
+      body,
+      signal: signalOf(response),
+    })
+  }
+
+  #sendAlone(exchange: Exchange, answer: Opened): Promise<void> {
+    return sendAlone({ site: this.site, origin: this.#origin, work: this.#work }, exchange, answer)
+  }
+
+  #fail(exchange: Exchange, error: unknown, delivery?: Delivery): Promise<void> {
+    if (!exchange.response.destroyed) this.#work.noteFailure(error)
+    return sendErrorPage(exchange, error, delivery)
   }
 }
 
-interface Arrival {
-  visit: Visit
-  addresses: Addresses
-  /** In the cache of responses. */
-  key: string
-  isPersonal: boolean
-  /** A GET or HEAD of the whole resource. */
-  isPlainRead: boolean
-}
-
-function isForFile({ headers }: IncomingMessage, url: string): boolean {
-  return !headers.accept?.includes('text/html') && FILE_PATH.test(new URL(url).pathname)
+/** The site's addresses that the answer to a write leads to, which it has most likely changed too. */
+function namedBy({ url, headers }: Opened, { addresses }: Exchange): PageUrl[] {
+  return [locationOf(headers), headers['content-location']].flatMap((location) => {
+    const mobile = location && URL.canParse(location, url) && addresses.toMobile(new URL(location, url).href)
+    const own = mobile && addresses.toOrigin(mobile)
+    return own ? (new URL(own.replace(/#.*/s, '')).href as PageUrl) : []
+  })
 }

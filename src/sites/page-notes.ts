@@ -23,9 +23,6 @@ const notesSchema = z.object({
 /** What a site keeps with a page, in the root outline. */
 export type PageNotes = z.output<typeof notesSchema>
 
-/** It is part of a site's variant, so nodes that would misread each other's pages never share them. */
-export const NOTES_VERSION = 1
-
 export function writeNotes(notes: PageNotes): Record<string, string> {
   return { notes: JSON.stringify(notes) }
 }

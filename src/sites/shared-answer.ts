@@ -1,134 +1,213 @@
-import type { Entry } from '../model/contents.ts'
-import { hasCode, W2mError } from '../model/errors.ts'
-import { type BlockId, snapshotOf } from '../model/ids.ts'
-import type { PageUrl } from '../model/page-url.ts'
-import type { Page } from '../pages/page.ts'
-import type { Pages } from '../pages/pages.ts'
-import { holdsAnchor, linksOf } from '../render/anchors.ts'
-import { HTML_TYPE } from '../serve/answer.ts'
-import type { CacheableAnswer } from '../serve/response-cache.ts'
-import type { Addresses } from './addresses.ts'
-import { SITE_PAGE_HEADERS } from './headers.ts'
-import { isPicture } from './origin-answer.ts'
+import { promisify } from 'node:util'
+import { gunzip } from 'node:zlib'
+import fresh from 'fresh'
+import { LRUCache } from 'lru-cache'
+import parseRange from 'range-parser'
+import type { Clock } from '../model/clock.ts'
+import { contentsOf } from '../model/contents.ts'
+import type { Snapshot } from '../model/snapshot.ts'
+import { Flights } from '../model/waiting.ts'
+import type { OriginHeaders } from '../origin/headers.ts'
+import { MAX_FILE_BYTES } from '../origin/limits.ts'
+import { HTML_TYPE, prepare } from '../serve/answer.ts'
+import { chooseEncoding, type Encoding } from '../serve/encoding.ts'
+import type { Counter, Meter } from '../usage/meter.ts'
+import type { StoredResult, Use } from './cache/site-cache.ts'
+import { ageOf } from './cache/stored-answer.ts'
+import { composeScreen } from './compose-screen.ts'
+import type { Exchange } from './exchange.ts'
+import {
+  headersForVisitor,
+  mustUnzip,
+  ofChangedBody,
+  privately,
+  type ResponseHeaders,
+  withLengthLast,
+} from './headers.ts'
+import { leadOnward, pageHeaders } from './page-headers.ts'
 import { type PageNotes, readNotes } from './page-notes.ts'
-import type { Screen } from './screen-variables.ts'
-import { planScreen, topIndexOf } from './screens.ts'
 import type { Site } from './site.ts'
-import { variantOf } from './site-maker.ts'
 import type { SiteWork } from './site-work.ts'
 
-const MAX_SEARCHED_BLOCKS = 100
+const MAX_SCREENS_BYTES = 16_000_000
+const SCREEN_OVERHEAD_BYTES = 1000
 
-const utf8 = new TextDecoder()
-
-export interface SharedRequest {
-  url: PageUrl
-  blockId?: BlockId | undefined
-  addresses: Addresses
-  signal: AbortSignal
+/** For `Cache-Status`: RFC 9211. */
+const CACHE_STATUS: Record<Use, string> = {
+  hit: 'w2m; hit; detail=memory',
+  peer: 'w2m; fwd=uri-miss; detail=peer',
+  fetched: 'w2m; fwd=uri-miss; detail=origin',
+  validated: 'w2m; fwd=stale; fwd-status=304; detail=origin',
+  failed: 'w2m; fwd=stale; detail=memory',
 }
 
-/** Makes the answers that all anonymous visitors get, from the snapshots that the network holds. */
+interface Reply {
+  status: number
+  headers: ResponseHeaders
+  body: Uint8Array
+}
+
+interface RenderedScreen {
+  body: Uint8Array
+  etag: string
+  notes: PageNotes
+}
+
+/** Screens as they are sent. A key names all that decides one, so none is ever out of date. */
+export type RenderedScreens = LRUCache<string, RenderedScreen>
+
+export function createRenderedScreens(): RenderedScreens {
+  return new LRUCache({
+    maxSize: MAX_SCREENS_BYTES,
+    sizeCalculation: ({ body }, key) => body.length + 2 * key.length + SCREEN_OVERHEAD_BYTES,
+  })
+}
+
+/** Gives stored answers to visitors, each under the visitor's own domain, coding, conditions and range. */
 export class SharedAnswers {
-  readonly #pages: Pages
   readonly #site: Site
   readonly #work: SiteWork
+  readonly #clock: Clock
+  readonly #screens: RenderedScreens
+  readonly #rendering = new Flights<RenderedScreen>()
+  readonly #hits: Counter
+  readonly #saved: Counter
 
-  constructor(pages: Pages, site: Site, work: SiteWork) {
-    this.#pages = pages
+  constructor(parts: { screens: RenderedScreens; clock: Clock; meter: Meter }, site: Site, work: SiteWork) {
     this.#site = site
     this.#work = work
-  }
-
-  async answer(request: SharedRequest): Promise<CacheableAnswer> {
-    const { url, blockId, signal } = request
-    const options = { variant: variantOf(this.#site), signal }
-    const page = await (blockId
-      ? this.#pages.pageAt(url, snapshotOf(blockId), options)
-      : this.#pages.page(url, options))
-    try {
-      return await this.#answerFrom(page, request)
-    } catch (error) {
-      // Its blocks are lost, and the page has changed since.
-      if (!hasCode(error, 'not-found')) throw error
-      return this.#answerFrom(await this.#pages.page(url, options), request)
-    }
-  }
-
-  async #answerFrom(page: Page, request: SharedRequest): Promise<CacheableAnswer> {
-    const { contents, record, freshUntil, source, stale } = page
-    // A browser that has logged in must not show what it kept from before.
-    const common = { subject: request.url, vary: 'Cookie', freshUntil, source, stale }
-    const sourceBytes = request.blockId === undefined ? record.sourceBytes : 0
-    if (contents.head.kind === 'image') {
-      const contentType = contents.head.mediaType ?? ''
-      const [body] = await this.#pages.blocks(
-        page,
-        contents.leaves.map(({ id }) => id),
-        request,
-      )
-      if (body === undefined || !isPicture(contentType))
-        throw new W2mError('bad-message', 'a picture is malformed')
-      return { ...common, sourceBytes, contentType, body }
-    }
-    const notes = readNotes(contents.head)
-    if (notes.location !== undefined) {
-      const headers = { Location: request.addresses.toMobile(notes.location) ?? notes.location }
-      return { ...common, status: notes.status, headers, contentType: HTML_TYPE, body: '' }
-    }
-    const body = await this.#work.screen(await this.#screenOf(page, notes, request), {
-      signal: request.signal,
-    })
-    return { ...common, sourceBytes, headers: SITE_PAGE_HEADERS, contentType: HTML_TYPE, body }
-  }
-
-  async #screenOf(
-    page: Page,
-    notes: PageNotes,
-    { url, blockId, addresses, signal }: SharedRequest,
-  ): Promise<Screen> {
-    const { contents } = page
-    const { leaves, asides, within, ...place } = planScreen(contents, notes.blocks !== undefined, blockId)
-    const ids = [...leaves, ...asides.flatMap((aside) => (aside.isShown ? aside.leaves : []))].map(
-      ({ id }) => id,
+    this.#clock = parts.clock
+    this.#screens = parts.screens
+    this.#hits = parts.meter.counter('site_cache_hits', 'Requests to a site that cost its origin nothing')
+    this.#saved = parts.meter.counter(
+      'bytes_saved',
+      'Bytes of originals, less the bytes that readers got for them',
     )
-    const bodies = await this.#pages.blocks(page, ids, { signal })
-    const htmlOf = ({ id }: Entry): string => utf8.decode(bodies[ids.indexOf(id)])
-    const hasChanged = blockId !== undefined && snapshotOf(blockId) !== contents.snapshot
-    return {
-      ...{ site: this.#site, entrance: addresses.entrance, url, head: contents.head, notes, ...place },
-      parts: leaves.map((leaf) => ({ block: notes.blocks?.[topIndexOf(leaf.id)], html: htmlOf(leaf) })),
-      asides: asides.map(({ entry: { id, role, label }, leaves, isShown }) =>
-        isShown
-          ? { role, label, html: leaves.map(htmlOf).join('') }
-          : { role, label, blockId: leaves[0]?.id ?? id },
-      ),
-      within: within?.label,
-      anchors: await this.#findAnchors(page, url, bodies.map((body) => utf8.decode(body)).join(''), signal),
-      notice: page.stale ? 'stale' : hasChanged ? 'changed' : undefined,
+  }
+
+  async send(exchange: Exchange, result: StoredResult): Promise<void> {
+    const { stored, use, personal } = result
+    const { content } = stored
+    const reply =
+      content.kind === 'page'
+        ? await this.#page(exchange, result, content.snapshot)
+        : await fileReply(exchange, personal ?? stored.headers, stored.status, content)
+    const headers = personal ? privately(reply.headers) : reply.headers
+    headers['cache-status'] = CACHE_STATUS[use]
+    if (use !== 'fetched' && use !== 'validated') {
+      headers.age = String(Math.floor(ageOf(stored, this.#clock.now()) / 1000))
+    }
+    if (use === 'hit' || use === 'peer') this.#hits.add()
+    const sentBytes = sendReply(exchange, { ...reply, headers })
+    if (sentBytes > 0 && content.kind !== 'file') {
+      this.#saved.add((exchange.blockId === undefined ? stored.sourceBytes : 0) - sentBytes)
     }
   }
 
-  /** A footnote or a heading that this screen links to may lie on another. */
-  async #findAnchors(
-    page: Page,
-    url: PageUrl,
-    shown: string,
-    signal: AbortSignal,
-  ): Promise<Map<string, string>> {
-    const links = linksOf(shown).filter((link) => link.startsWith(`${url}#`))
-    const anchors = new Map<string, string>()
-    const lookIn = (html: string, id: string): void => {
-      const holds = holdsAnchor(html)
-      for (const link of links)
-        if (!anchors.has(link) && holds(link.slice(url.length + 1))) anchors.set(link, id)
-    }
-    lookIn(shown, '')
-    if (anchors.size === links.length) return anchors
-    const ids = page.contents.leaves.slice(0, MAX_SEARCHED_BLOCKS).map(({ id }) => id)
-    // Such links are not worth an error page.
-    const bodies = await this.#pages.blocks(page, ids, { signal }).catch(() => [])
-    for (const [index, body] of bodies.entries()) lookIn(utf8.decode(body), ids[index] as string)
-    return anchors
+  async #page(
+    exchange: Exchange,
+    { stored, use, personal }: StoredResult,
+    snapshot: Snapshot,
+  ): Promise<Reply> {
+    const { request, url, blockId, addresses } = exchange
+    const encoding = chooseEncoding(request.headers['accept-encoding'])
+    const isStale = use === 'failed'
+    const key = `${addresses.key} ${snapshot.id} ${blockId} ${isStale} ${encoding} ${url}`
+    const { body, etag, notes } =
+      this.#screens.get(key) ??
+      (await this.#rendering.join(key, async () => {
+        const screen = await this.#render(exchange, snapshot, isStale, encoding)
+        this.#screens.set(key, screen)
+        return screen
+      }))
+    const headers = pageHeaders(headersForVisitor({ url, headers: personal ?? stored.headers }, exchange))
+    // A browser that has logged in must not show what it kept from before.
+    headers.vary = [...new Set([...stored.vary, 'cookie', 'accept-encoding'])].map(capitalized).join(', ')
+    const page = leadOnward({ status: stored.status, headers }, notes, exchange)
+    if (page.status !== stored.status) return { ...page, body: new Uint8Array() }
+    page.headers['content-type'] = HTML_TYPE
+    page.headers['x-content-type-options'] = 'nosniff'
+    page.headers.etag = etag
+    if (encoding !== 'identity') page.headers['content-encoding'] = encoding
+    return { ...page, body }
   }
+
+  async #render(
+    { url, blockId, addresses: { entrance } }: Exchange,
+    snapshot: Snapshot,
+    isStale: boolean,
+    encoding: Encoding,
+  ): Promise<RenderedScreen> {
+    const contents = contentsOf(snapshot)
+    const notes = readNotes(contents.head)
+    const bodies = new Map(snapshot.rows.map(({ id, body }) => [id, body]))
+    const screen = await composeScreen({
+      ...{ site: this.#site, entrance, url, contents, notes, blockId, isStale },
+      read: async (ids) => ids.map((id) => bodies.get(id) as Uint8Array),
+    })
+    const html = await this.#work.screen(screen, {})
+    const { body, etag } = await prepare({ contentType: HTML_TYPE, body: html }, encoding)
+    return { body, etag, notes: { location: notes.location, waitSeconds: notes.waitSeconds } }
+  }
+}
+
+/** A picture has a `mediaType`, and is no longer the origin's bytes. */
+async function fileReply(
+  exchange: Exchange,
+  stored: OriginHeaders,
+  status: number,
+  { body, mediaType }: { body: Uint8Array; mediaType?: string },
+): Promise<Reply> {
+  const unzips = mediaType === undefined && body.length > 0 && mustUnzip(stored, exchange.request.headers)
+  const isChanged = unzips || mediaType !== undefined
+  const headers = headersForVisitor(
+    { url: exchange.url, headers: isChanged ? ofChangedBody(stored) : stored },
+    exchange,
+  )
+  if (mediaType !== undefined) headers['content-type'] = mediaType
+  const reply = { status, headers, body }
+  if (unzips) reply.body = await promisify(gunzip)(body, { maxOutputLength: MAX_FILE_BYTES })
+  return reply
+}
+
+/** Answers the visitor's conditions and range from what is stored: RFC 9111 section 4.3.2. Gives the bytes sent. */
+function sendReply({ request, response }: Exchange, whole: Reply): number {
+  const { 'if-none-match': noneMatch, 'if-modified-since': modifiedSince } = request.headers
+  const conditions = {
+    'if-none-match': noneMatch,
+    'if-modified-since': noneMatch ? undefined : modifiedSince,
+  }
+  if (whole.status === 200 && fresh(conditions, whole.headers)) {
+    const { 'content-length': _, ...headers } = whole.headers
+    response.writeHead(304, headers).end()
+    return 0
+  }
+  const { status, headers, body } = partOf(whole, request.headers)
+  if (status !== 204) headers['content-length'] = String(body.length)
+  response.writeHead(status, withLengthLast(headers)).end(body)
+  return request.method === 'HEAD' ? 0 : body.length
+}
+
+/** One range of a file that has the origin's own bytes. For any other request the whole is a right answer too. */
+function partOf(whole: Reply, { range, 'if-range': ifRange }: OriginHeaders): Reply {
+  const { status, headers, body } = whole
+  // Only the origin's own bytes have kept their length.
+  const isDivisible = 'content-length' in headers && !('content-encoding' in headers)
+  if (range === undefined || status !== 200 || !isDivisible) return whole
+  const isSame = ifRange === headers['last-modified'] || (ifRange === headers.etag && ifRange?.[0] === '"')
+  const ranges = ifRange === undefined || isSame ? parseRange(body.length, range, { combine: true }) : -2
+  if (ranges === -1) {
+    return { status: 416, headers: { 'content-range': `bytes */${body.length}` }, body: new Uint8Array() }
+  }
+  const [part, more] = ranges === -2 || ranges.type !== 'bytes' ? [] : ranges
+  if (part === undefined || more !== undefined) return whole
+  return {
+    status: 206,
+    headers: { ...headers, 'content-range': `bytes ${part.start}-${part.end}/${body.length}` },
+    body: body.subarray(part.start, part.end + 1),
+  }
+}
+
+function capitalized(name: string): string {
+  return name.replace(/\b[a-z]/g, (letter) => letter.toUpperCase())
 }

@@ -24,7 +24,8 @@ export function loadSite(file: string, onRead: (path: string) => void = () => {}
   add(parsed.layout, ['layout'])
   for (const [index, { template }] of parsed.rules.entries()) add(template, ['rules', index, 'template'])
   const templates = Object.fromEntries(files.texts)
-  return { ...settings, file, templates, digest: digestOf(JSON.stringify([settings, templates])) }
+  const fingerprint = digestOf(JSON.stringify([settings, templates]))
+  return { ...settings, file, templates, fingerprint, digest: digestOf(fingerprint) }
 }
 
 /** Gives `replaceDomains` with each key as a whole origin. */

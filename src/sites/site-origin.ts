@@ -1,12 +1,28 @@
 import { MAX_IMAGE_BYTES } from '../engine/image/image-source.ts'
-import { W2mError } from '../model/errors.ts'
+import { hasCode, W2mError } from '../model/errors.ts'
 import { timeoutError } from '../origin/faults.ts'
 import { MAX_PAGE_BYTES } from '../origin/limits.ts'
 import { decodeBody, type Opened, type OpenOptions, type Origins } from '../origin/origins.ts'
-import { Addresses, isOwn } from './addresses.ts'
+import type { RequestHeaders } from '../origin/request.ts'
+import { Addresses } from './addresses.ts'
 import { anonymousHeaders } from './headers.ts'
 import { kindOf, redirectOf } from './origin-answer.ts'
-import { nameOf, type Site } from './site.ts'
+import { isOwn, nameOf, type Site } from './site.ts'
+
+/** Another host has no say in anything else on the site's domain, such as its cookies. */
+const PICTURE_HEADERS =
+  /^(?:content-(?:type|length|encoding)|cache-control|pragma|expires|date|age|etag|last-modified|vary)$/
+
+/** These end a request before it has a connection. */
+const CONNECT_FAULT = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT/
+
+/** Whether it is certain that a request which failed so never reached the origin. */
+export function wasNeverSent(error: unknown): boolean {
+  if (!(error instanceof W2mError)) return false
+  const { code = '', syscall } = (error.cause ?? {}) as NodeJS.ErrnoException
+  const isUnconnected = syscall === 'connect' || CONNECT_FAULT.test(code)
+  return isUnconnected || hasCode(error, 'refused-host', 'no-fetcher', 'quota-exceeded')
+}
 
 export interface FetchSettings {
   fetchTimeoutSeconds: number
@@ -28,7 +44,8 @@ export class SiteOrigin {
   async ask(url: string, options: OpenOptions): Promise<Opened> {
     const answer = await this.#origins.open(url, { ...options, redirect: 'manual', ownOrigin: url })
     const location = redirectOf(answer)
-    if (location === undefined || options.body !== undefined || !this.#isTwin(url, location)) return answer
+    const isRepeatable = options.body === undefined && /^(?:GET|HEAD)$/.test(options.method ?? 'GET')
+    if (location === undefined || !isRepeatable || !this.#isTwin(url, location)) return answer
     const hasSecrets = (options.headers?.cookie ?? options.headers?.authorization) !== undefined
     // What a visitor entrusted to an https origin must not go out in the clear.
     if (hasSecrets && url.startsWith('https:') && location.startsWith('http:')) return answer
@@ -47,10 +64,12 @@ export class SiteOrigin {
   }
 
   /** Asks another host, such as a content network, for a picture. This must pass the address guard. */
-  async askForPicture(url: string, signal: AbortSignal): Promise<Opened> {
+  async askForPicture(url: string, validators: RequestHeaders): Promise<Opened> {
     const headers = { ...anonymousHeaders(this.#site), accept: 'image/*', referer: `${this.#site.origin}/` }
-    const answer = await this.#origins.open(url, { headers, signal })
-    if (kindOf(answer) === 'image') return answer
+    const answer = await this.#origins.open(url, { headers: { ...headers, ...validators } })
+    const kept = Object.entries(answer.headers).filter(([name]) => PICTURE_HEADERS.test(name))
+    if (kindOf(answer) === 'image' || answer.status === 304)
+      return { ...answer, headers: Object.fromEntries(kept) }
     answer.body.destroy()
     throw new W2mError('bad-image', 'it is not a picture that can be scaled')
   }

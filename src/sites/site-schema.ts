@@ -7,6 +7,7 @@ import { blockSchema, nameSchema, patternSchema } from '../rules/schema.ts'
 const MAX_BLOCKS = 32
 const MAX_CACHE_SECONDS = 7 * 24 * 3600
 const MAX_IMAGE_WIDTH = 4000
+const MIN_SECRET_CHARS = 16
 
 /** `M.Example.com`, `http://m.example.com:8080/` and `m.example.com.` all name one domain. */
 export function domainOf(text: string): string | undefined {
@@ -43,7 +44,8 @@ function orNothing<T extends z.ZodType>(schema: T) {
 
 const domain = parsedBy(domainOf, 'a domain name, such as m.example.com')
 const label = z.union([z.string().trim().min(1), z.number().transform(String)])
-const cacheSeconds = z.int().min(0).max(MAX_CACHE_SECONDS)
+const seconds = z.int().min(0).max(MAX_CACHE_SECONDS).optional()
+const lifetimes = { cacheSeconds: seconds, overrideCacheSeconds: seconds }
 
 export const channelSchema = z.strictObject({
   name: label,
@@ -66,7 +68,7 @@ const ruleSchema = z.strictObject({
   }),
   host: domain.optional(),
   template: z.string().min(1).optional(),
-  cacheSeconds: cacheSeconds.optional(),
+  ...lifetimes,
   blocks: z
     .record(nameSchema, blockSchema)
     .refine((blocks) => Object.keys(blocks).length <= MAX_BLOCKS, {
@@ -82,7 +84,8 @@ export const siteSchema = z.strictObject({
   name: label.optional(),
   replaceDomains: orNothing(z.record(z.string(), domain).default({})),
   imageWidth: z.int().min(16).max(MAX_IMAGE_WIDTH).default(180),
-  cacheSeconds: cacheSeconds.default(300),
+  ...lifetimes,
+  secret: z.string().min(MIN_SECRET_CHARS).optional(),
   ignoreCookies: orNothing(listOf(z.string().min(1)).default([])),
   layout: z.string().min(1).optional(),
   channels: orNothing(z.array(channelSchema).default([])),

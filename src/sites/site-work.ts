@@ -1,4 +1,4 @@
-import { hasCode, messageOf } from '../model/errors.ts'
+import { hasCode, messageOf, W2mError } from '../model/errors.ts'
 import { scaleImageTask } from '../pages/image-maker.ts'
 import type { Parts } from '../pages/parts.ts'
 import { type RunOptions, type Task, task } from '../pages/workers.ts'
@@ -20,6 +20,7 @@ const WARNING_INTERVAL_MS = 60_000
 export class SiteWork {
   readonly #parts: Pick<Parts, 'workers' | 'log' | 'clock'>
   readonly #site: Site
+  readonly #adapted: Counter
   readonly #misses: Counter
   readonly #faults: Counter
   readonly #warnedAt = new Map<string, number>()
@@ -27,6 +28,7 @@ export class SiteWork {
   constructor(parts: Pick<Parts, 'workers' | 'log' | 'clock' | 'meter'>, site: Site) {
     this.#parts = parts
     this.#site = site
+    this.#adapted = parts.meter.counter('site_pages_adapted', 'Pages that were adapted for a site')
     this.#misses = parts.meter.counter(
       'site_rule_misses',
       "Pages on which a site's rule did not find its blocks",
@@ -67,11 +69,18 @@ export class SiteWork {
     }
   }
 
+  /** The visitor's error page hides the cause, so the owner must find it here. */
+  noteFailure(error: unknown): void {
+    if (error instanceof W2mError) this.#warn(error.code, `a request failed: ${error.message}`)
+    else this.#parts.log.error({ err: error }, 'a request failed')
+  }
+
   async #adapt<Job extends PageJob, Output extends { miss?: Miss | undefined }>(
     job: Task<Job, Output>,
     input: Job,
     options: RunOptions,
   ): Promise<Output> {
+    this.#adapted.add()
     try {
       const output = await this.#parts.workers.run(job, input, options)
       if (output.miss) this.#noteMiss(output.miss, input.url)

@@ -10,6 +10,8 @@ export interface Site extends SiteFile {
   templates: Record<string, string>
   /** Equal on two nodes whose files mean the same, however they were saved. */
   digest: string
+  /** Like the digest, but never shown. A node proves with it that it has the file. */
+  fingerprint: string
 }
 
 /** What the site is called in logs and in the usage figures. */
@@ -19,6 +21,18 @@ export function nameOf(site: Site): string {
 
 export function servedDomains({ domains, replaceDomains }: Site): string[] {
   return [...new Set([...domains, ...Object.values(replaceDomains)])]
+}
+
+/** Whether the site's own pages lie at this address, which is in its normal form. */
+export function isOwn({ origin, replaceDomains }: Site, address: string): boolean {
+  return address.startsWith(`${origin}/`) || Object.hasOwn(replaceDomains, new URL(address).origin)
+}
+
+/** What the site file says of how long an address is kept. A rule that says anything replaces the site's word. */
+export function lifetimesFor(site: Site, url: string): Pick<Rule, 'cacheSeconds' | 'overrideCacheSeconds'> {
+  const hasOwn = (rule: Rule): boolean => (rule.cacheSeconds ?? rule.overrideCacheSeconds) !== undefined
+  const rule = site.rules.some(hasOwn) && isOwn(site, url) ? ruleFor(site, url) : undefined
+  return rule && hasOwn(rule) ? rule : site
 }
 
 /** The first rule that matches an address of the origin, with its number from 1. */

@@ -1,9 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, W2mError } from '../model/errors.ts'
+import type { Identity } from '../network/identity.ts'
 import type { Parts } from '../pages/parts.ts'
 import type { Handler } from '../serve/handler.ts'
-import { ResponseCache } from '../serve/response-cache.ts'
-import { SiteGateway } from './gateway.ts'
+import { AnswerStore } from './cache/answer-store.ts'
+import { PeerService } from './cache/site-peers.ts'
+import { type GatewayParts, SiteGateway } from './gateway.ts'
+import { createRenderedScreens } from './shared-answer.ts'
 import { type Site, servedDomains } from './site.ts'
 import { SiteFolder } from './site-folder.ts'
 import type { FetchSettings } from './site-origin.ts'
@@ -19,7 +22,7 @@ export interface Sites {
 
 /** Serves the site files of a folder, and follows their edits. */
 export async function startSites(
-  parts: Parts,
+  parts: Parts & { identity: Identity },
   settings: FetchSettings & { sites?: string | undefined },
 ): Promise<Sites> {
   if (settings.sites === undefined) return { handlerFor: () => undefined, stop: async () => {} }
@@ -31,7 +34,13 @@ export async function startSites(
   for (const fault of faults) log.error(`${fault} (this site is not served)`)
   if (folder.sites.length === 0) log.warn(`${settings.sites} holds no site file yet`)
 
-  const served = new ServedSites(parts, settings)
+  const common = {
+    answers: new AnswerStore(),
+    screens: createRenderedScreens(),
+    peerService: new PeerService(parts.network),
+    nodeSecret: parts.identity.privateKey.raw,
+  }
+  const served = new ServedSites({ ...parts, ...common }, settings)
   served.update(folder.sites)
   const stopping = new AbortController()
   const following = follow(folder, served, parts, stopping.signal)
@@ -66,16 +75,14 @@ async function follow(
 
 class ServedSites {
   readonly handlers = new Map<string, Handler>()
-  readonly #parts: Parts
+  readonly #parts: GatewayParts
   readonly #settings: FetchSettings
-  readonly #cache: ResponseCache
   /** By digest, so that saving a file unchanged costs nothing. */
   readonly #gateways = new Map<string, SiteGateway>()
 
-  constructor(parts: Parts, settings: FetchSettings) {
+  constructor(parts: GatewayParts, settings: FetchSettings) {
     this.#settings = settings
     this.#parts = parts
-    this.#cache = new ResponseCache(parts)
   }
 
   update(sites: Site[]): void {
@@ -87,7 +94,7 @@ class ServedSites {
       for (const domain of servedDomains(gateway.site)) this.handlers.delete(domain)
     }
     for (const site of sites.filter(({ digest }) => !this.#gateways.has(digest))) {
-      const gateway = new SiteGateway(this.#parts, this.#settings, site, this.#cache)
+      const gateway = new SiteGateway(this.#parts, this.#settings, site)
       this.#gateways.set(site.digest, gateway)
       for (const domain of servedDomains(site)) this.handlers.set(domain, gateway.handlerFor(domain))
       this.#parts.log.info(`${site.file}: serving ${site.origin} as ${servedDomains(site).join(', ')}`)
