@@ -58,14 +58,14 @@ async function scaled(
 
 async function passOn({ site }: Adapters, exchange: Exchange, answer: Opened): Promise<void> {
   const { request, response, isPersonal } = exchange
-  const unzips = answer.status !== 206 && mustUnzip(answer.headers, request.headers)
+  const unzips = answer.status !== 204 && answer.status !== 206 && mustUnzip(answer.headers, request.headers)
   const headers = headersForVisitor(
     unzips ? { ...answer, headers: ofChangedBody(answer.headers) } : answer,
     exchange,
   )
   const isPrivate = isPersonal || hasCookies(answer.headers['set-cookie'] ?? [], site.ignoreCookies)
   response.writeHead(answer.status, withLengthLast(isPrivate ? privately(headers) : headers))
-  if (request.method === 'HEAD' || answer.status === 304 || answer.status === 204) response.end()
+  if (request.method === 'HEAD' || answer.status === 304) response.end()
   else if (unzips) await pipeline(answer.body, createGunzip(), response)
   else await pipeline(answer.body, response)
 }

@@ -50,17 +50,24 @@ test('taking the block ID out gives back every byte of the address', () => {
 test.each([
   ['a=b; Domain=www.example.com; Path=/x; HttpOnly', 'a=b; Path=/x; HttpOnly'],
   ['a=b; domain=.Example.com', 'a=b; Domain=m.example.com'],
-  ['a=b; Domain=other.example', 'a=b'],
+  ['a=b; Domain=m.example.com', 'a=b'],
+  ['a=b; Domain=other.example', undefined],
+  ['a=b; Domain=news.example.com', undefined],
+  ['a=b; Domain=com', undefined],
+  ['__Host-a=b; Domain=www.example.com; Secure; Path=/', undefined],
+  ['__Host-a=b; Secure; Path=/', '__Host-a=b; Secure; Path=/'],
   ['domain="\xd0\xc2 secure"; Secure; SameSite=None', 'domain="\xd0\xc2 secure"'],
-])('over http, the cookie %s becomes %s', (cookie, mobile) => {
-  expect(rewriteSetCookie(cookie, at('m.example.com'))).toBe(mobile)
+])('over plain http, the cookie %s becomes %s', (cookie, mobile) => {
+  expect(rewriteSetCookie(cookie, at('m.example.com'), { host: 'www.example.com', isPlain: true })).toBe(
+    mobile,
+  )
 })
 
-test('a cookie for the whole site reaches every mobile domain, and stays secure over https', () => {
+test('a cookie for the whole site reaches every mobile domain, and stays secure unless http is known', () => {
   const cookie = 'a=b; Domain=example.com; Secure; SameSite=None'
-  expect(rewriteSetCookie(cookie, at('news.m.example.com', 'https'))).toBe(
-    'a=b; Domain=m.example.com; Secure; SameSite=None',
-  )
+  expect(
+    rewriteSetCookie(cookie, at('news.m.example.com'), { host: 'news.example.com', isPlain: false }),
+  ).toBe('a=b; Domain=m.example.com; Secure; SameSite=None')
 })
 
 test('only the cookies that the site names are ignored', () => {

@@ -24,6 +24,7 @@ beforeAll(async () => {
       domains: [DOMAIN, 'wap.example.test'],
       replaceDomains: { [`127.0.0.1:${news.port}`]: `news.${DOMAIN}` },
       ignoreCookies: ['_ga'],
+      cacheSeconds: 300,
       rules: [
         { url: '^/list', template: 'list', blocks: { title: { select: 'h1' }, list } },
         { url: '^/once', cacheSeconds: 0 },

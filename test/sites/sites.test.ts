@@ -28,19 +28,20 @@ async function start(size, site = {}, files = {}, settings = {}) {
 const countOf = (nodes, name) => nodes.reduce((sum, { meter }) => sum + meter.counter(name, '').value, 0)
 
 test('nodes with the same site file fetch and adapt a page once between them', async () => {
-  const { origin, nodes } = await start(4)
+  const { origin, nodes } = await start(4, { cacheSeconds: 300 })
   origin.routes['/long'] = article(
     'Long',
     '<p>The tide turns twice a day, a little later each time.</p>'.repeat(400),
   )
+  await visit(nodes[0], '/long')
   const firsts = await Promise.all(nodes.map(async (node) => (await visit(node, '/long')).text))
   const seconds = await Promise.all(nodes.map(async (node) => (await visit(node, nextLink(firsts[0]))).text))
   expect([new Set(firsts).size, new Set(seconds).size]).toEqual([1, 1])
   expect(seconds[0]).toContain('rel="prev"')
-  expect([origin.count(), countOf(nodes, 'snapshots_made')]).toEqual([1, 1])
+  expect([origin.count(), countOf(nodes, 'site_pages_adapted')]).toEqual([1, 1])
 })
 
-test('a node with another site file shares nothing, and one with none is never the home', async () => {
+test('a node with another site file shares nothing, and one with none fetches nothing', async () => {
   const { origin, network, nodes } = await start(1)
   const other = await network.add({ sites: siteFolder({ origin: origin.url(''), name: 'Other' }) })
   const plain = await network.add({ sites: undefined })
@@ -72,7 +73,7 @@ test('a redirect between two names of the origin is followed, since the visitor 
     expect((await visit(nodes[0], '/a', { headers })).text).toContain('<h1>Twin')
 })
 
-test('in a network, no session reaches a second visitor or a store', async () => {
+test('in a network, no session reaches a second visitor', async () => {
   const { origin, nodes } = await start(3)
   let sessions = 0
   origin.routes['/login'] = (request, response) => {
@@ -81,18 +82,14 @@ test('in a network, no session reaches a second visitor or a store', async () =>
   }
   const round = () => Promise.all([...nodes, ...nodes].map((node) => visit(node, '/login')))
   const answers = await round()
-  // The home's own visitor gets its first answer. Each other gateway may cost one that is dropped.
-  expect(origin.count()).toBeLessThanOrEqual(answers.length + nodes.length)
-  const before = origin.count()
   answers.push(...(await round()))
-  expect(origin.count() - before).toBe(6)
+  expect(origin.count()).toBe(12)
   for (const { headers, text } of answers) expect(text).toContain(`<h1>${headers['set-cookie'][0]}</h1>`)
   expect(new Set(answers.map(({ headers }) => headers['set-cookie'][0])).size).toBe(12)
 
   const requests = nodes.map((node) => countOf([node], 'origin_requests'))
   await visit(nodes[0], '/story', { headers: { cookie: 'SID=1' } })
   expect(nodes.map((node, index) => countOf([node], 'origin_requests') - requests[index])).toEqual([1, 0, 0])
-  expect(countOf(nodes, 'snapshots_made')).toBe(0)
 })
 
 test('a site reaches its own private origin, and through it nothing else', async () => {
