@@ -88,7 +88,10 @@ function isRandomRun(run: string): boolean {
   const turns = run.match(/\d+|\D+/g)?.length ?? 0
   const vowels = run.match(/[aeiouy]/gi)?.length ?? 0
   const letters = run.replace(/\d/g, '').length
-  return turns >= 5 || (letters >= 12 && vowels < letters / (turns > 1 ? 3 : 5)) || isMixedCaseNoise(run)
+  // Long German words have few vowels too, but hardly ever a digit or one of these letters.
+  return (
+    turns >= 5 || (letters >= 12 && vowels < letters / 3 && /[\djqx]/i.test(run)) || isMixedCaseNoise(run)
+  )
 }
 
 /** Words in camel case change between capitals, small letters and digits far less often than chance does. */

@@ -102,7 +102,8 @@ test('a failed fetch shows, links to or retires the last copy', () => {
 describe('a new snapshot', () => {
   const of = (html) => contentsOf(adaptPage(html, { url: `${SITE}/` }).snapshot)
   const good = of(story('Ferry'))
-  const login = (title) => of(`<title>${title}</title><p>Please accept the terms of this network to go on.`)
+  const login = (title) =>
+    of(`<title>${title}</title><p>Please accept the terms of network ${title} to go on.`)
 
   test('shares almost nothing with the last if it is another page, whatever its title', () => {
     expect(sharesAlmostNothing(login('Wi-Fi'), good)).toBe(true)
