@@ -4,15 +4,12 @@ import { type BlockId, snapshotOf } from '../model/ids.ts'
 import type { PageUrl } from '../model/page-url.ts'
 import { decodeProof } from '../model/proof.ts'
 import { decodeStatement, type SignedRecord, type Statement } from '../model/record.ts'
+import { isFresh, sequenceOf } from '../model/record-order.ts'
 import { isSignedBy } from './signature.ts'
 import type { Block, ClientOptions, Page } from './types.ts'
 
-/** How far this device's clock may be behind a signer's. */
-const CLOCK_SKEW_MS = 5 * 60_000
-
-/** A page that may never be cached is still fresh as it arrives, and no signer can make one fresh for ever. */
+/** A page that may never be cached is still fresh as it arrives. */
 const MIN_FRESH_MS = 60_000
-const MAX_FRESH_MS = 24 * 3_600_000
 
 /** A peer's JSON. Only its proof and a block's HTML are read, and neither is believed. */
 export interface Answer {
@@ -31,14 +28,15 @@ export function provePage(answer: Answer, url: PageUrl, beliefs: Beliefs): Omit<
   if (record.url !== url || record.variant !== '') throw lie('the record is for another page')
   if (record.snapshot === null) throw new W2mError('origin-not-found', 'the page is gone from its site')
   const { head, snapshot, leaves } = contentsOf({ id: record.snapshot, rows: outlines })
-  const freshForMs = Math.max(record.freshUntil - record.fetchedAt, MIN_FRESH_MS)
+  const freshUntil = Math.max(record.freshUntil, record.fetchedAt + MIN_FRESH_MS)
   const { engine, kind, size, width, height, site, ...facts } = head
   return {
     ...facts,
     snapshot,
     fetchedAt: new Date(record.fetchedAt).toISOString(),
+    sequence: sequenceOf(record),
     signer: record.signer,
-    stale: beliefs.now > record.fetchedAt + Math.min(freshForMs, MAX_FRESH_MS),
+    stale: !isFresh({ ...record, freshUntil }, beliefs.now),
     blocks: leaves.map(({ id, role, label, bytes }) => ({ id, role, label, bytes })),
   }
 }
@@ -68,13 +66,12 @@ export function proveBlock(
   return { id, url: `/read?url=${encodeURIComponent(url)}&blockid=${id}`, html }
 }
 
-function proveRecord(signed: SignedRecord, { trust, now }: Beliefs): Statement {
+function proveRecord(signed: SignedRecord, { trust }: Beliefs): Statement {
   const record = decodeStatement(signed.text)
   if (!isSignedBy(record.signer, signed)) throw lie('the record does not match its signature')
   if (trust !== 'any' && !trust.includes(record.signer)) {
     throw new W2mError('untrusted', `the page is signed by ${record.signer}, who is not among the trusted`)
   }
-  if (record.fetchedAt > now + CLOCK_SKEW_MS) throw lie("the record is dated ahead of this device's clock")
   return record
 }
 

@@ -10,7 +10,7 @@ const PATIENCE_MS = 3000
 const TIMEOUT_MS = 60_000
 /** A day. A timer of more than 25 days would fire at once. */
 const MAX_TIME_MS = 86_400_000
-const MAX_KNOWN_SNAPSHOTS = 1000
+const MAX_REMEMBERED = 1000
 
 /**
  * Reads pages from whichever peer answers, and believes none of them.
@@ -29,20 +29,24 @@ export function createClient(options: ClientOptions): Client {
   )
   /** The address for which a trusted record gave each snapshot. */
   const known = new Map<string, PageUrl>()
+  /** The newest version of each page that this client has given. */
+  const given = new Map<PageUrl, Page>()
 
   return {
     async page(address, { signal } = {}) {
       const url = parsePageUrl(String(address))
+      const isOutdated = ({ sequence }: Page): boolean => sequence < (given.get(url)?.sequence ?? 0)
       const pages = await peers.ask<Page>({
         path: `/api/page?url=${encodeURIComponent(url)}`,
         prove: (answer, peer) => ({ ...provePage(answer, url, { trust, now: Date.now() }), peer }),
         // An old record has a true signature too, so a peer that replays one must not have the last word.
-        isFinal: ({ stale }) => !stale,
+        isFinal: (page) => !page.stale && !isOutdated(page),
         signal,
       })
-      const page = pages.reduce((newest, other) => (other.fetchedAt > newest.fetchedAt ? other : newest))
-      known.set(page.snapshot, url)
-      if (known.size > MAX_KNOWN_SNAPSHOTS) known.delete(known.keys().next().value as string)
+      const best = pages.reduce((newest, other) => (other.sequence > newest.sequence ? other : newest))
+      const page = isOutdated(best) ? { ...(given.get(url) as Page), stale: true } : best
+      remember(known, page.snapshot, url)
+      remember(given, url, page)
       return page
     },
 
@@ -56,6 +60,11 @@ export function createClient(options: ClientOptions): Client {
       return block as Block
     },
   }
+}
+
+function remember<Key, Value>(map: Map<Key, Value>, key: Key, value: Value): void {
+  map.set(key, value)
+  if (map.size > MAX_REMEMBERED) map.delete(map.keys().next().value as Key)
 }
 
 function readTrust(trust: unknown): ClientOptions['trust'] {

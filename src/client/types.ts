@@ -37,6 +37,8 @@ export interface Page extends PageFacts {
   mediaType?: string
   /** ISO 8601. */
   fetchedAt: string
+  /** Of two versions of a page, the later has the higher number, whatever their signers' clocks said. */
+  sequence: number
   signer: string
   /** No peer had a record that is still fresh. */
   stale: boolean

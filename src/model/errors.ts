@@ -36,6 +36,8 @@ const STATUS = {
   /** A record is signed by a peer that the reader does not trust. */
   untrusted: 502,
   'peer-unreachable': 502,
+  /** The dates of an origin's certificate do not fit a clock that is in doubt. */
+  'wrong-clock': 502,
   'origin-busy': 503,
   'no-fetcher': 503,
   /** Only between peers: this one could not connect to the origin, which another still may. */

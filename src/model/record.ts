@@ -26,7 +26,10 @@ export interface Statement {
   variant: string
   /** Null retires the page: its origin answered 410 or 451. */
   snapshot: SnapshotId | null
+  /** When the origin was asked, on the signer's clock. */
   fetchedAt: number
+  /** Its place in the order of its key's records, where `fetchedAt` would put it before one that it replaces. */
+  sequence?: number
   freshUntil: number
   /** The size of what the origin sent, as it came over the wire. */
   sourceBytes: number
@@ -96,6 +99,8 @@ export function decodeStatement(text: string): Statement {
     for (const name of ['etag', 'lastModified'] as const) {
       if (isValidator(fields[name])) statement[name] = fields[name]
     }
+    if (Number.isSafeInteger(fields.sequence) && fields.sequence > fetchedAt)
+      statement.sequence = fields.sequence
     if (fields.noTransform === true) statement.noTransform = true
     if (Array.isArray(fields.earlier))
       statement.earlier = fields.earlier.filter(isEarlierCopy).slice(0, MAX_EARLIER_COPIES)

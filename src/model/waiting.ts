@@ -12,6 +12,28 @@ export async function within<Value>(ms: number, promise: Promise<Value>): Promis
   }
 }
 
+/**
+ * Runs work with a signal that aborts with `signal`, or after `ms`. Never combine `AbortSignal.timeout` with
+ * `AbortSignal.any` for this: Node holds such a timeout only weakly, and after a garbage collection it never fires.
+ */
+export async function withTimeLimit<Value>(
+  ms: number,
+  signal: AbortSignal,
+  work: (signal: AbortSignal) => Promise<Value>,
+): Promise<Value> {
+  const limit = new AbortController()
+  const abort = (): void => limit.abort(signal.reason)
+  const timer = setTimeout(() => limit.abort(new DOMException(`it took over ${ms} ms`, 'TimeoutError')), ms)
+  if (signal.aborted) abort()
+  signal.addEventListener('abort', abort)
+  try {
+    return await work(limit.signal)
+  } finally {
+    clearTimeout(timer)
+    signal.removeEventListener('abort', abort)
+  }
+}
+
 /** Lets one asker stop waiting for work that others share. */
 export function unlessAborted<Value>(
   promise: Promise<Value>,

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import type { Logger } from 'pino'
-import type { Clock } from '../model/clock.ts'
+import { type Clock, steadyClock } from '../model/clock.ts'
 import type { Meter } from '../usage/meter.ts'
 
 /** A first fault may be a damaged disk, so a peer is avoided only this long, times its faults. */
@@ -23,7 +23,7 @@ export class Conduct {
   readonly #onFault: () => void
 
   constructor(parts: { meter: Meter; log: Logger; clock: Clock }, onFault: () => void) {
-    this.#parts = parts
+    this.#parts = { ...parts, clock: steadyClock(parts.clock) }
     this.#onFault = onFault
   }
 

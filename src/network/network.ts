@@ -11,6 +11,7 @@ import { closest, keySpaceShare, type Point, pointOfPeer } from './distance.ts'
 import { createHost, type Host, type HostSettings, isPastUploadLimit, startHost } from './host.ts'
 import type { Identity } from './identity.ts'
 import { Introductions } from './introductions.ts'
+import { PeerClocks } from './peer-clocks.ts'
 import { channelOf, contactOf, type Peer, Peers } from './peers.ts'
 import { type Contact, NEIGHBOURS, type Profile } from './profile.ts'
 import { Reachability, type ReachabilitySettings, type Verdict } from './reachability.ts'
@@ -47,6 +48,7 @@ export class Network {
   readonly point: Point
   readonly trust: Trust
   readonly conduct: Conduct
+  readonly clocks: PeerClocks
   readonly introductions: Introductions
   readonly table: RoutingTable
   readonly #host: Host
@@ -57,6 +59,7 @@ export class Network {
   readonly #reachability: Reachability
   readonly #requests: Requests
   readonly #listeners = new Set<() => void>()
+  readonly #clockListeners = new Set<(stepMs: number) => void>()
   #profile: Profile
   #phase: 'running' | 'leaving' | 'stopped' = 'running'
   #timer: NodeJS.Timeout | undefined
@@ -76,6 +79,7 @@ export class Network {
     this.point = pointOfPeer(this.peerId)
     this.trust = new Trust(this.peerId, hasKey || settings.keepsToLoopback, settings)
     this.conduct = new Conduct(parts, () => this.#changed())
+    this.clocks = new PeerClocks(clock, () => this.usable().filter(({ id }) => this.trust.believes(id)))
     this.table = new RoutingTable(host.services.dht)
     this.#profile = {
       run: randomBytes(8).toString('hex'),
@@ -112,6 +116,7 @@ export class Network {
       peers,
       admission,
       conduct: this.conduct,
+      clocks: this.clocks,
       reachability: this.#reachability,
       meter,
       log,
@@ -243,8 +248,13 @@ export class Network {
     return () => this.#listeners.delete(listener)
   }
 
+  /** Calls `listener` every few seconds with how far this node's clock has been set meanwhile: mostly 0. */
+  onClockCheck(listener: (stepMs: number) => void): void {
+    this.#clockListeners.add(listener)
+  }
+
   #greeted(peer: Peer): void {
-    if (channelOf(peer).roundTripMs === 0) setImmediate(() => void ping(peer))
+    if (channelOf(peer).roundTripMs === 0) setImmediate(() => void ping(peer, this.clocks))
     if (!peer.profile.owns) this.table.evict(peer.id)
     this.#changed()
     void this.#reachability.check()
@@ -258,7 +268,11 @@ export class Network {
     this.table.evict(peer.id)
     this.#changed()
     // Silence seldom takes one peer alone: if the link is down, the rest are found out together.
-    if (cause instanceof SilenceError) for (const other of this.#peers.live.values()) void ping(other)
+    if (cause instanceof SilenceError) this.#pingAll()
+  }
+
+  #pingAll(): void {
+    for (const peer of this.#peers.live.values()) void ping(peer, this.clocks)
   }
 
   #changed(): void {
@@ -267,7 +281,10 @@ export class Network {
 
   #sweep(): void {
     const isWanted = ({ id, profile }: Peer): boolean => profile.relays || this.#rejoin.isGiven(id)
-    sweep({ peers: this.#peers, table: this.table, point: this.point, isWanted })
+    sweep({ peers: this.#peers, table: this.table, clocks: this.clocks, point: this.point, isWanted })
+    const stepMs = this.clocks.takeStep()
+    if (stepMs !== 0) this.#pingAll()
+    for (const listener of this.#clockListeners) listener(stepMs)
     void this.#reachability.check()
     if (this.#settings.offerRelay && isPastUploadLimit(this.#parts.meter)) {
       endRelaying(this.#host, new Error('the relay has reached its upload limit'))

@@ -4,6 +4,7 @@ import type { Meter } from '../usage/meter.ts'
 import type { Admission } from './admission.ts'
 import type { RequestOptions } from './channel.ts'
 import type { Conduct } from './conduct.ts'
+import type { PeerClocks } from './peer-clocks.ts'
 import { channelOf, type Peer, type Peers } from './peers.ts'
 import type { Reachability } from './reachability.ts'
 
@@ -16,6 +17,7 @@ interface RequestsParts {
   peers: Peers
   admission: Admission
   conduct: Conduct
+  clocks: PeerClocks
   reachability: Reachability
   meter: Meter
   log: Logger
@@ -72,9 +74,12 @@ export class Requests {
   }
 
   async serve(peer: Peer, op: string, payload: unknown, signal: AbortSignal): Promise<unknown> {
-    const { admission, conduct, reachability, meter, log } = this.#parts
+    const { admission, conduct, clocks, reachability, meter, log } = this.#parts
     peer.sweepsSilent = 0
-    if (op === 'ping') return null
+    if (op === 'ping') {
+      clocks.hear(peer, payload)
+      return clocks.now()
+    }
     peer.sweepsUnused = 0
     meter.add('peer', peer.id, 'requests', 1)
     if (op === 'probe') return reachability.serveProbe(peer, payload)

@@ -1,7 +1,9 @@
+import { setMaxListeners } from 'node:events'
 import type { PeerId } from '@libp2p/interface'
-import type { KadDHT } from '@libp2p/kad-dht'
+import { type KadDHT, MessageType } from '@libp2p/kad-dht'
 import { peerIdFromString } from '@libp2p/peer-id'
 import { fromString } from 'uint8arrays/from-string'
+import { withTimeLimit } from '../model/waiting.ts'
 
 const LOOK_UP_TIMEOUT_MS = 3000
 
@@ -25,6 +27,7 @@ export class RoutingTable {
   constructor(dht: KadDHT) {
     this.#dht = dht
     this.#table = (dht as unknown as { routingTable: Internals }).routingTable
+    refuseRecords(dht)
   }
 
   get mayLookUp(): boolean {
@@ -55,16 +58,28 @@ export class RoutingTable {
     // On an empty table the query would wait for a first peer.
     if (this.#table.size === 0) return []
     const found: string[] = []
-    const limit = AbortSignal.any([signal, AbortSignal.timeout(LOOK_UP_TIMEOUT_MS)])
     this.#lookUps++
     try {
-      for await (const event of this.#dht.getClosestPeers(fromString(key), { signal: limit })) {
-        if (event.name === 'PEER_RESPONSE') found.push(event.from.toString())
-      }
+      await withTimeLimit(LOOK_UP_TIMEOUT_MS, signal, async (limit) => {
+        setMaxListeners(0, limit)
+        for await (const event of this.#dht.getClosestPeers(fromString(key), { signal: limit })) {
+          if (event.name === 'PEER_RESPONSE') found.push(event.from.toString())
+        }
+      })
     } catch {
       // A walk that is cut short has still met the peers on its way.
     }
     this.#lookUps--
     return found
   }
+}
+
+/**
+ * w2m uses Kademlia only to find peers. Left alone, kad-dht keeps any peer's provider and value records,
+ * outside every quota, and it has no setting against that. A request without a handler has its stream reset.
+ */
+function refuseRecords(dht: KadDHT): void {
+  const { handlers } = (dht as unknown as { rpc: { handlers: Record<string, unknown> } }).rpc
+  const needed: string[] = [MessageType.FIND_NODE, MessageType.PING]
+  for (const type of Object.keys(handlers)) if (!needed.includes(type)) delete handlers[type]
 }

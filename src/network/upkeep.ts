@@ -1,6 +1,7 @@
 import { RELAY_V2_HOP_CODEC } from '@libp2p/circuit-relay-v2'
 import { closest, type Point } from './distance.ts'
 import type { Host } from './host.ts'
+import type { PeerClocks } from './peer-clocks.ts'
 import { channelOf, type Peer, type Peers } from './peers.ts'
 import { NEIGHBOURS } from './profile.ts'
 import type { RoutingTable } from './routing-table.ts'
@@ -17,13 +18,14 @@ const UNUSED_SWEEPS = 60
 export interface UpkeepParts {
   peers: Peers
   table: RoutingTable
+  clocks: PeerClocks
   point: Point
   /** A peer to keep though it is not in the routing table. */
   isWanted(peer: Peer): boolean
 }
 
 /** Pings silent peers, which finds the frozen ones, and hangs up on those that one look-up met and no more. */
-export function sweep({ peers, table, point, isWanted }: UpkeepParts): void {
+export function sweep({ peers, table, clocks, point, isWanted }: UpkeepParts): void {
   const members = table.members()
   const neighbours = closest(point, peers.live.values(), NEIGHBOURS)
   for (const peer of peers.live.values()) {
@@ -39,15 +41,15 @@ export function sweep({ peers, table, point, isWanted }: UpkeepParts): void {
     const isWatched = rank >= 0 && rank < WATCHED_PEERS
     // A newcomer may have joined through two groups that know nothing of each other.
     if (isWatched && !peer.hasNamed) peers.sayHello(peer).catch(() => {})
-    if (++peer.sweepsSilent >= PING_AFTER_SWEEPS[isWatched ? 'watched' : 'other']) void ping(peer)
+    if (++peer.sweepsSilent >= PING_AFTER_SWEEPS[isWatched ? 'watched' : 'other']) void ping(peer, clocks)
   }
 }
 
-export async function ping(peer: Peer): Promise<void> {
+export async function ping(peer: Peer, clocks: PeerClocks): Promise<void> {
   try {
     const channel = channelOf(peer)
     const start = performance.now()
-    await channel.request('ping', null)
+    clocks.hear(peer, await channel.request('ping', clocks.now()))
     // Capped, since a slow answer earns a peer a longer silence.
     const sample = Math.min(performance.now() - start, 1000)
     channel.roundTripMs = channel.roundTripMs === 0 ? sample : Math.min(sample, channel.roundTripMs * 1.5)

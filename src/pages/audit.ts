@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import type { BlockId } from '../model/ids.ts'
 import { decodeStatement, type PageRecord } from '../model/record.ts'
+import { isNewer } from '../model/record-order.ts'
 import type { Row } from '../model/snapshot.ts'
 import { parseMessage } from '../network/frames.ts'
 import type { Network } from '../network/network.ts'
@@ -39,7 +40,7 @@ export class Audit {
   }
 
   lackedRecord(peer: string, found: Found): void {
-    const { url, variant, signer, fetchedAt } = found.record
+    const { url, variant, signer } = found.record
     // An owner keeps only a few signers, so having none of this one's proves nothing. An older one does.
     void this.#audit(peer, found, true, 'it replays a record that it knows to be outdated', async () => {
       const reply = await this.#parts.network.request(peer, 'page', {
@@ -49,7 +50,7 @@ export class Audit {
         signers: [signer],
       })
       const { record } = parseMessage(pageReply, reply)
-      return record === undefined || decodeStatement(record.text).fetchedAt >= fetchedAt
+      return record === undefined || !isNewer(found.record, decodeStatement(record.text))
     })
   }
 

@@ -4,6 +4,7 @@ import { W2mError } from '../model/errors.ts'
 import { type BlockId, type SnapshotId, snapshotOf } from '../model/ids.ts'
 import { hostOf, type PageUrl } from '../model/page-url.ts'
 import { keyOf, type PageRecord, type SignedRecord } from '../model/record.ts'
+import { isBeyondHorizon, isFresh } from '../model/record-order.ts'
 import type { Secrecy } from '../model/sharing.ts'
 import type { Row } from '../model/snapshot.ts'
 import { parseMessage } from '../network/frames.ts'
@@ -11,12 +12,6 @@ import { verifyRecord } from '../network/identity.ts'
 import type { Contact } from '../network/profile.ts'
 import { pageReply } from './messages.ts'
 import type { Source } from './page.ts'
-
-/** However long a signer calls a page fresh, it is asked for again after this. */
-const MAX_FRESH_MS = 24 * 3600_000
-
-/** How far another node's clock may be ahead of ours. */
-const MAX_CLOCK_SKEW_MS = 5 * 60_000
 
 /** One wish for a page. */
 export interface Ask {
@@ -49,31 +44,13 @@ export interface PageAnswer {
   closer: Contact[]
 }
 
-export function freshUntilOf(record: PageRecord): number {
-  return Math.min(record.freshUntil, record.fetchedAt + MAX_FRESH_MS)
-}
-
 /** Whether a record settles the wish, with no word to the origin. */
 export function settles(record: PageRecord, ask: Ask, clock: Clock): boolean {
-  return freshUntilOf(record) > clock.now() && record.snapshot !== ask.lost && isBelieved(record, ask)
+  return isFresh(record, clock.now()) && record.snapshot !== ask.lost && isBelieved(record, ask)
 }
 
 export function isBelieved({ signer }: { signer: string }, { signers }: Pick<Ask, 'signers'>): boolean {
   return signers?.includes(signer) ?? true
-}
-
-/** Ties go by signer, so that all nodes pick the same one. */
-export function isNewer(a: PageRecord, b: PageRecord): boolean {
-  return a.fetchedAt === b.fetchedAt ? a.signer > b.signer : a.fetchedAt > b.fetchedAt
-}
-
-export function newest<Item extends { record: PageRecord }>(
-  items: Array<Item | undefined>,
-): Item | undefined {
-  return items.reduce(
-    (best, item) => (item && (!best || isNewer(item.record, best.record)) ? item : best),
-    undefined,
-  )
 }
 
 export function retiredError({ url }: PageRecord): W2mError {
@@ -99,15 +76,11 @@ export function checkSnapshotOf(rows: Array<Row | BlockId>, snapshot: SnapshotId
   throw new W2mError('bad-message', 'a row is not of the snapshot that its record names')
 }
 
-/** Checks a record from a peer. */
+/** Checks a record from a peer. A wrong date is no lie, since either clock may be the wrong one. */
 export function admitRecord(signed: SignedRecord, clock: Clock): PageRecord {
   const record = verifyRecord(signed)
-  const aheadMs = record.fetchedAt - clock.now()
-  if (aheadMs <= MAX_CLOCK_SKEW_MS) return record
-  throw new W2mError(
-    'bad-message',
-    `a record is dated ${Math.round(aheadMs / 60_000)} minutes ahead: its signer lies, or one of the two clocks is wrong`,
-  )
+  if (!isBeyondHorizon(record, clock.now())) return record
+  throw new W2mError('declined', 'a record is dated centuries ahead, so no later one could replace it')
 }
 
 /** Checks a peer's reply to a `page` request. */

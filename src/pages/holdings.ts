@@ -5,13 +5,16 @@ import { messageOf } from '../model/errors.ts'
 import { ancestorsOf, type BlockId, type SnapshotId } from '../model/ids.ts'
 import { hostOf } from '../model/page-url.ts'
 import { decodeStatement, keyOf, type PageRecord, type SignedRecord } from '../model/record.ts'
+import { isNewer } from '../model/record-order.ts'
 import type { Row } from '../model/snapshot.ts'
 import type { Network } from '../network/network.ts'
 import type { Origins } from '../origin/origins.ts'
 import { Room } from '../storage/room.ts'
 import type { Origin, Store } from '../storage/store.ts'
 import type { Meter } from '../usage/meter.ts'
-import { type Ask, checkSnapshotOf, contentsIn, type Found, frontOf, isBelieved, isNewer } from './found.ts'
+import { type Ask, checkSnapshotOf, contentsIn, type Found, frontOf, isBelieved } from './found.ts'
+import { LeaseClock } from './lease-clock.ts'
+import type { Memory } from './memory.ts'
 import type { Owners } from './owners.ts'
 
 const SIGNERS_PER_KEY = 4
@@ -42,6 +45,7 @@ export interface HoldingsParts {
   store: Store
   network: Network
   owners: Owners
+  memory: Memory
   origins: Origins
   meter: Meter
   log: Logger
@@ -53,12 +57,15 @@ export class Holdings {
   readonly leaseMs: number
   readonly #parts: HoldingsParts
   readonly #room: Room
+  readonly #leaseClock: LeaseClock
   readonly #timer: NodeJS.Timeout
   #warnedAt = Number.NEGATIVE_INFINITY
 
   constructor(parts: HoldingsParts, { leaseDays }: { leaseDays: number }) {
     this.#parts = parts
     this.leaseMs = leaseDays * 24 * 3600_000
+    this.#leaseClock = new LeaseClock(parts, this.leaseMs)
+    this.mendLeases(0)
     this.#room = new Room({ ...parts, owns: (key) => parts.owners.owns(key) })
     this.attempt(() => this.#room.tidy((host) => parts.origins.denies(`http://${host}/`)))
     this.#timer = setInterval(() => this.attempt(() => this.#room.saveReads()), SAVE_READS_MS)
@@ -67,6 +74,12 @@ export class Holdings {
   stop(): void {
     clearInterval(this.#timer)
     this.attempt(() => this.#room.saveReads())
+  }
+
+  /** Takes how far the clock has just been set. Gives true if leases that had seemed over now run again. */
+  mendLeases(stepMs: number): boolean {
+    if (stepMs !== 0) this.attempt(() => this.#room.saveReads())
+    return this.attempt(() => this.#leaseClock.mend(stepMs)) ?? false
   }
 
   /** A full or failing disk must not fail a read that memory, a peer or the origin can serve. */
@@ -136,12 +149,12 @@ export class Holdings {
 
   /** Gives true if the read renewed the lease, which the other owners should then hear of. */
   noteRead(snapshot: SnapshotId): boolean {
-    const { store, clock } = this.#parts
+    const { store } = this.#parts
     const renew = (): boolean => {
       const lease = store.lease(snapshot)
       if (lease === undefined) return false
       this.#room.noteRead(snapshot)
-      const expiresAt = clock.now() + this.leaseMs
+      const expiresAt = this.#leaseClock.now() + this.leaseMs
       if (expiresAt - lease.expiresAt < this.leaseMs * RENEW_AFTER) return false
       store.renew(snapshot, expiresAt)
       return true
@@ -151,12 +164,12 @@ export class Holdings {
 
   /** The duty, if this node has taken it on already. Its record then needs no second check, and nothing is written. */
   alreadyKept({ text }: SignedRecord, { ownsRecord, leaseMs }: Omit<Duty, 'record'>): Duty | undefined {
-    const { store, clock } = this.#parts
+    const { store } = this.#parts
     const { snapshot } = decodeStatement(text)
     const lease = snapshot && this.attempt(() => store.lease(snapshot))
     if (!lease || lease.record.signed.text !== text) return undefined
     const { record, expiresAt } = lease
-    const extendsMs = clock.now() + Math.min(leaseMs, this.leaseMs) - expiresAt
+    const extendsMs = this.#leaseClock.now() + Math.min(leaseMs, this.leaseMs) - expiresAt
     const isFiled = (): boolean =>
       this.newestRecord({ ...record, signers: [record.signer] })?.signed.text === text
     return extendsMs < (this.leaseMs * RENEW_AFTER) / 2 && (!ownsRecord || isFiled())
@@ -169,12 +182,13 @@ export class Holdings {
    * `bad-message`, `quota-exceeded` or `store-full`.
    */
   keep({ record, ownsRecord, leaseMs }: Duty, rows: Row[], sender: string): boolean {
-    const { store, network, origins, clock } = this.#parts
+    const { store, network, origins, memory } = this.#parts
     const { snapshot } = record
     checkSnapshotOf(rows, snapshot)
     const outlines = checkRows(rows)
     const finalUrl = snapshot === null ? undefined : outlines.get(snapshot)?.head?.url
     if (origins.denies(record.url) || (finalUrl && origins.denies(finalUrl))) return false
+    if (isBelieved(record, { signers: network.trust.signersFor(record.variant) })) memory.see(record)
 
     const heldIds = this.idsOf(snapshot)
     const bytes = rows
@@ -183,7 +197,7 @@ export class Holdings {
     const standing = sender === network.peerId ? 'self' : network.trust.knows(sender) ? 'known' : 'stranger'
     this.#room.make(bytes + 2 * record.signed.text.length + RECORD_OVERHEAD_BYTES, sender, standing)
 
-    const origin = { sender, expiresAt: Math.round(clock.now() + Math.min(leaseMs, this.leaseMs)) }
+    const origin = { sender, expiresAt: Math.round(this.#leaseClock.now() + Math.min(leaseMs, this.leaseMs)) }
     store.db.transaction(() => {
       if (ownsRecord) this.#keepRecord(record, origin)
       if (snapshot === null) return

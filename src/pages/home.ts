@@ -1,24 +1,28 @@
 import { LRUCache } from 'lru-cache'
+import { steadyClock } from '../model/clock.ts'
 import { contentsOf } from '../model/contents.ts'
-import { W2mError } from '../model/errors.ts'
+import { hasCode, W2mError } from '../model/errors.ts'
 import { isValidator, keyOf, type PageRecord } from '../model/record.ts'
+import { isNewer, newest, sequenceAfter } from '../model/record-order.ts'
 import { earlierCopies, fateOfLastCopy } from '../model/sharing.ts'
 import { Flights, within } from '../model/waiting.ts'
 import type { Identity } from '../network/identity.ts'
 import type { Origins } from '../origin/origins.ts'
 import type { Meter } from '../usage/meter.ts'
-import { type Ask, type Found, isBelieved, newest, settles } from './found.ts'
+import { type Ask, type Found, isBelieved, settles } from './found.ts'
 import type { Holdings } from './holdings.ts'
+import type { Memory } from './memory.ts'
 import type { Made, Maker, Previous } from './page.ts'
 import type { Placement } from './placement.ts'
 import { type Pace, type RecordSearchParts, searchRecord } from './record-search.ts'
 import type { Workers } from './workers.ts'
+import { blameClock } from './wrong-clock.ts'
 
 /** An origin's error answers everyone who asks within this time. */
 export const ERROR_KEPT_MS = 10_000
 
 /** After this, a reader gets the last snapshot while the fetch goes on. */
-const WAIT_BESIDE_COPY_MS = 5000
+export const WAIT_BESIDE_COPY_MS = 5000
 
 /** Cold work is shed past these. Prefetching yields long before readers do. */
 const MAX_FETCHES = { reader: 256, background: 16 }
@@ -27,6 +31,7 @@ const MAX_TASKS_PER_WORKER = { reader: 32, background: 2 }
 export interface HomeParts extends RecordSearchParts {
   identity: Identity
   holdings: Holdings
+  memory: Memory
   placement: Placement
   origins: Origins
   workers: Workers
@@ -40,6 +45,9 @@ type Facts = Pick<PageRecord, 'snapshot'> &
   Omit<Made, 'snapshot' | 'freshForMs' | 'shared'> &
   Pick<PageRecord, 'earlier'>
 
+/** When a visit to the origin began, and its record's place among the others. */
+type Stamp = Pick<PageRecord, 'fetchedAt' | 'sequence'>
+
 /** A home's work: one visit to the origin for all who ask, a signed record, and the last snapshot if that fails. */
 export class Home {
   readonly #parts: HomeParts
@@ -50,7 +58,7 @@ export class Home {
 
   constructor(parts: HomeParts) {
     this.#parts = parts
-    const briefly = { max: 2000, ttl: ERROR_KEPT_MS, ttlResolution: 0, perf: parts.clock }
+    const briefly = { max: 2000, ttl: ERROR_KEPT_MS, ttlResolution: 0, perf: steadyClock(parts.clock) }
     this.#errors = new LRUCache(briefly)
     this.#remade = new LRUCache(briefly)
   }
@@ -73,6 +81,8 @@ export class Home {
         (await (canStandIn ? within(WAIT_BESIDE_COPY_MS, work) : work)) ?? { ...(held as Found), stale: true }
       )
     } catch (error) {
+      // A peer whose clock is right can still get a fresh one.
+      if (hasCode(error, 'wrong-clock')) throw error
       // The other owners may have given one meanwhile.
       const last = holdings.find(ask)
       if (last === undefined || fateOfLastCopy(error, ask.variant) !== 'show' || ask.background) throw error
@@ -81,7 +91,10 @@ export class Home {
   }
 
   /** Asks the origin itself, whatever is held and whoever signed it. */
-  fetchAfresh(ask: Ask): Promise<Found> {
+  async fetchAfresh(ask: Ask): Promise<Found> {
+    // The new record must come after the owners' one, even if this node's clock is behind.
+    const last = await searchRecord(this.#parts, ask, 'hurried')
+    if (last) this.#parts.memory.see(last.record)
     return this.#fetch(ask, undefined)
   }
 
@@ -90,6 +103,7 @@ export class Home {
     ask: Pick<Ask, 'url' | 'variant'>,
     made: Made,
     last?: Found,
+    stamp = this.#stamp(ask),
   ): { found: Found; placed: Promise<void> } {
     const { placement, meter, clock } = this.#parts
     const { snapshot, shared, freshForMs, ...facts } = made
@@ -101,7 +115,7 @@ export class Home {
       throw new W2mError('origin-error', 'the origin said "not modified" of a page that it had not given')
     const earlier = last && ask.variant === '' ? earlierCopies(contents, last, Math.round(clock.now())) : []
     const claims = { ...facts, snapshot: contents.snapshot, ...(earlier.length > 0 && { earlier }) }
-    const record = this.#sign(ask, claims, shared ? freshForMs : 0)
+    const record = this.#sign(ask, claims, stamp, shared ? freshForMs : 0)
     // The replaced copy may be the good one, so it gets a whole lease.
     if (last && earlier[0]?.snapshot === last.record.snapshot) placement.noteRead(last)
     const found: Found = {
@@ -161,13 +175,15 @@ export class Home {
   }
 
   #fetch(ask: Ask, held: Found | undefined): Promise<Found> {
-    const { makers, signal } = this.#parts
+    const { makers, holdings, network, signal } = this.#parts
     const key = keyOf(ask)
     return this.#fetches.join(key, async () => {
       const maker = makers.get(ask.variant)
       if (!maker) throw new W2mError('declined', 'this node does not make such pages')
       this.#checkLoad('reader')
       if (ask.lost) this.#remade.set(key, true)
+      // Taken now, so that a slow answer does not replace that of a visit which began later.
+      const stamp = this.#stamp(ask)
       try {
         const previous = held && previousOf(held)
         const made = await maker({
@@ -179,30 +195,46 @@ export class Home {
         })
         signal.throwIfAborted()
         this.#errors.delete(key)
-        return this.enter(ask, made, previous && held).found
-      } catch (error) {
+        const { found } = this.enter(ask, made, previous && held, stamp)
+        const last = found.shared ? holdings.newestRecord(ask) : undefined
+        return (last && isNewer(last, found.record) && holdings.find(ask)) || found
+      } catch (cause) {
+        const error = blameClock(cause, network.clocks.compare())
         if (error instanceof W2mError && error.code !== 'personal') this.#errors.set(key, error)
-        if (fateOfLastCopy(error, ask.variant) === 'retire') this.#retire(ask)
+        if (fateOfLastCopy(error, ask.variant) === 'retire') this.#retire(ask, stamp)
         throw error
       }
     })
   }
 
   /** A page that was never had needs no record, so wrong addresses fill no store. */
-  #retire(ask: Ask): void {
+  #retire(ask: Ask, stamp: Stamp): void {
     const { holdings, placement } = this.#parts
     if (!holdings.newestRecord({ ...ask, signers: undefined })?.snapshot) return
-    const record = this.#sign(ask, { snapshot: null, sourceBytes: 0 }, ERROR_KEPT_MS)
+    const record = this.#sign(ask, { snapshot: null, sourceBytes: 0 }, stamp, ERROR_KEPT_MS)
     void placement.publish({ record, rows: [], contents: undefined })
   }
 
-  #sign({ url, variant }: Pick<Ask, 'url' | 'variant'>, facts: Facts, freshForMs: number): PageRecord {
-    const { identity, holdings, network, clock } = this.#parts
-    // Later than the record that it replaces, even if that signer's clock runs ahead.
-    const last = holdings.newestRecord({ url, variant, signers: network.trust.signersFor(variant) })
-    const now = Math.round(clock.now())
-    const fetchedAt = Math.max(now, (last?.fetchedAt ?? 0) + 1)
-    const freshUntil = now + Math.round(Math.min(freshForMs, holdings.leaseMs))
+  #stamp({ url, variant }: Pick<Ask, 'url' | 'variant'>): Stamp {
+    const { holdings, memory, network, clock } = this.#parts
+    const last = newest(
+      [
+        holdings.newestRecord({ url, variant, signers: network.trust.signersFor(variant) }),
+        memory.newestRecord(keyOf({ url, variant })),
+      ].map((record) => record && { record }),
+    )
+    const fetchedAt = Math.round(clock.now())
+    return { fetchedAt, sequence: sequenceAfter(last?.record, fetchedAt) }
+  }
+
+  #sign(
+    { url, variant }: Pick<Ask, 'url' | 'variant'>,
+    facts: Facts,
+    stamp: Stamp,
+    freshForMs: number,
+  ): PageRecord {
+    const { identity, holdings, clock } = this.#parts
+    const freshUntil = Math.round(clock.now() + Math.min(freshForMs, holdings.leaseMs))
     // These come from the origin's headers, which may hold anything.
     const sourceBytes = Number.isSafeInteger(facts.sourceBytes) ? Math.max(0, facts.sourceBytes) : 0
     const [etag, lastModified] = [facts.etag, facts.lastModified].map((text) =>
@@ -212,7 +244,7 @@ export class Home {
       url,
       variant,
       snapshot: facts.snapshot,
-      fetchedAt,
+      ...stamp,
       freshUntil,
       sourceBytes,
       etag,

@@ -1,7 +1,8 @@
 import { LRUCache } from 'lru-cache'
-import type { Clock } from '../model/clock.ts'
+import { type Clock, steadyClock } from '../model/clock.ts'
 import { type BlockId, type SnapshotId, snapshotOf } from '../model/ids.ts'
-import { keyOf } from '../model/record.ts'
+import { keyOf, type PageRecord } from '../model/record.ts'
+import { isNewer } from '../model/record-order.ts'
 import type { Row } from '../model/snapshot.ts'
 import type { Page } from './page.ts'
 
@@ -11,9 +12,18 @@ export const CACHE_BYTES = 9_000_000
 const WHOLE_BYTES = 48_000_000
 const WHOLE_KEPT_MS = 10 * 60_000
 
+/** About as many records as the cache of rendered responses has entries. */
+const NEWEST_BYTES = 6_000_000
+
 /** What a gateway remembers of the pages that passed through it. None of it reaches the disk. */
 export class Memory {
-  readonly #byKey: LRUCache<string, Page>
+  readonly #clock: Clock
+  readonly #byKey: LRUCache<string, { page: Page; keptAt: number }>
+  /** The newest believed record that this node has seen for each key, by whatever way it came. */
+  readonly #newest = new LRUCache<string, PageRecord>({
+    maxSize: NEWEST_BYTES,
+    sizeCalculation: ({ signed }) => 500 + 3 * signed.text.length,
+  })
   readonly #bySnapshot: LRUCache<SnapshotId, Page>
   readonly #bodies: LRUCache<BlockId, Uint8Array>
   /** Snapshots that may be nowhere else: unshared ones, and those that the store had no room for. */
@@ -21,14 +31,46 @@ export class Memory {
 
   constructor(clock: Clock, cacheBytes: number) {
     const maxSize = Math.max(1, Math.floor(cacheBytes / 3))
-    this.#byKey = new LRUCache({ maxSize, sizeCalculation: sizeOf })
+    this.#clock = clock
+    this.#byKey = new LRUCache({ maxSize, sizeCalculation: ({ page }) => sizeOf(page) })
     this.#bySnapshot = new LRUCache({ maxSize, sizeCalculation: sizeOf })
     this.#bodies = new LRUCache({ maxSize, sizeCalculation: (body) => body.length + 300 })
-    this.#whole = new LRUCache({ maxSize: WHOLE_BYTES, ttl: WHOLE_KEPT_MS, ttlResolution: 0, perf: clock })
+    this.#whole = new LRUCache({
+      maxSize: WHOLE_BYTES,
+      ttl: WHOLE_KEPT_MS,
+      ttlResolution: 0,
+      perf: steadyClock(clock),
+    })
   }
 
+  /** The last page that was served for a key, fresh or not. */
   page(key: string): Page | undefined {
-    return this.#byKey.get(key)
+    return this.#byKey.get(key)?.page
+  }
+
+  /** That page, if its time is not over, nothing newer has been seen, and the clock has not been set back. */
+  freshPage(key: string): Page | undefined {
+    const kept = this.#byKey.get(key)
+    if (kept === undefined) return undefined
+    const { page, keptAt } = kept
+    const now = this.#clock.now()
+    return keptAt <= now && now < page.freshUntil && this.isNewest(page.record) ? page : undefined
+  }
+
+  /** Notes a shared record from a signer that this node believes. */
+  see(record: PageRecord): void {
+    const seen = this.newestRecord(keyOf(record))
+    if (!seen || isNewer(record, seen)) this.#newest.set(keyOf(record), record)
+  }
+
+  newestRecord(key: string): PageRecord | undefined {
+    return this.#newest.get(key)
+  }
+
+  /** False also once the key is forgotten, since a newer record may have been forgotten with it. */
+  isNewest(record: PageRecord): boolean {
+    const seen = this.newestRecord(keyOf(record))
+    return seen !== undefined && !isNewer(seen, record)
   }
 
   pageAt(snapshot: SnapshotId): Page | undefined {
@@ -53,7 +95,8 @@ export class Memory {
       this.keepWhole(snapshot, rows, page)
       return
     }
-    if (isCurrent) this.#byKey.set(keyOf(page.record), page)
+    this.see(page.record)
+    if (isCurrent) this.#byKey.set(keyOf(page.record), { page, keptAt: this.#clock.now() })
     this.#bySnapshot.set(snapshot, page)
     if (page.source !== 'store') this.keepBodies(rows.filter(({ id }) => !outlines.has(id)))
   }
@@ -71,6 +114,7 @@ export class Memory {
 
   forget(key: string): void {
     this.#byKey.delete(key)
+    this.#newest.delete(key)
   }
 }
 

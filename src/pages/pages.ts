@@ -1,22 +1,15 @@
 import { setMaxListeners } from 'node:events'
+import { MAX_CLOCK_SKEW_MS } from '../model/clock.ts'
 import { hasCode, W2mError } from '../model/errors.ts'
 import { type BlockId, type SnapshotId, snapshotOf } from '../model/ids.ts'
 import type { PageUrl } from '../model/page-url.ts'
 import { keyOf, type PageRecord } from '../model/record.ts'
+import { freshUntilOf, isFresh, isNewer, newest, sequenceOf } from '../model/record-order.ts'
 import { fateOfLastCopy } from '../model/sharing.ts'
 import { Flights, unlessAborted, within } from '../model/waiting.ts'
 import type { Identity } from '../network/identity.ts'
 import { Audit } from './audit.ts'
-import {
-  type Ask,
-  type Found,
-  freshUntilOf,
-  isBelieved,
-  isNewer,
-  newest,
-  retiredError,
-  settles,
-} from './found.ts'
+import { type Ask, type Found, isBelieved, retiredError, settles } from './found.ts'
 import { Holdings } from './holdings.ts'
 import { ERROR_KEPT_MS, Home } from './home.ts'
 import { askHome, type HomeSearchParts } from './home-search.ts'
@@ -68,7 +61,7 @@ export class Pages {
     const owners = new Owners(network)
     const memory = new Memory(clock, settings.cacheBytes ?? CACHE_BYTES)
     const outbox = new Outbox(network, signal)
-    const holdings = new Holdings({ ...base, owners }, settings)
+    const holdings = new Holdings({ ...base, owners, memory }, settings)
     const audit = new Audit({ network, holdings, outbox })
     const parts = { ...base, owners, memory, outbox, holdings, audit, signal }
     const repair = new Repair(parts)
@@ -82,7 +75,7 @@ export class Pages {
     this.#prefetch = settings.prefetch
       ? new Prefetch({
           ...parts,
-          isFresh: (url) => (memory.page(url)?.freshUntil ?? 0) > clock.now(),
+          isFresh: (url) => memory.freshPage(url) !== undefined,
           prepare: (url) => askHome(this.#parts, { ...this.#ask(url, ''), background: true }),
         })
       : undefined
@@ -95,22 +88,42 @@ export class Pages {
   async page(url: PageUrl, { signal, variant = '', direct }: PageOptions = {}): Promise<Page> {
     const ask = this.#ask(url, variant)
     const key = keyOf(ask)
-    const known = direct ? undefined : this.#memory.page(key)
-    const page: Page =
-      known && known.freshUntil > this.#parts.clock.now()
-        ? { ...known, source: 'memory' }
-        : await unlessAborted(
-            this.#flights.join(`${key} ${direct === true}`, () =>
-              direct ? this.#fetchHere(ask) : this.#find(ask),
-            ),
-            signal,
-          )
+    const known = direct ? undefined : this.#memory.freshPage(key)
+    const page: Page = known
+      ? { ...known, source: 'memory' }
+      : await unlessAborted(
+          this.#flights.join(`${key} ${direct === true}`, () =>
+            direct ? this.#fetchHere(ask) : this.#find(ask),
+          ),
+          signal,
+        )
     this.#parts.meter
       .counter(`pages_from_${page.source}`, `Pages and images whose source was: ${page.source}`)
       .add()
     // A page that has just been made has a whole lease.
     if (page.source !== 'origin') this.#placement.noteRead(page)
     return page
+  }
+
+  /** False once this node has seen a newer record than this one. What was made of its page is then outdated. */
+  isNewest(record: PageRecord): boolean {
+    return this.#memory.isNewest(record)
+  }
+
+  /** The last copy that this node or its peers hold, whatever its age. No origin is asked. */
+  async lastCopy(
+    url: PageUrl,
+    from: 'here' | 'peers',
+    { variant = '' }: PageOptions,
+  ): Promise<Page | undefined> {
+    const ask = this.#ask(url, variant)
+    if (from === 'peers' && ask.secrecy) return undefined
+    const found =
+      from === 'here'
+        ? newest([this.#remembered(ask), this.#parts.holdings.find(ask)])
+        : await searchRecord(this.#parts, ask, 'hurried')
+    if (!found?.record.snapshot) return undefined
+    return this.#open({ ...found, stale: !isFresh(found.record, this.#parts.clock.now()) }, false)
   }
 
   /** The page at one snapshot, if a signer that this node believes vouches for it. Otherwise as it is now. */
@@ -210,11 +223,27 @@ export class Pages {
     } catch (error) {
       found = await this.#lastSnapshot(ask, held, error)
     }
-    // A home that has lost its store must not take a reader back in time.
-    const known = newest([held, this.#remembered(ask)])
-    if (found?.stale && known && isNewer(known.record, found.record)) found = { ...known, stale: true }
-    const { record } = found as Found
-    return (await this.#open(found as Found, true)) ?? this.#remake(record, record.snapshot as SnapshotId)
+    const last = await this.#neverOlder(ask, found as Found, held)
+    return (await this.#open(last, true)) ?? this.#remake(last.record, last.record.snapshot as SnapshotId)
+  }
+
+  /** A home may be behind: it lost its store, was cut off, or answered before a newer record arrived here. */
+  async #neverOlder(ask: Ask, found: Found, held: Found | undefined): Promise<Found> {
+    const { network, home, clock } = this.#parts
+    const known = newest([held, this.#remembered(ask), this.#seen(ask)])
+    if (!found.shared || !known || !isNewer(known.record, found.record)) return found
+    if (isFresh(known.record, clock.now())) return known
+    const lastCopy = { ...known, stale: true }
+    if (found.stale) return lastCopy
+    if (network.profile.fetches) {
+      // A record from here comes after both, and brings the owners up to date.
+      this.#memory.see(known.record)
+      return home
+        .fetchAfresh(ask)
+        .catch((error) => (fateOfLastCopy(error, ask.variant) === 'show' ? lastCopy : Promise.reject(error)))
+    }
+    // The home's records catch up by themselves, unless ours owes its place to a clock that ran ahead.
+    return sequenceOf(known.record) > clock.now() + MAX_CLOCK_SKEW_MS ? found : lastCopy
   }
 
   async #lastSnapshot(ask: Ask, held: Found | undefined, error: unknown): Promise<Found> {
@@ -254,13 +283,15 @@ export class Pages {
     const { record, rows, source, stale, shared } = found
     if (record.snapshot === null) {
       this.#memory.forget(keyOf(record))
+      this.#memory.see(record)
       throw retiredError(record)
     }
     const contents = found.contents ?? (await this.#rows.contents(record.snapshot, found))
     if (contents === undefined) return undefined
     this.#checkHost(record.url, record.variant)
     this.#checkHost(contents.head.url, record.variant)
-    const freshUntil = stale ? this.#parts.clock.now() + ERROR_KEPT_MS : freshUntilOf(record)
+    const now = this.#parts.clock.now()
+    const freshUntil = stale ? now + ERROR_KEPT_MS : freshUntilOf(record, now)
     const page = { record, contents, freshUntil, stale, shared, source }
     this.#memory.keep(page, rows, isCurrent)
     return page
@@ -269,6 +300,11 @@ export class Pages {
   #remembered(ask: Ask): Found | undefined {
     const page = this.#memory.page(keyOf(ask))
     return page && { ...page, rows: [], source: 'memory', stale: false }
+  }
+
+  #seen(ask: Ask): Found | undefined {
+    const record = this.#memory.newestRecord(keyOf(ask))
+    return record && { record, rows: [], contents: undefined, source: 'memory', stale: false, shared: true }
   }
 
   #ask(url: PageUrl, variant: string): Ask {

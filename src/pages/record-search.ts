@@ -1,11 +1,12 @@
 import type { Clock } from '../model/clock.ts'
 import { hasCode, W2mError } from '../model/errors.ts'
 import { keyOf } from '../model/record.ts'
+import { isNewer, newest } from '../model/record-order.ts'
 import { within } from '../model/waiting.ts'
 import { COPIES } from '../network/distance.ts'
 import type { Network } from '../network/network.ts'
 import type { Audit } from './audit.ts'
-import { type Ask, admitPageReply, type Found, isBelieved, isNewer, newest, settles } from './found.ts'
+import { type Ask, admitPageReply, type Found, isBelieved, settles } from './found.ts'
 import type { PageRequest } from './messages.ts'
 import type { Owners } from './owners.ts'
 

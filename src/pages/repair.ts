@@ -53,6 +53,12 @@ export class Repair {
     this.#parts = parts
     this.#served = new Set([parts.owners.self])
     this.#unsubscribe = parts.network.onChange(() => this.#schedule(SETTLE_MS))
+    parts.network.onClockCheck((stepMs) => {
+      if (this.#isStopped || !parts.holdings.mendLeases(stepMs)) return
+      // Earlier rounds passed over what seemed to have expired.
+      for (const member of parts.owners.members()) this.#failed.add(member)
+      this.#schedule(SETTLE_MS)
+    })
   }
 
   /** A member that came and went between two rounds took copies with it, so the next round must see it go. */

@@ -1,6 +1,7 @@
 import type { Clock } from '../model/clock.ts'
 import { hasCode, W2mError } from '../model/errors.ts'
 import { type BlockId, type SnapshotId, snapshotOf } from '../model/ids.ts'
+import { isNewer } from '../model/record-order.ts'
 import type { Row } from '../model/snapshot.ts'
 import { within } from '../model/waiting.ts'
 import { COPIES, pointOfKey } from '../network/distance.ts'
@@ -109,7 +110,7 @@ export class RowService {
   /** A `put` is of something new. Only an `offer` may well be behind what is held here. */
   #isReplay({ record, ownsRecord }: Duty): boolean {
     const held = ownsRecord && this.#parts.holdings.newestRecord({ ...record, signers: [record.signer] })
-    return held ? held.fetchedAt > record.fetchedAt : false
+    return held ? isNewer(held, record) : false
   }
 
   async #offer(payload: unknown, sender: string, signal: AbortSignal): Promise<KeptReply> {

@@ -9,7 +9,7 @@ import { isAllowed } from '../render/block.ts'
 import { html } from '../render/html.ts'
 import { type Answer, API_HEADERS, JSON_TYPE } from '../serve/answer.ts'
 import type { CacheableAnswer } from '../serve/response-cache.ts'
-import { type Exchange, freshnessOf, urlOf } from './exchange.ts'
+import { currencyOf, type Exchange, freshnessOf, urlOf } from './exchange.ts'
 import { pageOptionsOf, provenanceOf } from './links.ts'
 
 /** A row never changes, but its proof holds a record, and a host may come to be denied. */
@@ -29,6 +29,7 @@ export async function answerPage(
   const { url, title, language, direction } = contents.head
   return {
     ...freshnessOf(page),
+    ...currencyOf(parts, page),
     subject: record.url,
     ...json({
       ...{ url, snapshot: contents.snapshot, title, language, direction },

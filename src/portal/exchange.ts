@@ -5,6 +5,7 @@ import { type PageUrl, parsePageUrl } from '../model/page-url.ts'
 import type { Page } from '../pages/page.ts'
 import type { Parts } from '../pages/parts.ts'
 import type { AnswerHead } from '../serve/answer.ts'
+import type { CacheableAnswer } from '../serve/response-cache.ts'
 
 /** A request to the portal that the cache could not answer. */
 export interface Exchange {
@@ -25,6 +26,11 @@ export function savesData({ headers }: IncomingMessage): boolean {
 /** How caches may treat what is made from a page. An unshared or stale one is kept by none. */
 export function freshnessOf({ shared, stale, freshUntil, source }: Page): Partial<AnswerHead> {
   return { freshUntil: shared && !stale ? freshUntil : undefined, source, stale }
+}
+
+/** For an answer at a page's address: no cache may give it once this node has seen a newer version. */
+export function currencyOf({ pages }: Parts, { record, shared }: Page): Partial<CacheableAnswer> {
+  return shared ? { mustAsk: true, isCurrent: () => pages.isNewest(record) } : {}
 }
 
 /** A link may leave out a very long address, since the record of a snapshot has it. */

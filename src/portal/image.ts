@@ -1,13 +1,12 @@
 import { W2mError } from '../model/errors.ts'
-import { imageVariant } from '../pages/page.ts'
 import type { Parts } from '../pages/parts.ts'
 import { acceptsWebp } from '../serve/encoding.ts'
-import { imageTypeOf } from '../serve/image-type.ts'
 import type { CacheableAnswer } from '../serve/response-cache.ts'
-import { type Exchange, freshnessOf, savesData, urlOf } from './exchange.ts'
+import { currencyOf, type Exchange, freshnessOf, savesData, urlOf } from './exchange.ts'
 import { IMAGE_CHOICES, pageOptionsOf, provenanceOf } from './links.ts'
+import { getPicture } from './picture.ts'
 
-/** `/image`. The type comes from the bytes, never from what a peer says of them. */
+/** `/image` */
 export async function answerImage(
   parts: Parts,
   exchange: Exchange,
@@ -19,20 +18,18 @@ export async function answerImage(
     throw new W2mError('bad-request', 'the width must be a whole number of pixels, above 0')
   }
   const width = asked === null ? IMAGE_CHOICES[savesData(request) ? 'small' : 'normal'] : Number(asked)
-  const variant = imageVariant(width, acceptsWebp(request.headers.accept) ? 'webp' : 'jpeg')
-  const page = await parts.pages.page(await urlOf(parts, exchange, signal), {
+  const { page, body, contentType } = await getPicture(parts, {
     ...pageOptionsOf(provenanceOf(parameters)),
-    variant,
+    url: await urlOf(parts, exchange, signal),
+    width,
+    format: acceptsWebp(request.headers.accept) ? 'webp' : 'jpeg',
     signal,
   })
-  const [leaf] = page.contents.leaves
-  const [body] = leaf === undefined ? [] : await parts.pages.blocks(page, [leaf.id], { signal })
-  const contentType = body && imageTypeOf(body)
-  if (body === undefined || contentType === undefined) {
-    throw new W2mError('bad-image', 'what the network holds for this image is not JPEG, PNG or WebP')
-  }
   return {
     ...freshnessOf(page),
+    ...currencyOf(parts, page),
+    // A page has many pictures, and a round trip for each costs more than an old one does.
+    mustAsk: false,
     contentType,
     body,
     vary: asked === null ? 'Accept, Save-Data' : 'Accept',

@@ -14,7 +14,7 @@ import { sendFailure } from '../serve/failure.ts'
 import { signalOf } from '../serve/handler.ts'
 import type { CacheableAnswer, ResponseCache } from '../serve/response-cache.ts'
 import { endsText, type Loaded } from './content.ts'
-import { type Exchange, freshnessOf, savesData, urlOfBlock } from './exchange.ts'
+import { currencyOf, type Exchange, freshnessOf, savesData, urlOfBlock } from './exchange.ts'
 import { readFailure } from './home.ts'
 import { linkPath, pageOptionsOf, type ReadQuery } from './links.ts'
 import { renderEmpty, renderFile, renderNoTransform, renderOriginal } from './notices.ts'
@@ -110,6 +110,8 @@ export class Reader {
     await this.#cache.answer(request, response, key, async (waiting, encoding) => ({
       ...head,
       subject: page.record.url,
+      // A block URL names its version, so a newer one does not outdate it.
+      ...(!isOfPage && currencyOf(this.#parts, page)),
       ...(await this.#render(view, query, waiting, encoding)),
     }))
   }

@@ -33,6 +33,8 @@ export interface AnswerHead {
   vary?: string | undefined
   /** Until when caches may keep it, in Unix milliseconds. Without it, none may. */
   freshUntil?: number | undefined
+  /** Browsers must ask before they use their copy, since the node may learn of a newer version at any time. */
+  mustAsk?: boolean | undefined
   /** Where its page came from, for `Cache-Status`. */
   source?: Source | undefined
   /** It is a copy past its time, given because the origin failed. */
@@ -108,12 +110,15 @@ export async function streamAnswer(
 
 /** `Cache-Control` and `Cache-Status` (RFC 9211). `rendered` is a hit in the cache of responses. */
 export function cacheFields(
-  { freshUntil, stale, source }: AnswerHead,
+  { freshUntil, mustAsk, stale, source }: AnswerHead,
   now: number,
   from: Source | 'rendered' | undefined = source,
 ): Fields {
   const seconds = freshUntil === undefined ? undefined : Math.max(0, Math.floor((freshUntil - now) / 1000))
-  const fields = ['Cache-Control', seconds === undefined ? 'no-store' : `max-age=${seconds}`]
+  const fields = [
+    'Cache-Control',
+    seconds === undefined ? 'no-store' : mustAsk ? 'no-cache' : `max-age=${seconds}`,
+  ]
   if (from === undefined) return fields
   const outcome = from === 'peer' || from === 'origin' ? 'fwd=uri-miss' : 'hit'
   return [...fields, 'Cache-Status', `w2m; ${stale ? 'fwd=stale' : outcome}; detail=${from}`]

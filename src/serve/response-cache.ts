@@ -17,6 +17,8 @@ const MAX_KEEP_MS = 10 * 60_000
 export interface CacheableAnswer extends Answer {
   /** What `drop` knows it by: the URL of its page. */
   subject?: string | undefined
+  /** False once a newer version of its page is known. It is asked at every hit. */
+  isCurrent?: (() => boolean) | undefined
   /** What the reader would have had to fetch in its place, for the count of bytes saved. */
   sourceBytes?: number | undefined
 }
@@ -27,7 +29,10 @@ export type Make = (signal: AbortSignal, encoding: Encoding) => Promise<Cacheabl
 interface Entry {
   prepared: Prepared
   subject: string | undefined
+  isCurrent: () => boolean
   savedBytes: number
+  /** An entry from the future was made before the clock was set back, and has no known age. */
+  madeAt: number
   keepUntil: number
   /** The headers of a hit. They hold the time left, so they are made again once a second. */
   fields: Fields
@@ -73,7 +78,8 @@ export class ResponseCache {
   send(request: IncomingMessage, response: ServerResponse, key: string): boolean {
     const entry = this.#entries.get(chooseEncoding(request.headers['accept-encoding']) + key)
     const now = this.#clock.now()
-    if (entry === undefined || now >= entry.keepUntil) return false
+    if (entry === undefined || now >= entry.keepUntil || now < entry.madeAt || !entry.isCurrent())
+      return false
     if (now >= entry.fieldsUntil) {
       entry.fields = [...entry.prepared.fields, ...cacheFields(entry.prepared, now, 'rendered')]
       entry.fieldsUntil = now + 1000
@@ -90,7 +96,8 @@ export class ResponseCache {
   async answer(request: IncomingMessage, response: ServerResponse, key: string, make: Make): Promise<void> {
     const encoding = chooseEncoding(request.headers['accept-encoding'])
     const codedKey = encoding + key
-    const making = this.#making.get(codedKey) ?? this.#start(codedKey, make, encoding)
+    const shared = this.#making.get(codedKey)
+    const making = shared ?? this.#start(codedKey, make, encoding)
     making.waiting++
     signalOf(response).addEventListener('abort', () => {
       if (--making.waiting > 0) return
@@ -98,6 +105,8 @@ export class ResponseCache {
       making.controller.abort()
     })
     const entry = await making.entry
+    // This client may have come after the newer version did.
+    if (shared && !entry.isCurrent()) return this.answer(request, response, key, make)
     const { prepared } = entry
     this.#write(request, response, entry, [...prepared.fields, ...cacheFields(prepared, this.#clock.now())])
   }
@@ -119,12 +128,21 @@ export class ResponseCache {
   }
 
   async #make(key: string, made: Promise<CacheableAnswer>, encoding: Encoding): Promise<Entry> {
-    const { subject, sourceBytes = 0, ...answer } = await made
+    const { subject, isCurrent = () => true, sourceBytes = 0, ...answer } = await made
     const prepared = await prepare(answer, encoding)
     const now = this.#clock.now()
     const keepUntil = Math.min(answer.freshUntil ?? 0, now + MAX_KEEP_MS)
     const savedBytes = sourceBytes - prepared.body.length
-    const entry = { prepared, subject, savedBytes, keepUntil, fields: [], fieldsUntil: 0 }
+    const entry = {
+      prepared,
+      subject,
+      isCurrent,
+      savedBytes,
+      madeAt: now,
+      keepUntil,
+      fields: [],
+      fieldsUntil: 0,
+    }
     if (keepUntil > now) this.#entries.set(key, entry)
     else this.#entries.delete(key)
     return entry

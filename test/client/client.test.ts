@@ -158,14 +158,30 @@ describe('with a lying peer', () => {
     )
   })
 
-  test.each([
-    ['dated ahead', { fetchedAt: Date.now() + 3_600_000 }, 'dated ahead'],
-    ["for a site's rules", { variant: 'site:abc' }, 'another page'],
-  ])('a record %s is refused, even from a trusted signer', async (_, changes, cause) => {
-    const peer = await addressOf(startForger(await makeSigner(), story, ['<p>Text</p>'], changes))
-    await expect(clientOf([peer], { trust: 'any' }).page(story)).rejects.toMatchObject(
-      failure('bad-message', cause),
-    )
+  test.each([["for a site's rules", { variant: 'site:abc' }, 'another page']])(
+    'a record %s is refused, even from a trusted signer',
+    async (_, changes, cause) => {
+      const peer = await addressOf(startForger(await makeSigner(), story, ['<p>Text</p>'], changes))
+      await expect(clientOf([peer], { trust: 'any' }).page(story)).rejects.toMatchObject(
+        failure('bad-message', cause),
+      )
+    },
+  )
+
+  test('a record dated ahead is read but not fresh, and loses to the one that replaced it', async () => {
+    const signer = await makeSigner()
+    const peerWith = (changes) => addressOf(startForger(signer, story, ['<p>Text</p>'], changes))
+    const fetchedAt = Date.now() + 365 * 86_400_000
+    const ahead = await peerWith({ fetchedAt, freshUntil: fetchedAt + 60_000 })
+    const corrected = await peerWith({
+      fetchedAt: Date.now() - 3_600_000,
+      freshUntil: 0,
+      sequence: fetchedAt + 1,
+    })
+    expect(await clientOf([ahead], { trust: 'any' }).page(story)).toMatchObject({ stale: true })
+    expect(await clientOf([ahead, corrected], { trust: 'any' }).page(story)).toMatchObject({
+      peer: corrected,
+    })
   })
 
   test('a replayed record loses to a fresh one, and among stale ones the newest wins', async () => {

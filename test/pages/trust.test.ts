@@ -66,7 +66,7 @@ test("a stranger's page is stored by owners but never shown, not even by its blo
   expect(origin.count()).toBe(1)
 })
 
-test("a record in another signer's name, one dated ahead, and an altered row are each refused and counted", async () => {
+test("a record in another signer's name and an altered row are each refused and counted", async () => {
   const { honest, stranger } = await startWithStranger()
   const url = origin.url('/story')
   const { bundle } = forgery(stranger, url)
@@ -78,7 +78,6 @@ test("a record in another signer's name, one dated ahead, and an altered row are
       },
       'signature',
     ],
-    [forgery(stranger, url, Date.now() + 3600_000).bundle, 'dated 60 minutes ahead'],
     [{ ...bundle, rows: [bundle.rows[0], { ...bundle.rows[1], body: Uint8Array.of(1) }] }, 'digest'],
   ]
   for (const [index, [lie, cause]] of lies.entries()) {

@@ -97,3 +97,23 @@ test('/image refuses bytes that are not the image that their signer says they ar
   expect(status).toBe(415)
   expect(text).not.toContain('<svg')
 })
+
+test('with the origin down, a held picture is made into any width and format, by any node', async () => {
+  const { origin, network } = reading
+  origin.routes['/held.jpg'] = origin.routes['/photo.jpg']
+  const path = reading.pathOf('/held.jpg', '/image')
+  expect(await widthOf(await get(`${path}&width=360`, { accept: 'image/webp' }))).toBe(360)
+  origin.routes['/held.jpg'] = (request) => request.socket.destroy()
+
+  const small = await get(path, { 'save-data': 'on' })
+  expect(small.headers).toMatchObject({ 'content-type': 'image/jpeg', 'cache-control': 'no-store' })
+  expect(await widthOf(small)).toBe(180)
+  expect(await widthOf(await get(`${path}&width=720`, { accept: 'image/webp' }))).toBe(360)
+
+  // It takes no copies, so it must ask its peer.
+  const newcomer = await network.add({ maxStoreBytes: '1MB' })
+  for (const op of ['put', 'offer']) newcomer.network.handle(op, async () => ({ refused: 0 }))
+  await network.settled()
+  expect(await widthOf(await get(`${path}&width=90`, {}, 1))).toBe(90)
+  expect((await get(`${reading.pathOf('/never.jpg', '/image')}&width=90`)).status).toBe(404)
+})

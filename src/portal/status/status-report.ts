@@ -1,3 +1,4 @@
+import { MAX_CLOCK_SKEW_MS } from '../../model/clock.ts'
 import { type Cell, formatCell, formatShare, type Report } from '../../render/report.ts'
 import { formatBytes, formatDuration } from '../../usage/units.ts'
 import type { Details, Status } from './status.ts'
@@ -12,6 +13,7 @@ export function statusReport(status: Status): Report {
   const { reachability, storage, quotas, reads, hits } = status
   const renewal = formatDuration(quotas.upload.renewsInSeconds)
   const sections: Section[] = [
+    ...clockSection(status),
     {
       heading: 'Served so far',
       parts: [
@@ -66,6 +68,19 @@ export function roughShare(share: number): string {
 function roleOf({ peers, reachability: { owns, reason } }: Status): string {
   if (peers === 0) return 'It has no peers, so it works alone.'
   return `It is ${owns ? '' : 'not '}a full member: ${reason.replace(/\.?$/, '.')}`
+}
+
+function clockSection({ clock }: Status): Section[] {
+  // A node of the first release tells nothing of its clock.
+  if (!clock?.inDoubt) return []
+  const ahead = clock.aheadOfPeersSeconds ?? 0
+  const fault =
+    Math.abs(ahead) * 1000 > MAX_CLOCK_SKEW_MS
+      ? `disagrees with its peers': it is ${formatDuration(Math.abs(ahead))} ${ahead > 0 ? 'ahead' : 'behind'}`
+      : 'has not been set'
+  const time = clock.time.slice(0, 16).replace('T', ' ')
+  const text = `This node's clock ${fault}. It says ${time} UTC. If that is wrong, set it: the node needs no restart.`
+  return [{ heading: 'Clock', parts: [{ text }] }]
 }
 
 function addressesOf({ addresses, peerId }: Status): string[] {

@@ -1,3 +1,4 @@
+import { EARLIEST_TIME } from '../../model/clock.ts'
 import type { Parts } from '../../pages/parts.ts'
 import { type HourCount, readCounts, readDays } from '../../storage/usage-table.ts'
 import { type Amounts, DAY_MS, type UsageRow } from '../../usage/days.ts'
@@ -29,6 +30,14 @@ export interface Status extends Served {
   blocks: number
   uptimeSeconds: number
   reachability: { owns: boolean; reason: string }
+  clock: {
+    /** ISO 8601. */
+    time: string
+    /** It has never been set, or most of the believed peers differ from it by over five minutes. */
+    inDoubt: boolean
+    /** Negative if it is behind. Null if no believed peer has told its time. */
+    aheadOfPeersSeconds: number | null
+  }
   keySpaceShare: number
   storage: { usedBytes: number; limitBytes: number }
   quotas: { upload: Quota; origin: Quota }
@@ -47,7 +56,7 @@ export interface Details {
 }
 
 export function readStatus(parts: Parts, audience: Audience): Status {
-  const { network, store, meter, clock } = parts
+  const { network, store, meter } = parts
   const { blocks, bytes, limitBytes } = store.stats()
   const { owns, reason } = network.reachability
   return {
@@ -55,13 +64,23 @@ export function readStatus(parts: Parts, audience: Audience): Status {
     addresses: network.addresses(),
     peers: network.peers().length,
     blocks,
-    uptimeSeconds: Math.floor((clock.now() - meter.startedAt) / 1000),
+    uptimeSeconds: Math.floor(network.clocks.runningMs() / 1000),
     reachability: { owns, reason },
+    clock: readClock(parts),
     keySpaceShare: network.keySpaceShare(),
     storage: { usedBytes: bytes, limitBytes },
     quotas: { upload: meter.quota('upload'), origin: meter.quota('origin') },
     ...servedIn(readCounts(store.db, meter)),
     ...(audience !== 'stranger' && { details: readDetails(parts, audience) }),
+  }
+}
+
+function readClock({ network, clock }: Parts): Status['clock'] {
+  const { peers, disagrees, aheadMs } = network.clocks.compare()
+  return {
+    time: new Date(clock.now()).toISOString(),
+    inDoubt: disagrees || clock.now() < EARLIEST_TIME,
+    aheadOfPeersSeconds: peers === 0 ? null : Math.round(aheadMs / 1000),
   }
 }
 
