@@ -17,7 +17,7 @@ import type { Site } from '../sites/site.ts'
 import { loadSite } from '../sites/site-file.ts'
 import { SiteFolder } from '../sites/site-folder.ts'
 import { domainOf } from '../sites/site-schema.ts'
-import { doubtsOnTemplates } from '../sites/template-doubts.ts'
+import { doubtsOnTemplates, undefinedBlocks } from '../sites/template-doubts.ts'
 import { Meter } from '../usage/meter.ts'
 import { describePreview, describeSite } from './site-report.ts'
 
@@ -46,7 +46,9 @@ export function define(command: Command): void {
     .action(preview)
   command
     .command('draft')
-    .description("Prints a first site file, with the channels and title lists of one of the site's pages.")
+    .description(
+      "Prints a first site file, with the name, the channels and rules for one of the site's pages.",
+    )
     .argument('<PAGE>', "A page's address, or a saved page's file.")
     .option('--url <URL>', "A saved page's address.")
     .option('--domain <NAME>', "The mobile domain. Default: the origin's, with m. for www.")
@@ -64,8 +66,10 @@ async function check(paths: string[]): Promise<void> {
       const sites = folder?.sites ?? [loadSite(path)]
       faults.push(...(found.length + sites.length > 0 ? found : [`${path}: it holds no .yaml file`]))
       for (const site of sites) {
-        console.log(describeSite(site))
-        warnOfDoubts(site)
+        const lacking = undefinedBlocks(site).map((fault) => `${site.file}: ${fault}`)
+        faults.push(...lacking)
+        if (lacking.length === 0) console.log(describeSite(site))
+        warn(site, doubtsOnTemplates(site))
       }
     } catch (error) {
       faults.push(messageOf(error))
@@ -80,7 +84,7 @@ async function preview(
   options: { url?: string; cookie?: string; json?: true; html?: true },
 ): Promise<void> {
   const site = loadSite(file)
-  warnOfDoubts(site)
+  warn(site, [...undefinedBlocks(site), ...doubtsOnTemplates(site)])
   const isSaved =
     options.url !== undefined ||
     (!WEB_ADDRESS.test(page) && statSync(page, { throwIfNoEntry: false })?.isFile())
@@ -111,9 +115,8 @@ async function draft(page: string, options: { url?: string; domain?: string }): 
   process.stdout.write(await inWorker(draftTask, { ...source, domain }))
 }
 
-function warnOfDoubts(site: Site): void {
-  for (const doubt of doubtsOnTemplates(site))
-    process.stderr.write(`w2m-node: ${site.file}: warning: ${doubt}\n`)
+function warn(site: Site, doubts: string[]): void {
+  for (const doubt of doubts) process.stderr.write(`w2m-node: ${site.file}: warning: ${doubt}\n`)
 }
 
 /** The origin's address for a path, or for an address on one of the mobile domains. */

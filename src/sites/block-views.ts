@@ -1,7 +1,7 @@
-import { type Rewrite, renderBlock } from '../render/block.ts'
 import { html } from '../render/html.ts'
 import { addressKindOf, type Fields } from '../rules/schema.ts'
 import type { Item } from '../rules/take.ts'
+import { blockHtml, type SiteRewrite } from './block-html.ts'
 import { listHtml } from './default-parts.ts'
 import { Markup } from './liquid.ts'
 import { itemsFromHtml } from './list-blocks.ts'
@@ -27,7 +27,7 @@ export interface BlockView {
 export function viewBlocks(
   rule: Rule | undefined,
   parts: Part[],
-  rewrite: Rewrite,
+  rewrite: SiteRewrite,
 ): Record<string, BlockView> {
   const views: Record<string, BlockView> = {}
   for (const [name, block] of Object.entries(rule?.blocks ?? {})) {
@@ -37,7 +37,7 @@ export function viewBlocks(
       block.type === 'list'
         ? itemsFromHtml(own.join('')).map((item) => mobileItem(item, block.fields, rewrite))
         : undefined
-    const shown = items ? listHtml(items).toString() : own.map((part) => renderBlock(part, rewrite)).join('')
+    const shown = items ? listHtml(items).toString() : own.map((part) => blockHtml(part, rewrite)).join('')
     const { type, description } = block
     views[name] = {
       type,
@@ -50,7 +50,7 @@ export function viewBlocks(
   return views
 }
 
-function mobileItem(item: Item, fields: Fields, rewrite: Rewrite): Item {
+function mobileItem(item: Item, fields: Fields, rewrite: SiteRewrite): Item {
   const mobile: Item = {}
   for (const [name, field] of Object.entries(fields)) {
     const [value, kind] = [Object.hasOwn(item, name) ? item[name] : undefined, addressKindOf(name, field)]

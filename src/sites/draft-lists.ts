@@ -39,8 +39,10 @@ interface Run {
 }
 
 /** Finds selectors for a page's largest title lists: runs of like siblings that each hold a headline. */
-export function draftLists(root: Node): DraftedList[] {
-  const runs = joinAlike(elementsBelow(root).flatMap(runsIn), root).sort((a, b) => b.score - a.score)
+export function draftLists(root: Node, within: Node = root): DraftedList[] {
+  const runs = joinAlike([within, ...elementsBelow(within)].filter(isElement).flatMap(runsIn), root).sort(
+    (a, b) => b.score - a.score,
+  )
   const taken = new Set<Element>()
   const lists: DraftedList[] = []
   for (const { holder, select, items, score } of runs) {
@@ -215,7 +217,7 @@ function selectorFor(element: Element, root: Node): string {
 }
 
 /** Names with long numbers in them are made by a program, and differ from page to page. */
-function isSteadyName(name: string | undefined): name is string {
+export function isSteadyName(name: string | undefined): name is string {
   return name !== undefined && /^[a-z_][\w-]*$/i.test(name) && !/\d{3}/.test(name)
 }
 

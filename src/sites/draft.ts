@@ -1,29 +1,37 @@
 import { isIP } from 'node:net'
 import { Document, visit } from 'yaml'
 import { segmentPage } from '../engine/adapt.ts'
-import { type Channel, findChannels } from '../engine/extract/menus.ts'
+import type { Channel } from '../engine/extract/menus.ts'
 import { surveyPage } from '../engine/extract/survey.ts'
 import { decodePage } from '../engine/parse/decode.ts'
 import { parsePage } from '../engine/parse/parse.ts'
 import type { Region } from '../engine/split/split.ts'
+import { Selector } from '../rules/selectors.ts'
 import { readSourcePage, type SourcePage } from '../rules/source-page.ts'
 import { type Item, takeList } from '../rules/take.ts'
+import { type DraftedBlock, draftContent, draftFrame } from './draft-content.ts'
 import { type DraftedList, draftLists } from './draft-lists.ts'
-import { findSiteName, MAX_CHANNELS } from './page-surroundings.ts'
+import { findSiteMenu, findSiteName, MAX_CHANNELS } from './page-surroundings.ts'
 import { textOfHtml } from './page-text.ts'
 import type { PageJob } from './site-page.ts'
 
+/** `p` is left out: it is as often a post's number. */
+const PAGING_NAMES = '(paged?|pn|start|offset)'
+const PAGING = new RegExp(`^${PAGING_NAMES}=\\d+$`)
+
 export type DraftJob = Pick<PageJob, 'url' | 'bytes' | 'contentType'> & { domain?: string | undefined }
 
-/** Writes a site file that works as it is: the page's menu as channels, and a rule for its title lists. */
+/** Writes a site file that works as it is: the page's menu as channels, a rule for its title lists, and one for its content. */
 export function draftSite({ url, bytes, contentType, domain }: DraftJob): string {
   const { text, charset } = decodePage(bytes, contentType)
   const { origin, hostname } = new URL(url)
   const page = parsePage(text, { url, contentType, charset })
   const survey = surveyPage(page)
-  const channels = findChannels(survey.flow, url).map((channel) => shortChannel(channel, origin))
+  const channels = findSiteMenu(survey.flow, url).map((channel) => shortChannel(channel, origin))
   const source = readSourcePage(text, { url, charset })
-  const lists = draftLists(source.root)
+  const content = draftContent(survey.flow)
+  const lists = draftLists(source.root, content && new Selector(content.select).within(source.root)[0])
+  const hidesText = wouldHideText(source, lists, segmentPage(page, { url }, survey).regions)
   const isAddress = isIP(hostname) !== 0 || hostname.startsWith('[')
   const settings = {
     version: 1,
@@ -35,7 +43,7 @@ export function draftSite({ url, bytes, contentType, domain }: DraftJob): string
     `# Drafted from ${url}\n# See what it takes from a page with: w2m-node site preview FILE URL\n\n`,
     yamlOf(settings),
     channelsText(channels),
-    rulesText(url, lists, wouldHideText(source, lists, segmentPage(page, { url }, survey).regions)),
+    rulesText(new URL(url), { lists, hidesText, content, frame: draftFrame(survey.flow) }),
   ].join('')
 }
 
@@ -47,17 +55,29 @@ function channelsText(channels: object[]): string {
   return `${shown}# These would push the content off a phone's first screen.\n${commentedOut(rest)}`
 }
 
-function rulesText(url: string, lists: DraftedList[], hidesText: boolean): string {
-  if (lists.length === 0)
-    return '\n# The page has no title list, so no rule was drafted. The engine adapts it.\n'
+interface Findings {
+  lists: DraftedList[]
+  /** The lists are not what the page is for. */
+  hidesText: boolean
+  content: DraftedBlock | undefined
+  frame: Record<string, DraftedBlock>
+}
+
+function rulesText(url: URL, { lists, hidesText, content, frame }: Findings): string {
   // The page may lack the smaller lists another day, and should still be shown by its rule.
   const blocks = lists.map((list, index) => [
     index === 0 ? 'headlines' : `headlines${index + 1}`,
     { type: 'list', ...(index > 0 && { optional: true }), ...list },
   ])
-  const rules = yamlOf({ rules: [{ url: patternFor(url), blocks: Object.fromEntries(blocks) }] })
-  if (!hidesText) return rules
-  return `\n# This rule would show the lists in place of the page's own text, so it is off. The engine adapts the page.\n${commentedOut(rules)}`
+  const listRule = { url: patternFor(url), blocks: { ...Object.fromEntries(blocks), ...frame } }
+  const rules = [
+    ...(lists.length > 0 && !hidesText ? [listRule] : []),
+    ...(content ? [{ url: patternForKin(url), blocks: { content, ...frame } }] : []),
+  ]
+  if (rules.length > 0) return yamlOf({ rules })
+  if (lists.length === 0)
+    return '\n# The page marks no content and has no title list, so no rule was drafted. The engine adapts it.\n'
+  return `\n# This rule would show the lists in place of the page's own text, so it is off. The engine adapts the page.\n${commentedOut(yamlOf({ rules: [listRule] }))}`
 }
 
 /** A story has title lists too, beside it or within it. Then the main content is longer than they are. */
@@ -93,8 +113,28 @@ function shortChannel({ name, url, channels }: Channel, origin: string): object 
   return { name, url: isPath ? url?.slice(origin.length) : url, ...(below.length > 0 && { channels: below }) }
 }
 
-/** The page's own path with any query, and with any number where it has one: its further pages. */
-function patternFor(url: string): string {
-  const path = new URL(url).pathname.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-  return `^${path.replace(/%[\da-f]{2}|\d+/gi, (part) => (part.startsWith('%') ? part : '\\d+'))}(\\?|$)`
+/**
+ * The page's own address, with any number where it has one, and its further pages. Another query
+ * is another page: many sites serve every story from the path of their front page.
+ */
+function patternFor({ pathname, search }: URL): string {
+  const own = search
+    .slice(1)
+    .split('&')
+    .filter((pair) => pair !== '' && !PAGING.test(pair))
+  const paging = `${PAGING_NAMES}=\\d+`
+  const query =
+    own.length === 0 ? `(\\?${paging})?` : `\\?(${paging}&)?${literal(own.join('&'))}(&${paging})?`
+  return `^${literal(pathname)}${query}$`
+}
+
+/** The pages that the same template is likely to make: those of the same script, or in the same top folder. */
+function patternForKin({ pathname }: URL): string {
+  return `^${literal(/^.*?\.(?:php|aspx?|jsp|cgi)(?=\/|$)|^\/[^/]+\/(?=.)/.exec(pathname)?.[0] ?? '/')}`
+}
+
+function literal(text: string): string {
+  return text
+    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+    .replace(/%[\da-f]{2}|\d+/gi, (part) => (part.startsWith('%') ? part : '\\d+'))
 }

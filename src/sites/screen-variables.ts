@@ -1,8 +1,8 @@
 import { parse } from 'tldts'
 import type { Head, Role } from '../model/outline.ts'
-import { type Rewrite, renderBlock, scaleDown } from '../render/block.ts'
 import { type Content, Html, html } from '../render/html.ts'
-import { Addresses, type Entrance, withBlockId } from './addresses.ts'
+import { type Entrance, withBlockId } from './addresses.ts'
+import { blockHtml } from './block-html.ts'
 import { type Part, ruleContent, viewBlocks } from './block-views.ts'
 import { menuFor } from './channels.ts'
 import { DEFAULT_STYLE } from './default-layout.ts'
@@ -10,6 +10,7 @@ import { asidesHtml, menuHtml, pagerHtml } from './default-parts.ts'
 import { Markup } from './liquid.ts'
 import type { PageNotes } from './page-notes.ts'
 import { textOfHtml } from './page-text.ts'
+import { rewriteFor } from './screen-rewrite.ts'
 import { nameOf, type Site } from './site.ts'
 import { translateLabel, wordsFor } from './words.ts'
 
@@ -42,23 +43,10 @@ export interface Screen {
 /** What a template sees. docs/templates.md lists it, and it is public. */
 export function variablesOf(screen: Screen) {
   const { site, url, head, notes, number, count, notice } = screen
-  const addresses = new Addresses(site, screen.entrance)
-  const link = (address: string): string => {
-    const id = screen.anchors?.get(address)
-    if (id === undefined) return addresses.link(address)
-    const fragment = address.slice(address.indexOf('#'))
-    return id === '' ? fragment : withBlockId(addresses.link(url), id) + fragment
-  }
-  const rewrite: Rewrite = {
-    link,
-    form: link,
-    image: (picture) => ({
-      ...scaleDown(picture, site.imageWidth),
-      src: addresses.image(picture.src, screen.isPersonal === true),
-    }),
-  }
+  const rewrite = rewriteFor(screen)
+  const link = rewrite.address
   const words = wordsFor(head.language)
-  const menu = menuFor(notes.channels ?? site.channels, site.origin, notes.channelAt ?? url, link)
+  const menu = menuFor(notes.channels ?? site.channels, site.origin, notes.channelAt ?? url, rewrite.link)
   const linkTo = (id: string | undefined): string | undefined =>
     id === undefined ? undefined : id === '' ? link(url) : withBlockId(link(url), id)
   const nextPage = screen.within === undefined && head.next !== undefined ? link(head.next) : undefined
@@ -67,7 +55,7 @@ export function variablesOf(screen: Screen) {
   const blocks = viewBlocks(site.rules[(notes.rule ?? 0) - 1], screen.parts, rewrite)
   const content = notes.blocks
     ? ruleContent(blocks)
-    : screen.parts.map((part) => renderBlock(part.html, rewrite)).join('')
+    : screen.parts.map((part) => blockHtml(part.html, rewrite)).join('')
   const title = screen.within === undefined ? head.title : translateLabel(screen.within, head.language)
   const byline =
     number === 1 &&
@@ -83,7 +71,7 @@ export function variablesOf(screen: Screen) {
       // Where the main content is slight, what the visitor came for may lie in any other part.
       isOpen: role === 'form' || (role !== 'navigation' && isSlight),
       ...('html' in aside
-        ? { html: new Html(renderBlock(aside.html, rewrite)) }
+        ? { html: new Html(blockHtml(aside.html, rewrite)) }
         : { link: withBlockId(link(url), aside.blockId) }),
     })),
   )

@@ -1,5 +1,4 @@
 import { segmentPage } from '../engine/adapt.ts'
-import { surveyPage } from '../engine/extract/survey.ts'
 import { decodePage } from '../engine/parse/decode.ts'
 import { type ParsedPage, parsePage } from '../engine/parse/parse.ts'
 import { type Region, splitRegion } from '../engine/split/split.ts'
@@ -9,7 +8,7 @@ import { buildSnapshot, type Piece, type Snapshot } from '../model/snapshot.ts'
 import { linksOf } from '../render/anchors.ts'
 import { applyRule, decisiveMiss, type Taken } from './apply-rule.ts'
 import { itemsToHtml, splitList } from './list-blocks.ts'
-import { findOwnContent } from './own-content.ts'
+import { findOwnContent, surveyForSite } from './own-content.ts'
 import { type PageNotes, writeNotes } from './page-notes.ts'
 import { surroundingsOf } from './page-surroundings.ts'
 import { textOfHtml } from './page-text.ts'
@@ -48,7 +47,7 @@ export interface SitePage {
 export function adaptForSite({ site, url, bytes, contentType, usesRules }: PageJob): SitePage {
   const { text, charset } = decodePage(bytes, contentType)
   const parsed = parsePage(text, { url, contentType, charset })
-  const survey = surveyPage(parsed)
+  const survey = surveyForSite(parsed)
   const { head, regions, follow, notice } = segmentPage(parsed, { url }, survey, findOwnContent)
   const surroundings = surroundingsOf(site, parsed, survey)
   const onward = follow && { location: follow, status: 302, waitSeconds: refreshSecondsOf(parsed) }

@@ -7,28 +7,29 @@ import { nameOf, type Site } from './site.ts'
 
 const SAMPLE_CONTENT = 'w2m-sample-content'
 
-/**
- * What in a site's templates is valid Liquid, and yet shows nothing. These are no faults, since
- * sites may share a template that uses only some of their blocks.
- */
+/** What in a site's templates is valid Liquid, and yet shows nothing. */
 export function doubtsOnTemplates(site: Site): string[] {
   const screen = sampleScreen(site)
+  const { page, site: about, words } = variablesOf(screen)
   const { html, fault } = renderScreen(screen)
   const hidesContent = fault === undefined && !html.includes(SAMPLE_CONTENT)
   return [
-    ...unknownVariables(site, screen),
+    ...unknownVariables(
+      site,
+      { page: Object.keys(page), site: Object.keys(about), words: Object.keys(words) },
+      'is always empty',
+    ),
     ...(hidesContent ? [`${site.layout}: it shows no content; add {% block content %}{% endblock %}`] : []),
   ]
 }
 
-function unknownVariables(site: Site, screen: Screen): string[] {
-  const variables = variablesOf(screen)
-  const known = {
-    blocks: site.rules.flatMap(({ blocks }) => Object.keys(blocks)),
-    page: Object.keys(variables.page),
-    site: Object.keys(variables.site),
-    words: Object.keys(variables.words),
-  }
+/** Where a template names a block that no rule defines, so that a part of the page would be missing. */
+export function undefinedBlocks(site: Site): string[] {
+  const blocks = site.rules.flatMap((rule) => Object.keys(rule.blocks))
+  return unknownVariables(site, { blocks }, 'is a block that no rule defines')
+}
+
+function unknownVariables(site: Site, known: Record<string, string[]>, cause: string): string[] {
   const liquid = createLiquid(() => undefined)
   return Object.entries(site.templates).flatMap(([name, text]) => {
     const { globals } = liquid.analyzeSync(liquid.parse(text), { partials: false })
@@ -37,7 +38,7 @@ function unknownVariables(site: Site, screen: Screen): string[] {
         // Liquid gives every object a `size`.
         typeof key !== 'string' || key === 'size' || keys.includes(key)
           ? []
-          : `${name}:${location.row}: ${root}.${key} is always empty${didYouMean(key, keys)}`,
+          : `${name}:${location.row}: ${root}.${key} ${cause}${didYouMean(key, keys)}`,
       ),
     )
   })

@@ -67,6 +67,20 @@ test('preview shows what each block and field took, or which marker was not foun
   expect(stdout).not.toContain('\x1b')
 })
 
+test('check refuses a template that names a block that no rule defines', async () => {
+  const cwd = tempFolder({
+    'site.yaml':
+      'origin: http://a.test\ndomains: m.a.test\nrules: [{ url: /, template: all.liquid, blocks: { story: { select: p } } }]',
+    'all.liquid': '{{ blocks.story.html }}\n{% render "part" %}',
+    'part.liquid': '{{ blocks.byline.text }}',
+  })
+  expect(await runCommand(['site', 'check', 'site.yaml'], { cwd })).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining('site.yaml: part:1: blocks.byline is a block that no rule defines'),
+  })
+})
+
 test('check warns of a variable that no page has, and still passes', async () => {
   const cwd = tempFolder({
     'site.yaml': 'origin: http://a.test\ndomains: m.a.test\nrules: [{ url: /, template: all.liquid }]',

@@ -1,21 +1,25 @@
 import { expect, test } from 'vitest'
 import { loadSite } from '../../src/sites/site-file.ts'
-import { doubtsOnTemplates } from '../../src/sites/template-doubts.ts'
+import { doubtsOnTemplates, undefinedBlocks } from '../../src/sites/template-doubts.ts'
 import { siteOf } from './support.ts'
 
 const rules = [{ url: '/', template: 'story.liquid', blocks: { story: { select: 'p' } } }]
 
 test('a misspelt block or variable gets its line and a suggestion', () => {
   const text = '{{ blocks.story.html }}{{ page.author }}\n{% if blocks.storey %}\n{{ page.titel }}{% endif %}'
-  expect(doubtsOnTemplates(siteOf({ rules }, { 'story.liquid': text }))).toEqual([
-    'story.liquid:2: blocks.storey is always empty; did you mean "story"?',
+  const site = siteOf({ rules }, { 'story.liquid': text })
+  expect(undefinedBlocks(site)).toEqual([
+    'story.liquid:2: blocks.storey is a block that no rule defines; did you mean "story"?',
+  ])
+  expect(doubtsOnTemplates(site)).toEqual([
     'story.liquid:3: page.titel is always empty; did you mean "title"?',
   ])
 })
 
 test('a template’s own variables are not doubted', () => {
   const text = '{% for page in channels %}{{ page.name }}{% endfor %}{{ blocks[site.name] }}{{ blocks.size }}'
-  expect(doubtsOnTemplates(siteOf({ rules }, { 'story.liquid': text }))).toEqual([])
+  const site = siteOf({ rules }, { 'story.liquid': text })
+  expect([...undefinedBlocks(site), ...doubtsOnTemplates(site)]).toEqual([])
 })
 
 test.each([
