@@ -1,5 +1,5 @@
 import { type Box, boxesIn, type Flow, namesOf } from '../engine/clean/flow.ts'
-import { type Channel as FoundChannel, findChannels } from '../engine/extract/menus.ts'
+import { channelsIn, type Channel as FoundChannel, findChannels } from '../engine/extract/menus.ts'
 import type { Survey } from '../engine/extract/survey.ts'
 import type { ParsedPage } from '../engine/parse/parse.ts'
 import { collapseSpace, textOf } from '../engine/parse/tree.ts'
@@ -74,7 +74,8 @@ export function findSiteMenu(flow: Flow, url: string): FoundChannel[] {
   const main = menuIn(named ? [named] : [])
   if (main.length > 0) return main
   for (const box of menus.filter((box) => !isInFooter(box))) {
-    const channels = menuIn([box])
+    const run = menuIn([box])
+    const channels = run.length > 0 ? run : channelsIn(box, flow, url)
     if (channels.length >= MIN_UNNAMED_CHANNELS) return channels
   }
   const channels = menuIn(frame)

@@ -39,6 +39,11 @@ export function findChannels(flow: Flow, pageUrl: string): Channel[] {
   }))
 }
 
+/** The channels of a box that is known to be a menu, whatever else it holds. */
+export function channelsIn(box: Box, flow: Flow, pageUrl: string): Channel[] {
+  return new MenuReader(flow, pageUrl).channelsOf(box)
+}
+
 class MenuReader {
   readonly #lines: Line[]
   /** For each line, the channels that it links to. A line of prose has none. */
