@@ -13,13 +13,13 @@ const PLAIN_ACTIONS =
 const DOUBTFUL_ACTIONS =
   anyOf(`confirm, verify, validate, activate, reset, cancel, approve, reject, accept, decline,
   revoke, disable, del, remove, trash, purge, subscribe, vote, like, unlike, follow, flag, mark (?:as )?read, toggle,
-  checkout, buy, pay, bestaetigen, bestatigen, aktivieren, entfernen, stornieren, confirmer, annuler, confirmar,
+  buy now, bestaetigen, bestatigen, aktivieren, entfernen, stornieren, confirmer, annuler, confirmar,
   cancelar, conferma, bevestigen`)
 
 /** These lead to a form or a file. A crawl may want them, and they are not worth a reader's uplink. */
 const DETOURS =
   anyOf(`(?:log|sign) (?:in|on|up), register, edit, reply, share, print, download, redirect, goto, cart,
-  basket, anmelden, connexion`)
+  basket, checkout, buy, pay, anmelden, connexion`)
 
 /** A longer part of a path is a title, as in `/how-to-delete-a-file`. */
 const MAX_COMMAND_WORDS = 4
@@ -29,13 +29,14 @@ const ONE_TIME_PARAMETER = /^token$|nonce$|csrf/i
 const SESSION_PARAMETER = /^(?:action|act|do|cmd|op|sid)$|(?:token|sess(?:ion)?_?id)$/i
 
 /** Manuals and tag lists have a page for each verb, and a static file does nothing. */
-const REFERENCE_PATH = /\/(?:docs?|documentation|manual|reference|wiki|help|guides?|tags?)\/|\.html?$/i
+const REFERENCE =
+  /^(?:docs|help|wiki)\.|\/(?:docs?|documentation|manual|reference|wiki|help|guides?|tags?)\/|\.html?$/i
 
 /** The narrow test, for crawls, where a wrong guess loses a page. */
 export function isAction(url: string): boolean {
-  const { pathname, search, searchParams } = new URL(url)
+  const { hostname, pathname, search, searchParams } = new URL(url)
   if ([...searchParams.keys()].some((name) => ONE_TIME_PARAMETER.test(name))) return true
-  const path = REFERENCE_PATH.test(pathname) && search === '' ? [] : pathname.split('/')
+  const path = REFERENCE.test(hostname + pathname) && search === '' ? [] : pathname.split('/')
   const hasObject = search !== '' || /\/[^/]*\d[^/]*\/?$/.test(pathname)
   return [...path, ...commandsIn(searchParams)].some((part) => {
     const words = commandWordsOf(part)

@@ -30,6 +30,7 @@ test.each([
 test.each([
   '/download/',
   '/login',
+  '/c/buy/cameras/24049',
   '/news/vote-count',
   '/shop/french-flag-12',
   '/docs/Element/remove',
