@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream'
 import { LRUCache } from 'lru-cache'
 import { PACKAGE_VERSION } from '../files/package-version.ts'
-import type { Clock } from '../model/clock.ts'
+import { type Clock, steadyClock } from '../model/clock.ts'
 import { hasCode } from '../model/errors.ts'
 import { freshnessOf, revalidatedFreshnessOf, throughRoute } from '../model/freshness.ts'
 import { mediaTypeOf } from '../model/media-type.ts'
@@ -45,6 +45,8 @@ export class Origins {
   readonly uplink = new Uplink((origin) => this.reaches(origin))
   readonly #meter: Meter
   readonly #clock: Clock
+  /** For pauses and memories, which must end on time even if the clock is set back. */
+  readonly #steady: Clock
   readonly #connections: Connections
   readonly #timeoutSeconds: number
   readonly #requests: { add(): void }
@@ -54,6 +56,7 @@ export class Origins {
   constructor(parts: { meter: Meter; clock: Clock; lookup?: Lookup | undefined }, settings: OriginSettings) {
     this.#meter = parts.meter
     this.#clock = parts.clock
+    this.#steady = steadyClock(parts.clock)
     this.#timeoutSeconds = settings.fetchTimeoutSeconds ?? FETCH_TIMEOUT_SECONDS
     this.#connections = new Connections(parts.lookup ?? lookUpInSystem, settings, this.#timeoutSeconds * 1000)
     this.#requests = parts.meter.counter('origin_requests', 'Requests sent to origins')
@@ -62,7 +65,7 @@ export class Origins {
       sizeCalculation: ({ bytes }) => bytes + ROBOTS_CACHE_BYTES / MAX_HOSTS_REMEMBERED,
       ttl: ROBOTS_KEPT_MS,
       ttlResolution: 0,
-      perf: parts.clock,
+      perf: this.#steady,
       // One asker who leaves must not fail the others.
       ignoreFetchAbort: true,
       fetchMethod: (origin) => this.#fetchRobots(origin),
@@ -81,8 +84,8 @@ export class Origins {
 
   /** Until when the host asked to be left alone, by `Retry-After` on a 429 or 503. Otherwise 0. */
   restUntil(url: string): number {
-    const until = this.#rests.get(new URL(url).host) ?? 0
-    return until > this.#clock.now() ? until : 0
+    const leftMs = (this.#rests.get(new URL(url).host) ?? 0) - this.#steady.now()
+    return leftMs > 0 ? this.#clock.now() + leftMs : 0
   }
 
   /** Fetches a whole resource, decoded. The time limit covers every redirect and the body. */
@@ -222,7 +225,7 @@ export class Origins {
     }
     if (answer.status === 429 || answer.status === 503) {
       const seconds = retryAfterOf(answer.headers, this.#clock.now())
-      if (seconds !== undefined) this.#rests.set(target.host, this.#clock.now() + seconds * 1000)
+      if (seconds !== undefined) this.#rests.set(target.host, this.#steady.now() + seconds * 1000)
     }
     return answer
   }

@@ -262,6 +262,17 @@ describe('the way to a page', () => {
 })
 
 describe('answers and faults', () => {
+  test('a pause ends on time when the clock is set back', async () => {
+    const { origin, origins, clock, get } = await setUp({
+      '/': { status: 429, headers: { 'retry-after': 60 } },
+    })
+    await get()
+    clock.time -= 365 * 86_400_000
+    expect(origins.restUntil(origin.url())).toBeGreaterThan(clock.time)
+    clock.time += 60_000
+    expect(origins.restUntil(origin.url())).toBe(0)
+  })
+
   test('validators go to the page that they came from, and a 304 keeps them', async () => {
     const { origins, origin } = await setUp({
       '/old': redirect('/', 301),
