@@ -9,6 +9,7 @@ origin: http://127.0.0.1:8090
 domains: [m.qingxi.localhost, wap.qingxi.localhost]
 name: 青溪在线
 imageWidth: 180
+# This origin states no lifetime for its pages, so without this it would be asked for every visitor.
 cacheSeconds: 300
 ignoreCookies: [_ga*]
 layout: qingxi/layout.liquid
@@ -71,8 +72,6 @@ rules:
 
   - url: ^/(login|member|upload)\b
     template: qingxi/member.liquid
-    # Every visitor has a session of their own here, so there is nothing to share.
-    cacheSeconds: 0
     blocks:
       account: *account
       main: { type: content, select: '#main' }

@@ -6,9 +6,11 @@ import { ancestorsOf, type BlockId, type SnapshotId } from '../model/ids.ts'
 import { hostOf } from '../model/page-url.ts'
 import { decodeStatement, keyOf, type PageRecord, type SignedRecord } from '../model/record.ts'
 import { isNewer } from '../model/record-order.ts'
+import { isSiteRecord } from '../model/site-records.ts'
 import type { Row } from '../model/snapshot.ts'
 import type { Network } from '../network/network.ts'
 import type { Origins } from '../origin/origins.ts'
+import { dropSitePages } from '../storage/drop-site-pages.ts'
 import { Room } from '../storage/room.ts'
 import type { Origin, Store } from '../storage/store.ts'
 import type { Meter } from '../usage/meter.ts'
@@ -67,6 +69,7 @@ export class Holdings {
     this.#leaseClock = new LeaseClock(parts, this.leaseMs)
     this.mendLeases(0)
     this.#room = new Room({ ...parts, owns: (key) => parts.owners.owns(key) })
+    this.attempt(() => dropSitePages(parts.store))
     this.attempt(() => this.#room.tidy((host) => parts.origins.denies(`http://${host}/`)))
     this.#timer = setInterval(() => this.attempt(() => this.#room.saveReads()), SAVE_READS_MS)
   }
@@ -178,7 +181,7 @@ export class Holdings {
   }
 
   /**
-   * Checks rows and puts them on disk, with their record. Gives false for a denied host. Throws
+   * Checks rows and puts them on disk, with their record. Gives false for a denied host or a site's page. Throws
    * `bad-message`, `quota-exceeded` or `store-full`.
    */
   keep({ record, ownsRecord, leaseMs }: Duty, rows: Row[], sender: string): boolean {
@@ -187,6 +190,7 @@ export class Holdings {
     checkSnapshotOf(rows, snapshot)
     const outlines = checkRows(rows)
     const finalUrl = snapshot === null ? undefined : outlines.get(snapshot)?.head?.url
+    if (isSiteRecord(record.variant)) return false
     if (origins.denies(record.url) || (finalUrl && origins.denies(finalUrl))) return false
     if (isBelieved(record, { signers: network.trust.signersFor(record.variant) })) memory.see(record)
 

@@ -1,10 +1,9 @@
 import type { IncomingMessage } from 'node:http'
 import type { Socket } from 'node:net'
 import ipaddr from 'ipaddr.js'
-import { W2mError } from '../model/errors.ts'
+import proxyAddr from 'proxy-addr'
+import { messageOf, W2mError } from '../model/errors.ts'
 import type { Visit } from './handler.ts'
-
-type Address = ipaddr.IPv4 | ipaddr.IPv6
 
 /** What is known of the other end of a connection, or of a client that a trusted proxy names. */
 export interface Client {
@@ -23,16 +22,20 @@ const PROXY_HEADERS = [
   'x-forwarded-host',
   'x-forwarded-proto',
 ]
+const WHOLE_RANGES = new Map([
+  ['0.0.0.0/0', ['0.0.0.0/1', '128.0.0.0/1']],
+  ['::/0', ['::/1', '8000::/1']],
+])
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/i
 
 /** Finds out who asks, believing forwarding headers only from `--trusted-proxy`. */
 export class Visitors {
-  readonly #proxies: Array<[Address, number]>
+  readonly #isProxy: (address: string, hop: number) => boolean
   readonly #connected = new WeakMap<Socket, Client>()
 
   /** @param trustedProxies Addresses, or ranges such as `10.0.0.0/8`. */
   constructor(trustedProxies: string[]) {
-    this.#proxies = trustedProxies.map(parseRange)
+    this.#isProxy = compileProxies(trustedProxies)
   }
 
   /** The other end of a connection. Its address is parsed once. */
@@ -81,9 +84,7 @@ export class Visitors {
       address,
       key: parsed instanceof ipaddr.IPv6 ? parsed.parts.slice(0, 4).join(':') : address,
       isLoopback: parsed.range() === 'loopback',
-      isProxy: this.#proxies.some(
-        ([base, bits]) => base.kind() === parsed.kind() && parsed.match(base, bits),
-      ),
+      isProxy: this.#isProxy(address, 0),
     }
   }
 }
@@ -93,11 +94,11 @@ export function looksProxied({ headers, httpVersionMinor }: IncomingMessage): bo
   return httpVersionMinor === 0 || PROXY_HEADERS.some((name) => headers[name] !== undefined)
 }
 
-function parseRange(text: string): [Address, number] {
-  if (ipaddr.isValidCIDR(text)) return ipaddr.parseCIDR(text)
-  if (!ipaddr.isValid(text)) {
-    throw new W2mError('bad-settings', `--trusted-proxy takes an IP address or range, not "${text}"`)
+function compileProxies(ranges: string[]): (address: string, hop: number) => boolean {
+  try {
+    // proxy-addr refuses the range of all addresses, so that is given as its two halves.
+    return proxyAddr.compile(ranges.flatMap((range) => WHOLE_RANGES.get(range) ?? range))
+  } catch (error) {
+    throw new W2mError('bad-settings', `--trusted-proxy takes an IP address or range: ${messageOf(error)}`)
   }
-  const address = ipaddr.process(text)
-  return [address, address.kind() === 'ipv4' ? 32 : 128]
 }

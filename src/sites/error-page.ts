@@ -15,7 +15,7 @@ const DELIVERIES: Record<Delivery, string> = {
 /** An error's own message may name the back end, so it goes to the log, and the visitor gets one of these. */
 const CAUSES: Partial<Record<ErrorCode, string>> = {
   'origin-unreachable': "the site's server gave no answer",
-  'origin-timeout': "the site's server did not answer in time",
+  'origin-timeout': "the site's server gave no answer in time",
   'bad-encoding': "the site's server gave an answer that cannot be read",
   'too-large': "the site's answer is larger than the limit for its kind",
   overloaded: 'too many requests are waiting; try again in a moment',

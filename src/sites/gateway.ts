@@ -103,7 +103,9 @@ export class SiteGateway {
     const { 'if-match': match, 'if-unmodified-since': unmodified } = request.headers
     // Only the origin can judge these two conditions: RFC 9111 section 4.3.2.
     const isPlain = isRead(request) && !hasBody(request) && (match ?? unmodified) === undefined
-    return isPlain && !isPersonal && lifetimesFor(this.site, url).cacheSeconds !== 0
+    return (
+      isPlain && !isPersonal && lifetimesFor(this.site, url).cacheSeconds !== 0 && !this.#origin.denies(url)
+    )
   }
 
   async #readThroughCache(exchange: Exchange): Promise<void> {

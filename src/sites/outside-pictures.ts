@@ -63,7 +63,7 @@ export class OutsidePictures {
     const send = (headers: RequestHeaders) => origin.askForPicture(url, headers)
     // The other host learns nothing of the visitor, so its answer is the same for all.
     const result =
-      isPersonal || site.cacheSeconds === 0
+      isPersonal || site.cacheSeconds === 0 || origin.denies(url)
         ? { answer: await send({}) }
         : await cache.answer({
             ...{

@@ -78,7 +78,10 @@ export class SharedAnswers {
     this.#work = work
     this.#clock = parts.clock
     this.#screens = parts.screens
-    this.#hits = parts.meter.counter('site_cache_hits', 'Requests to a site that cost its origin nothing')
+    this.#hits = parts.meter.counter(
+      'response_cache_hits',
+      'Requests answered from the cache of rendered responses',
+    )
     this.#saved = parts.meter.counter(
       'bytes_saved',
       'Bytes of originals, less the bytes that readers got for them',

@@ -40,6 +40,11 @@ export class SiteOrigin {
     this.#timeoutSeconds = settings.fetchTimeoutSeconds
   }
 
+  /** Whether `--deny-host` rules the address out, stored copies included. */
+  denies(url: string): boolean {
+    return this.#origins.denies(url)
+  }
+
   /** Asks for one of the site's own addresses. Redirects are the visitor's to follow. */
   async ask(url: string, options: OpenOptions): Promise<Opened> {
     const answer = await this.#origins.open(url, { ...options, redirect: 'manual', ownOrigin: url })

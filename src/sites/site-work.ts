@@ -28,7 +28,7 @@ export class SiteWork {
   constructor(parts: Pick<Parts, 'workers' | 'log' | 'clock' | 'meter'>, site: Site) {
     this.#parts = parts
     this.#site = site
-    this.#adapted = parts.meter.counter('site_pages_adapted', 'Pages that were adapted for a site')
+    this.#adapted = parts.meter.counter('snapshots_made', 'Pages and images that this node adapted')
     this.#misses = parts.meter.counter(
       'site_rule_misses',
       "Pages on which a site's rule did not find its blocks",
@@ -37,6 +37,7 @@ export class SiteWork {
   }
 
   snapshot(job: PageJob, options: RunOptions): Promise<ReturnType<typeof snapshotForSite>> {
+    this.#adapted.add()
     return this.#adapt(snapshotTask, job, options)
   }
 
@@ -80,7 +81,6 @@ export class SiteWork {
     input: Job,
     options: RunOptions,
   ): Promise<Output> {
-    this.#adapted.add()
     try {
       const output = await this.#parts.workers.run(job, input, options)
       if (output.miss) this.#noteMiss(output.miss, input.url)

@@ -1,8 +1,10 @@
+import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, W2mError } from '../model/errors.ts'
 import type { Identity } from '../network/identity.ts'
 import type { Parts } from '../pages/parts.ts'
 import type { Handler } from '../serve/handler.ts'
+import { AnswerFile } from './cache/answer-file.ts'
 import { AnswerStore } from './cache/answer-store.ts'
 import { PeerService } from './cache/site-peers.ts'
 import { type GatewayParts, SiteGateway } from './gateway.ts'
@@ -14,6 +16,8 @@ import type { FetchSettings } from './site-origin.ts'
 /** The folder is looked at and not watched: that also works on mounted folders and through links. */
 const LOOK_INTERVAL_MS = 500
 
+const CACHE_FILE = 'sites.db'
+
 export interface Sites {
   /** `host` is a name in lower case, without a port. */
   handlerFor(host: string): Handler | undefined
@@ -23,7 +27,7 @@ export interface Sites {
 /** Serves the site files of a folder, and follows their edits. */
 export async function startSites(
   parts: Parts & { identity: Identity },
-  settings: FetchSettings & { sites?: string | undefined },
+  settings: FetchSettings & { sites?: string | undefined; data: string },
 ): Promise<Sites> {
   if (settings.sites === undefined) return { handlerFor: () => undefined, stop: async () => {} }
   const { log } = parts
@@ -34,8 +38,9 @@ export async function startSites(
   for (const fault of faults) log.error(`${fault} (this site is not served)`)
   if (folder.sites.length === 0) log.warn(`${settings.sites} holds no site file yet`)
 
+  const file = new AnswerFile(parts, join(settings.data, CACHE_FILE))
   const common = {
-    answers: new AnswerStore(),
+    answers: new AnswerStore(file),
     screens: createRenderedScreens(),
     peerService: new PeerService(parts.network),
     nodeSecret: parts.identity.privateKey.raw,
@@ -49,7 +54,8 @@ export async function startSites(
     async stop() {
       stopping.abort()
       await following
-      served.update([])
+      served.stop()
+      file.close()
     },
   }
 }
@@ -85,8 +91,16 @@ class ServedSites {
     this.#parts = parts
   }
 
+  stop(): void {
+    for (const gateway of this.#gateways.values()) gateway.stop()
+    this.handlers.clear()
+  }
+
   update(sites: Site[]): void {
     const digests = new Set(sites.map(({ digest }) => digest))
+    if (digests.size === this.#gateways.size && sites.every(({ digest }) => this.#gateways.has(digest)))
+      return
+    this.#parts.answers.retain([...digests])
     for (const [digest, gateway] of this.#gateways) {
       if (digests.has(digest)) continue
       gateway.stop()

@@ -38,7 +38,7 @@ test('nodes with the same site file fetch and adapt a page once between them', a
   const seconds = await Promise.all(nodes.map(async (node) => (await visit(node, nextLink(firsts[0]))).text))
   expect([new Set(firsts).size, new Set(seconds).size]).toEqual([1, 1])
   expect(seconds[0]).toContain('rel="prev"')
-  expect([origin.count(), countOf(nodes, 'site_pages_adapted')]).toEqual([1, 1])
+  expect([origin.count(), countOf(nodes, 'snapshots_made')]).toEqual([1, 1])
 })
 
 test('a node with another site file shares nothing, and one with none fetches nothing', async () => {

@@ -40,7 +40,9 @@ export function visit(
   return new Promise<{ status: number; headers; bytes: Buffer; text: string }>((resolve, reject) => {
     const options = { hostname, port, path, method, headers: { host: DOMAIN, ...headers }, agent: false }
     request(options, async (response) => {
-      const bytes = Buffer.concat(await response.toArray())
+      const chunks = await response.toArray().catch(reject)
+      if (!chunks) return
+      const bytes = Buffer.concat(chunks)
       resolve({
         status: response.statusCode as number,
         headers: response.headers,

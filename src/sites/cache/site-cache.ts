@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import type { Clock } from '../../model/clock.ts'
 import { digestOf } from '../../model/digest.ts'
-import { W2mError } from '../../model/errors.ts'
+import { hasCode, W2mError } from '../../model/errors.ts'
 import type { PageUrl } from '../../model/page-url.ts'
 import { within } from '../../model/waiting.ts'
 import type { Network } from '../../network/network.ts'
@@ -251,6 +251,8 @@ export class SiteCache implements SharedCache {
     } catch (error) {
       const stale = error instanceof W2mError ? await this.#lastCopy(lookup) : undefined
       if (stale) return stale
+      // Section 5.2.2.2 names the status for a copy that may not stand in.
+      if (held && hasCode(error, 'origin-unreachable')) throw new W2mError('origin-timeout', error.message)
       throw error
     }
   }
@@ -278,7 +280,7 @@ export class SiteCache implements SharedCache {
     }
     const { body, copy } = copyBody(answer.body)
     const storing = copy.then((bytes) => {
-      if (bytes === undefined) return void this.#unshared.set(key, true)
+      if (bytes === undefined) return
       const content = { kind: 'file', body: bytes } as const
       const headers = { ...description.headers, 'content-length': String(bytes.length) }
       this.#keep(lookup, { ...description, headers, content, source: '', sourceBytes: bytes.length })

@@ -1,4 +1,5 @@
 import ipaddr from 'ipaddr.js'
+import { ENGINE_VERSION } from '../../engine/version.ts'
 import { digestOf } from '../../model/digest.ts'
 import type { OriginHeaders } from '../../origin/headers.ts'
 import type { RequestHeaders } from '../../origin/request.ts'
@@ -32,8 +33,16 @@ export function varyOf({ vary = '' }: OriginHeaders): string[] | undefined {
  */
 export function variantOf({ headers, address, form }: Selector, vary: string[], isPublic: boolean): string {
   const names = [...vary, ...Object.keys(headers).filter((name) => CREDENTIAL_HEADER.test(name))]
-  const values = names.sort().map((name) => [name, Object.hasOwn(headers, name) ? headers[name] : undefined])
-  return digestOf(JSON.stringify([form, isPublic || networkOf(address), values]))
+  const values = names
+    .sort()
+    .map((name) => [name, Object.hasOwn(headers, name) ? normalised(name, headers[name]) : null])
+  // Another engine makes other pages of the same bytes.
+  return digestOf(JSON.stringify([ENGINE_VERSION, form, isPublic || networkOf(address), values]))
+}
+
+/** Browsers spell one list of languages in several ways. */
+function normalised(name: string, value: RequestHeaders[string]): RequestHeaders[string] {
+  return name === 'accept-language' ? String(value).toLowerCase().replace(/\s+/g, '') : value
 }
 
 function networkOf(address: string): string {
