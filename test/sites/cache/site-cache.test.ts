@@ -124,7 +124,7 @@ describe('a stored page', () => {
 
 describe('the visitor’s request', () => {
   test('goes out once, with its own method and headers, and later screens need no second', async () => {
-    origin.routes['/once'] = (request, response) => page(response, `Use ${origin.count('/once')}`, {}, LONG)
+    origin.routes['/once'] = (_, response) => page(response, `Use ${origin.count('/once')}`, {}, LONG)
     const headers = { accept: 'text/html', 'accept-language': 'de', referer: 'http://mail.test/' }
     const first = await visit(one, '/once', { headers: { ...headers, ...from('8.8.8.8') } })
     expect(origin.requests.at(-1).headers).toMatchObject({ ...headers, ...from('8.8.8.8'), via: '1.1 w2m' })
