@@ -1,10 +1,12 @@
 import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
+/** These need the npm registry or PHP, so `npm test` leaves them to `test:install` and `test:apps`. */
+const CHECKS = { install: 'test/install.check.ts', apps: 'test/applications/*.check.ts' }
+
 export default defineConfig(({ mode }) => ({
   test: {
-    // The install checks need the npm registry, so `npm test` leaves them to `npm run test:install`.
-    include: [mode === 'install' ? 'test/install.check.ts' : 'test/**/*.test.ts'],
+    include: [CHECKS[mode] ?? 'test/**/*.test.ts'],
     globalSetup: ['test/support/setup.ts'],
     // A test file starts several nodes, each with threads of its own.
     maxWorkers: Math.max(2, Math.floor(availableParallelism() / 2)),
