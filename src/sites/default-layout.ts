@@ -4,8 +4,9 @@ export const DEFAULT_LAYOUT_NAME = 'w2m/layout'
 
 /** Added to the style of blocks. It is CSS 2 but for the dark colours and round corners, for old phones. */
 const SITE_STYLE = `
-.s-head{margin:0 -12px;padding:.55em 12px;background:#17457a;font-size:1.15em;font-weight:bold}
+.s-head{margin:0 -12px;padding:.55em 12px;background:#17457a;overflow:hidden;font-size:1.15em;font-weight:bold}
 .s-head a{color:#fff;text-decoration:none}
+.s-down{float:right;margin:-.5em;padding:.7em;font-size:.8em}
 .s-menu{margin:0 -12px}
 .s-menu div{padding:0 4px;background:#eef2f6;border-bottom:1px solid #d3dae2}
 .s-menu div+div{background:none;font-size:.92em}
@@ -39,7 +40,8 @@ export const DEFAULT_LAYOUT = `
 <title>{{ page.title | default: site.name }}</title>
 {% if page.original %}<link rel="canonical" href="{{ page.original }}">{% endif %}
 <style>{{ site.style }}</style>{% block head %}{% endblock %}<body>
-{% block header %}<header class="s-head"><a href="{{ site.home }}">{{ site.name }}</a></header>{{ page.menu }}{% endblock %}
+{% block header %}<header class="s-head"><a href="{{ site.home }}">{{ site.name }}</a>
+{% if page.more != "" %}<a class="s-down" href="#s-more">{{ words.more }}</a>{% endif %}</header>{{ page.menu }}{% endblock %}
 <main>{{ page.notice }}{% block content %}{% endblock %}</main>
 {% block footer %}<footer class="s-foot w-small">
 <a href="{{ site.home }}">{{ words.home }}</a><a href="#">{{ words.top }}</a>

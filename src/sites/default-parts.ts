@@ -51,5 +51,5 @@ export function asidesHtml(asides: AsideView[]): Content {
     'link' in aside
       ? html`<a href="${aside.link}">${aside.label} ›</a>`
       : html`<details${aside.isOpen && html` open`}><summary>${aside.label}</summary>${aside.html}</details>`
-  return asides.length > 0 && html`<div class="s-more">${asides.map(part)}</div>`
+  return asides.length > 0 && html`<div class="s-more" id="s-more">${asides.map(part)}</div>`
 }

@@ -156,7 +156,8 @@ function fieldsOf(items: Element[]): Record<string, string> {
       leavesOf(item).find(
         (element) =>
           widthOf(textOf(element)) >= MIN_SUMMARY_WIDTH &&
-          !textOf(element).includes(textOf(headlineOf(item))) &&
+          !elementsBelow(element).includes(headlineOf(item)) &&
+          element !== titleOf(item) &&
           !textOf(headlineOf(item)).includes(textOf(element)),
       ),
     time: (item) => leavesOf(item).find(isTime),

@@ -68,8 +68,8 @@ export function variablesOf(screen: Screen) {
   const asides = asidesHtml(
     screen.asides.map(({ role, label, ...aside }) => ({
       label: translateLabel(label, head.language),
-      // Where the main content is slight, what the visitor came for may lie in any other part.
-      isOpen: role === 'form' || (role !== 'navigation' && isSlight),
+      // Where the main content is slight, what the visitor came for may lie in a part beside it.
+      isOpen: role === 'form' || (role !== 'navigation' && role !== 'footer' && isSlight),
       ...('html' in aside
         ? { html: new Html(blockHtml(aside.html, rewrite)) }
         : { link: withBlockId(link(url), aside.blockId) }),

@@ -1,6 +1,7 @@
 const ENGLISH = {
   home: 'Home',
   top: 'Top',
+  more: 'More',
   original: 'Desktop site',
   previous: 'Previous',
   next: 'Next',
@@ -15,6 +16,7 @@ export type Words = typeof ENGLISH
 const CHINESE: Words = {
   home: '首页',
   top: '顶部',
+  more: '更多',
   original: '电脑版',
   previous: '上一页',
   next: '下一页',

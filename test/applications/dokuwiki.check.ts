@@ -29,6 +29,7 @@ beforeAll(async () => {
     `====== Ferry ======\n${sections}\n===== See also =====\n  * [[start]]\n  * [[tides]]\n`,
   )
   await wiki.write('start', '====== Welcome ======\nWe meet at [[ferry#pier_7|the seventh pier]].')
+  await wiki.index()
   ;[front, browser] = await Promise.all([startFront(wiki.origin), launchBrowser()])
 })
 
@@ -119,8 +120,8 @@ describe('the administrator of DokuWiki', () => {
 
   test('logs out', async () => {
     await follow(page, 'Log Out')
-    await page.goto('/doku.php?do=admin')
-    expect(await shown(page)).toContain('Permission Denied')
+    await page.goto('/doku.php?do=edit')
+    expect(await shown(page)).toContain('This page is read only')
   })
 })
 

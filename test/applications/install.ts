@@ -72,13 +72,14 @@ export async function startWordPress(name: string) {
     join(root, 'wp-content/mu-plugins/offline.php'),
     `<?php add_filter('pre_http_request', fn() => new WP_Error('offline', 'offline'));
     add_filter('pre_wp_mail', '__return_true');
-    add_filter('pre_option_show_avatars', '__return_zero');
+    function gethostbyaddr($address) { return $address; }
     foreach (['core', 'plugins', 'themes'] as $kind) remove_action('admin_init', "_maybe_update_$kind");`,
   )
   await php([
     '-r',
     `define('WP_INSTALLING', true); require '${root}/wp-load.php'; require ABSPATH . 'wp-admin/includes/upgrade.php';
-    wp_install('${name}', '${ADMIN.name}', 'admin@example.test', false, '', '${ADMIN.password}');`,
+    wp_install('${name}', '${ADMIN.name}', 'admin@example.test', false, '', '${ADMIN.password}');
+    update_option('show_avatars', 0);`,
   ])
   const server = await servePhp(root, port)
   return {
@@ -104,7 +105,8 @@ export async function startDokuWiki(name: string) {
   }
   const lines = Object.entries(settings).map(([key, value]) => `$conf['${key}'] = ${JSON.stringify(value)};`)
   const conf = tempFolder({
-    'local.php': `<?php\n${lines.join('\n')}\n`,
+    // DokuWiki adds the last line by itself whenever the settings are saved.
+    'local.php': `<?php\n${lines.join('\n')}\n$conf['plugin']['authldap']['attributes'] = array();\n`,
     'acl.auth.php': '* @ALL 1\n* @user 8\n',
     'users.auth.php': `${ADMIN.name.toLowerCase()}:${hash}:${ADMIN.name}:admin@example.test:admin,user\n`,
   })
@@ -117,6 +119,7 @@ export async function startDokuWiki(name: string) {
     ...(await servePhp(root, port)),
     write: (id: string, text: string) =>
       php([`${root}/bin/dwpage.php`, ...['commit', '-m', 'Written', join(tempFolder({ text }), 'text'), id]]),
+    index: () => php([`${root}/bin/indexer.php`]),
     stored: (path: string) => readFileSync(join(data, path)),
     /** What the administrator has set, over the defaults. */
     settings: async () =>
