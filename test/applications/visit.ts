@@ -26,7 +26,10 @@ export async function tap(target: Locator) {
 
 /** Presses a button that is in view. */
 export async function press(page: Page, name: string) {
-  const button = page.getByRole('button', { name, exact: true }).first()
+  const button = page
+    .getByRole('button', { name, exact: true })
+    .and(page.locator(':not([type=file])'))
+    .first()
   await button.waitFor()
   await tap(button)
 }

@@ -4,7 +4,12 @@ import { adaptForSite } from '../../src/sites/site-page.ts'
 import { siteOf } from './support.ts'
 
 const site = siteOf()
-const TEXT = ['north', 'south', 'east'].map((bank) => `<p>${`The ferry leaves the ${bank} bank at five, and crosses in seven minutes. `.repeat(5)}</p>`).join('')
+const TEXT = ['north', 'south', 'east']
+  .map(
+    (bank) =>
+      `<p>${`The ferry leaves the ${bank} bank at five, and crosses in seven minutes. `.repeat(5)}</p>`,
+  )
+  .join('')
 const links = (...names) =>
   `<ul>${names.map((name) => `<li><a href="/${name}">${name}</a></li>`).join('')}</ul>`
 const STORY = `<h1>Ferry</h1>${TEXT}<h2>See also</h2>${links('Tides', 'Piers')}`
