@@ -3,7 +3,7 @@
 import { mediaTypeOf } from '../model/media-type.ts'
 
 /** Raise it with any change that gives other blocks for the same input. */
-export const ENGINE_VERSION = '1'
+export const ENGINE_VERSION = '2'
 
 /** Pages that only stand in for another, such as a lone frame, are followed this many times. */
 const MAX_STAND_INS = 3

@@ -14,6 +14,10 @@ const PLAIN_ELEMENTS = `p h1 h2 h3 h4 h5 h6 pre blockquote hr br div li dl dt dd
   table caption thead tbody tfoot tr fieldset legend
   b strong i em u s del ins mark small sub sup kbd samp var q cite abbr time span bdi bdo ruby rt rp`
 
+const CONTROL_ATTRIBUTES = 'name form disabled hidden aria-label'
+const TEXT_ATTRIBUTES = 'placeholder required readonly maxlength dirname autocomplete inputmode'
+const SUBMIT_ATTRIBUTES = 'formaction formmethod formenctype formnovalidate'
+
 const OWN_ATTRIBUTES: Record<string, string> = {
   a: 'href',
   img: 'src alt width height',
@@ -23,14 +27,14 @@ const OWN_ATTRIBUTES: Record<string, string> = {
   td: 'colspan rowspan',
   th: 'colspan rowspan',
   details: 'open',
-  form: 'action method enctype accept-charset',
+  form: 'action method enctype accept-charset novalidate',
   label: 'for',
-  input:
-    'type name value placeholder checked required disabled readonly multiple maxlength min max step aria-label',
-  button: 'type name value',
-  select: 'name multiple required aria-label',
-  option: 'value selected',
-  textarea: 'name placeholder required aria-label',
+  input: `type value checked multiple min max step accept alt ${CONTROL_ATTRIBUTES} ${TEXT_ATTRIBUTES} ${SUBMIT_ATTRIBUTES}`,
+  button: `type value ${CONTROL_ATTRIBUTES} ${SUBMIT_ATTRIBUTES}`,
+  select: `multiple size required ${CONTROL_ATTRIBUTES}`,
+  optgroup: 'label',
+  option: 'value selected disabled',
+  textarea: `rows cols wrap ${CONTROL_ATTRIBUTES} ${TEXT_ATTRIBUTES}`,
   math: 'display',
 }
 
@@ -54,14 +58,18 @@ export const ITEMS_CLASS = 'items'
 
 export const INPUT_TYPES: ReadonlySet<string> = new Set(
   words(`text search email url tel number date time month week datetime-local range color
-    checkbox radio hidden password file submit reset`),
+    checkbox radio hidden password file submit image reset`),
 )
+
+/** A control that lies outside its form names it by an ID that starts so. The form then follows in the same block. */
+export const FORM_ID_PREFIX = 'w-form-'
 
 /** The attributes that hold a URL, always an absolute one, and the schemes that each may have. */
 export const URL_SCHEMES: ReadonlyMap<string, readonly string[]> = new Map([
   ['href', ['http:', 'https:', 'mailto:', 'tel:', 'sms:', 'ftp:']],
   ['src', ['http:', 'https:']],
   ['action', ['http:', 'https:']],
+  ['formaction', ['http:', 'https:']],
 ])
 
 /** Whether an element may have this attribute with this value, which is given unescaped. */
@@ -69,6 +77,7 @@ export function allowsAttribute(tag: string, name: string, value: string): boole
   if (!ALLOWED_ELEMENTS.get(tag)?.has(name)) return false
   if (name === 'class') return tag === 'ul' ? value === ITEMS_CLASS : /^language-[\w+#.-]{1,24}$/.test(value)
   if (name === 'type' && tag === 'input') return INPUT_TYPES.has(value)
+  if (name === 'form') return value.startsWith(FORM_ID_PREFIX)
   return URL_SCHEMES.get(name)?.some((scheme) => value.startsWith(scheme)) ?? true
 }
 

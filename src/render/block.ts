@@ -5,6 +5,7 @@ import {
   readAttributes,
   VOID_ELEMENTS,
 } from '../model/allow-list.ts'
+import { type BlockForm, type FormFacts, methodOf, readForms } from './block-forms.ts'
 
 export interface Picture {
   src: string
@@ -19,9 +20,9 @@ export interface Rewrite {
   image(picture: Picture, isThumbnail: boolean): Picture | undefined
   /**
    * Gives the form's new action; or, for a form that cannot work here, a link to show in place of its
-   * controls. `isSecret` tells of a password field.
+   * controls. It is also asked about each button that has an action or a method of its own.
    */
-  form(action: string, form: { method: 'get' | 'post'; isSecret: boolean }): string | Link
+  form(action: string, form: FormFacts): string | Link
 }
 
 export interface Link {
@@ -39,7 +40,7 @@ const TAG = /<(\/?)([a-z][a-z\d-]{0,30})(?=[\s/>])([^<>]*)>/gi
 
 /** Their text is code, which a reader would not want to see either. */
 const CODE_ELEMENTS = new Set(['script', 'style'])
-const ENTRY_ELEMENTS = new Set(['input', 'textarea', 'button'])
+const CONTROL_ELEMENTS = new Set(['input', 'textarea', 'button', 'select'])
 
 /**
  * Passes a block through the allow-list again and rewrites its URLs, in one pass and linear time.
@@ -89,14 +90,15 @@ interface Scope {
   isHidden?: boolean
   inLink?: boolean
   inItems?: boolean
-  form?: 'working' | 'replaced'
+  form?: BlockForm
 }
 
 class Writer {
   readonly #block: string
   readonly #rewrite: Rewrite
   readonly #outer: Scope[] = []
-  readonly #found = new Map<string, number>()
+  #forms: Map<number | string, BlockForm> | undefined
+  readonly #targets = new Map<BlockForm, string | Link>()
   #scope: Scope = { name: '', end: '' }
   #output = ''
 
@@ -115,21 +117,18 @@ class Writer {
     const scope = this.#scope
     const isVoid = VOID_ELEMENTS.has(name)
     if (scope.isHidden || (!isVoid && this.#outer.length >= MAX_DEPTH)) return
-    if (CODE_ELEMENTS.has(name) || (scope.form === 'replaced' && ENTRY_ELEMENTS.has(name))) {
-      if (!isVoid) this.#enter('', { name, end: '', isHidden: true })
-      return
-    }
+    if (CODE_ELEMENTS.has(name)) return void this.#skip(name)
     if (!ALLOWED_ELEMENTS.has(name)) return
     const attributes = readAttributes(name, source)
     if (name === 'a') this.#link(attributes)
     else if (name === 'img') this.#image(attributes, position)
     else if (name === 'form') this.#form(attributes, position)
+    else if (CONTROL_ELEMENTS.has(name)) this.#control(name, attributes)
     else if (name === 'table') {
       this.#enter(`<div class="w-box">${startTag(name, attributes)}`, { name, end: '</table></div>' })
     } else if (name === 'ul' && attributes.has('class')) {
       this.#enter(startTag(name, attributes), { name, end: '</ul>', inItems: true })
-    } else if (isVoid) this.#output += startTag(name, attributes)
-    else this.#enter(startTag(name, attributes), { name, end: `</${name}>` })
+    } else this.#copy(name, attributes)
   }
 
   close(name: string): void {
@@ -180,31 +179,63 @@ class Writer {
   }
 
   #form(attributes: Attributes, position: number): void {
-    const action = attributes.get('action')
-    if (action === undefined || this.#scope.form !== undefined) return
-    const method = attributes.get('method')?.toLowerCase() === 'post' ? 'post' : 'get'
-    const isSecret = this.#next('type="password"', position) < this.#next('</form>', position)
-    const target = this.#rewrite.form(action, { method, isSecret })
+    const form = this.#formAt(position)
+    if (form === undefined || this.#scope.form !== undefined) return
+    const target = this.#targetOf(form)
     if (typeof target === 'string') {
-      attributes.set('action', target).set('method', method)
-      this.#enter(startTag('form', attributes), { name: 'form', end: '</form>', form: 'working' })
+      attributes.set('action', target).set('method', form.method)
+      this.#enter(startTag('form', attributes), { name: 'form', end: '</form>', form })
     } else {
-      const end = `<p><a href="${escapeValue(target.href)}">${escapeText(target.text)}</a></p></div>`
       const id = attributes.get('id')
       const start = id === undefined ? '<div>' : `<div id="${escapeValue(id)}">`
-      this.#enter(start, { name: 'form', end, form: 'replaced' })
+      this.#enter(start, { name: 'form', end: `<p>${linkHtml(target)}</p></div>`, form })
     }
   }
 
-  /** Remembers what it found, so that any number of forms cost one search between them. */
-  #next(text: string, position: number): number {
-    let index = this.#found.get(text) ?? -1
-    if (index < position) {
-      index = this.#block.indexOf(text, position)
-      if (index === -1) index = this.#block.length
-      this.#found.set(text, index)
+  #control(name: string, attributes: Attributes): void {
+    const id = attributes.get('form')
+    const form = id === undefined ? this.#scope.form : this.#formAt(id)
+    const action = attributes.get('formaction')
+    if (form === undefined) {
+      // It must not join or redirect a form elsewhere on the screen, which was judged without it.
+      attributes.delete('formaction')
+      return void (id === undefined ? this.#copy(name, attributes) : this.#skip(name))
     }
-    return index
+    // The choices of a `select`, such as sizes, are worth reading even where they cannot be sent.
+    if (typeof this.#targetOf(form) !== 'string')
+      return void (name === 'select' ? this.#copy(name, attributes) : this.#skip(name))
+    if (action !== undefined || attributes.has('formmethod')) {
+      const method = methodOf(attributes.get('formmethod') ?? form.method)
+      const target = this.#rewrite.form(action ?? form.action, { method, isSecret: form.isSecret })
+      if (typeof target !== 'string') {
+        if (!attributes.has('hidden')) this.#output += `${linkHtml(target)} `
+        return void this.#skip(name)
+      }
+      if (action !== undefined) attributes.set('formaction', target)
+    }
+    this.#copy(name, attributes)
+  }
+
+  #formAt(key: number | string): BlockForm | undefined {
+    this.#forms ??= readForms(this.#block)
+    return this.#forms.get(key)
+  }
+
+  #targetOf(form: BlockForm): string | Link {
+    const { action, ...facts } = form
+    const target = this.#targets.get(form) ?? this.#rewrite.form(action, facts)
+    this.#targets.set(form, target)
+    return target
+  }
+
+  #copy(name: string, attributes: Attributes): void {
+    if (VOID_ELEMENTS.has(name)) this.#output += startTag(name, attributes)
+    else this.#enter(startTag(name, attributes), { name, end: `</${name}>` })
+  }
+
+  /** Leaves an element out, with all that it holds. */
+  #skip(name: string): void {
+    if (!VOID_ELEMENTS.has(name)) this.#enter('', { name, end: '', isHidden: true })
   }
 
   #enter(start: string, scope: Scope): void {
@@ -225,6 +256,10 @@ function startTag(name: string, attributes: Attributes): string {
   let tag = `<${name}`
   for (const [key, value] of attributes) tag += ` ${key}="${escapeValue(value)}"`
   return `${tag}>`
+}
+
+function linkHtml({ href, text }: Link): string {
+  return `<a href="${escapeValue(href)}">${escapeText(text)}</a>`
 }
 
 function sizeOf(text: string | undefined): number | undefined {

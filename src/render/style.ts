@@ -59,6 +59,10 @@ const RULES: StyleRules = [
     /<(input|select|button|textarea|fieldset|legend)/,
     'input,select,button,textarea,legend{font:inherit;max-width:100%;box-sizing:border-box}fieldset{min-width:0}',
   ],
+  [/<textarea/, 'textarea{width:100%;min-height:6em}'],
+  [/type="image"/, 'input[type=image]{padding:.3em .6em;border:1px solid #999}'],
+  // Old browsers do not know the attribute.
+  [/ hidden=""/, '[hidden]{display:none}'],
   [
     undefined,
     `@media(prefers-color-scheme:dark){

@@ -14,6 +14,7 @@ const WRAPPERS = new Set(['td', 'th', 'body', 'html'])
 export interface Cut {
   opening: string
   text: string
+  span: Span
 }
 
 export function cutBetween({ source, root }: Excerpt, span: Span): Cut {
@@ -21,14 +22,18 @@ export function cutBetween({ source, root }: Excerpt, span: Span): Cut {
   const open = openAt(elements, span.start)
   const stillOpen = new Set(openAt(elements, span.end))
   const shared = open.filter((element) => stillOpen.has(element)).length
-  return { opening: reopen(source, open, shared), text: source.slice(span.start, span.end) }
+  return { opening: reopen(source, open, shared), text: source.slice(span.start, span.end), span }
 }
 
 export function cutElement({ source }: Excerpt, element: Element): Cut {
   let { start, end } = spanOf(element) ?? { start: 0, end: 0 }
   const { startTag, endTag } = element.sourceCodeLocation ?? {}
   if (WRAPPERS.has(element.tagName)) {
-    return { opening: '', text: source.slice(startTag?.endOffset ?? start, endTag?.startOffset ?? end) }
+    return {
+      opening: '',
+      text: source.slice(startTag?.endOffset ?? start, endTag?.startOffset ?? end),
+      span: { start, end },
+    }
   }
   if (element.tagName === 'form' && element.childNodes.length === 0) {
     // Between a table's rows the repair closes a form at once, yet the fields up to `</form>` are its own.
@@ -37,7 +42,7 @@ export function cutElement({ source }: Excerpt, element: Element): Cut {
     if (closing.test(source)) end = closing.lastIndex
   }
   const open = lineTo(parentElement(element))
-  return { opening: reopen(source, open, open.length), text: source.slice(start, end) }
+  return { opening: reopen(source, open, open.length), text: source.slice(start, end), span: { start, end } }
 }
 
 /** The elements that are open at an offset of the source, the outermost first. */

@@ -1,6 +1,6 @@
 import { type Cut, cutBetween, cutElement } from './context.ts'
 import { FieldReader } from './fields.ts'
-import { findBetween, markerExpression } from './markers.ts'
+import { findBetween, markerExpression, type Span } from './markers.ts'
 import { compileReplacements } from './replace.ts'
 import type { ContentRule, Fields, ListRule } from './schema.ts'
 import { Selector } from './selectors.ts'
@@ -15,10 +15,13 @@ export interface Missing {
   missing: string
 }
 
-/** Gives the source of each part that a content block picks, mended but not yet cleaned. */
-export function takeContent(page: SourcePage, rule: ContentRule): { parts: string[] } | Missing {
+/** Gives the source of each part that a content block picks, mended but not yet cleaned, and where it lay. */
+export function takeContent(
+  page: SourcePage,
+  rule: ContentRule,
+): { parts: string[]; spans: Span[] } | Missing {
   const cuts = pickCuts(page, rule)
-  return 'missing' in cuts ? cuts : { parts: cuts.map(mender(rule)) }
+  return 'missing' in cuts ? cuts : { parts: cuts.map(mender(rule)), spans: cuts.map(({ span }) => span) }
 }
 
 export function takeList(page: SourcePage, rule: ListRule): { items: Item[] } | Missing {

@@ -4,7 +4,7 @@ import { type ParsedPage, parsePage } from '../engine/parse/parse.ts'
 import { type Region, splitRegion } from '../engine/split/split.ts'
 import type { Head } from '../model/outline.ts'
 import type { PageUrl } from '../model/page-url.ts'
-import { buildSnapshot, type Piece, type Snapshot } from '../model/snapshot.ts'
+import { buildSnapshot, type Snapshot } from '../model/snapshot.ts'
 import { linksOf } from '../render/anchors.ts'
 import { applyRule, decisiveMiss, type Taken } from './apply-rule.ts'
 import { itemsToHtml, splitList } from './list-blocks.ts'
@@ -15,9 +15,6 @@ import { textOfHtml } from './page-text.ts'
 import { ruleFor, type Site } from './site.ts'
 
 // Adapting runs in workers. The main thread imports this file's types only.
-
-/** At three bytes a character, this is still less than a row of the Blocks Table may hold. */
-const MAX_UNSPLIT_CHARS = 300_000
 
 export interface PageJob {
   site: Site
@@ -66,7 +63,7 @@ export function adaptForSite({ site, url, bytes, contentType, usesRules }: PageJ
     return { ...byEngine, miss: { rule: rule.number, cause: `block "${miss.name}": ${miss.missing}` } }
   const notes = { ...surroundings, rule: rule.number, channelAt: channelAt(taken) }
   const found = taken.flatMap((one) => {
-    if ('missing' in one || one.name === 'channel') return []
+    if ('missing' in one || one.name === 'channel' || ('html' in one && one.html === '')) return []
     const html = 'items' in one ? itemsToHtml(one.items) : one.html
     return { name: one.name, type: one.block.type, label: one.block.description ?? one.name, html }
   })
@@ -88,7 +85,7 @@ export function snapshotForSite(
   const pieces = regions.map((region, index) =>
     blocks?.[notes.blocks?.[index] ?? '']?.type === 'list'
       ? splitList(region.label, region.html)
-      : splitAroundForms(region),
+      : splitRegion(region),
   )
   return { snapshot: buildSnapshot({ ...head, site: writeNotes(notes) }, pieces), ...remarks }
 }
@@ -103,18 +100,4 @@ function channelAt(taken: Taken[]): string | undefined {
   const crumbs = taken.find(({ name }) => name === 'channel')
   if (crumbs === undefined || 'missing' in crumbs) return undefined
   return 'items' in crumbs ? crumbs.items.findLast(({ link }) => link)?.link : linksOf(crumbs.html).at(-1)
-}
-
-/** A form that lost a field to another screen could not be sent, so such a region stays whole. */
-function splitAroundForms(region: Region): Piece {
-  const piece = splitRegion(region)
-  const { role, label, html } = region
-  if (!html.includes('<form ') || html.length > MAX_UNSPLIT_CHARS) return piece
-  const bodies = bodiesOf(piece)
-  const isWhole = (form: string): boolean => bodies.some((body) => body.includes(form))
-  return (html.match(/<form .*?<\/form>/gs) ?? []).every(isWhole) ? piece : { role, label, body: html }
-}
-
-function bodiesOf(piece: Piece): string[] {
-  return 'children' in piece ? piece.children.flatMap(bodiesOf) : [String(piece.body)]
 }

@@ -6,7 +6,10 @@ import { takeContent, takeFields, takeList } from '../../src/rules/take.ts'
 
 const url = 'http://www.example.com/news/'
 const read = (html) => readSourcePage(html, { url })
-const content = (html, rule) => takeContent(read(html), contentSchema.parse(rule))
+function content(html, rule) {
+  const taken = takeContent(read(html), contentSchema.parse(rule))
+  return 'missing' in taken ? taken : { parts: taken.parts }
+}
 const list = (html, rule) => takeList(read(html), listSchema.parse(rule))
 
 describe('content blocks', () => {

@@ -1,10 +1,11 @@
+import { type FormWriter, PageForms } from '../forms/form-writer.ts'
+import { CONTROL_TAGS, findControls, formsOf } from '../forms/owners.ts'
 import { indexPage, isShadowRoot, type PageOptions, type ParsedPage } from '../parse/parse.ts'
 import { repairFragment } from '../parse/repair.ts'
 import { type Element, type Node, tagSet } from '../parse/tree.ts'
 import { writeHtml } from '../split/write-html.ts'
 import { anchorOf, targetsOf } from './anchors.ts'
 import { Box, type Flow, flowOf, isHeading, Line } from './flow.ts'
-import { findFormHosts, formAttributes } from './forms.ts'
 import { InlineCleaner, languageAttributes } from './inline.ts'
 import { LineWriter, type Place } from './line-writer.ts'
 import { settleTable, spanAttributes } from './tables.ts'
@@ -56,17 +57,31 @@ export interface PageLanguage {
 }
 
 /** Passes a page through the allow-list. Languages and directions are marked where they differ from the page's. */
-export function cleanPage(page: ParsedPage, { language, direction }: PageLanguage): Flow {
+export function cleanPage(
+  page: ParsedPage,
+  { language, direction }: PageLanguage,
+  forms = new PageForms(formsOf(findControls(page.root)), page.root, page),
+): Flow {
   const box = new Box(page.root, undefined)
   const context = { box, tag: 'p', attributes: '', container: '', nesting: 0, language, direction }
-  new Cleaner(page, context).visit(page.root)
+  new Cleaner(page, context, forms).visit(page.root)
+  box.detachedForms = forms.detachedForms()
   return flowOf(box)
 }
 
 /** Cleans a fragment, or an element of a repaired page. `url` is what its links are relative to. */
 export function cleanHtml(fragment: string | Element, options: PageOptions): string {
-  const root = typeof fragment === 'string' ? repairFragment(inContext(fragment), 'div') : fragment
-  return writeHtml(cleanPage(indexPage(root, options), { language: '', direction: '' }).root)
+  const root = typeof fragment === 'string' ? repairPart(fragment) : fragment
+  return cleanParts(indexPage(root, options))
+}
+
+/** Cleans a tree that is no whole page. A caller that knows more of its forms may pass them. */
+export function cleanParts(parts: ParsedPage, forms?: PageForms): string {
+  return writeHtml(cleanPage(parts, { language: '', direction: '' }, forms).root)
+}
+
+export function repairPart(fragment: string): Element {
+  return repairFragment(inContext(fragment), 'div')
 }
 
 /** Rows and list items that were cut from their parent get a new one. */
@@ -90,18 +105,17 @@ class Cleaner {
   private readonly pageContext: Context
   private readonly writer: LineWriter
   private readonly inline: InlineCleaner
-  private readonly formHosts: Map<Element, Element>
+  private readonly forms: PageForms
   private readonly targets: Set<string>
   private context: Context
   private tablesSeen = 0
 
-  constructor(page: ParsedPage, context: Context) {
-    const { input, select, textarea, button } = page.elements
+  constructor(page: ParsedPage, context: Context, forms: PageForms) {
     this.page = page
     this.context = this.pageContext = context
     this.writer = new LineWriter(context)
     this.inline = new InlineCleaner(page, context.language, this.writer, this)
-    this.formHosts = findFormHosts([input, select, textarea, button].flat())
+    this.forms = forms
     this.targets = targetsOf(page)
   }
 
@@ -109,15 +123,21 @@ class Cleaner {
     const { tag } = element
     if (DROPPED_TAGS.has(tag) || (tag === 'template' && !isShadowRoot(element))) return
     if (element.attributes.length > 0 || tag === 'dialog') {
-      if (element !== this.page.root && isUnseen(element, this.page.root.chars))
-        return void this.inline.keepHiddenFields(element)
+      if (
+        element !== this.page.root &&
+        isUnseen(element, this.page.root.chars) &&
+        !this.forms.seen.has(element)
+      )
+        return
       const id = anchorOf(element, this.targets)
-      if (id !== undefined && !this.inline.isControl(element)) this.writer.anchor(id)
+      if (id !== undefined && !CONTROL_TAGS.has(tag)) this.writer.anchor(id)
     }
-    const form = this.formHosts.size > 0 ? this.formHosts.get(element) : undefined
+    const owner = this.forms.byControl.get(element)
+    if (owner !== undefined) return void this.writer.control(owner.write(element), element)
+    const form = this.forms.byHost.get(element)
     if (!BLOCK_TAGS.has(tag) && form === undefined && element !== this.page.root) this.inline.visit(element)
     else if (this.context.tag === 'pre') this.visitInPre(element)
-    else if (form === undefined || this.inline.form !== undefined) this.visitBlock(element)
+    else if (form === undefined) this.visitBlock(element)
     else this.visitForm(element, form)
   }
 
@@ -136,14 +156,12 @@ class Cleaner {
     this.writer.freshLine()
   }
 
-  private visitForm(host: Element, form: Element): void {
-    const attributes = formAttributes(form, this.page)
-    if (attributes === undefined) return void this.visitBlock(host)
-    const box = Object.assign(new Box(form, this.context.box), { tag: 'form', attributes })
+  private visitForm(host: Element, form: FormWriter): void {
+    const { element, attributes } = form
+    const box = Object.assign(new Box(element, this.context.box), { tag: 'form', attributes })
     const outer = this.enter({ ...this.context, box, container: 'form' })
-    this.inline.form = box
     this.visitBlock(host)
-    this.inline.form = undefined
+    box.formEnd = form.end()
     this.leave(outer)
   }
 

@@ -27,8 +27,10 @@ export class Box {
   tag = ''
   /** Written after the tag's name. */
   attributes = ''
-  /** A form's hidden fields, written wherever its controls are. */
-  hiddenFields = ''
+  /** Of a form: what follows its last shown control. */
+  formEnd: { html: string; isSeen: boolean } | undefined = undefined
+  /** Of the root: by ID, the forms that are written after their controls, not around them. */
+  detachedForms: Map<string, string> | undefined = undefined
   children: Array<Box | Line> = []
   /** Its place in `Flow.boxes`. */
   index = 0

@@ -1,9 +1,9 @@
 import { allowsAttribute, escapeText, escapeValue } from '../../model/allow-list.ts'
+import { CONTROL_TAGS } from '../forms/owners.ts'
 import type { ParsedPage } from '../parse/parse.ts'
-import { type Element, findAll, tagSet, textOf } from '../parse/tree.ts'
+import { type Element, tagSet, textOf } from '../parse/tree.ts'
 import { EMBED_TAGS, embedLink } from './embeds.ts'
-import { type Box, isHeading } from './flow.ts'
-import { controlHtml, hiddenFieldHtml, inputType } from './forms.ts'
+import { isHeading } from './flow.ts'
 import { type LineWriter, tidyText } from './line-writer.ts'
 import { mathHtml } from './maths.ts'
 import { backgroundUrl, pictureUrl, pixelsOf } from './pictures.ts'
@@ -16,7 +16,6 @@ const MARKS = new Map([
   ),
   ...Object.entries({ tt: 'code', strike: 's', dfn: 'i' }),
 ])
-const CONTROL_TAGS = tagSet('input select textarea button')
 const MAX_ALT_CHARS = 200
 /** A longer button is a question or a heading that opens its answer, not a command. */
 const MAX_COMMAND_CHARS = 24
@@ -65,8 +64,6 @@ interface Walker {
 
 /** Cleans what stands inside lines: marks, links, pictures, controls, maths and embeds. */
 export class InlineCleaner {
-  /** The form that is open. Controls outside one need a script, so they are left out. */
-  form: Box | undefined
   private readonly page: ParsedPage
   private readonly language: string
   private readonly writer: LineWriter
@@ -80,10 +77,6 @@ export class InlineCleaner {
     this.language = language
     this.writer = writer
     this.walker = walker
-  }
-
-  isControl({ tag }: Element): boolean {
-    return CONTROL_TAGS.has(tag)
   }
 
   visit(element: Element): void {
@@ -240,13 +233,10 @@ export class InlineCleaner {
     if (isOpen) this.writer.close()
   }
 
+  /** A control that no form shows. It needs a script, so only what it says may stay. */
   private visitControl(control: Element): void {
-    const { form, writer } = this
-    const html = form === undefined ? '' : controlHtml(control)
-    if (form !== undefined) form.hiddenFields += hiddenFieldHtml(control)
-    if (control.tag === 'input' && inputType(control) === 'hidden') return
-    if (html !== '') writer.control(html, control)
-    else if (control.tag === 'button') {
+    const { writer } = this
+    if (control.tag === 'button') {
       const isTitle =
         (isHeading(writer.place) &&
           control.chars * 2 > (control.parent?.chars ?? 0) &&
@@ -258,13 +248,5 @@ export class InlineCleaner {
     } else if (control.attribute('type') === 'checkbox' && control.attribute('disabled') !== undefined) {
       writer.text(control.attribute('checked') === undefined ? '☐' : '☑', control)
     }
-  }
-
-  /** Forms often keep their tokens in an element that is itself hidden. */
-  keepHiddenFields(unseen: Element): void {
-    if (this.form === undefined) return
-    const isField = (element: Element): boolean => element.tag === 'input' && inputType(element) === 'hidden'
-    for (const field of isField(unseen) ? [unseen] : findAll(unseen, isField))
-      this.form.hiddenFields += controlHtml(field)
   }
 }

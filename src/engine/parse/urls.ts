@@ -28,7 +28,8 @@ export class UrlResolver {
       : text.startsWith('/')
         ? this.origin + text
         : text
-    if (url === undefined || url.length < MAX_URL_WEIGHT / 8) return url
+    // A form may pass the budget of its block.
+    if (url === undefined || url.length < MAX_URL_WEIGHT / 8 || attribute === 'action') return url
     const escaped = escapeValue(url)
     return escaped.length + rewritingBytes(attribute, escaped) <= MAX_URL_WEIGHT ? url : undefined
   }

@@ -1,22 +1,27 @@
 import { MAX_BLOCK_WEIGHT, weightOf } from '../../model/budget.ts'
 import { leavesOf, type Piece } from '../../model/snapshot.ts'
+import { formSpans } from '../forms/spans.ts'
 import type { Region } from './split.ts'
 
 const utf8 = new TextDecoder()
 
 /**
- * Whether a piece that another peer made has the region's role, text and links, in blocks that fit the budget.
+ * Whether a piece that another peer made has the region's role, text and links, and each of its forms whole,
+ * in blocks that fit the budget unless they hold a form.
  * A block may repeat a table's header, and a link that was cut in two.
  */
 export function conserves(region: Region, piece: Piece): boolean {
   const leaves = leavesOf(piece)
   const whole = essenceOf(region.html)
   const urls = new Set<string>()
+  const forms: string[] = []
   let position = 0
   let lastHeader = ''
   for (const { role, body } of leaves) {
     const html = typeof body === 'string' ? body : utf8.decode(body)
-    if (role !== region.role || weightOf(html) > MAX_BLOCK_WEIGHT) return false
+    const ownForms = formsIn(html)
+    if (role !== region.role || weightOf(html) - weightOf(ownForms) > MAX_BLOCK_WEIGHT) return false
+    forms.push(ownForms)
     for (const url of urlsIn(html)) urls.add(url)
     const [, header = ''] = /^(?:<[^/>][^>]*>)*?<table[^>]*>(<thead>.*?<\/thead>)/s.exec(html) ?? []
     const repeated = essenceOf(header)
@@ -30,8 +35,15 @@ export function conserves(region: Region, piece: Piece): boolean {
     if (fresh === undefined) return false
     position += fresh.length
   }
+  if (forms.join('') !== formsIn(region.html)) return false
   const wanted = new Set(urlsIn(region.html))
   return position === whole.length && wanted.size === urls.size && [...urls].every((url) => wanted.has(url))
+}
+
+function formsIn(html: string): string {
+  return formSpans(html)
+    .map(({ start, end }) => html.slice(start, end))
+    .join('')
 }
 
 function essenceOf(html: string): string {

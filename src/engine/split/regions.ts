@@ -1,10 +1,9 @@
 import type { Role } from '../../model/outline.ts'
 import { Box, type Flow, isHeading, Line, namesOf, type Range } from '../clean/flow.ts'
-import { formLabel } from '../clean/forms.ts'
 import { countComments } from '../extract/comments.ts'
-import { showsPrice } from '../extract/items.ts'
 import { Verdict } from '../extract/main-content.ts'
 import { Totals } from '../extract/totals.ts'
+import { type FormPlace, placeForms } from '../forms/placement.ts'
 import type { Region } from './split.ts'
 import { type Selection, writeHtml } from './write-html.ts'
 
@@ -72,22 +71,24 @@ class RegionFinder {
   private titledSections = 0
 
   constructor(flow: Flow, verdicts: Uint8Array, title: string) {
-    const { root, lines, boxes } = flow
+    const { root, lines } = flow
     this.lines = lines
     this.main = this.groupFor('main', title || 'Main content')
     const leftOut: Group = { role: 'main', label: '', from: 0, to: 0 }
     this.groupOf = new Array<Group | undefined>(lines.length).fill(undefined)
     const headline = verdicts.indexOf(Verdict.leftOut)
     if (headline >= 0) this.groupOf[headline] = leftOut
+    this.totals = new Totals(flow, verdicts)
+    const forms = placeForms(flow, verdicts, this.totals)
+    for (const form of forms) this.claimForm(form)
     this.claimMain(verdicts)
     this.start = verdicts.findIndex(Boolean)
-    this.totals = new Totals(flow, verdicts)
-    for (const box of boxes) if (box.tag === 'form') this.claimForm(box)
     this.claimLandmarks(root)
     this.claimUnnamedFooter()
     this.claimSections()
     this.claimRest(root)
     this.foldCrumbs()
+    for (const form of forms) this.uniteForm(form)
   }
 
   private groupFor(role: Role, label = SHARED_LABELS[role as keyof typeof SHARED_LABELS]): Group {
@@ -118,17 +119,20 @@ class RegionFinder {
     for (const line of this.lines) if (this.groupOf[line.index] === undefined) this.claimSection(line)
   }
 
-  /** A form around a whole page keeps only the stretch that has its controls. */
-  private claimForm(box: Box): void {
-    const lines = this.lines
-      .slice(box.from, box.to)
-      .filter(({ controls, index }) => controls > 0 && this.groupOf[index] === undefined)
-    if (lines.length === 0) return
-    const group = this.groupFor('form', formLabel(box, lines.map(({ html }) => html).join('')))
-    const isCard = this.lines.slice(box.from, box.to).some(showsPrice) && this.totals.links(box) > 0
-    if (isCard || this.totals.itemWidth(box) > 0) return
-    if (this.totals.main(box) === 0 && this.totals.links(box) < 20) this.claim(box.from, box.to, group)
-    else for (const { index } of lines) this.claim(index, index + 1, group)
+  private claimForm({ lines, role, label }: FormPlace): void {
+    if (role === undefined) return
+    const group = role === 'main' ? this.main : this.groupFor(role, label)
+    for (const { index } of lines) this.claim(index, index + 1, group)
+  }
+
+  /** Whatever was claimed since, all of a form's controls end up with its first. */
+  private uniteForm({ lines }: FormPlace): void {
+    const withControls = lines.filter(({ controls }) => controls > 0)
+    const group = this.groupOf[(withControls[0] as Line).index] as Group
+    for (const { index } of withControls) {
+      this.groupOf[index] = undefined
+      this.claim(index, index + 1, group)
+    }
   }
 
   /** A few words do not earn an entry in the outline: they join the menu or the footer. */

@@ -2,6 +2,7 @@ import { unescapeCanonical, VOID_ELEMENTS } from '../../model/allow-list.ts'
 import { MAX_BLOCK_WEIGHT, weightOf } from '../../model/budget.ts'
 import type { Role } from '../../model/outline.ts'
 import type { Piece } from '../../model/snapshot.ts'
+import { formSpans, withoutHugeForms } from '../forms/spans.ts'
 import { collapseSpace, tagSet } from '../parse/tree.ts'
 
 /** A part of a page with one role, in canonical HTML of any length. */
@@ -16,7 +17,7 @@ interface Open {
   outer: Open | undefined
   tag: string
   start: string
-  /** What a later block repeats after the start tag: a table's header, a form's hidden fields. */
+  /** What a later block repeats after the start tag: a table's header. */
   repeat: string
   /** The weight of the end tags of this and all outer elements. */
   endWeight: number
@@ -50,26 +51,22 @@ const HARMS = new Map(
     tr: 6,
     thead: 8,
     figure: 6,
-    form: 6,
     a: 6,
-    select: 8,
     math: 8,
   }),
 )
 const DEFAULT_HARM = 3
 const LEADING_TAGS = tagSet('h1 h2 h3 h4 h5 h6 dt summary caption legend thead')
-/** Heavier headers and hidden fields are not repeated. */
+/** Heavier headers are not repeated. */
 const MAX_REPEAT_WEIGHT = MAX_BLOCK_WEIGHT / 4
-/** Only a form's field can be heavier. It is left out, as no block could hold it with its surroundings. */
-const MAX_TAG_WEIGHT = MAX_BLOCK_WEIGHT / 2.5
 const MAX_REOPEN_WEIGHT = MAX_BLOCK_WEIGHT / 2
 const LABEL_CHARS = 48
 
-/** Splits a region into blocks that each fit the budget and read on their own. */
+/** Splits a region into blocks that read on their own. Each fits the budget, unless it holds a form that does not. */
 export function splitRegion({ role, label, html }: Region): Piece {
   if (html.length <= MAX_BLOCK_WEIGHT && weightOf(html) <= MAX_BLOCK_WEIGHT)
     return { role, label, body: html }
-  const bodies = cutIntoBlocks(html)
+  const bodies = cutIntoBlocks(withoutHugeForms(html))
   if (bodies.length === 1) return { role, label, body: bodies[0] as string }
   const children = bodies.map((body, index) => {
     const heading = role === 'main' && index > 0 ? headingOf(body) : ''
@@ -87,16 +84,14 @@ function headingOf(body: string): string {
   return collapseSpace(unescapeCanonical(heading.replace(/<[^>]*>/g, '')))
 }
 
-function cutIntoBlocks(source: string): string[] {
-  const html = source.replace(/<(?:input|button|option|select|textarea|img|a|form) [^>]{600,}>/g, (tag) =>
-    weightOf(tag) <= MAX_TAG_WEIGHT ? tag : /^<(?:input|img)/.test(tag) ? '' : `<${nameOf(tag, 1)}>`,
-  )
+function cutIntoBlocks(html: string): string[] {
+  const formEnds = new Map(formSpans(html).map(({ start, end }) => [start, end]))
   const bodies: string[] = []
   for (let start: Cut = { position: 0, open: undefined, score: 0 }; start.position < html.length; ) {
     let { open } = start
     let opening = reopen(open, true)
     if (weightOf(opening) + (open?.endWeight ?? 0) > MAX_REOPEN_WEIGHT) opening = reopen(open, false)
-    const end = bestCut(html, start, weightOf(opening))
+    const end = bestCut(html, start, weightOf(opening), formEnds)
     let closing = ''
     for (open = end.open; open !== undefined; open = open.outer) closing += `</${open.tag}>`
     bodies.push(opening + html.slice(start.position, end.position) + closing)
@@ -116,8 +111,11 @@ function reopen(open: Open | undefined, isFull: boolean): string {
   return reopen(open.outer, isFull) + start
 }
 
-/** Reads on until the block is full, and gives the place that best trades fullness against harm. */
-function bestCut(html: string, start: Cut, openingWeight: number): Cut {
+/**
+ * Reads on until the block is full, and gives the place that best trades fullness against harm. A form is
+ * read as one token: `formEnds` gives its end by its start.
+ */
+function bestCut(html: string, start: Cut, openingWeight: number, formEnds: Map<number, number>): Cut {
   let { position, open } = start
   let weight = openingWeight
   let best: Cut | undefined
@@ -129,14 +127,16 @@ function bestCut(html: string, start: Cut, openingWeight: number): Cut {
   }
   while (position < html.length) {
     const isTag = html[position] === '<'
+    const formEnd = formEnds.get(position)
     const found = isTag
-      ? html.indexOf('>', position) + 1
+      ? (formEnd ?? html.indexOf('>', position) + 1)
       : html.slice(position, position + MAX_BLOCK_WEIGHT + 8).indexOf('<') + position
     const end = found > position ? found : Math.min(html.length, position + MAX_BLOCK_WEIGHT + 8)
     const token = html.slice(position, end)
-    const after = isTag ? step(open, token, html, end) : open
+    const after = isTag ? stepOver(open, html, position, end) : open
     const tokenWeight = token.length < 8 && isTag ? token.length : weightOf(token)
     const room = MAX_BLOCK_WEIGHT - weight - (after?.endWeight ?? 0)
+    if (tokenWeight > room && formEnd !== undefined) return best ?? afterEndTags(html, end, after)
     if (tokenWeight > room) {
       if (!isTag)
         for (const { length, harm } of textCuts(token, room))
@@ -150,8 +150,8 @@ function bestCut(html: string, start: Cut, openingWeight: number): Cut {
         (position > start.position ? { position, open, score: 0 } : { position: end, open: after, score: 0 })
       )
     }
-    const closed = token[1] === '/' && isTag ? open?.tag : undefined
-    hasContent ||= !isTag || VOID_ELEMENTS.has(nameOf(token, 1))
+    const closed = formEnd !== undefined ? 'form' : token[1] === '/' && isTag ? open?.tag : undefined
+    hasContent ||= !isTag || formEnd !== undefined || VOID_ELEMENTS.has(nameOf(token, 1))
     weight += tokenWeight
     position = end
     const isStart = isTag && closed === undefined && after !== undefined && after.position === end
@@ -173,6 +173,24 @@ function bestCut(html: string, start: Cut, openingWeight: number): Cut {
   return { position, open: undefined, score: 0 }
 }
 
+/** The first place from `position` on where no end tag follows, so that the next block starts with content. */
+function afterEndTags(html: string, position: number, open: Open | undefined): Cut {
+  let end = position
+  while (html.startsWith('</', end)) end = html.indexOf('>', end) + 1 || html.length
+  return { position: end, open: stepOver(open, html, position, end), score: 0 }
+}
+
+/** What is open after all the tags in a stretch. */
+function stepOver(before: Open | undefined, html: string, from: number, to: number): Open | undefined {
+  let open = before
+  for (let at = from; at >= 0 && at < to; ) {
+    const end = html.indexOf('>', at) + 1 || html.length
+    open = step(open, html.slice(at, end), html, end)
+    at = end < to ? html.indexOf('<', end) : to
+  }
+  return open
+}
+
 function nameOf(tag: string, from: number): string {
   const space = tag.indexOf(' ')
   return tag.slice(from, space < 0 ? -1 : space)
@@ -182,8 +200,6 @@ function nameOf(tag: string, from: number): string {
 function step(open: Open | undefined, token: string, html: string, end: number): Open | undefined {
   if (token[1] !== '/') {
     const tag = nameOf(token, 1)
-    if (open?.tag === 'form' && token.startsWith('<input type="hidden"'))
-      return withRepeat(open, open.repeat + token)
     if (VOID_ELEMENTS.has(tag)) return open
     const harm = (open?.harm ?? 0) + (HARMS.get(tag) ?? DEFAULT_HARM)
     return {
@@ -211,9 +227,9 @@ function step(open: Open | undefined, token: string, html: string, end: number):
 }
 
 function withRepeat(open: Open, repeat: string): Open {
-  return repeat.length <= MAX_REPEAT_WEIGHT && weightOf(repeat) <= MAX_REPEAT_WEIGHT
-    ? { ...open, repeat }
-    : open
+  const fits = repeat.length <= MAX_REPEAT_WEIGHT && weightOf(repeat) <= MAX_REPEAT_WEIGHT
+  // A second copy of a control would be sent twice, or without its form.
+  return fits && !/<(?:input|select|textarea|button)\b/.test(repeat) ? { ...open, repeat } : open
 }
 
 /** The last places in a text that fit `room` bytes: after a line or a sentence, after a word, and anywhere. */

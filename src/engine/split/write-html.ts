@@ -1,5 +1,6 @@
 import { ITEMS_CLASS } from '../../model/allow-list.ts'
 import { type Box, Line } from '../clean/flow.ts'
+import { namedForms } from '../forms/spans.ts'
 import { tagSet } from '../parse/tree.ts'
 import { itemHtml } from './item-html.ts'
 
@@ -34,7 +35,22 @@ export function writeHtml(
 ): string {
   const parts: Part[] = []
   addBox(root, selection, parts)
-  return join(parts)
+  return join(root.detachedForms?.size ? withDetachedForms(parts, root.detachedForms) : parts)
+}
+
+/** Each goes after the last part that names it. There it is inside no other form. */
+function withDetachedForms(parts: Part[], forms: Map<string, string>): Part[] {
+  const lastParts = new Map(parts.flatMap((part) => namedForms(part.html).map((id) => [id, part] as const)))
+  for (const [id, part] of lastParts) part.html += forms.get(id) ?? ''
+  return parts
+}
+
+/** An added button stays on the line of the control before it, as that of a search box would. */
+function withFormEnd(content: string, { formEnd }: Box): string {
+  if (!formEnd?.isSeen) return content + (formEnd?.html ?? '')
+  return /(?:<input [^>]*|<\/select)><\/p>$/.test(content.slice(content.lastIndexOf('<', content.length - 5)))
+    ? `${content.slice(0, -'</p>'.length)} ${formEnd.html}</p>`
+    : `${content}<p>${formEnd.html}</p>`
 }
 
 function addBox(box: Box, selection: Selection, parts: Part[]): void {
@@ -61,9 +77,15 @@ function addBox(box: Box, selection: Selection, parts: Part[]): void {
   if (tag === 'tr' && inner.every(({ html }) => html.indexOf('>') === html.length - '></td>'.length)) return
   const hasControls = inner.some(holdsControls)
   const isItems = tag === 'ul' && (box.source.attribute('class') === ITEMS_CLASS || inner.some(isItem))
-  const start = `<${tag}${isItems ? ` class="${ITEMS_CLASS}"` : ''}${box.attributes}>${box.hiddenFields}`
+  const start = `<${tag}${isItems ? ` class="${ITEMS_CLASS}"` : ''}${box.attributes}>`
   if (tag === 'form' && !hasControls) for (const part of inner) parts.push(part)
-  else parts.push({ tag, html: `${start}${contentOf(tag, inner)}</${tag}>`, bare: undefined, hasControls })
+  else
+    parts.push({
+      tag,
+      html: `${start}${withFormEnd(contentOf(tag, inner), box)}</${tag}>`,
+      bare: undefined,
+      hasControls,
+    })
 }
 
 function lineHtml({ tag, attributes, html }: Line): string {

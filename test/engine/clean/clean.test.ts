@@ -166,8 +166,8 @@ describe('forms', () => {
       '<table><form method=POST><input type=hidden name=t value=1><tr><td><input type=password name=p><img src=/code><input type=image name=go></tr></form></table>',
     )
     expect(html).toBe(
-      '<form action="/local/ferry.html" method="post" accept-charset="utf-8"><input type="hidden" name="t" value="1"><input type="hidden" name="go.y" value="0">' +
-        '<p><input type="password" name="p"><img src="/code" alt=""><button name="go.x" value="0">→</button></p></form>',
+      '<form action="/local/ferry.html" method="post" accept-charset="utf-8"><p><input type="hidden" name="t" value="1">' +
+        '<input type="password" name="p"><img src="/code" alt=""><input type="image" alt="→" name="go"></p></form>',
     )
   })
 

@@ -60,13 +60,23 @@ test('links weigh what they will once rewritten', () => {
   expect(split(html).bodies).toHaveLength(2)
 })
 
-test('a form that is cut repeats its hidden fields', () => {
-  const start = '<form action="http://a.example/" method="get"><input type="hidden" name="t" value="1">'
-  for (const body of split(
-    `${start}${times(400, (index) => `<p><input type="text" name="f${index}"></p>`)}</form>`,
-  ).bodies) {
-    expect(body.startsWith(start)).toBe(true)
-  }
+test('a form stays whole past the budget, and the text around it is split as usual', () => {
+  const form = `<form action="http://a.example/" method="get">${times(400, (index) => `<p><input type="text" name="f${index}"></p>`)}</form>`
+  const text = times(600, (index) => `<p>Line ${index}</p>`)
+  const region = regionOf(`${text}<ul><li>${form}</li></ul>${text}`)
+  const piece = splitRegion(region)
+  const heavy = piece.children.map(({ body }) => body).filter((body) => weightOf(body) > MAX_BLOCK_WEIGHT)
+  expect(heavy).toEqual([`<ul><li>${form}</li></ul>`])
+  expect(conserves(region, piece)).toBe(true)
+  const changed = piece.children.map((child) => ({ ...child, body: child.body.replace('"f7"', '"g7"') }))
+  expect(conserves(region, { ...piece, children: changed })).toBe(false)
+})
+
+test('a form that no block can hold says so, and sends nothing', () => {
+  const form = `<form action="http://a.example/" method="post"><p>Text <textarea name="t">${'x'.repeat(1_500_000)}</textarea><button>Save</button></p></form>`
+  expect(splitRegion(regionOf(form)).body).toMatch(
+    /^<span [^>]*>This form is too large[^<]*<\/span><p>Text <\/p>$/,
+  )
 })
 
 test('a piece that loses, adds or changes anything does not conserve its region', () => {
