@@ -37,6 +37,8 @@ export interface Statement {
   lastModified?: string
   /** The origin sent `no-transform`. */
   noTransform?: true
+  /** The anchor that a redirect named, without its `#`. */
+  fragment?: string
   /** The newest first. */
   earlier?: EarlierCopy[]
   /** The peer ID of an Ed25519 key. */
@@ -102,6 +104,7 @@ export function decodeStatement(text: string): Statement {
     if (Number.isSafeInteger(fields.sequence) && fields.sequence > fetchedAt)
       statement.sequence = fields.sequence
     if (fields.noTransform === true) statement.noTransform = true
+    if (isValidator(fields.fragment)) statement.fragment = fields.fragment
     if (Array.isArray(fields.earlier))
       statement.earlier = fields.earlier.filter(isEarlierCopy).slice(0, MAX_EARLIER_COPIES)
     return statement

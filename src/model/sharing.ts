@@ -90,7 +90,9 @@ function isRandomRun(run: string): boolean {
   const letters = run.replace(/\d/g, '').length
   // Long German words have few vowels too, but hardly ever a digit or one of these letters.
   return (
-    turns >= 5 || (letters >= 12 && vowels < letters / 3 && /[\djx]|q(?!u)/.test(run)) || isMixedCaseNoise(run)
+    turns >= 5 ||
+    (letters >= 12 && vowels < letters / 3 && /[\djx]|q(?!u)/.test(run)) ||
+    isMixedCaseNoise(run)
   )
 }
 

@@ -86,6 +86,7 @@ export class Network {
       addresses: [],
       owns: false,
       fetches: false,
+      uplink: true,
       engine: '',
       variants: [],
       sites: [],

@@ -20,6 +20,8 @@ export const profileSchema = z.object({
   /** Peers can dial it, and it is not leaving. */
   owns: z.boolean(),
   fetches: z.boolean(),
+  /** False while it cannot reach origins. */
+  uplink: z.boolean().default(true),
   engine: z.string().max(64),
   /** The kinds of record that it can make. */
   variants: z.array(z.string().max(128)).max(MAX_VARIANTS),

@@ -1,6 +1,7 @@
 import { type ErrorCode, hasCode, W2mError } from '../model/errors.ts'
 import { keyOf } from '../model/record.ts'
 import type { Origins } from '../origin/origins.ts'
+import { neverReachedOrigin } from '../origin/uplink.ts'
 import type { Meter } from '../usage/meter.ts'
 import { type Ask, admitPageReply, type Found, isBelieved, type PageAnswer, settles } from './found.ts'
 import type { Holdings } from './holdings.ts'
@@ -10,11 +11,11 @@ import { MAX_NAMED_PEERS, type PageRequest } from './messages.ts'
 import { checkMayPrefetch } from './prefetch.ts'
 import { type RecordSearchParts, searchRecord } from './record-search.ts'
 
-const MAX_HOMES_TRIED = 3
+export const MAX_HOMES_TRIED = 3
 const MAX_STEPS = 10
 
 /** A fetch, a wait for a worker, and the adapting, each at its limit. */
-const PAGE_TIMEOUT_MS = 120_000
+export const PAGE_TIMEOUT_MS = 120_000
 
 /** These are about the peer, not the page, so the next peer may do better. Any other error is the answer. */
 const PEERS_OWN_TROUBLE: ErrorCode[] = [
@@ -22,6 +23,7 @@ const PEERS_OWN_TROUBLE: ErrorCode[] = [
   'bad-message',
   'declined',
   'no-fetcher',
+  'no-uplink',
   'overloaded',
   'rate-limited',
   'quota-exceeded',
@@ -37,33 +39,60 @@ export interface HomeSearchParts extends RecordSearchParts {
   meter: Meter
 }
 
-/** A gateway's side of `page`: asks the home, then the next, and in the end does the work itself. */
+/**
+ * A gateway's side of `page`: asks the home, then the next, and in the end does the work itself. An origin
+ * counts as out of reach only when all of them have missed it.
+ */
 export async function askHome(parts: HomeSearchParts, ask: Ask): Promise<Found> {
   const { network, owners, meter } = parts
-  const passed = new Set<string>()
+  const self = owners.self.id
+  /** The nodes that did not give the page, each with its error if it had one. */
+  const passed = new Map<string, W2mError | undefined>()
   const named = new Set<string>()
-  let trouble: W2mError | undefined
-  for (let step = 0; step < MAX_STEPS && passed.size < MAX_HOMES_TRIED; step++) {
-    const [home] = owners.homes(ask, 1, passed)
-    if (home === undefined || home === owners.self.id) break
-    if (step === 0) countLookUp(meter)
+  for (let step = 0; ; step++) {
+    const hasTriesLeft = step < MAX_STEPS && passed.size - Number(passed.has(self)) < MAX_HOMES_TRIED
+    const [home = self] = hasTriesLeft ? owners.homes(ask, 1, new Set(passed.keys())) : []
+    if (home === self && (passed.has(self) || !network.profile.fetches)) break
+    if (step === 0 && home !== self) countLookUp(meter)
     try {
-      const { found, closer } = await askPeer(parts, home, ask, [...passed, ...named])
+      const { found, closer } =
+        home === self
+          ? await askSelf(parts, ask)
+          : await askPeer(parts, home, ask, [...passed.keys(), ...named])
+      if (found?.source === 'origin') tellWhoMissed(parts, ask, passed)
       if (found) return found
       const unheard = closer.filter(({ id }) => !named.has(id) && isBelieved({ signer: id }, ask))
-      if (unheard.length === 0) passed.add(home)
+      if (unheard.length === 0) passed.set(home, undefined)
       await network.introductions.meet(home, unheard.slice(0, 1))
       for (const { id } of unheard.slice(0, 1)) named.add(id)
     } catch (error) {
+      const mayOthersSucceed =
+        home === self ? neverReachedOrigin(error) : hasCode(error, ...PEERS_OWN_TROUBLE)
       // A prefetch is not worth a second home, which would also cost the origin a second request.
-      if (!hasCode(error, ...PEERS_OWN_TROUBLE) || ask.background) throw error
-      passed.add(home)
-      trouble = error
+      if (!mayOthersSucceed || ask.background) throw error
+      passed.set(home, error as W2mError)
     }
   }
-  if (!network.profile.fetches) throw noFetcher(trouble)
-  if (ask.background) await checkMayPrefetch(parts.origins, ask.url)
-  return parts.home.obtain(ask)
+  throw passed.get(self) ?? noFetcher([...passed.values()].findLast((error) => error !== undefined))
+}
+
+async function askSelf({ origins, home }: HomeSearchParts, ask: Ask): Promise<PageAnswer> {
+  if (ask.background) await checkMayPrefetch(origins, ask.url)
+  return { found: await home.obtain(ask), closer: [] }
+}
+
+/** A node cannot tell a dead origin from a dead uplink, until it hears that another got through. */
+function tellWhoMissed(
+  { network, owners, origins }: HomeSearchParts,
+  ask: Ask,
+  passed: Map<string, W2mError | undefined>,
+): void {
+  const { origin } = new URL(ask.url)
+  if (passed.has(owners.self.id) || !origins.uplink.isUp) origins.uplink.noteAnswerToPeer(origin)
+  for (const [peer, error] of passed) {
+    if (error?.code === 'no-uplink')
+      network.request(peer, 'reached', { origin: `${origin}/` }).catch(() => {})
+  }
 }
 
 async function askPeer(
@@ -115,7 +144,8 @@ async function askPeer(
 
 const CANCELLED = new W2mError('declined', 'the page is no longer needed')
 
-function noFetcher(trouble: W2mError | undefined): W2mError {
+export function noFetcher(trouble: W2mError | undefined): W2mError {
+  if (trouble?.code === 'no-uplink') return new W2mError('origin-unreachable', trouble.message)
   if (trouble && !hasCode(trouble, 'peer-unreachable', 'no-fetcher')) return trouble
   return new W2mError(
     'no-fetcher',

@@ -1,13 +1,14 @@
 import { LRUCache } from 'lru-cache'
 import { steadyClock } from '../model/clock.ts'
 import { contentsOf } from '../model/contents.ts'
-import { hasCode, W2mError } from '../model/errors.ts'
+import { W2mError } from '../model/errors.ts'
 import { isValidator, keyOf, type PageRecord } from '../model/record.ts'
 import { isNewer, newest, sequenceAfter } from '../model/record-order.ts'
-import { earlierCopies, fateOfLastCopy } from '../model/sharing.ts'
+import { earlierCopies, fateOfLastCopy, mayShare } from '../model/sharing.ts'
 import { Flights, within } from '../model/waiting.ts'
 import type { Identity } from '../network/identity.ts'
 import type { Origins } from '../origin/origins.ts'
+import { neverReachedOrigin } from '../origin/uplink.ts'
 import type { Meter } from '../usage/meter.ts'
 import { type Ask, type Found, isBelieved, settles } from './found.ts'
 import type { Holdings } from './holdings.ts'
@@ -81,8 +82,8 @@ export class Home {
         (await (canStandIn ? within(WAIT_BESIDE_COPY_MS, work) : work)) ?? { ...(held as Found), stale: true }
       )
     } catch (error) {
-      // A peer whose clock is right can still get a fresh one.
-      if (hasCode(error, 'wrong-clock')) throw error
+      // A peer with an uplink and a right clock can still get a fresh one.
+      if (neverReachedOrigin(error)) throw error
       // The other owners may have given one meanwhile.
       const last = holdings.find(ask)
       if (last === undefined || fateOfLastCopy(error, ask.variant) !== 'show' || ask.background) throw error
@@ -92,10 +93,32 @@ export class Home {
 
   /** Asks the origin itself, whatever is held and whoever signed it. */
   async fetchAfresh(ask: Ask): Promise<Found> {
-    // The new record must come after the owners' one, even if this node's clock is behind.
-    const last = await searchRecord(this.#parts, ask, 'hurried')
-    if (last) this.#parts.memory.see(last.record)
+    await this.learnLast(ask)
     return this.#fetch(ask, undefined)
+  }
+
+  /** A new record must come after the owners' one whatever this node's clock says, and may have to link to it. */
+  async learnLast(ask: Ask): Promise<void> {
+    const last = await this.#askOwners(ask, 'hurried')
+    if (last) this.#parts.memory.see(last.record)
+  }
+
+  /** Asks the origin, and tells no peer. The answer is kept only if it shows that the address is no secret. */
+  fetchSecret(ask: Ask): Promise<Found> {
+    const { url, secrecy = 'secret' } = ask
+    // Under a key of its own, so that no peer's `page` request can join it.
+    return this.#fetches.join(`${secrecy} ${keyOf(ask)}`, async () => {
+      const { signal } = this.#parts
+      const made = await this.#makerFor(ask)({
+        url,
+        previous: undefined,
+        background: false,
+        isSecret: true,
+        signal,
+      })
+      signal.throwIfAborted()
+      return this.enter(ask, { ...made, shared: mayShare(secrecy, made) }).found
+    })
   }
 
   /** Signs what a visit to the origin gave, and sends it to its owners. */
@@ -105,7 +128,7 @@ export class Home {
     last?: Found,
     stamp = this.#stamp(ask),
   ): { found: Found; placed: Promise<void> } {
-    const { placement, meter, clock } = this.#parts
+    const { placement, holdings, network, meter, clock } = this.#parts
     const { snapshot, shared, freshForMs, ...facts } = made
     const isUnchanged = snapshot === 'unchanged'
     const { rows = [], contents } = isUnchanged
@@ -113,11 +136,13 @@ export class Home {
       : { ...snapshot, contents: contentsOf(snapshot) }
     if (!contents)
       throw new W2mError('origin-error', 'the origin said "not modified" of a page that it had not given')
-    const earlier = last && ask.variant === '' ? earlierCopies(contents, last, Math.round(clock.now())) : []
+    const believed = { ...ask, signers: network.trust.signersFor(ask.variant) }
+    const replaced = ask.variant === '' ? (last ?? holdings.find(believed)) : undefined
+    const earlier = replaced ? earlierCopies(contents, replaced, Math.round(clock.now())) : []
     const claims = { ...facts, snapshot: contents.snapshot, ...(earlier.length > 0 && { earlier }) }
     const record = this.#sign(ask, claims, stamp, shared ? freshForMs : 0)
     // The replaced copy may be the good one, so it gets a whole lease.
-    if (last && earlier[0]?.snapshot === last.record.snapshot) placement.noteRead(last)
+    if (replaced && earlier[0]?.snapshot === replaced.record.snapshot) placement.noteRead(replaced)
     const found: Found = {
       record,
       rows,
@@ -175,12 +200,10 @@ export class Home {
   }
 
   #fetch(ask: Ask, held: Found | undefined): Promise<Found> {
-    const { makers, holdings, network, signal } = this.#parts
+    const { holdings, network, signal } = this.#parts
     const key = keyOf(ask)
     return this.#fetches.join(key, async () => {
-      const maker = makers.get(ask.variant)
-      if (!maker) throw new W2mError('declined', 'this node does not make such pages')
-      this.#checkLoad('reader')
+      const maker = this.#makerFor(ask)
       if (ask.lost) this.#remade.set(key, true)
       // Taken now, so that a slow answer does not replace that of a visit which began later.
       const stamp = this.#stamp(ask)
@@ -205,6 +228,14 @@ export class Home {
         throw error
       }
     })
+  }
+
+  /** Throws if this node cannot take the fetch on. */
+  #makerFor({ variant }: Ask): Maker {
+    const maker = this.#parts.makers.get(variant)
+    if (!maker) throw new W2mError('declined', 'this node does not make such pages')
+    this.#checkLoad('reader')
+    return maker
   }
 
   /** A page that was never had needs no record, so wrong addresses fill no store. */
@@ -237,7 +268,7 @@ export class Home {
     const freshUntil = Math.round(clock.now() + Math.min(freshForMs, holdings.leaseMs))
     // These come from the origin's headers, which may hold anything.
     const sourceBytes = Number.isSafeInteger(facts.sourceBytes) ? Math.max(0, facts.sourceBytes) : 0
-    const [etag, lastModified] = [facts.etag, facts.lastModified].map((text) =>
+    const [etag, lastModified, fragment] = [facts.etag, facts.lastModified, facts.fragment].map((text) =>
       isValidator(text) ? text : undefined,
     )
     const claim = {
@@ -249,6 +280,7 @@ export class Home {
       sourceBytes,
       etag,
       lastModified,
+      fragment,
     }
     return identity.sign({ ...claim, noTransform: facts.noTransform || undefined, earlier: facts.earlier })
   }
@@ -275,6 +307,8 @@ export class Home {
 }
 
 function previousOf({ record, contents }: Found): Previous | undefined {
-  const { etag, lastModified, sourceBytes } = record
-  return contents && { url: contents.head.url, engine: contents.head.engine, etag, lastModified, sourceBytes }
+  const { etag, lastModified, sourceBytes, noTransform } = record
+  const freshForMs = Math.max(0, record.freshUntil - record.fetchedAt)
+  const facts = { etag, lastModified, sourceBytes, noTransform, freshForMs }
+  return contents && { url: contents.head.url, engine: contents.head.engine, ...facts }
 }

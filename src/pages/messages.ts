@@ -64,6 +64,15 @@ export const pageReply = z.object({
 })
 export type PageReply = z.input<typeof pageReply>
 
+/** Asks for any record under the key that has this digest. */
+export const knownRequest = z.object({ digest: z.string().max(64) })
+export const knownReply = z.object({ record: record.optional() })
+
+/** Asks a peer to fetch a secret address, and to keep nothing. The reply is that of `page`. */
+export const fetchRequest = pageRequest.pick({ url: true, variant: true })
+
+export const originRequest = z.object({ origin: pageUrl })
+
 export const getRequest = z.object({
   ids: z.array(blockId).max(MAX_BATCH_IDS),
   /** The asker has the record and the outlines above these rows. */

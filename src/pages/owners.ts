@@ -33,16 +33,28 @@ export class Owners {
     return this.of(key).includes(this.self.id)
   }
 
-  /** The nodes that could be the home, the best first. One that owns nothing comes after all that do. */
+  /**
+   * The nodes that could be the home, the best first. One that owns nothing comes after all that do, and one
+   * with no uplink is the last resort.
+   */
   homes(ask: Ask, count: number, passed?: Set<string>): string[] {
     const point = pointOfKey(keyOf(ask))
     const fitting = [{ ...this.self, profile: this.#network.profile }, ...this.#network.usable()].filter(
       ({ id, profile }) => makes(profile, ask) && isBelieved({ signer: id }, ask) && !passed?.has(id),
     )
-    const [owning, others] = [true, false].map((owns) =>
-      fitting.filter(({ profile }) => profile.owns === owns),
-    )
-    return [...closest(point, owning ?? [], count), ...(others ?? [])].slice(0, count).map(({ id }) => id)
+    const linked = fitting.filter(({ profile }) => profile.uplink)
+    const owning = linked.filter(({ profile }) => profile.owns)
+    return [
+      ...closest(point, owning, count),
+      ...linked.filter(({ profile }) => !profile.owns),
+      ...closest(
+        point,
+        fitting.filter(({ profile }) => !profile.uplink),
+        count,
+      ),
+    ]
+      .slice(0, count)
+      .map(({ id }) => id)
   }
 
   /** Peers that an asker would take as the home before this node, had it known them. */
@@ -54,6 +66,7 @@ export class Owners {
       (peer) =>
         compareDistance(point, peer.point, this.self.point) < 0 &&
         makes(peer.profile, ask) &&
+        peer.profile.uplink &&
         isBelieved({ signer: peer.id }, ask) &&
         !skip.includes(peer.id) &&
         !this.#network.isQuiet(peer.id),

@@ -5,6 +5,7 @@ import { unlessAborted } from '../model/waiting.ts'
 import { parseMessage } from '../network/frames.ts'
 import type { Network } from '../network/network.ts'
 import type { Origins } from '../origin/origins.ts'
+import { neverReachedOrigin } from '../origin/uplink.ts'
 import { type Ask, type Found, frontOf, isBelieved, settles } from './found.ts'
 import type { Holdings } from './holdings.ts'
 import type { Home } from './home.ts'
@@ -48,7 +49,9 @@ export function servePages(parts: PageServiceParts): void {
     return unlessAborted(
       answer(parts, request, (ask) => obtainFor(peer, ask)),
       signal,
-    )
+    ).catch((error) => {
+      throw neverReachedOrigin(error) ? new W2mError('no-uplink', error.message) : error
+    })
   })
 }
 

@@ -45,11 +45,13 @@ export interface Made {
   etag?: string | undefined
   lastModified?: string | undefined
   noTransform?: boolean | undefined
+  /** The anchor that a redirect named. */
+  fragment?: string | undefined
 }
 
 /** The last snapshot's validators. `url` is where it was found, after redirects. */
-export type Previous = Pick<PageRecord, 'etag' | 'lastModified' | 'sourceBytes'> &
-  Pick<Head, 'url' | 'engine'>
+export type Previous = Pick<PageRecord, 'etag' | 'lastModified' | 'sourceBytes' | 'noTransform'> &
+  Pick<Head, 'url' | 'engine'> & { freshForMs: number }
 
 export interface MakeRequest {
   url: PageUrl

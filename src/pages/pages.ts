@@ -5,7 +5,7 @@ import { type BlockId, type SnapshotId, snapshotOf } from '../model/ids.ts'
 import type { PageUrl } from '../model/page-url.ts'
 import { keyOf, type PageRecord } from '../model/record.ts'
 import { freshUntilOf, isFresh, isNewer, newest, sequenceOf } from '../model/record-order.ts'
-import { fateOfLastCopy } from '../model/sharing.ts'
+import { fateOfLastCopy, mayShare, secrecyOf } from '../model/sharing.ts'
 import { Flights, unlessAborted, within } from '../model/waiting.ts'
 import type { Identity } from '../network/identity.ts'
 import { Audit } from './audit.ts'
@@ -25,6 +25,8 @@ import { searchRecord } from './record-search.ts'
 import { Repair } from './repair.ts'
 import { RowService } from './row-service.ts'
 import { type ProvenRow, Rows } from './rows.ts'
+import { SecretAddresses } from './secret-addresses.ts'
+import { serveUplink } from './uplink-service.ts'
 
 /** How long a clean stop may spend on handing its rows on. */
 const HAND_OVER_MS = 25_000
@@ -49,6 +51,7 @@ export class Pages {
   readonly #rows: Rows
   readonly #placement: Placement
   readonly #repair: Repair
+  readonly #secrets: SecretAddresses
   readonly #prefetch: Prefetch | undefined
   readonly #makers = new Map<string, Maker>()
   readonly #flights = new Flights<Page>()
@@ -79,22 +82,23 @@ export class Pages {
           prepare: (url) => askHome(this.#parts, { ...this.#ask(url, ''), background: true }),
         })
       : undefined
+    this.#secrets = new SecretAddresses({ ...this.#parts, memory, row: (id) => this.row(id) })
     new RowService(parts)
+    serveUplink(parts)
     servePages({ ...parts, placement, home })
     network.setProfile({ fetches: settings.fetch })
   }
 
   /** The page as it is now, or as it last was if its origin is down. */
-  async page(url: PageUrl, { signal, variant = '', direct }: PageOptions = {}): Promise<Page> {
+  async page(url: PageUrl, options: PageOptions = {}): Promise<Page> {
+    const { signal, variant = '', direct = false, foundIn, isSecret = false } = options
     const ask = this.#ask(url, variant)
     const key = keyOf(ask)
     const known = direct ? undefined : this.#memory.freshPage(key)
     const page: Page = known
       ? { ...known, source: 'memory' }
       : await unlessAborted(
-          this.#flights.join(`${key} ${direct === true}`, () =>
-            direct ? this.#fetchHere(ask) : this.#find(ask),
-          ),
+          this.#flights.join(`${key} ${direct} ${isSecret} ${foundIn}`, () => this.#obtain(ask, options)),
           signal,
         )
     this.#parts.meter
@@ -111,13 +115,9 @@ export class Pages {
   }
 
   /** The last copy that this node or its peers hold, whatever its age. No origin is asked. */
-  async lastCopy(
-    url: PageUrl,
-    from: 'here' | 'peers',
-    { variant = '' }: PageOptions,
-  ): Promise<Page | undefined> {
-    const ask = this.#ask(url, variant)
-    if (from === 'peers' && ask.secrecy) return undefined
+  async lastCopy(url: PageUrl, from: 'here' | 'peers', options: PageOptions): Promise<Page | undefined> {
+    const ask = this.#ask(url, options.variant ?? '')
+    if (from === 'peers' && (await this.#secrets.judge(ask, options)).secrecy) return undefined
     const found =
       from === 'here'
         ? newest([this.#remembered(ask), this.#parts.holdings.find(ask)])
@@ -196,10 +196,18 @@ export class Pages {
     }
   }
 
-  /** Enters a page that the caller fetched and adapted. Resolves when its owners have answered. */
-  async publish(url: PageUrl, made: Made): Promise<void> {
+  /**
+   * Enters a page that the caller fetched and adapted, and resolves when its owners have answered. Gives
+   * false for one that may not be shared.
+   */
+  async publish(url: PageUrl, made: Made): Promise<boolean> {
+    const { home, network } = this.#parts
+    if (!mayShare(secrecyOf(url), made)) return false
+    const ask = { url, variant: '', signers: network.trust.signersFor('') }
+    await home.learnLast(ask)
     this.#memory.forget(url)
-    await this.#parts.home.enter({ url, variant: '' }, made).placed
+    await home.enter(ask, made).placed
+    return true
   }
 
   /** Offers all that is held to those who own it once this node has left. */
@@ -212,6 +220,15 @@ export class Pages {
     this.#stopping.abort(new W2mError('declined', 'the node is stopping'))
     this.#repair.stop()
     this.#parts.holdings.stop()
+  }
+
+  async #obtain(wish: Ask, options: PageOptions): Promise<Page> {
+    if (options.direct && !this.#parts.network.profile.fetches)
+      throw new W2mError('no-fetcher', 'this node does not fetch (--no-fetch)')
+    const ask = await this.#secrets.judge(wish, options)
+    if (!ask.secrecy) return options.direct ? this.#fetchHere(ask) : this.#find(ask)
+    const found = await (options.direct ? this.#parts.home.fetchSecret(ask) : this.#secrets.fetch(ask))
+    return (await this.#open(found, true)) as Page
   }
 
   async #find(ask: Ask): Promise<Page> {
@@ -256,18 +273,16 @@ export class Pages {
     }
     const own = newest([held, this.#remembered(ask)])
     const last = newest([await searchRecord(this.#parts, ask, own ? 'hurried' : 'patient'), own])
-    if (last === undefined) throw error
-    if (fate === 'link') {
-      const { code, message, originStatus } = error as W2mError
-      throw new W2mError(code, message, { originStatus, lastCopy: last.record.snapshot ?? undefined })
-    }
+    if (last === undefined || fate === 'link') throw withLastCopy(error, ask, last?.record)
     return { ...last, stale: !settles(last.record, ask, this.#parts.clock) }
   }
 
   async #fetchHere(ask: Ask): Promise<Page> {
-    if (!this.#parts.network.profile.fetches)
-      throw new W2mError('no-fetcher', 'this node does not fetch (--no-fetch)')
-    return (await this.#open(await this.#parts.home.fetchAfresh(ask), true)) as Page
+    const { home, holdings } = this.#parts
+    const found = await home.fetchAfresh(ask).catch((error) => {
+      throw withLastCopy(error, ask, holdings.newestRecord(ask))
+    })
+    return (await this.#open(found, true)) as Page
   }
 
   #remake({ url, variant }: PageRecord, lost: SnapshotId): Promise<Page> {
@@ -326,4 +341,11 @@ export class Pages {
     const { origins } = this.#parts
     if (!variant.startsWith('site:') || origins.denies(url)) origins.checkHost(url)
   }
+}
+
+/** Names the last copy in the origin's refusal, so that the reader can still choose it. */
+function withLastCopy(error: unknown, { variant }: Ask, last: PageRecord | undefined): unknown {
+  if (!last?.snapshot || fateOfLastCopy(error, variant) !== 'link') return error
+  const { code, message, originStatus } = error as W2mError
+  return new W2mError(code, message, { originStatus, lastCopy: last.snapshot })
 }

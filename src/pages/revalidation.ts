@@ -3,9 +3,9 @@ import type { Made, Previous } from './page.ts'
 
 /** What an origin's answer says of the snapshot that is made from it. */
 export function factsOf(fetched: Fetched): Omit<Made, 'snapshot'> {
-  const { freshForMs, shared, sourceBytes, etag, lastModified, noTransform } = fetched
+  const { freshForMs, shared, sourceBytes, etag, lastModified, noTransform, fragment } = fetched
   const isPublic = /(?:^|,)\s*public\s*(?:,|$)/i.test(fetched.headers['cache-control'] ?? '')
-  return { freshForMs, shared, isPublic, sourceBytes, etag, lastModified, noTransform }
+  return { freshForMs, shared, isPublic, sourceBytes, etag, lastModified, noTransform, fragment }
 }
 
 /** The outcome of a 304, or undefined for any other answer. */

@@ -16,7 +16,7 @@ import type { CacheableAnswer, ResponseCache } from '../serve/response-cache.ts'
 import { endsText, type Loaded } from './content.ts'
 import { currencyOf, type Exchange, freshnessOf, savesData, urlOfBlock } from './exchange.ts'
 import { readFailure } from './home.ts'
-import { linkPath, pageOptionsOf, type ReadQuery } from './links.ts'
+import { linkPath, pageOptionsOf, type ReadQuery, readPath } from './links.ts'
 import { renderEmpty, renderFile, renderNoTransform, renderOriginal } from './notices.ts'
 import { renderOutlineScreen, renderScreen } from './screen.ts'
 import { MAX_REPEATED_URL_CHARS, type View } from './view.ts'
@@ -46,9 +46,14 @@ export class Reader {
       const typed = query.url ?? (row ? await urlOfBlock(this.#parts, row, signal) : '')
       address = parseAddress(typed)
       if (address.fragment !== '' && row === undefined && query.view === undefined) {
-        return redirect(response, linkPath(typedWithFragment(address), query.images))
+        return redirect(response, linkPath(typedWithFragment(address), query.images, { in: query.in }))
       }
       const page = await this.#find(address, query, signal)
+      const { fragment, url, snapshot } = page.record
+      if (fragment && snapshot && [row, query.at, query.view].every((part) => part === undefined)) {
+        const path = readPath({ url, blockid: snapshot, at: fragment, images: query.images })
+        return redirect(response, `${path}#${fragment}`)
+      }
       await this.#send(exchange, page, query, signal).catch(async (error) => {
         // A block that no one holds any more cannot be made again from a page that has changed.
         if (!hasCode(error, 'not-found') || response.headersSent) throw error
