@@ -107,10 +107,7 @@ export class Visitor {
     if (snapshot === undefined) return { ...answer, ...findings }
     const made = { snapshot, ...factsOf(fetched) }
     // A full store costs the readers a page. The crawl has what it came for.
-    const saved = await this.#parts.pages.publish(parsePageUrl(visit.url), made).then(
-      () => true,
-      () => false,
-    )
+    const saved = await this.#parts.pages.publish(parsePageUrl(visit.url), made).catch(() => false)
     return { ...answer, ...findings, saved }
   }
 

@@ -128,19 +128,12 @@ export function mayShare(secrecy: Secrecy, { shared, isPublic, freshForMs }: Per
  * - `retire`: the origin means it, so the page is no longer shown at its address.
  * - `hide`: the reader gets the error alone.
  */
-export function fateOfLastCopy(error: unknown, variant: string): 'show' | 'link' | 'retire' | 'hide' {
-  if (hasCode(error, 'personal', 'refused-host')) return 'hide'
-  // A site's visitor gets the origin's own error page, which has no place for a link.
-  if (isSiteVariant(variant)) return hasCode(error, 'origin-not-found') ? 'retire' : 'show'
+export function fateOfLastCopy(error: unknown): 'show' | 'link' | 'retire' | 'hide' {
+  if (hasCode(error, 'refused-host')) return 'hide'
   const status = error instanceof W2mError ? error.originStatus : undefined
   if (status === 410 || status === 451) return 'retire'
   if (hasCode(error, 'bot-check')) return 'show'
   return status === 401 || status === 403 || status === 404 ? 'link' : 'show'
-}
-
-/** A site's pages stay on its owner's nodes, and its origin's headers alone say what is cached. */
-export function isSiteVariant(variant: string): boolean {
-  return variant.startsWith('site:')
 }
 
 /** Less than this part of the last snapshot is almost nothing. */

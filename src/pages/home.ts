@@ -86,7 +86,7 @@ export class Home {
       if (neverReachedOrigin(error)) throw error
       // The other owners may have given one meanwhile.
       const last = holdings.find(ask)
-      if (last === undefined || fateOfLastCopy(error, ask.variant) !== 'show' || ask.background) throw error
+      if (last === undefined || fateOfLastCopy(error) !== 'show' || ask.background) throw error
       return { ...last, stale: true }
     }
   }
@@ -183,7 +183,7 @@ export class Home {
       return await this.#fetch(ask, held)
     } catch (error) {
       // What is about to stand in may be a replay that a stranger left here.
-      if (stored && stored.record.signer !== network.peerId && fateOfLastCopy(error, ask.variant) === 'show')
+      if (stored && stored.record.signer !== network.peerId && fateOfLastCopy(error) === 'show')
         await this.#askOwners(own, 'hurried')
       throw error
     }
@@ -223,8 +223,8 @@ export class Home {
         return (last && isNewer(last, found.record) && holdings.find(ask)) || found
       } catch (cause) {
         const error = blameClock(cause, network.clocks.compare())
-        if (error instanceof W2mError && error.code !== 'personal') this.#errors.set(key, error)
-        if (fateOfLastCopy(error, ask.variant) === 'retire') this.#retire(ask, stamp)
+        if (error instanceof W2mError) this.#errors.set(key, error)
+        if (fateOfLastCopy(error) === 'retire') this.#retire(ask, stamp)
         throw error
       }
     })

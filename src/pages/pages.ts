@@ -257,7 +257,7 @@ export class Pages {
       this.#memory.see(known.record)
       return home
         .fetchAfresh(ask)
-        .catch((error) => (fateOfLastCopy(error, ask.variant) === 'show' ? lastCopy : Promise.reject(error)))
+        .catch((error) => (fateOfLastCopy(error) === 'show' ? lastCopy : Promise.reject(error)))
     }
     // The home's records catch up by themselves, unless ours owes its place to a clock that ran ahead.
     return sequenceOf(known.record) > clock.now() + MAX_CLOCK_SKEW_MS ? found : lastCopy
@@ -266,21 +266,21 @@ export class Pages {
   async #lastSnapshot(ask: Ask, held: Found | undefined, error: unknown): Promise<Found> {
     if (hasCode(error, 'origin-busy') && error.retryAfterSeconds)
       this.#prefetch?.rest(ask.url, error.retryAfterSeconds)
-    const fate = fateOfLastCopy(error, ask.variant)
+    const fate = fateOfLastCopy(error)
     if (fate === 'retire' || fate === 'hide') {
       this.#memory.forget(keyOf(ask))
       throw error
     }
     const own = newest([held, this.#remembered(ask)])
     const last = newest([await searchRecord(this.#parts, ask, own ? 'hurried' : 'patient'), own])
-    if (last === undefined || fate === 'link') throw withLastCopy(error, ask, last?.record)
+    if (last === undefined || fate === 'link') throw withLastCopy(error, last?.record)
     return { ...last, stale: !settles(last.record, ask, this.#parts.clock) }
   }
 
   async #fetchHere(ask: Ask): Promise<Page> {
     const { home, holdings } = this.#parts
     const found = await home.fetchAfresh(ask).catch((error) => {
-      throw withLastCopy(error, ask, holdings.newestRecord(ask))
+      throw withLastCopy(error, holdings.newestRecord(ask))
     })
     return (await this.#open(found, true)) as Page
   }
@@ -344,8 +344,8 @@ export class Pages {
 }
 
 /** Names the last copy in the origin's refusal, so that the reader can still choose it. */
-function withLastCopy(error: unknown, { variant }: Ask, last: PageRecord | undefined): unknown {
-  if (!last?.snapshot || fateOfLastCopy(error, variant) !== 'link') return error
+function withLastCopy(error: unknown, last: PageRecord | undefined): unknown {
+  if (!last?.snapshot || fateOfLastCopy(error) !== 'link') return error
   const { code, message, originStatus } = error as W2mError
   return new W2mError(code, message, { originStatus, lastCopy: last.snapshot })
 }

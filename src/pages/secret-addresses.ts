@@ -5,7 +5,7 @@ import type { BlockId } from '../model/ids.ts'
 import { decodeOutline } from '../model/outline.ts'
 import type { PageUrl } from '../model/page-url.ts'
 import { decodeStatement, keyOf } from '../model/record.ts'
-import { isDigestSafe, isSiteVariant, secrecyOf } from '../model/sharing.ts'
+import { isDigestSafe, secrecyOf } from '../model/sharing.ts'
 import type { Row } from '../model/snapshot.ts'
 import { unlessAborted, within } from '../model/waiting.ts'
 import { COPIES } from '../network/distance.ts'
@@ -57,7 +57,6 @@ export class SecretAddresses {
   /** Gives the ask a `secrecy`, unless its address looks ordinary or proves to be public already. */
   async judge(ask: Ask, { foundIn, isSecret }: PageOptions): Promise<Ask> {
     const { memory, holdings } = this.#parts
-    if (isSiteVariant(ask.variant)) return ask
     if (isSecret) return { ...ask, secrecy: 'secret' }
     const secrecy = secrecyOf(ask.url)
     if (secrecy === 'ordinary') return ask
@@ -112,7 +111,7 @@ export class SecretAddresses {
   async #serve(payload: unknown, peer: string): Promise<PageReply> {
     const { network, home } = this.#parts
     const { url, variant } = parseMessage(fetchRequest, payload)
-    if (isSiteVariant(variant) || !network.trusts(peer))
+    if (!network.trusts(peer))
       throw new W2mError('declined', 'this peer fetches secret addresses only for peers that it believes')
     const { record, rows } = await home.fetchSecret({ url, variant, signers: undefined, secrecy: 'secret' })
     return { record: record.signed, rows, fetched: true, unshared: true }

@@ -32,7 +32,7 @@ export async function getPicture(parts: PictureParts, request: PictureRequest): 
     const picture = await within(WAIT_BESIDE_COPY_MS, wanted)
     if (picture) return picture
   } catch (error) {
-    if (!(error instanceof W2mError) || fateOfLastCopy(error, variant) !== 'show') throw error
+    if (!(error instanceof W2mError) || fateOfLastCopy(error) !== 'show') throw error
   }
   return (await standIn(parts, request)) ?? wanted
 }

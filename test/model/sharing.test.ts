@@ -92,11 +92,11 @@ test.each([
 })
 
 test('a failed fetch shows, links to or retires the last copy', () => {
-  const fate = (status, variant = '') => fateOfLastCopy(errorForStatus({ url: SITE, status }), variant)
+  const fate = (status) => fateOfLastCopy(errorForStatus({ url: SITE, status }))
   expect([401, 403, 404].map((status) => fate(status))).toEqual(['link', 'link', 'link'])
   expect([410, 451].map((status) => fate(status))).toEqual(['retire', 'retire'])
   expect([429, 500, 503].map((status) => fate(status))).toEqual(['show', 'show', 'show'])
-  expect(fateOfLastCopy(new W2mError('bot-check', '', { originStatus: 403 }), '')).toBe('show')
+  expect(fateOfLastCopy(new W2mError('bot-check', '', { originStatus: 403 }))).toBe('show')
 })
 
 describe('a new snapshot', () => {
