@@ -16,6 +16,8 @@ export interface Exchange {
   blockId: string | undefined
   /** The request carries credentials, or cookies that the site does not ignore. */
   isPersonal: boolean
+  /** The visitor is known to be on plain HTTP. */
+  isPlain: boolean
 }
 
 export function isRead({ method }: IncomingMessage): boolean {

@@ -13,7 +13,7 @@ import { directivesOf } from './cache/directives.ts'
 import { type CacheRequest, SiteCache } from './cache/site-cache.ts'
 import type { PeerService } from './cache/site-peers.ts'
 import { hasCookies } from './cookies.ts'
-import { entranceOf } from './entrance.ts'
+import { entranceOf, isSurelyPlain } from './entrance.ts'
 import { type Delivery, sendErrorPage } from './error-page.ts'
 import { type Exchange, hasBody, isRead, isWrite } from './exchange.ts'
 import { headersForOrigin, loopMark } from './headers.ts'
@@ -85,7 +85,8 @@ export class SiteGateway {
     const isPersonal =
       authorization !== undefined ||
       (cookie !== undefined && hasCookies(cookie.split(';'), this.site.ignoreCookies))
-    return { request, response, addresses, address: visit.address, url, target, blockId, isPersonal }
+    const isPlain = isSurelyPlain(request, addresses.entrance)
+    return { request, response, addresses, address: visit.address, url, target, blockId, isPersonal, isPlain }
   }
 
   async #answer(exchange: Exchange): Promise<void> {
@@ -102,9 +103,9 @@ export class SiteGateway {
   #isCacheable({ request, url, isPersonal }: Exchange): boolean {
     const { 'if-match': match, 'if-unmodified-since': unmodified } = request.headers
     // Only the origin can judge these two conditions: RFC 9111 section 4.3.2.
-    const isPlain = isRead(request) && !hasBody(request) && (match ?? unmodified) === undefined
+    const isSimple = isRead(request) && !hasBody(request) && (match ?? unmodified) === undefined
     return (
-      isPlain && !isPersonal && lifetimesFor(this.site, url).cacheSeconds !== 0 && !this.#origin.denies(url)
+      isSimple && !isPersonal && lifetimesFor(this.site, url).cacheSeconds !== 0 && !this.#origin.denies(url)
     )
   }
 

@@ -3,7 +3,6 @@ import { locationOf } from '../origin/headers.ts'
 import type { Opened, RequestHeaders } from '../origin/request.ts'
 import { takesGzip } from '../serve/encoding.ts'
 import { rewriteSetCookie } from './cookies.ts'
-import { isSurelyPlain } from './entrance.ts'
 import type { Exchange } from './exchange.ts'
 import { withAnchor } from './screen-links.ts'
 import type { Site } from './site.ts'
@@ -55,7 +54,7 @@ export function headersForOrigin(site: Site, { request, addresses, address }: Ex
 /** An origin's headers as the visitor gets them. */
 export function headersForVisitor(
   { url, headers }: Pick<Opened, 'url' | 'headers'>,
-  { request, addresses }: Exchange,
+  { request, addresses, isPlain }: Exchange,
 ): ResponseHeaders {
   const passed = endToEnd(headers, NOT_FOR_VISITOR)
   const toMobile = (address: string): string | undefined =>
@@ -75,7 +74,7 @@ export function headersForVisitor(
   if (link) passed.link = String(link).replace(/(?<=<)https?:[^<>]+/g, rewrite)
   if (allowed) passed['access-control-allow-origin'] = addresses.toMobile(allowed)?.slice(0, -1) ?? allowed
   if (cookies) {
-    const setting = { host: new URL(url).hostname, isPlain: isSurelyPlain(request, addresses.entrance) }
+    const setting = { host: new URL(url).hostname, isPlain }
     passed['set-cookie'] = cookies.flatMap((cookie) => rewriteSetCookie(cookie, addresses, setting) ?? [])
   }
   return passed

@@ -296,6 +296,8 @@ test('a cookie loses Secure only where the visitor is known to be on plain HTTP'
   const host = `m.example.test:${new URL(node.url).port}`
   const cookieFor = async (headers) => (await visit(node, '/secure', { headers })).headers['set-cookie'][0]
   expect(await cookieFor({ host })).toBe('a=b')
+  const posted = await visit(node, '/secure', { method: 'POST', headers: { host }, body: 'a=b' })
+  expect(posted.headers['set-cookie']).toEqual(['a=b'])
   for (const headers of [{}, { host, ...from('8.8.8.8') }, { host, 'x-forwarded-proto': 'https' }])
     expect(await cookieFor(headers)).toBe('a=b; Secure')
 })
