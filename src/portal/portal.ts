@@ -89,7 +89,11 @@ function createRoutes(parts: Parts, settings: PortalSettings, cache: ResponseCac
     '/api/page': cached(answerPage),
     '/api/blocks/*': cached(answerBlock),
     '/api/owners/*': cached(answerOwners),
-    '/healthz': text('ok\n'),
+    '/healthz': ({ request, response }) => {
+      const { problem } = parts.store.db.health()
+      const body = problem ? `the store cannot write: ${problem}\n` : 'ok\n'
+      return sendAnswer(request, response, { status: problem ? 503 : 200, contentType: TEXT_TYPE, body })
+    },
     // A crawler that got in would read the whole web at the volunteer's cost.
     '/robots.txt': text('User-agent: *\nDisallow: /\n'),
   }

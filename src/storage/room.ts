@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Clock } from '../model/clock.ts'
 import { W2mError } from '../model/errors.ts'
 import { ancestorsOf, type BlockId, type SnapshotId } from '../model/ids.ts'
@@ -18,6 +19,9 @@ const FULL_RETRY_SECONDS = 3600
 /** Pages that the indexes and the slack of one write may add. */
 const WRITE_MARGIN_BYTES = 16_384
 
+const TIDY_SLICE_MS = 10
+const VACUUM_PAGES = 500
+
 export interface RoomParts {
   store: Store
   meter: Meter
@@ -30,6 +34,7 @@ export class Room {
   readonly #parts: RoomParts
   /** Reads reach the disk in batches, since only the choice of what goes needs them. */
   readonly #reads = new Map<SnapshotId, number>()
+  #isTidying = false
 
   constructor(parts: RoomParts) {
     this.#parts = parts
@@ -53,12 +58,16 @@ export class Room {
   make(bytes: number, sender: string, standing: Standing): void {
     const { store, clock } = this.#parts
     if (store.limitBytes === 0) return
+    // While an over-full store shrinks, a write frees only its own room, or its reader would wait for all of it.
+    const ceiling = (limit: number, used: () => number): number =>
+      this.#isTidying ? Math.max(limit, used()) : limit
     const quota = store.limitBytes * QUOTA[standing]
+    const senderCeiling = ceiling(quota, () => store.bytesFrom(sender))
     // Rows of a few kilobytes leave up to a third of their pages empty.
     const needed = bytes + Math.min(bytes / 2, 500_000) + WRITE_MARGIN_BYTES
     if (needed > store.limitBytes) throw this.#full()
     const unreadSince = standing === 'stranger' ? clock.now() - UNREAD_MS : Number.MAX_SAFE_INTEGER
-    while (standing !== 'self' && store.bytesFrom(sender) + bytes > quota) {
+    while (standing !== 'self' && store.bytesFrom(sender) + bytes > senderCeiling) {
       this.saveReads()
       if (bytes <= quota && this.#dropLeastRead('sender = ? AND read_at < ?', [sender, unreadSince])) continue
       throw new W2mError(
@@ -67,11 +76,32 @@ export class Room {
         { retryAfterSeconds: FULL_RETRY_SECONDS },
       )
     }
-    this.#free(store.limitBytes - needed, unreadSince)
+    this.#free(ceiling(store.limitBytes, () => store.usedBytes()) - needed, unreadSince)
   }
 
-  /** At a start: drops what a lower limit or a newly denied host rules out, and gives the disk its room back. */
-  tidy(denies: (host: string) => boolean): void {
+  /**
+   * At a start: drops what a lower limit or a newly denied host rules out, and gives the disk its room back.
+   * It works in short slices, so the node serves meanwhile.
+   */
+  async tidy(denies: (host: string) => boolean): Promise<void> {
+    const { db } = this.#parts.store
+    const steps = this.#tidySteps(denies)
+    const slice = (): boolean => {
+      for (const end = performance.now() + TIDY_SLICE_MS; performance.now() < end; ) {
+        if (steps.next().done) return false
+      }
+      return true
+    }
+    this.#isTidying = true
+    try {
+      // The disk gets its pages back after each slice, since SQLite searches all free pages for each one.
+      while (db.isOpen && db.transaction(() => Number(slice()) + Number(this.#vacuum()) > 0)) await nextTurn()
+    } finally {
+      this.#isTidying = false
+    }
+  }
+
+  *#tidySteps(denies: (host: string) => boolean): Generator<void> {
     const { store } = this.#parts
     const hosts = store.db.all<{ host: string | null }>(
       'SELECT host FROM snapshots UNION SELECT final_host FROM snapshots UNION SELECT host FROM records',
@@ -79,25 +109,35 @@ export class Room {
     for (const { host } of hosts) {
       if (host === null || !denies(host)) continue
       const sql = 'SELECT id FROM snapshots WHERE host = ? OR final_host = ?'
-      for (const { id } of store.db.all<{ id: SnapshotId }>(sql, [host, host])) store.dropSnapshot(id)
+      for (const { id } of store.db.all<{ id: SnapshotId }>(sql, [host, host])) yield store.dropSnapshot(id)
       store.db.run('DELETE FROM records WHERE host = ?', [host])
     }
-    if (store.limitBytes > 0 && store.stats().blocks > 0)
-      this.#free(store.limitBytes, Number.MAX_SAFE_INTEGER)
-    store.db.all('PRAGMA incremental_vacuum')
+    if (store.limitBytes === 0) return
+    while (store.usedBytes() > store.limitBytes && this.#dropNext(Number.MAX_SAFE_INTEGER)) yield
+  }
+
+  /** Gives whether free pages remain. */
+  #vacuum(): boolean {
+    const { db } = this.#parts.store
+    const freePages = (): number =>
+      db.get<{ freelist_count: number }>('PRAGMA freelist_count')?.freelist_count ?? 0
+    const before = freePages()
+    if (before > 0) db.all(`PRAGMA incremental_vacuum(${VACUUM_PAGES})`)
+    return freePages() > 0 && freePages() < before
   }
 
   #free(targetBytes: number, unreadSince: number): void {
-    const { store } = this.#parts
-    while (store.usedBytes() > targetBytes) {
-      this.saveReads()
-      const isFreed =
-        this.#dropExpired() ||
-        this.#dropSpare() ||
-        this.#dropLeastRead('read_at < ?', [unreadSince]) ||
-        (unreadSince === Number.MAX_SAFE_INTEGER && this.#dropRetired(unreadSince))
-      if (!isFreed) throw this.#full()
-    }
+    while (this.#parts.store.usedBytes() > targetBytes) if (!this.#dropNext(unreadSince)) throw this.#full()
+  }
+
+  #dropNext(unreadSince: number): boolean {
+    this.saveReads()
+    return (
+      this.#dropExpired() ||
+      this.#dropSpare() ||
+      this.#dropLeastRead('read_at < ?', [unreadSince]) ||
+      (unreadSince === Number.MAX_SAFE_INTEGER && this.#dropRetired(unreadSince))
+    )
   }
 
   #dropExpired(): boolean {

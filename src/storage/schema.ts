@@ -1,4 +1,6 @@
+import { mendStore } from './mend.ts'
 import type { Schema } from './sqlite.ts'
+import { USAGE_TABLES } from './usage-table.ts'
 
 /** Keeps `senders` true inside the transaction that changes a table, so a start need not add anything up. */
 function tally(table: string, bytes: string, blocks: string): string {
@@ -46,6 +48,7 @@ const VERSION_1 = `
 
   -- Peers to dial after a restart. Addresses are separated by spaces.
   CREATE TABLE contacts (id TEXT PRIMARY KEY, addresses TEXT NOT NULL, seen_at INTEGER NOT NULL) WITHOUT ROWID;
+  ${USAGE_TABLES};
 `
 
 export const STORE_SCHEMA: Schema = {
@@ -53,4 +56,6 @@ export const STORE_SCHEMA: Schema = {
   // "w2mS"
   applicationId: 0x77326d53,
   migrations: [VERSION_1],
+  derived: ['senders'],
+  mend: mendStore,
 }

@@ -12,6 +12,10 @@ export interface Schema {
   applicationId: number
   /** SQL that leads from each version to the next. The version is their count. Add to it; never change one. */
   migrations: string[]
+  /** Tables that triggers fill. A salvage does not copy them, or all would count twice. */
+  derived?: string[]
+  /** Makes the tables agree again after a salvage. `incomplete` names those that lost rows. */
+  mend?(database: Database, incomplete: Set<string>): void
 }
 
 export interface OpenOptions {
@@ -20,19 +24,49 @@ export interface OpenOptions {
 }
 
 const MAGIC = 'SQLite format 3\0'
+const DEFAULT_PAGE_BYTES = 4096
+const DAMAGE =
+  /SQLITE_(CORRUPT|NOTADB|IOERR_(SHORT_)?READ)|image is malformed|malformed database|not a database|unsupported file format/
 const BUSY_TIMEOUT_MS = 5000
 
 export function isSqliteFile(path: string): boolean {
-  return readHeader(path)?.toString('latin1', 0, MAGIC.length) === MAGIC
+  return hasMagic(readHeader(path))
+}
+
+export function hasMagic(header: Buffer | undefined): header is Buffer {
+  return header?.toString('latin1', 0, MAGIC.length) === MAGIC
+}
+
+/** As the file's header states it, or else as SQLite makes files. */
+export function pageBytesOf(path: string): number {
+  const header = readHeader(path)
+  const bytes = hasMagic(header) ? header.readUInt16BE(16) : 0
+  return bytes >= 512 && Number.isInteger(Math.log2(bytes)) ? bytes : DEFAULT_PAGE_BYTES
+}
+
+/** Refuses a file of another kind or a newer version. SQLite is not asked, as it would already write to it. */
+export function checkHeader(path: string, schema: Schema): void {
+  const header = readHeader(path)
+  // Every SQLite file has these three bytes here. Without them the header is damaged, and says nothing.
+  if (!hasMagic(header) || header.toString('hex', 21, 24) !== '402020') return
+  checkVersion(path, schema, header.readInt32BE(68), header.readInt32BE(60))
+}
+
+/** SQLite's own name for the cause of an error, such as `SQLITE_FULL`. Empty for any other error. */
+export function sqliteCodeOf(error: unknown): string {
+  const code = ((error as Error).cause as { code?: unknown } | undefined)?.code
+  return typeof code === 'string' && code.startsWith('SQLITE_') ? code : ''
+}
+
+export function isDamage(error: unknown): boolean {
+  return error instanceof W2mError && DAMAGE.test(`${sqliteCodeOf(error)} ${messageOf(error.cause)}`)
 }
 
 /** Opens a file, creating or migrating it as needed. Only one process at a time may have it for writing. */
 export function openDatabase(path: string, schema: Schema, { readOnly }: OpenOptions = {}): Database {
-  // Read without SQLite, which would already write to a file that is then refused.
-  const header = readHeader(path)
-  if (header !== undefined) {
+  if (readHeader(path) !== undefined) {
     if (!isSqliteFile(path)) throw new W2mError('bad-file', `${path} is not a ${schema.name}`)
-    checkVersion(path, schema, header.readInt32BE(68), header.readInt32BE(60))
+    checkHeader(path, schema)
   } else if (readOnly) {
     throw new W2mError('bad-file', `${path} ${existsSync(path) ? 'is empty' : 'does not exist'}`)
   }
@@ -49,15 +83,26 @@ export function openDatabase(path: string, schema: Schema, { readOnly }: OpenOpt
 /** The only door to the driver. Its errors become `store-full` or `store-failed`, and blobs are Buffers. */
 export class Database {
   readonly path: string
-  readonly #driver: Driver.Database
+  /** Counts up when the driver is replaced. */
+  connection = 0
+  #driver: Driver.Database
   readonly #lock: Driver.Database | undefined
   readonly #statements = new Map<string, Driver.Statement>()
   #isOpen = true
 
-  constructor(path: string, lock: Driver.Database | undefined) {
+  constructor(path: string, lock: Driver.Database | undefined, file = path) {
     this.path = path
     this.#lock = lock
-    this.#driver = this.#guard(() => new Driver(path, { timeout: BUSY_TIMEOUT_MS }))
+    this.#driver = this.#guard(() => new Driver(file, { timeout: BUSY_TIMEOUT_MS }))
+  }
+
+  /** Goes on with another file, under the same name and lock. */
+  protected reconnect(file: string): void {
+    const driver = this.#guard(() => new Driver(file, { timeout: BUSY_TIMEOUT_MS }))
+    this.#statements.clear()
+    this.#driver.close()
+    this.#driver = driver
+    this.connection++
   }
 
   get isOpen(): boolean {
@@ -143,7 +188,7 @@ export class Database {
   }
 }
 
-function prepareFile(database: Database, schema: Schema, readOnly: boolean): void {
+export function prepareFile(database: Database, schema: Schema, readOnly: boolean): void {
   const pragma = (name: string): number => database.get<Record<string, number>>(`PRAGMA ${name}`)?.[name] ?? 0
   const version = pragma('user_version')
   checkVersion(database.path, schema, pragma('application_id'), version)
@@ -159,12 +204,17 @@ function prepareFile(database: Database, schema: Schema, readOnly: boolean): voi
   // With a write-ahead log, NORMAL loses nothing when the process dies, and stays whole when the power does.
   database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304')
   if (version === schema.migrations.length) return
+  migrate(database, schema, version)
+  database.exec('PRAGMA wal_checkpoint(TRUNCATE)')
+}
+
+/** Leads a file from `version` to the schema's last. */
+export function migrate(database: Database, schema: Schema, version: number): void {
   database.transaction(() => {
     for (const sql of schema.migrations.slice(version)) database.exec(sql)
     database.exec(`PRAGMA application_id = ${schema.applicationId};
       PRAGMA user_version = ${schema.migrations.length}`)
   })
-  database.exec('PRAGMA wal_checkpoint(TRUNCATE)')
 }
 
 function checkVersion(path: string, schema: Schema, applicationId: number, version: number): void {
@@ -181,7 +231,7 @@ function checkVersion(path: string, schema: Schema, applicationId: number, versi
 }
 
 /** An open transaction on an empty file. The system frees it however the process ends. */
-function takeLock(path: string, schema: Schema): Driver.Database {
+export function takeLock(path: string, schema: Schema): Driver.Database {
   let lock: Driver.Database | undefined
   try {
     lock = new Driver(`${path}.lock`)
@@ -238,7 +288,7 @@ function explain(path: string, cause: unknown): W2mError {
       retryAfterSeconds: 600,
     })
   }
-  const reason = /SQLITE_(CORRUPT|NOTADB)|malformed/.test(text)
+  const reason = DAMAGE.test(text)
     ? 'is damaged'
     : /SQLITE_IOERR|I\/O error/.test(text)
       ? 'cannot be read or written; the disk may be full'

@@ -7,8 +7,9 @@ import { decodeStatement, keyOf, type PageRecord, type SignedRecord } from '../m
 import type { Row } from '../model/snapshot.ts'
 import type { Meter } from '../usage/meter.ts'
 import { Checkpoints } from './checkpoints.ts'
+import { RecoveringDatabase } from './recovering-database.ts'
 import { STORE_SCHEMA } from './schema.ts'
-import { type Database, openDatabase, type Value } from './sqlite.ts'
+import { pageBytesOf, type Value } from './sqlite.ts'
 
 const SCAN_BATCH = 100
 /** About how many pages of indexes and tallies go into the log with a snapshot's rows. */
@@ -45,22 +46,23 @@ export interface StoreParts {
 
 /** A node's part of the Blocks Table, and its records. It takes what it is given: `pages/` decides what that is. */
 export class Store {
-  readonly db: Database
+  readonly db: RecoveringDatabase
   readonly limitBytes: number
   readonly #parts: StoreParts
   readonly #pageBytes: number
   readonly #checkpoints: Checkpoints
+  #counts = { blocks: 0, records: 0, bytes: 0 }
 
   constructor(parts: StoreParts, { path, maxStoreBytes }: { path: string; maxStoreBytes: number }) {
     this.#parts = parts
     this.limitBytes = maxStoreBytes
-    this.db = openDatabase(path, STORE_SCHEMA)
-    this.#pageBytes = this.#pragma('page_size')
+    this.#pageBytes = pageBytesOf(path)
     // The log is on the volunteer's disk too, so it stays small beside a small limit.
     const logBytes = Math.round(Math.min(4e6, maxStoreBytes / 16 || 4e6))
-    this.db.exec(`PRAGMA wal_autocheckpoint = ${Math.ceil(logBytes / this.#pageBytes)};
-      PRAGMA journal_size_limit = ${logBytes}`)
-    this.#checkpoints = new Checkpoints(path, logBytes / 2)
+    const pragmas = `PRAGMA wal_autocheckpoint = ${Math.ceil(logBytes / this.#pageBytes)};
+      PRAGMA journal_size_limit = ${logBytes}`
+    this.db = new RecoveringDatabase(path, STORE_SCHEMA, { ...parts, pragmas })
+    this.#checkpoints = new Checkpoints(this.db, logBytes / 2)
   }
 
   async close(): Promise<void> {
@@ -73,10 +75,20 @@ export class Store {
     return (this.#pragma('page_count') - this.#pragma('freelist_count')) * this.#pageBytes
   }
 
+  /** The status is needed most when the store is in trouble, so it then gets the last known counts. */
   stats(): { blocks: number; records: number; bytes: number; limitBytes: number } {
-    const blocks = this.db.get<{ blocks: number }>('SELECT total(blocks) AS blocks FROM senders')?.blocks ?? 0
-    const records = this.db.get<{ records: number }>('SELECT count(*) AS records FROM records')?.records ?? 0
-    return { blocks, records, bytes: this.usedBytes(), limitBytes: this.limitBytes }
+    const count = (sql: string): number => this.db.get<{ count: number }>(sql)?.count ?? 0
+    try {
+      const blocks = count('SELECT total(blocks) AS count FROM senders')
+      this.#counts = {
+        blocks,
+        records: count('SELECT count(*) AS count FROM records'),
+        bytes: this.usedBytes(),
+      }
+    } catch (error) {
+      if (this.db.health().writable) throw error
+    }
+    return { ...this.#counts, limitBytes: this.limitBytes }
   }
 
   bytesFrom(sender: string): number {

@@ -13,7 +13,7 @@ export const KEPT_HOURS = 48
 const LONG_AGO = 0
 
 /** Part of the store's format: a change here needs a new version of the store. */
-const TABLES = `
+export const USAGE_TABLES = `
   CREATE TABLE IF NOT EXISTS usage (
     day INTEGER NOT NULL, scope TEXT NOT NULL, who TEXT NOT NULL,
     ${MEASURES.map((measure) => `${measure} INTEGER NOT NULL`).join(', ')},
@@ -77,7 +77,7 @@ export function keepUsage(
   }
 
   attempt(() => {
-    db.exec(TABLES)
+    db.exec(USAGE_TABLES)
     meter.restore(db.all<UsageRow>('SELECT * FROM usage WHERE day = ?', [meter.today().day]).filter(isSound))
   })
   const save = (): void => {

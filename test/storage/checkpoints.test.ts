@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { Checkpoints } from '../../src/storage/checkpoints.ts'
@@ -12,7 +12,7 @@ function setUp() {
   const path = join(tempFolder(), 'things.db')
   const db = openDatabase(path, SCHEMA)
   db.exec('PRAGMA wal_autocheckpoint = 0')
-  const checkpoints = new Checkpoints(path, 2 * BYTES)
+  const checkpoints = new Checkpoints(db, 2 * BYTES)
   onTestFinished(async () => {
     await checkpoints.stop()
     db.close()
@@ -31,6 +31,19 @@ test('the log is moved into the file once enough is written, and not within the 
   write()
   expect(statSync(path).size).toBeLessThan(BYTES)
   await expect.poll(() => statSync(path).size).toBeGreaterThan(2 * BYTES)
+})
+
+test('under writes that never pause, the log still starts afresh', async () => {
+  const { path, db, checkpoints } = setUp()
+  // The log's header counts its fresh starts here.
+  const restarts = () => readFileSync(`${path}-wal`).readUInt32BE(12)
+  const before = restarts()
+  for (let count = 0; count < 20_000 && restarts() === before; count++) {
+    db.run("INSERT INTO things VALUES (x'00')")
+    checkpoints.noteWrite(2 * BYTES)
+    await new Promise(setImmediate)
+  }
+  expect(restarts()).toBeGreaterThan(before)
 })
 
 test('writing and stopping during a checkpoint lose nothing', async () => {

@@ -112,10 +112,24 @@ test('a start with a lower limit or a newly denied host clears the disk of what 
   const [kept, denied] = [before.add('kept'), before.add('denied', { host: 'b.example' })]
   await before.store.close()
   const { store, room, holds, path } = start({ path: before.path, maxStoreBytes: 500_000 })
-  room.tidy((host) => host === 'b.example')
+  await room.tidy((host) => host === 'b.example')
   expect([holds(kept), holds(denied)]).toEqual([true, false])
   await store.close()
   expect(statSync(path).size).toBeLessThanOrEqual(500_000)
+})
+
+test('an over-full store takes a page at once, for no more than that page’s room', async () => {
+  const before = start({ maxStoreBytes: 0 })
+  before.store.db.transaction(() => Array.from({ length: 400 }, (_, n) => before.add(n)))
+  await before.store.close()
+  const { store, room, add, holds } = start({ path: before.path })
+  const tidying = room.tidy(() => false)
+  const blocks = store.stats().blocks
+  const added = add('new')
+  expect(store.stats().blocks).toBeGreaterThanOrEqual(blocks - 10)
+  await tidying
+  expect(store.usedBytes()).toBeLessThanOrEqual(LIMIT)
+  expect(holds(added)).toBe(true)
 })
 
 test('a damaged row or record is dropped alone', () => {

@@ -51,6 +51,7 @@ function gaugesOf({
       Number(network.reachability.owns),
     ],
     ['w2m_key_space_ratio', 'The share of all keys that this node owns', network.keySpaceShare()],
+    ['w2m_store_writable', '1 if the store takes writes', Number(store.db.health().writable)],
     ['w2m_store_blocks', 'Blocks held', held.blocks],
     ['w2m_store_records', 'Records held', held.records],
     ['w2m_store_bytes', 'Size of the store', held.bytes],
