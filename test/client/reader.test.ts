@@ -6,6 +6,12 @@ import { type NodeProcess, spawnNode } from '../support/command.ts'
 import { startOrigin, type TestOrigin } from '../support/origin.ts'
 import { makeSigner, STORY, startForger, startLiar } from './false-peers.ts'
 
+const serialPage = (page) =>
+  STORY.replace('<p>Part 0.', `<p>Chapter ${page} begins.</p>$&`).replace(
+    '</article>',
+    page < 3 ? `$&<a rel="next" href="/serial/${page + 1}">Next page</a>` : '$&',
+  )
+
 describe.skipIf(noBrowser)('in Chromium', () => {
   let browser: Browser
   let origin: TestOrigin
@@ -22,6 +28,9 @@ describe.skipIf(noBrowser)('in Chromium', () => {
         '<p>Part 1.',
         '<img src="/boats.jpg" alt="Boats" width="800" height="600">$&',
       ),
+      '/lasting': (_request, response) =>
+        response.writeHead(200, { 'content-type': 'text/html', 'cache-control': 'max-age=3600' }).end(STORY),
+      ...Object.fromEntries([1, 2, 3].map((page) => [`/serial/${page}`, serialPage(page)])),
       '/boats.jpg': await photograph().jpeg().toBuffer(),
     })
     story = origin.url('/story')
@@ -131,6 +140,77 @@ describe.skipIf(noBrowser)('in Chromium', () => {
     await later.getByRole('link', { name: 'The harbour' }).waitFor({ state: 'detached' })
     await later.reload()
     await later.getByText('None yet.').waitFor()
+  })
+
+  test.each(['the same', 'a newer'])(
+    'a saved page opens when the browser still has %s list of blocks, but no block',
+    async (version) => {
+      const tab = await openReader(node.url, { peers: node.url, trust: 'any', url: origin.url('/lasting') })
+      await button(tab, 'Save for reading offline').click()
+      await tab.getByText('Saved on this device.').waitFor()
+      if (version === 'a newer') {
+        await tab.evaluate(`new Promise((resolve) => {
+          indexedDB.open('w2m-reader').onsuccess = ({ target }) => {
+            const transaction = target.result.transaction(['pages', 'bodies'], 'readwrite')
+            for (const name of ['pages', 'bodies']) {
+              transaction.objectStore(name).openCursor().onsuccess = ({ target: { result: cursor } }) => {
+                const { value } = cursor
+                if (name === 'bodies') return cursor.update(new Map([...value].map(([id, html]) => ['old' + id, html])))
+                for (const block of value.page.blocks) block.id = 'old' + block.id
+                cursor.update({ ...value, page: { ...value.page, snapshot: 'old' } })
+              }
+            }
+            transaction.oncomplete = resolve
+          }
+        })`)
+      }
+      await tab.evaluate('navigator.serviceWorker.ready.then(() => {})')
+      await tab.addInitScript(`{
+        const real = fetch
+        fetch = (url, options) => url.includes('/api/blocks/') ? Promise.reject(new TypeError('Failed to fetch')) : real(url, options)
+      }`)
+      await tab.reload()
+      await tab.getByText('Part 0.').waitFor()
+      if (version === 'the same') await button(tab, 'Continue (2 of').click()
+      else await tab.getByText('this is your saved copy').waitFor()
+      await expect.poll(() => tab.locator('article > div:not(:empty)').count()).toBeGreaterThan(1)
+    },
+  )
+
+  test('all pages of an article are saved as one, read with no node, and removed as one', async () => {
+    const own = await spawnNode(['--no-prefetch'])
+    const tab = await openReader(node.url, { peers: own.url, trust: 'any', url: origin.url('/serial/1') })
+    await button(tab, 'Save for reading offline').click()
+    await tab.getByText('That is 3 pages.').waitFor()
+    await own.stop('SIGKILL')
+    await (await tab.context().newCDPSession(tab)).send('Network.clearBrowserCache')
+
+    await tab.getByRole('link', { name: 'w2m reader' }).click()
+    await tab.getByRole('link', { name: 'The harbour' }).click()
+    for (const page of [2, 3]) {
+      await tab.locator('a.wide', { hasText: 'Next page' }).click()
+      await tab.getByText(`Chapter ${page} begins.`).waitFor()
+    }
+    await tab.getByRole('link', { name: 'w2m reader' }).click()
+    await button(tab, 'Remove').click()
+    await tab.getByRole('link', { name: 'The harbour' }).waitFor({ state: 'detached' })
+    await tab.goto(`${node.url}/reader/#saved=${encodeURIComponent(origin.url('/serial/3'))}`)
+    await tab.getByText('The page cannot be shown').waitFor()
+  })
+
+  test('Back and a reload return to the place', async () => {
+    const tab = await openReader(node.url, { peers: node.url, trust: 'any', url: story })
+    await button(tab, 'Continue (2 of').click()
+    await button(tab, 'Continue (3 of').scrollIntoViewIfNeeded()
+    const place = await tab.evaluate('scrollY')
+    expect(place).toBeGreaterThan(1000)
+    await tab.evaluate('document.querySelector("nav a").click()')
+    await tab.getByText('Saved pages').waitFor()
+    for (const come of [() => tab.goBack(), () => tab.reload()]) {
+      await come()
+      await button(tab, 'Continue (3 of').waitFor()
+      await expect.poll(() => tab.evaluate('scrollY')).toBe(place)
+    }
   })
 
   test('on plain HTTP a page is saved too, and the reader says what needs HTTPS', async () => {

@@ -6,7 +6,7 @@ import { STORE_FILE } from '../../src/node/data-folder.ts'
 import { runCommand } from '../support/command.ts'
 import { tempFolder } from '../support/folder.ts'
 import { NAMESPACE_HINT, noMountNamespaces, startNamespace } from '../support/namespaces.ts'
-import { blocksOf, read, statusOf, storyOf, storyOrigin, testNode } from '../support/reading.ts'
+import { ask, blocksOf, read, statusOf, storyOf, storyOrigin, testNode } from '../support/reading.ts'
 
 function startOn(data, options) {
   return runCommand(['--data', data, '--http', '127.0.0.1:0', '--listen', '/ip4/127.0.0.1/tcp/0'], options)
@@ -107,6 +107,7 @@ describe.skipIf(noMountNamespaces)(`on a full disk (${NAMESPACE_HINT})`, () => {
     const ballast = `/proc/${space.pid}/root${folder}/ballast`
     return {
       options: { launcher: space.launcher, data: join(folder, 'data') },
+      outside: `/proc/${space.pid}/root${folder}/data`,
       fill: () => expect(() => writeFileSync(ballast, Buffer.alloc(5e6), { flag: 'a' })).toThrow('ENOSPC'),
       free: () => rmSync(ballast),
     }
@@ -120,6 +121,12 @@ describe.skipIf(noMountNamespaces)(`on a full disk (${NAMESPACE_HINT})`, () => {
     fill()
     for (let page = 0; page < 5; page++) await blocksOf(node, origin.url(`/during-${page}`))
     await node.waitFor(/"warn".*the disk that holds .* is full/)
+    expect(await ask(node, '/healthz')).toMatchObject({
+      status: 503,
+      text: expect.stringContaining('is full'),
+    })
+    expect((await statusOf(node)).store).toEqual({ writable: false, problem: 'the disk is full' })
+    expect((await ask(node, '/status')).text).toContain('Its store cannot write')
     expect(await blocksOf(node, origin.url('/before'))).toEqual(before)
     await node.stop('SIGKILL')
 
@@ -127,6 +134,7 @@ describe.skipIf(noMountNamespaces)(`on a full disk (${NAMESPACE_HINT})`, () => {
     const onFullDisk = await testNode([], options)
     expect(await blocksOf(onFullDisk, origin.url('/before'))).toEqual(before)
     free()
+    await expect.poll(async () => (await ask(onFullDisk, '/healthz')).status).toBe(200)
     const after = await blocksOf(onFullDisk, origin.url('/after'))
     expect((await onFullDisk.stop()).code).toBe(0)
 
@@ -136,6 +144,23 @@ describe.skipIf(noMountNamespaces)(`on a full disk (${NAMESPACE_HINT})`, () => {
     expect(await blocksOf(again, origin.url('/before'))).toEqual(before)
     expect(await blocksOf(again, origin.url('/after'))).toEqual(after)
     expect(origin.count('/before')).toBe(1)
+  })
+
+  test('a node with a damaged store serves, and salvages it once there is room', async () => {
+    const { options, fill, free, outside } = await smallDisk()
+    const origin = await storyOrigin()
+    const node = await testNode([], options)
+    const before = await blocksOf(node, origin.url('/before'))
+    await node.stop()
+    changeStore(outside, (bytes) => bytes.fill(0, 0, 100))
+    fill()
+    const again = await testNode([], options)
+    expect((await ask(again, '/healthz')).text).toMatch(/damaged.*the disk is full/)
+    expect((await read(again, origin.url('/during'))).status).toBe(200)
+    free()
+    await expect.poll(async () => (await ask(again, '/healthz')).status).toBe(200)
+    await origin.stop()
+    expect(await blocksOf(again, origin.url('/before'))).toEqual(before)
   })
 
   test('a first start fails with the cause, and leaves nothing that stops the next', async () => {

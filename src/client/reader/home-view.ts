@@ -2,7 +2,7 @@ import { parseAddress } from '../../model/address.ts'
 import { messageOf } from '../../model/errors.ts'
 import { actionButton, formatTime, make, note, readerLink } from './elements.ts'
 import { NEEDS_HTTPS } from './page-view.ts'
-import { removePage, type SavedPage, savedPages } from './storage.ts'
+import { removeArticle, type SavedPage, savedArticles } from './storage.ts'
 
 /** The address box, and the saved pages. */
 export async function homeView(): Promise<HTMLElement> {
@@ -24,7 +24,7 @@ export async function homeView(): Promise<HTMLElement> {
       address.reportValidity()
     }
   }
-  const saved = await savedPages().then(
+  const saved = await savedArticles().then(
     (pages) => (pages.length > 0 ? pages.map(savedItem) : [make('p', { className: 'small' }, 'None yet.')]),
     (error) => [note(messageOf(error))],
   )
@@ -43,10 +43,16 @@ export async function homeView(): Promise<HTMLElement> {
   )
 }
 
-function savedItem({ url, page, savedAt }: SavedPage): HTMLElement {
+function savedItem({ url, page, savedAt, following = [] }: SavedPage): HTMLElement {
   const link = make('a', { href: readerLink(url, 'saved'), dir: 'auto' }, page.title || url)
-  const detail = make('div', { className: 'small' }, `${new URL(url).hostname} · ${formatTime(savedAt)}`)
-  const remove = actionButton('Remove', () => removePage(url).then(() => item.remove()), 'small')
+  const length = following.length > 0 && ` · ${following.length + 1} pages`
+  const detail = make(
+    'div',
+    { className: 'small' },
+    `${new URL(url).hostname} · ${formatTime(savedAt)}`,
+    length,
+  )
+  const remove = actionButton('Remove', () => removeArticle(url).then(() => item.remove()), 'small')
   const item: HTMLElement = make('div', { className: 'saved' }, make('div', {}, link, detail), remove)
   return item
 }

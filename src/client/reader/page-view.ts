@@ -1,40 +1,25 @@
-import { hasCode } from '../../model/errors.ts'
 import type { Page } from '../types.ts'
 import { blockView, ID_PREFIX } from './block-view.ts'
 import { actionButton, type Child, fill, formatTime, make, note, readerLink, small } from './elements.ts'
-import { savePage } from './storage.ts'
+import type { Reading } from './reading.ts'
+import { save } from './saving.ts'
 
 type Entry = Page['blocks'][number]
-
-const PARALLEL_BLOCKS = 3
-
-/** Saving a long page can outrun a node's rate for one client, which is counted by the second. */
-const RATE_WAIT_MS = 1000
-const RATE_TRIES = 10
-
-/** A checked page, from peers or from this device. */
-export interface Reading {
-  /** The address that was asked for. */
-  url: string
-  page: Page
-  /** When it was saved, if this is the saved copy. */
-  savedAt?: number
-  notice?: string
-  html(id: string): Promise<string>
-}
 
 /** One page: its main blocks in turn, then the others behind their labels. No block is fetched unasked. */
 export class PageView {
   readonly element: HTMLElement
-  readonly #reading: Reading
+  /** Tells it from the views of earlier loads of the reader too. */
+  readonly id = Math.random().toString(36)
+  readonly reading: Reading
   readonly #main: Entry[]
   readonly #slots = new Map<string, HTMLElement>()
-  readonly #fetched = new Map<string, string>()
+  readonly #parts = new Map<string, HTMLDetailsElement>()
   readonly #more = actionButton('', () => this.showMore())
   #mainShown = 0
 
   constructor(reading: Reading) {
-    this.#reading = reading
+    this.reading = reading
     const { page, notice } = reading
     const main = page.blocks.filter(({ role }) => role === 'main')
     this.#main = main.length > 0 ? main : page.blocks.slice(0, 1)
@@ -48,6 +33,7 @@ export class PageView {
       make('h1', language, page.title || page.url),
       small(byline.join(' · ')),
       page.blocks.length > 0 ? this.#saveButton() : note(`This is a file (${page.mediaType}), not a page.`),
+      reading.hasSavedCopy && small(make('a', { href: readerLink(reading.url, 'saved') }, 'Your saved copy')),
       make('article', language, ...this.#main.map((entry) => this.#slotFor(entry))),
       this.#more,
       others.length > 0 && make('h2', {}, 'Also on this page'),
@@ -59,39 +45,51 @@ export class PageView {
 
   /** Shows the next main block. A saved page costs nothing to read, so it shows them all. */
   async showMore(): Promise<void> {
-    const end = this.#reading.savedAt === undefined ? this.#mainShown + 1 : undefined
+    const end = this.reading.savedAt === undefined ? this.#mainShown + 1 : undefined
     for (const entry of this.#main.slice(this.#mainShown, end)) await this.#show(entry)
     if (this.#main.length === 0) this.#more.remove()
+  }
+
+  /** The indexes of the blocks on show. */
+  shownBlocks(): number[] {
+    return this.reading.page.blocks.flatMap(({ id }, index) => {
+      const isOpen = this.#parts.get(id)?.open ?? true
+      return isOpen && !this.#slots.has(id) ? [index] : []
+    })
+  }
+
+  async showBlocks(indexes: number[]): Promise<void> {
+    for (const entry of this.reading.page.blocks.filter((_, index) => indexes.includes(index))) {
+      await this.#show(entry)
+      this.#parts.get(entry.id)?.setAttribute('open', '')
+    }
   }
 
   /** Shows blocks until one holds the anchor, and scrolls to it. */
   async goTo(anchor: string): Promise<void> {
     const find = (): HTMLElement | null => document.getElementById(ID_PREFIX + anchor)
-    for (const entry of new Set([...this.#main, ...this.#reading.page.blocks])) {
+    for (const entry of new Set([...this.#main, ...this.reading.page.blocks])) {
       if (find() === null) await this.#show(entry)
     }
     find()?.closest('.part')?.setAttribute('open', '')
     find()?.scrollIntoView()
   }
 
-  async #html(id: string): Promise<string> {
-    const html = this.#fetched.get(id) ?? (await this.#reading.html(id))
-    this.#fetched.set(id, html)
-    return html
-  }
-
   async #show(entry: Entry): Promise<void> {
-    const html = await this.#html(entry.id)
+    const html = await this.reading.html(entry.id)
     const slot = this.#slots.get(entry.id)
     if (slot === undefined) return
     this.#slots.delete(entry.id)
-    fill(slot, blockView(html, { peer: this.#reading.page.peer, pageUrl: this.#reading.url }))
+    fill(slot, blockView(html, { peer: this.reading.page.peer, pageUrl: this.reading.url }))
     if (!this.#main.includes(entry)) return
     this.#mainShown++
     fill(this.#more, `Continue (${this.#mainShown + 1} of ${this.#main.length})`)
     if (this.#mainShown < this.#main.length) return
-    const { next } = this.#reading.page
-    this.#more.replaceWith(next ? make('a', { className: 'wide', href: readerLink(next) }, 'Next page') : '')
+    const { next } = this.reading.page
+    const from = this.reading.savedAt === undefined ? 'url' : 'saved'
+    this.#more.replaceWith(
+      next ? make('a', { className: 'wide', href: readerLink(next, from) }, 'Next page') : '',
+    )
   }
 
   #slotFor({ id }: Entry, ...children: Child[]): HTMLElement {
@@ -104,47 +102,29 @@ export class PageView {
     const load = actionButton('Load', () => this.#show(entry))
     const size = make('bdi', { className: 'small' }, `${Math.ceil(entry.bytes / 1000)} KB`)
     const summary = make('summary', {}, `${entry.label || entry.role} `, size)
-    return make(
+    const part = make(
       'details',
       { className: 'part', ontoggle: () => load.click() },
       summary,
       this.#slotFor(entry, load),
     )
+    this.#parts.set(entry.id, part)
+    return part
   }
 
   #saveButton(): HTMLElement {
-    const { url, page, savedAt } = this.#reading
+    const { url, savedAt } = this.reading
     if (savedAt !== undefined) {
       const href = readerLink(url)
       // A saved copy may stand at that very address, and then the link alone would do nothing.
       const onclick = (): unknown => location.hash !== href || location.reload()
       return small(`Saved ${formatTime(savedAt)}. `, make('a', { href, onclick }, 'Get the current page'))
     }
-    return actionButton('Save for reading offline', async (button) => {
-      const queue = page.blocks.values()
-      const fetchRest = async (): Promise<void> => {
-        for (const { id } of queue) {
-          await patiently(() => this.#html(id))
-          fill(button, `Save for reading offline (${this.#fetched.size} of ${page.blocks.length})`)
-        }
-      }
-      await Promise.all(Array.from({ length: PARALLEL_BLOCKS }, fetchRest))
-      await savePage({ url, page, savedAt: Date.now() }, this.#fetched)
-      button.replaceWith(
-        isSecureContext ? small('Saved on this device.') : note(`Saved on this device. ${NEEDS_HTTPS}`),
-      )
+    const label = 'Save for reading offline'
+    return actionButton(label, async (button) => {
+      const result = await save(this.reading, (progress) => fill(button, `${label} (${progress})`))
+      button.replaceWith(isSecureContext ? small(result) : note(`${result} ${NEEDS_HTTPS}`))
     })
-  }
-}
-
-async function patiently(work: () => Promise<unknown>): Promise<unknown> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await work()
-    } catch (error) {
-      if (tries === RATE_TRIES || !hasCode(error, 'rate-limited')) throw error
-      await new Promise((resolve) => setTimeout(resolve, RATE_WAIT_MS))
-    }
   }
 }
 

@@ -2,11 +2,13 @@ import { hasCode, messageOf } from '../../model/errors.ts'
 import { parsePageUrl } from '../../model/page-url.ts'
 import { createClient } from '../client.ts'
 import type { Client } from '../types.ts'
-import { actionButton, fill, formatTime, make, note, readerLink, small } from './elements.ts'
+import { actionButton, fill, make, note, readerLink, small } from './elements.ts'
 import { homeView } from './home-view.ts'
-import { PageView, type Reading } from './page-view.ts'
+import { PageView } from './page-view.ts'
+import { followPlace, forgetViews, lastPlace } from './places.ts'
+import { type Reading, readFromPeers, readSaved } from './reading.ts'
 import { settingsView } from './settings-view.ts'
-import { loadSettings, openPage } from './storage.ts'
+import { loadSettings } from './storage.ts'
 
 // The reader's routes are fragments: none, #settings, #url=ADDRESS and #saved=ADDRESS.
 
@@ -14,22 +16,18 @@ const main = document.querySelector('main') as HTMLElement
 
 let client: Client | undefined
 let visit = new AbortController()
-let shown: { view: PageView; hash: string; urls: string[] } | undefined
+let shown: PageView | undefined
 
 async function route(): Promise<void> {
   const query = new URLSearchParams(location.hash.slice(1))
   const address = query.get('url') ?? query.get('saved')
   const [, url, anchor] = /^([^#]*)#?(.*)$/s.exec(address ?? '') as unknown as [string, string, string]
-  if (anchor && shown?.urls.includes(url)) {
-    const { view } = shown
-    return view.goTo(decodeAnchor(anchor)).catch((error) => complain(view, error))
-  }
-  // Going back from an anchor must not lose the blocks that were read.
-  if (shown?.hash === location.hash) return
-
+  const { place, view: kept } = lastPlace()
+  followPlace()
   visit.abort()
   visit = new AbortController()
   const { signal } = visit
+  const left = shown
   shown = undefined
   const show = (element: HTMLElement, title = 'w2m reader'): void => {
     if (signal.aborted) return
@@ -43,41 +41,53 @@ async function route(): Promise<void> {
       return show(settingsView(query, () => leaveSettings(address)))
     }
     if (address === null) return show(await homeView())
-    client ??= createClient(settings)
-    show(small('Asking peers…'))
     const asked = parsePageUrl(url)
-    const reading = await (query.has('saved') ? readSaved(asked) : read(client, asked, signal))
-    const view = new PageView(reading)
-    await view.showMore()
+    const isOnShow = anchor !== '' && [left?.reading.url, left?.reading.page.url].includes(asked)
+    let view = kept ?? (isOnShow ? left : undefined)
+    if (view === undefined) {
+      client ??= createClient(settings)
+      show(small('Asking peers…'))
+      view = await openView(client, asked, query.has('saved'), signal)
+      // A block that cannot be had now leaves its button, to try again.
+      if (place) await view.showBlocks(place.blocks).catch(() => {})
+    }
     if (signal.aborted) return
-    show(view.element, reading.page.title || asked)
-    shown = { view, hash: location.hash, urls: [asked, reading.page.url] }
-    if (anchor) await route()
+    if (!view.element.isConnected) show(view.element, view.reading.page.title || asked)
+    shown = view
+    if (place) scrollTo(0, place.scrollY)
+    else if (anchor) await view.goTo(decodeAnchor(anchor)).catch((error) => complain(view, error))
+    if (!signal.aborted) followPlace(view)
   } catch (error) {
     show(failureView(error, url))
   }
 }
 
-async function read(from: Client, url: string, signal: AbortSignal): Promise<Reading> {
+/** The saved copy stands in when the first block fails too: a browser may keep a page's list of blocks for longer. */
+async function openView(
+  from: Client,
+  url: string,
+  wantsSaved: boolean,
+  signal: AbortSignal,
+): Promise<PageView> {
   try {
-    const page = await from.page(url, { signal })
-    const html = async (id: string): Promise<string> => (await from.block(id, { signal })).html
-    const notice = `No peer has a fresh copy. This one is from ${formatTime(page.fetchedAt)}.`
-    return { url, page, html, ...(page.stale && { notice }) }
+    const saved = wantsSaved ? await readSaved(from, url) : undefined
+    return await viewOf(saved ?? (await readFromPeers(from, url, signal)))
   } catch (error) {
-    const saved = await readSaved(url).catch(() => Promise.reject(error))
-    return { ...saved, notice: 'No peer gave this page, so this is your saved copy.' }
+    const saved = await readSaved(from, url).catch(() => undefined)
+    if (saved === undefined) throw error
+    return viewOf({ ...saved, notice: 'No peer gave this page, so this is your saved copy.' })
   }
 }
 
-async function readSaved(url: string): Promise<Reading> {
-  const saved = await openPage(url)
-  if (saved === undefined) throw new Error('This page is not saved on this device.')
-  return { ...saved, html: async (id) => saved.blocks.get(id) ?? '' }
+async function viewOf(reading: Reading): Promise<PageView> {
+  const view = new PageView(reading)
+  await view.showMore()
+  return view
 }
 
 function leaveSettings(address: string | null): void {
   client = undefined
+  forgetViews()
   history.replaceState(null, '', address === null ? '#' : `#url=${encodeURIComponent(address)}`)
   void route()
 }

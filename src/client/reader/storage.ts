@@ -16,6 +16,15 @@ export interface SavedPage {
   url: string
   savedAt: number
   page: Page
+  /** The addresses of the article's next pages, which were saved with this one. */
+  following?: string[]
+  /** It was saved only as a next page. */
+  isContinuation?: boolean
+}
+
+export interface WholePage extends SavedPage {
+  /** Each block's HTML by its ID. */
+  blocks: Map<string, string>
 }
 
 export function loadSettings(): Settings | undefined {
@@ -29,32 +38,52 @@ export function saveSettings(settings: Settings): void {
   localStorage.setItem(NAME, JSON.stringify({ version: STORAGE_VERSION, ...settings }))
 }
 
-/** `blocks` has each block's HTML by its ID. Either all of the page is saved or none. */
-export async function savePage(saved: SavedPage, blocks: Map<string, string>): Promise<void> {
-  await transact('readwrite', (pages, bodies) => {
-    bodies.put(blocks, saved.url)
-    return pages.put(saved, saved.url)
+/** The first page stands for the article in the list. Either all of the pages are saved or none. */
+export async function saveArticle(article: WholePage[]): Promise<void> {
+  await change((saved, bodies) => {
+    for (const [index, { blocks, ...page }] of article.entries()) {
+      const held = saved.get(page.url) ?? { isContinuation: true }
+      const following = article.slice(1).map(({ url }) => url)
+      saved.set(page.url, index === 0 ? { ...page, following } : { ...held, ...page })
+      bodies.put(blocks, page.url)
+    }
   })
   // Without this, a browser may clear the pages when it runs short of room.
   void navigator.storage?.persist?.()
 }
 
-export async function removePage(url: string): Promise<void> {
-  await transact('readwrite', (pages, bodies) => {
-    bodies.delete(url)
-    return pages.delete(url)
+export async function removeArticle(url: string): Promise<void> {
+  await change((saved) => {
+    const page = saved.get(url)
+    if (page) saved.set(url, { ...page, following: [], isContinuation: true })
   })
 }
 
-/** The latest first. */
-export async function savedPages(): Promise<SavedPage[]> {
+/** The first page of each, the latest first. */
+export async function savedArticles(): Promise<SavedPage[]> {
   const saved = await transact<SavedPage[]>('readonly', (pages) => pages.getAll())
-  return saved.sort((a, b) => b.savedAt - a.savedAt)
+  return saved.filter(({ isContinuation }) => !isContinuation).sort((a, b) => b.savedAt - a.savedAt)
 }
 
-export async function openPage(
-  url: string,
-): Promise<(SavedPage & { blocks: Map<string, string> }) | undefined> {
+/** Edits the list of pages, and drops those that no article holds any more. Two articles may share a page. */
+async function change(edit: (saved: Map<string, SavedPage>, bodies: IDBObjectStore) => void): Promise<void> {
+  await transact('readwrite', (pages, bodies) => {
+    const request: IDBRequest<SavedPage[]> = pages.getAll()
+    request.onsuccess = () => {
+      const saved = new Map(request.result.map((page) => [page.url, page]))
+      const unchanged = new Set(request.result)
+      edit(saved, bodies)
+      const followed = new Set([...saved.values()].flatMap(({ following = [] }) => following))
+      for (const [url, page] of saved) {
+        if (page.isContinuation && !followed.has(url)) for (const store of [pages, bodies]) store.delete(url)
+        else if (!unchanged.has(page)) pages.put(page, url)
+      }
+    }
+    return request
+  })
+}
+
+export async function openPage(url: string): Promise<WholePage | undefined> {
   let blocks: IDBRequest | undefined
   const saved = await transact<SavedPage | undefined>('readonly', (pages, bodies) => {
     blocks = bodies.get(url)
