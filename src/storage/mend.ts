@@ -1,3 +1,4 @@
+import { EARLIEST_TIME } from '../model/clock.ts'
 import { digestOf } from '../model/digest.ts'
 import { decodeStatement, keyOf } from '../model/record.ts'
 import type { Database } from './sqlite.ts'
@@ -16,8 +17,8 @@ export function mendStore(db: Database, incomplete: Set<string>): void {
       WHERE EXISTS (SELECT 1 FROM rows WHERE id = snapshot) ON CONFLICT DO NOTHING;
     -- Rows that no record vouches for get an ended lease, or nothing would ever evict them.
     INSERT INTO snapshots
-      SELECT ${SNAPSHOT_OF_ROW}, 0, 0, 1, sender, '', NULL, '', x'', '' FROM rows
-      WHERE id IN (SELECT id FROM rows WHERE ${SNAPSHOT_OF_ROW} NOT IN (SELECT id FROM snapshots))
+      SELECT ${SNAPSHOT_OF_ROW}, ${EARLIEST_TIME}, ${EARLIEST_TIME}, 1, sender, '', NULL, '', x'', '' FROM rows
+      WHERE ${SNAPSHOT_OF_ROW} NOT IN (SELECT id FROM snapshots)
       ON CONFLICT DO NOTHING`)
   if (incomplete.has('records')) refileRecords(db)
 }

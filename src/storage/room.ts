@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises'
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import type { Clock } from '../model/clock.ts'
 import { W2mError } from '../model/errors.ts'
 import { ancestorsOf, type BlockId, type SnapshotId } from '../model/ids.ts'
@@ -20,6 +20,7 @@ const FULL_RETRY_SECONDS = 3600
 const WRITE_MARGIN_BYTES = 16_384
 
 const TIDY_SLICE_MS = 10
+const TIDY_RETRY_MS = 30_000
 const VACUUM_PAGES = 500
 
 export interface RoomParts {
@@ -81,24 +82,31 @@ export class Room {
 
   /**
    * At a start: drops what a lower limit or a newly denied host rules out, and gives the disk its room back.
-   * It works in short slices, so the node serves meanwhile.
+   * It works in short slices, so the node serves meanwhile, and tries again if the store cannot write.
    */
-  async tidy(denies: (host: string) => boolean): Promise<void> {
-    const { db } = this.#parts.store
-    const steps = this.#tidySteps(denies)
-    const slice = (): boolean => {
-      for (const end = performance.now() + TIDY_SLICE_MS; performance.now() < end; ) {
-        if (steps.next().done) return false
-      }
-      return true
-    }
+  async tidy(denies: (host: string) => boolean, onFailure?: (error: unknown) => void): Promise<void> {
     this.#isTidying = true
-    try {
-      // The disk gets its pages back after each slice, since SQLite searches all free pages for each one.
-      while (db.isOpen && db.transaction(() => Number(slice()) + Number(this.#vacuum()) > 0)) await nextTurn()
-    } finally {
-      this.#isTidying = false
+    while (this.#isTidying && this.#parts.store.db.isOpen) {
+      try {
+        await this.#inSlices(this.#tidySteps(denies))
+        this.#isTidying = false
+      } catch (error) {
+        onFailure?.(error)
+        await sleep(TIDY_RETRY_MS, undefined, { ref: false })
+      }
     }
+  }
+
+  async #inSlices(steps: Iterator<void>): Promise<void> {
+    const { db } = this.#parts.store
+    const slice = (): boolean => {
+      const end = performance.now() + TIDY_SLICE_MS
+      let isDone = false
+      while (!isDone && performance.now() < end) isDone = steps.next().done === true
+      // The disk gets its pages back after each slice, since SQLite searches all free pages for each one.
+      return this.#vacuum() || !isDone
+    }
+    while (db.isOpen && db.transaction(slice)) await nextTurn()
   }
 
   *#tidySteps(denies: (host: string) => boolean): Generator<void> {

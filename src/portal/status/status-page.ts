@@ -29,7 +29,7 @@ export function statusPage(status: Status, trends: Trend[]): string {
     html`<nav class="w-bar"><a href="/">w2m</a> · <a href="/metrics">Metrics</a> · <a href="/api/status">JSON</a></nav>
       <main>
         <h1>${title}</h1>
-        <p class="${status.reachability.owns ? '' : 'w-note'}">${summary}</p>
+        <p class="${status.reachability.owns && status.store.writable ? '' : 'w-note'}">${summary}</p>
         ${[served, network, limits]}
         <h2>Trends</h2>${trends.map(drawTrend)}
         ${rest}

@@ -56,7 +56,7 @@ export function statusReport(status: Status): Report {
   ]
   return {
     title: 'Node status',
-    summary: `Up for ${formatDuration(status.uptimeSeconds)}. ${roleOf(status)}`,
+    summary: `Up for ${formatDuration(status.uptimeSeconds)}. ${roleOf(status)}${storeNewsOf(status)}`,
     sections,
   }
 }
@@ -81,6 +81,14 @@ function clockSection({ clock }: Status): Section[] {
   const time = clock.time.slice(0, 16).replace('T', ' ')
   const text = `This node's clock ${fault}. It says ${time} UTC. If that is wrong, set it: the node needs no restart.`
   return [{ heading: 'Clock', parts: [{ text }] }]
+}
+
+/** A node of an earlier release says nothing of its store. */
+function storeNewsOf({ store }: Partial<Status>): string {
+  if (store?.problem) return ` Its store cannot write, so it keeps no new pages: ${store.problem}.`
+  if (!store?.salvaged) return ''
+  const { at, keptRows } = store.salvaged
+  return ` Its store was found damaged on ${at.slice(0, 10)}, and works again with ${formatCell(keptRows)} salvaged rows.`
 }
 
 function addressesOf({ addresses, peerId }: Status): string[] {

@@ -1,5 +1,6 @@
 import { EARLIEST_TIME } from '../../model/clock.ts'
 import type { Parts } from '../../pages/parts.ts'
+import type { Health } from '../../storage/recovering-database.ts'
 import { type HourCount, readCounts, readDays } from '../../storage/usage-table.ts'
 import { type Amounts, DAY_MS, type UsageRow } from '../../usage/days.ts'
 import type { Quota } from '../../usage/meter.ts'
@@ -40,6 +41,7 @@ export interface Status extends Served {
   }
   keySpaceShare: number
   storage: { usedBytes: number; limitBytes: number }
+  store: Health
   quotas: { upload: Quota; origin: Quota }
   /** Not for strangers, since it tells who the members are. */
   details?: Details
@@ -69,6 +71,7 @@ export function readStatus(parts: Parts, audience: Audience): Status {
     clock: readClock(parts),
     keySpaceShare: network.keySpaceShare(),
     storage: { usedBytes: bytes, limitBytes },
+    store: store.db.health(),
     quotas: { upload: meter.quota('upload'), origin: meter.quota('origin') },
     ...servedIn(readCounts(store.db, meter)),
     ...(audience !== 'stranger' && { details: readDetails(parts, audience) }),
