@@ -70,7 +70,10 @@ export class Holdings {
     this.mendLeases(0)
     this.#room = new Room({ ...parts, owns: (key) => parts.owners.owns(key) })
     this.attempt(() => dropSitePages(parts.store))
-    this.attempt(() => this.#room.tidy((host) => parts.origins.denies(`http://${host}/`)))
+    void this.#room.tidy(
+      (host) => parts.origins.denies(`http://${host}/`),
+      (error) => this.warn(error),
+    )
     this.#timer = setInterval(() => this.attempt(() => this.#room.saveReads()), SAVE_READS_MS)
   }
 

@@ -1,6 +1,7 @@
 import { EARLIEST_TIME } from '../model/clock.ts'
 import { digestOf } from '../model/digest.ts'
 import { decodeStatement, keyOf } from '../model/record.ts'
+import { sequenceOf } from '../model/record-order.ts'
 import type { Database } from './sqlite.ts'
 
 /** A row's ID is its snapshot's, and then a dot before each step down. */
@@ -35,7 +36,9 @@ function refileRecords(db: Database): void {
     }
   })
   // The newest goes first, and takes its signer's place for that key.
-  for (const { id, statement } of statements.sort((a, b) => b.statement.fetchedAt - a.statement.fetchedAt)) {
+  for (const { id, statement } of statements.sort(
+    (a, b) => sequenceOf(b.statement) - sequenceOf(a.statement),
+  )) {
     db.run(
       `INSERT INTO records SELECT ?, ?, id, expires_at, sender, host, text, signature, sum FROM snapshots
         WHERE id = ? ON CONFLICT DO NOTHING`,
