@@ -34,7 +34,8 @@ test('the log is moved into the file once enough is written, and not within the 
 })
 
 test('under writes that never pause, the log still starts afresh', async () => {
-  const { path, db, checkpoints } = setUp()
+  const { path, db, checkpoints, write } = setUp()
+  write()
   // The log's header counts its fresh starts here.
   const restarts = () => readFileSync(`${path}-wal`).readUInt32BE(12)
   const before = restarts()

@@ -122,7 +122,8 @@ test('an over-full store takes a page at once, for no more than that page’s ro
   const before = start({ maxStoreBytes: 0 })
   before.store.db.transaction(() => Array.from({ length: 400 }, (_, n) => before.add(n)))
   await before.store.close()
-  const { store, room, add, holds } = start({ path: before.path })
+  const { store, room, add, holds, pass } = start({ path: before.path })
+  pass(DAY)
   const tidying = room.tidy(() => false)
   const blocks = store.stats().blocks
   const added = add('new')
