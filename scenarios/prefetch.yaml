@@ -12,7 +12,7 @@ origin:
 
 runs:
   - { name: Without, settings: { prefetch: false } }
-  - { name: With, settings: { prefetch: true } }
+  - { name: With, settings: { prefetch: links } }
 
 phases:
   # A story's first screen has up to eight links, and the k-th is followed in proportion to 1/k. That is an

@@ -35,6 +35,7 @@ export function addSettingsOptions(
     )
     if (repeatable) option.argParser((value, earlier: string[] = []) => [...earlier, value])
     command.addOption(option)
+    if (setting.off) command.option(flagOf(name).replace('--', '--no-'), setting.off)
   }
   return command
 }

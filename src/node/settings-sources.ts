@@ -10,6 +10,7 @@ import {
   type Settings,
   variableOf,
 } from './settings-table.ts'
+import { readSwitch } from './settings-values.ts'
 
 /** Where values come from, and how a fault in one of them is named. */
 interface Source {
@@ -26,12 +27,14 @@ function fold(key: string): string {
 }
 
 /** `allowHost`, `allow-host` and `W2M_ALLOW_HOST` are one key. `noFetch` is `fetch`, turned round. */
-const KEYS = new Map<string, { name: SettingName; isNegated: boolean }>(
-  SETTING_NAMES.flatMap((name) => [
-    [fold(flagOf(name)), { name, isNegated: SETTINGS[name].default === true }],
-    [fold(name), { name, isNegated: false }],
-  ]),
-)
+const KEYS = new Map<string, { name: SettingName; isNegated: boolean }>([
+  ...SETTING_NAMES.map((name) => [fold(name), { name, isNegated: false }] as const),
+  ...SETTING_NAMES.filter(canBeOff).map((name) => [`no${fold(name)}`, { name, isNegated: true }] as const),
+])
+
+function canBeOff(name: SettingName): boolean {
+  return SETTINGS[name].default === true || SETTINGS[name].off !== undefined
+}
 
 function readAll(given: object, source: Source): Partial<Settings> {
   const settings: Record<string, unknown> = {}
@@ -43,8 +46,8 @@ function readAll(given: object, source: Source): Partial<Settings> {
         throw new Error(`no such setting${didYouMean(key, SETTING_NAMES.map(source.spell))}`)
       if (value === null) throw new Error('it has no value')
       if (known.name in settings) throw new Error('this setting is given twice')
-      const read = SETTINGS[known.name].read(value, source.folder)
-      settings[known.name] = known.isNegated ? !read : read
+      const { read, default: usual } = SETTINGS[known.name]
+      settings[known.name] = known.isNegated ? !readSwitch(value) && usual : read(value, source.folder)
     } catch (error) {
       throw new W2mError('bad-settings', source.fault(key, messageOf(error)))
     }
@@ -68,7 +71,7 @@ export function fromFlags(flags: object): Partial<Settings> {
  * platforms define variables such as W2M_SERVICE_HOST on their own.
  */
 export function fromVariables(env: NodeJS.ProcessEnv, warn: (message: string) => void): Partial<Settings> {
-  const known = [...SETTING_NAMES.map(variableOf), CONFIG_VARIABLE]
+  const known = [...SETTING_NAMES.map(variableOf), 'W2M_NO_PREFETCH', CONFIG_VARIABLE]
   const given = Object.entries(env).filter(([key, value]) => {
     if (!key.startsWith('W2M_') || key === CONFIG_VARIABLE || !value?.trim()) return false
     if (KEYS.has(fold(key))) return true

@@ -24,7 +24,7 @@ export interface Settings {
   relay: string[]
   offerRelay: boolean
   fetch: boolean
-  prefetch: boolean
+  prefetch: 'next' | 'links' | false
   allowPrivate: boolean
   allowHost: string[]
   denyHost: string[]
@@ -53,6 +53,8 @@ export interface Setting<T = unknown> {
   /** What the flag takes. A switch takes nothing. */
   argument?: string
   repeatable?: boolean
+  /** The help of a `--no-` flag that turns off a setting with an argument. */
+  off?: string
   /** As a user would type it. */
   default?: string | number | boolean
   /** For a default that depends on the machine. `default` then only describes it. */
@@ -120,7 +122,13 @@ export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[N
   relay: list('MULTIADDR', values.readMultiaddr, 'A peer through which others can reach this node.'),
   offerRelay: toggle(false, 'Carries traffic for peers that no one can dial.'),
   fetch: toggle(true, 'Stores and serves, but never contacts an origin.'),
-  prefetch: toggle(true, 'Does not prepare the pages that a viewed block links to.'),
+  prefetch: {
+    argument: 'WHAT',
+    read: values.readPrefetch,
+    default: 'next',
+    help: 'Prepares an article\'s next page ("next"), or also the first links of a viewed block ("links").',
+    off: 'Prepares no page before a reader asks for it.',
+  },
   allowPrivate: toggle(false, 'Lets the node fetch from private and loopback addresses.'),
   allowHost: list('NAME', parseHostEntry, 'Fetches only from this host and its subdomains.'),
   denyHost: list('NAME', parseHostEntry, 'Never fetches, stores or serves this host and its subdomains.'),

@@ -9,6 +9,8 @@ import { isPeerId } from '../network/peer-id.ts'
 export type Reader<T> = (value: unknown, folder: string) => T
 
 const BYTE_UNITS = 'kmgt'
+const ON = /^(true|yes|on|1)$/i
+const OFF = /^(false|no|off|0)$/i
 
 function wrong(value: unknown, wanted: string): W2mError {
   return new W2mError('bad-settings', `${JSON.stringify(value)} is not ${wanted}`)
@@ -23,8 +25,8 @@ export function readText(value: unknown): string {
 
 export function readSwitch(value: unknown): boolean {
   const word = String(value).trim()
-  if (/^(true|yes|on|1)$/i.test(word)) return true
-  if (/^(false|no|off|0)$/i.test(word)) return false
+  if (ON.test(word)) return true
+  if (OFF.test(word)) return false
   throw wrong(value, 'true or false')
 }
 
@@ -57,6 +59,13 @@ export function oneOf<const T extends string>(...words: T[]): Reader<T> {
     if (words.includes(word as T)) return word as T
     throw wrong(value, `one of ${words.join(', ')}${didYouMean(word, words)}`)
   }
+}
+
+/** Also a switch, where "true" stands for all that there is. */
+export function readPrefetch(value: unknown): 'next' | 'links' | false {
+  const word = String(value).trim()
+  if (ON.test(word)) return 'links'
+  return OFF.test(word) ? false : oneOf('next', 'links')(value, '.')
 }
 
 /** Takes a list, one item, or items with commas or spaces between them. */

@@ -11,9 +11,10 @@ type Typed<T> = T extends string[] ? string | readonly string[] : T extends numb
 
 /** Each value as a user writes it, or already resolved, so that settings can be changed and resolved again. */
 export type SettingsInput = {
-  [Name in Exclude<keyof Settings, 'http'>]?: Typed<Settings[Name]> | undefined
+  [Name in Exclude<keyof Settings, 'http' | 'prefetch'>]?: Typed<Settings[Name]> | undefined
 } & {
   http?: Settings['http'] | string | number | undefined
+  prefetch?: Settings['prefetch'] | true | undefined
   noFetch?: boolean | undefined
   noPrefetch?: boolean | undefined
 }

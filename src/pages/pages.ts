@@ -20,7 +20,7 @@ import type { Made, Maker, Page, PageOptions } from './page.ts'
 import { servePages } from './page-service.ts'
 import type { Parts } from './parts.ts'
 import { Placement } from './placement.ts'
-import { Prefetch } from './prefetch.ts'
+import { Prefetch, type PrefetchMode } from './prefetch.ts'
 import { searchRecord } from './record-search.ts'
 import { Repair } from './repair.ts'
 import { RowService } from './row-service.ts'
@@ -35,7 +35,7 @@ type PagesParts = Omit<Parts, 'pages'> & { identity: Identity }
 
 export interface PagesSettings {
   fetch: boolean
-  prefetch: boolean
+  prefetch: PrefetchMode | false
   leaseDays: number
   cacheBytes?: number | undefined
 }
@@ -78,6 +78,7 @@ export class Pages {
     this.#prefetch = settings.prefetch
       ? new Prefetch({
           ...parts,
+          mode: settings.prefetch,
           isFresh: (url) => memory.freshPage(url) !== undefined,
           prepare: (url) => askHome(this.#parts, { ...this.#ask(url, ''), background: true }),
         })

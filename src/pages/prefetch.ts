@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { LRUCache } from 'lru-cache'
-import type { Clock } from '../model/clock.ts'
+import { mayBeAction } from '../model/action-links.ts'
+import { type Clock, steadyClock } from '../model/clock.ts'
 import { hasCode, W2mError } from '../model/errors.ts'
 import type { PageUrl } from '../model/page-url.ts'
 import type { Origins } from '../origin/origins.ts'
@@ -16,21 +17,14 @@ const HOSTS_AT_ONCE = 4
 const HEAD_START_MS = 300
 const RETRY_AFTER_MS = 10 * 60_000
 
-/** A GET of such a link may do something, whatever HTTP says. */
-const ACTION_WORDS = new RegExp(
-  `(?:^|[^a-z])(?:${[
-    '(?:log|sign)[-_]?(?:in|out|on|off|up)',
-    'register|(?:un)?subscribe|opt[-_]?out|confirm|verify|activate|reset|cancel|approve',
-    'delete|del|remove|edit|vote|like|flag|reply|share|print|download|redirect|goto',
-    'add[-_]?to[-_]?\\w+|cart|basket|checkout|buy|pay',
-  ].join('|')})(?:$|[/?&=;.])`,
-  'i',
-)
-const ACTION_PARAMETERS = /[?&;](?:action|act|do|cmd|op|sid|\w{0,20}(?:token|nonce|csrf|sess(?:ion)?_?id))=/i
 const NOT_A_PAGE =
   /\.(?:jpe?g|png|gif|webp|avif|svg|pdf|epub|docx?|xlsx?|pptx?|csv|zip|rar|7z|t?gz|xz|bz2|iso|exe|msi|dmg|apk|mp[34]|m4a|ogg|wav|webm|avi|mov|xml|rss)$/i
 
+/** `next` prepares only an article's next page. `links` also prepares the first links of a viewed block. */
+export type PrefetchMode = 'next' | 'links'
+
 export interface PrefetchParts {
+  mode: PrefetchMode
   origins: Origins
   meter: Meter
   clock: Clock
@@ -46,7 +40,7 @@ interface Budget {
   restUntil: number
 }
 
-/** Vertical processing: has the first links of a viewed block prepared, one layer deep. */
+/** Vertical processing: has the pages that a reader may want next prepared, one layer deep. */
 export class Prefetch {
   readonly #parts: PrefetchParts
   readonly #waiting = new Map<string, PageUrl[]>()
@@ -55,16 +49,21 @@ export class Prefetch {
   readonly #tried: LRUCache<PageUrl, true>
 
   constructor(parts: PrefetchParts) {
-    this.#parts = parts
-    this.#tried = new LRUCache({ max: 5000, ttl: RETRY_AFTER_MS, ttlResolution: 0, perf: parts.clock })
+    this.#parts = { ...parts, clock: steadyClock(parts.clock) }
+    this.#tried = new LRUCache({ max: 5000, ttl: RETRY_AFTER_MS, ttlResolution: 0, perf: this.#parts.clock })
   }
 
   /** Only a reader's view comes here. A prepared page is not viewed, so this never goes deeper. */
   offer(page: Page, links: PageUrl[]): void {
     if (!page.shared || page.stale || page.record.variant !== '') return
-    const from = page.contents.head.url
+    const { url: from, next } = page.contents.head
     const { origin } = new URL(from)
-    const fitting = links.filter((url) => url.startsWith(`${origin}/`) && url !== from && isPlainLink(url))
+    // An article's pages share their path, and an action word in it is then only a word of the title.
+    const isWanted = (url: PageUrl): boolean =>
+      url === next
+        ? isPlainLink(url) || isLaterPage(url, from)
+        : this.#parts.mode === 'links' && isPlainLink(url)
+    const fitting = links.filter((url) => url.startsWith(`${origin}/`) && url !== from && isWanted(url))
     for (const url of [...new Set(fitting)].slice(0, LINKS_PER_BLOCK)) {
       const isFull = [...this.#waiting.values()].flat().length >= MAX_WAITING
       if (isFull || this.#tried.has(url) || this.#parts.isFresh(url) || !this.#spend(origin)) continue
@@ -123,11 +122,13 @@ export class Prefetch {
   }
 }
 
+/** Whether `url` is `from` with a page number added. */
+function isLaterPage(url: PageUrl, from: PageUrl): boolean {
+  return url.startsWith(from) && /^[/?&](?:page[/=])?\d+\/?$/.test(url.slice(from.length))
+}
+
 export function isPlainLink(url: PageUrl): boolean {
-  const { pathname, search } = new URL(url)
-  return (
-    !NOT_A_PAGE.test(pathname) && !ACTION_WORDS.test(pathname + search) && !ACTION_PARAMETERS.test(search)
-  )
+  return !NOT_A_PAGE.test(new URL(url).pathname) && !mayBeAction(url)
 }
 
 /** The home's part, since it is the one that reaches the origin. Throws if the origin would not want it. */

@@ -135,6 +135,22 @@ describe('sources', () => {
     })
   })
 
+  test('prefetch takes a word, or a switch', () => {
+    const flags = [[], ['--prefetch', 'links'], ['--no-prefetch']]
+    expect(flags.map((args) => fromCommandLine(args).prefetch)).toEqual(['next', 'links', false])
+    const lines = [
+      'prefetch: Next',
+      'prefetch: true',
+      'prefetch: false',
+      'no-prefetch: true',
+      'no-prefetch: false',
+    ]
+    const read = lines.map((line) => fromConfigFile(configFile(line)).prefetch)
+    expect(read).toEqual(['next', 'links', false, false, 'next'])
+    expect(fromVariables({ W2M_NO_PREFETCH: '1' }, () => {})).toEqual({ prefetch: false })
+    expect(() => fromCommandLine(['--prefetch', 'link'])).toThrow('did you mean "links"')
+  })
+
   test('a command reads only its own settings, over its own defaults', () => {
     const args = ['--config', configFile('sites: here\nworkers: 1')]
     const settings = fromCommandLine(args, ['workers'], { http: false, workers: 2 })
@@ -159,11 +175,12 @@ describe('sources', () => {
 })
 
 test('the table in docs/settings.md is the one in the code', () => {
-  const rows = SETTING_NAMES.map((name) => {
-    const { argument, repeatable, help, default: usual } = SETTINGS[name]
+  const rows = SETTING_NAMES.flatMap((name) => {
+    const { argument, repeatable, help, off, default: usual } = SETTINGS[name]
     const flag = [flagOf(name), argument].filter(Boolean).join(' ')
     const shown = argument === undefined ? '' : (usual ?? '')
-    return `| \`${flag}\` | \`${variableOf(name)}\` | ${shown} | ${help}${repeatable ? ' Repeatable.' : ''} |`
+    const row = `| \`${flag}\` | \`${variableOf(name)}\` | ${shown} | ${help}${repeatable ? ' Repeatable.' : ''} |`
+    return off ? [row, `| \`--no-${name}\` | \`W2M_NO_${name.toUpperCase()}\` |  | ${off} |`] : row
   })
   const page = readFileSync(new URL('../../docs/settings.md', import.meta.url), 'utf8')
   expect(page.split('\n').filter((line) => line.includes(' | `W2M_'))).toEqual(rows)

@@ -50,8 +50,8 @@ describe('vertical prefetch', () => {
   const view = async (path) => (await fetch(`${net.nodes[0].url}/read?url=${origin.url(path)}`)).text()
   const asked = () => origin.requests.map(({ url }) => url).filter((url) => url !== '/robots.txt')
 
-  async function start(routes, size = 3) {
-    net = await startTestNetwork({ size, settings: { prefetch: true } })
+  async function start(routes, size = 3, prefetch = 'links') {
+    net = await startTestNetwork({ size, settings: { prefetch } })
     origin = await startOrigin({ '*': linking('Leaf', ['/deeper']), ...routes })
   }
 
@@ -67,6 +67,16 @@ describe('vertical prefetch', () => {
     await expect.poll(() => total('pages_prefetched')).toBe(3)
     await net.nodes[1].pages.page(origin.url('/a'))
     expect(asked()).toEqual(['/', '/a', '/b', '/second', '/last'])
+  })
+
+  test("under 'next', prepares an article's next page and no other link", async () => {
+    const paged = (next) =>
+      `${linking('Part', ['/a', '/b'])}<link rel="next" href="${next}"><a rel="next" href="${next}">Next page</a>`
+    await start({ '/': linking('Front', ['/c']), '/vote-count': paged('/vote-count/2') }, 1, 'next')
+    await view('/')
+    await view('/vote-count')
+    await expect.poll(() => total('pages_prefetched')).toBe(1)
+    expect(asked()).toEqual(['/', '/vote-count', '/vote-count/2'])
   })
 
   test('never starts from an unshared page', async () => {

@@ -17,7 +17,11 @@ test('a bare 304 leaves a no-cache page to be checked by each read', async () =>
 
 test("a redirect's fragment leads to the block that holds it", async () => {
   reading.origin.routes['/faq'] = { status: 302, headers: { location: '/long#fares' } }
-  reading.origin.routes['/long'] = article('Long', 120, '<h2 id="fares">Fares</h2><p>A crossing costs two coins.</p>')
+  reading.origin.routes['/long'] = article(
+    'Long',
+    120,
+    '<h2 id="fares">Fares</h2><p>A crossing costs two coins.</p>',
+  )
   const [path, fragment] = String((await reading.read('/faq')).headers.location).split('#')
   const screen = await reading.get(path)
   expect(screen.main).toContain('two coins')
@@ -37,7 +41,10 @@ test('the cookie of a gate reaches no reader', async () => {
 test('a text attachment is offered as a download, under its name', async () => {
   reading.origin.routes['/export'] = {
     body: 'low,high',
-    headers: { 'content-type': 'text/plain', 'content-disposition': "attachment; filename*=GBK''%B1%A8%B8%E6.txt" },
+    headers: {
+      'content-type': 'text/plain',
+      'content-disposition': "attachment; filename*=GBK''%B1%A8%B8%E6.txt",
+    },
   }
   const { main, link } = await reading.read('/export')
   expect(main).toContain('报告.txt')
