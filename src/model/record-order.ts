@@ -41,6 +41,11 @@ export function freshUntilOf({ fetchedAt, freshUntil }: Dated, now: number): num
   return fetchedAt > now + MAX_CLOCK_SKEW_MS ? 0 : Math.min(freshUntil, fetchedAt + MAX_FRESH_MS)
 }
 
+/** Undefined where the signer's clock or this one was plainly wrong. */
+export function ageOf({ fetchedAt }: Dated, now: number): number | undefined {
+  return fetchedAt < EARLIEST_TIME || fetchedAt > now + MAX_CLOCK_SKEW_MS ? undefined : now - fetchedAt
+}
+
 export function isFresh(record: Dated, now: number): boolean {
   return freshUntilOf(record, now) > now
 }

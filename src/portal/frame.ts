@@ -1,3 +1,4 @@
+import { ageOf } from '../model/record-order.ts'
 import type { Page } from '../pages/page.ts'
 import { type Content, type Html, html } from '../render/html.ts'
 import { openShell } from '../render/shell.ts'
@@ -37,11 +38,12 @@ const MAX_NAME_CHARS = 60
 /** All that comes before a page's content: the shell, the bar, and what the reader must be told. */
 export function renderTop(view: View, { title = titleOf(view.page), more, content }: Top = {}): Html {
   const { page, now } = view
-  const age = formatDuration((now - page.record.fetchedAt) / 1000)
+  const ageMs = ageOf(page.record, now)
+  const age = ageMs === undefined ? 'of unknown age' : `${formatDuration(ageMs / 1000)} old`
   const notes = [
     view.hasChanged && note('The page has changed since you opened it. This is the new one, from its start.'),
-    page.stale && note(`The site could not give the page just now. This copy is ${age} old.`),
-    view.isEarlier && note(`This is not what the site gives now. This copy is ${age} old.`),
+    page.stale && note(`The site could not give the page just now. This copy is ${age}.`),
+    view.isEarlier && note(`This is not what the site gives now. This copy is ${age}.`),
     !view.isEarlier && renderEarlier(view),
   ]
   const style = styleFor(content && html`${notes}${content}`.toString(), STYLE_RULES)

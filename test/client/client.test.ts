@@ -18,7 +18,7 @@ beforeAll(async () => {
   origin = await startOrigin({
     '/story': STORY,
     '/other': '<title>Other</title><p>Another page, with 中文 and 😀.',
-    '/moved': { status: 302, headers: { location: '/other' } },
+    '/moved': { status: 301, headers: { location: '/other' } },
     '/huge': `<title>Huge</title><article>${`<p>${'Many words in a row. '.repeat(300)}</p>`.repeat(80)}`,
   })
   story = origin.url('/story')
@@ -201,6 +201,20 @@ describe('with a lying peer', () => {
     })
     expect(await clientOf([older, newer], options).page(story)).toMatchObject({ stale: true, peer: newer })
   })
+})
+
+test('a client never gives an older version than it has given', async () => {
+  const signer = await makeSigner()
+  const [older, newer] = await Promise.all(
+    [20_000, 10_000].map((ago) =>
+      startForger(signer, story, [`<p>${ago}</p>`], { fetchedAt: Date.now() - ago }),
+    ),
+  )
+  onTestFinished(() => older.stop())
+  const client = clientOf([newer.url(''), older.url('')], { trust: 'any' })
+  const { snapshot } = await client.page(story)
+  await newer.stop()
+  expect(await client.page(story)).toMatchObject({ snapshot, stale: true })
 })
 
 describe('with a failing peer', () => {

@@ -12,14 +12,19 @@ import { metricOf, read, statusOf, storyOf, testNode } from '../support/reading.
 async function startSecureOrigin() {
   const folder = tempFolder()
   const [key, cert] = [join(folder, 'key.pem'), join(folder, 'cert.pem')]
-  const request = 'req -x509 -newkey ed25519 -nodes -days 2 -subj /CN=origin -addext subjectAltName=IP:127.0.0.1'
+  const request =
+    'req -x509 -newkey ed25519 -nodes -days 2 -subj /CN=origin -addext subjectAltName=IP:127.0.0.1'
   execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', cert], { stdio: 'ignore' })
-  const server = createServer({ key: readFileSync(key), cert: readFileSync(cert) }, ({ url = '' }, response) =>
-    response.setHeader('content-type', 'text/html').end(storyOf(url)),
+  const server = createServer(
+    { key: readFileSync(key), cert: readFileSync(cert) },
+    ({ url = '' }, response) => response.setHeader('content-type', 'text/html').end(storyOf(url)),
   )
   await once(server.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => void server.close())
-  return { url: `https://127.0.0.1:${(server.address() as AddressInfo).port}`, env: { NODE_EXTRA_CA_CERTS: cert } }
+  return {
+    url: `https://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    env: { NODE_EXTRA_CA_CERTS: cert },
+  }
 }
 
 /** The system's date as one process sees it, TLS included, through libfaketime. */

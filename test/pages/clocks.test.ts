@@ -74,6 +74,14 @@ test('pages saved in 1970 are replicated once the clock is set', async () => {
   expect(Math.min(...leasesOf(peer))).toBeGreaterThan(29)
 })
 
+test('a copy that was saved in 1970 is shown as of unknown age', async () => {
+  const { wrong, correct } = await startWithWrongClock(0, -Date.now() + 60_000)
+  await read(wrong, origin.url('/0'))
+  correct()
+  await origin.stop()
+  expect((await read(wrong, origin.url('/0'))).text).toContain('This copy is of unknown age.')
+})
+
 test('an error from before the clock was set back is forgotten as soon as any other', async () => {
   const clock = testClock()
   clock.forward(365 * DAY)
