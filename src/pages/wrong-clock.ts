@@ -2,8 +2,8 @@ import { W2mError } from '../model/errors.ts'
 import type { ClockComparison } from '../network/peer-clocks.ts'
 
 /**
- * Gives `wrong-clock` for a certificate whose dates may be refused only because of this node's clock, so that
- * a peer is asked to fetch the page. Any other error is given back. The dates are never skipped.
+ * Gives `wrong-clock` for a certificate whose dates may be refused only because of this node's clock, and any
+ * other error as it is. The site is not to blame then, so an address typed without a scheme stays on HTTPS.
  */
 export function blameClock(error: unknown, { disagrees }: ClockComparison): unknown {
   if (!(error instanceof W2mError)) return error
