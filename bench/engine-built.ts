@@ -2,6 +2,9 @@
 export const { adaptPage }: typeof import('../src/engine/adapt.ts') = await import(
   new URL('../dist/engine/adapt.js', import.meta.url).href
 )
+export const { adapt }: typeof import('../src/engine/adapted-page.ts') = await import(
+  new URL('../dist/engine/adapted-page.js', import.meta.url).href
+)
 
 /** The CPU time of all the process's threads, so garbage collection counts. */
 export function cpuMsOf<Result>(work: () => Result): { result: Result; ms: number } {

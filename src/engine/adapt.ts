@@ -2,7 +2,8 @@ import { escapeText, escapeValue } from '../model/allow-list.ts'
 import type { Head } from '../model/outline.ts'
 import type { PageUrl } from '../model/page-url.ts'
 import { buildSnapshot, type Snapshot } from '../model/snapshot.ts'
-import { type Flow, isInItem } from './clean/flow.ts'
+import { type Flow, isInItem, type Line } from './clean/flow.ts'
+import { takeDataStory } from './extract/data-story.ts'
 import { findMain, Verdict } from './extract/main-content.ts'
 import { authorOf, dateOf } from './extract/metadata.ts'
 import { findNextPage } from './extract/next-page.ts'
@@ -55,8 +56,10 @@ export function segmentPage(
   const survey = surveyed ?? surveyPage(page)
   const { flow, meta, headline, language, direction } = survey
   const isPlain = isPlainText(page.root)
-  const title = (isPlain ? titleOfText(flow, page.url) : headline.title).toWellFormed()
   const verdicts = isPlain ? new Uint8Array(flow.lines.length).fill(Verdict.main) : judge(survey)
+  const story = isPlain ? undefined : takeDataStory(page, survey, verdicts)
+  const ownTitle = headline.line === undefined ? (story?.title ?? headline.title) : headline.title
+  const title = (isPlain ? titleOfText(flow, page.url) : ownTitle).toWellFormed()
 
   const start = headline.line?.index ?? verdicts.indexOf(Verdict.main)
   const nearby = [
@@ -69,8 +72,16 @@ export function segmentPage(
 
   const follow = findStandIn(page, flow, meta)
   const notice =
-    follow === undefined && !isPlain ? findNotice(page, flow, meta.get('#title') ?? title) : undefined
+    follow === undefined && !isPlain && !story
+      ? findNotice(page, flow, meta.get('#title') ?? title)
+      : undefined
+  // The menu of a page that is empty without scripts must not pass for its content.
+  if (notice === 'needs-script')
+    for (const { index, links } of flow.lines)
+      if (links.length > 0 && verdicts[index] === Verdict.main) verdicts[index] = Verdict.other
   const regions = findRegions(flow, verdicts, title)
+  if (story !== undefined) mainOf(regions, title || 'Main content').html += story.html
+  keepAnchors(flow.lines[verdicts.indexOf(Verdict.leftOut)], regions)
   const later = follow === undefined ? findLaterTarget(page, flow, meta) : undefined
   if (notice !== undefined) explain(regions, notice, page.urls.resolve(page.url))
   else if (later !== undefined) explain(regions, 'moved', later)
@@ -95,7 +106,22 @@ function explain(regions: Region[], cause: keyof typeof EXPLANATIONS, url: strin
   const link = url === undefined ? '' : ` <a href="${escapeValue(url)}">${escapeText(url)}</a>`
   const text = EXPLANATIONS[cause]
   const html = `<p lang="en" dir="ltr">${text}${link}</p>`
-  const main = regions.find(({ role }) => role === 'main')
-  if (main === undefined) regions.unshift({ role: 'main', label: text, html })
-  else main.html = html + main.html
+  const main = mainOf(regions, text)
+  main.html = html + main.html
+}
+
+/** Adds an empty main region, with this label, if there is none. */
+function mainOf(regions: Region[], label: string): Region {
+  if (!regions.some(isMain)) regions.unshift({ role: 'main', label, html: '' })
+  return regions.find(isMain) as Region
+}
+
+const isMain = ({ role }: Region): boolean => role === 'main'
+
+/** The headline leaves the blocks, so links to it lead to the start of the text. */
+function keepAnchors(headline: Line | undefined, regions: Region[]): void {
+  const anchors = headline?.html.match(/<a id="[^"]*"><\/a>/g)?.join('')
+  const main = regions.find(isMain)
+  if (anchors && main)
+    main.html = main.html.replace(/<(?:p|h[1-6]|pre|li|dt|td|th)(?: [^>]*)?>/, (tag) => tag + anchors)
 }

@@ -2,17 +2,23 @@ import { type FormWriter, PageForms } from '../forms/form-writer.ts'
 import { CONTROL_TAGS, findControls, formsOf } from '../forms/owners.ts'
 import { indexPage, isShadowRoot, type PageOptions, type ParsedPage } from '../parse/parse.ts'
 import { repairFragment } from '../parse/repair.ts'
-import { type Element, type Node, tagSet } from '../parse/tree.ts'
+import { type Attribute, type Element, type Node, tagSet } from '../parse/tree.ts'
 import { writeHtml } from '../split/write-html.ts'
 import { anchorOf, targetsOf } from './anchors.ts'
+import { chartLines } from './charts.ts'
+import { isCustomBlock } from './custom-elements.ts'
 import { Box, type Flow, flowOf, isHeading, Line } from './flow.ts'
 import { InlineCleaner, languageAttributes } from './inline.ts'
+import { codeCellsOf, isLineNumber, startsWithPre } from './line-numbers.ts'
 import { LineWriter, type Place } from './line-writer.ts'
+import { emboldenTitle, isNote } from './notes.ts'
 import { settleTable, spanAttributes } from './tables.ts'
-import { isUnseen } from './visibility.ts'
+import { isTabList, panelsOf } from './tabs.ts'
+import { Visibility } from './visibility.ts'
+import { WhiteSpace } from './white-space.ts'
 
 const DROPPED_TAGS = tagSet(
-  'head title style svg canvas noembed datalist option optgroup colgroup col source track param meta link base',
+  'head title style canvas noembed datalist option optgroup colgroup col source track param meta link base',
 )
 const PRE_TAGS = tagSet('pre xmp listing plaintext')
 const BLOCK_TAGS =
@@ -41,6 +47,11 @@ const PARENTS = new Map(
 )
 /** Deeper lists and quotations would leave no room on a phone. */
 const MAX_NESTING = 10
+const MAX_TAB_LISTS = 500
+/** By these an element opens another. */
+const CONTROL_ATTRIBUTES = tagSet('aria-controls aria-expanded data-target data-bs-target')
+
+const isBlockElement = ({ tag }: Element): boolean => BLOCK_TAGS.has(tag)
 
 /** What holds for everything inside an element. */
 interface Context extends Place {
@@ -108,7 +119,16 @@ class Cleaner {
   private readonly forms: PageForms
   private readonly targets: Set<string>
   private context: Context
+  private readonly visibility: Visibility
+  private readonly whiteSpace: WhiteSpace
+  private readonly customBlocks = new Set<string>()
+  /** By panel. */
+  private readonly tabNames = new Map<Element, string>()
+  /** The last element that was found to be a note. */
+  private note: Element | undefined
+  private keepsNewlines = false
   private tablesSeen = 0
+  private tabListsSeen = 0
 
   constructor(page: ParsedPage, context: Context, forms: PageForms) {
     this.page = page
@@ -117,37 +137,105 @@ class Cleaner {
     this.inline = new InlineCleaner(page, context.language, this.writer, this)
     this.forms = forms
     this.targets = targetsOf(page)
+    this.visibility = new Visibility(page.root)
+    this.whiteSpace = new WhiteSpace(page.root)
   }
 
-  visit(element: Element): void {
+  visit(element: Element, isBlock = BLOCK_TAGS.has(element.tag)): void {
     const { tag } = element
     if (DROPPED_TAGS.has(tag) || (tag === 'template' && !isShadowRoot(element))) return
-    if (element.attributes.length > 0 || tag === 'dialog') {
-      if (
-        element !== this.page.root &&
-        isUnseen(element, this.page.root.chars) &&
-        !this.forms.seen.has(element)
-      )
-        return
-      const id = anchorOf(element, this.targets)
-      if (id !== undefined && !CONTROL_TAGS.has(tag)) this.writer.anchor(id)
-    }
+    const { keepsNewlines } = this
+    if ((element.attributes.length > 0 || tag === 'dialog') && !this.readAttributes(element)) return
     const owner = this.forms.byControl.get(element)
-    if (owner !== undefined) return void this.writer.control(owner.write(element), element)
     const form = this.forms.byHost.get(element)
-    if (!BLOCK_TAGS.has(tag) && form === undefined && element !== this.page.root) this.inline.visit(element)
+    if (owner !== undefined) this.writer.control(owner.write(element), element)
+    else if (tag === 'svg') this.visitChart(element)
+    else if (!isBlock && form === undefined && element !== this.page.root) this.inline.visit(element)
     else if (this.context.tag === 'pre') this.visitInPre(element)
     else if (form === undefined) this.visitBlock(element)
     else this.visitForm(element, form)
+    this.keepsNewlines = keepsNewlines
+  }
+
+  /** Acts on what an element's attributes say of it. Gives false if there is then nothing more to write of it. */
+  private readAttributes(element: Element): boolean {
+    const { tag, attributes } = element
+    let [names, role, style] = ['', '', '']
+    let mayHide = tag === 'dialog'
+    let hasId = false
+    let hasData = false
+    for (let index = 0; index < attributes.length; index++) {
+      const { name, value } = attributes[index] as Attribute
+      if (name === 'class') names = value
+      else if (name === 'href' || name === 'src') continue
+      else if (name === 'id' || name === 'name') hasId = true
+      else if (name === 'role') role = value
+      else if (name === 'style') style = value
+      else if (name === 'hidden' || name === 'aria-hidden') mayHide = true
+      else if (CONTROL_ATTRIBUTES.has(name)) this.visibility.addControl(element, name, value)
+      else hasData = true
+    }
+    const isExempt = element === this.page.root || this.forms.seen.has(element) || this.tabNames.has(element)
+    if ((mayHide || style !== '') && !isExempt && this.visibility.isUnseen(element)) return false
+    const id = hasId ? anchorOf(element, this.targets) : undefined
+    if (id !== undefined && !CONTROL_TAGS.has(tag)) this.writer.anchor(id)
+    // What follows leaves an element's content out, which must not befall the controls of a form.
+    if (this.forms.seen.has(element)) return true
+    if (this.context.tag === 'pre' || element.parent?.tag === 'code') return !isLineNumber(element)
+    if ((hasData || tag.includes('-')) && this.inline.writeStandIn(element, names)) return false
+    if (isTabList(element, names, role) && this.nameTabs(element)) return false
+    if (isNote(element, names, role)) this.note = element
+    this.keepsNewlines = this.whiteSpace.keepsNewlines(element, names, style, this.keepsNewlines)
+    return true
+  }
+
+  /** With no script, every panel shows, so each takes its tab's name and the row of tabs goes. */
+  private nameTabs(list: Element): boolean {
+    const panels = this.tabListsSeen++ < MAX_TAB_LISTS ? panelsOf(list) : undefined
+    if (panels === undefined || ![...panels.keys()].every(isBlockElement)) return false
+    for (const [panel, name] of panels) this.tabNames.set(panel, name)
+    return true
   }
 
   visitChildren(element: Element): void {
     const { children } = element
     for (let index = 0; index < children.length; index++) {
       const child = children[index] as Node
-      if (typeof child === 'string') this.writer.text(child, element)
-      else this.visit(child)
+      if (typeof child !== 'string') {
+        const { tag } = child
+        this.visit(
+          child,
+          BLOCK_TAGS.has(tag) || (tag.includes('-') && isCustomBlock(element, index, this.customBlocks)),
+        )
+      } else if (this.keepsNewlines && this.context.tag !== 'pre') this.writer.textWithBreaks(child, element)
+      else this.writer.text(child, element)
     }
+  }
+
+  private visitChart(svg: Element): void {
+    const lines = this.context.tag === 'p' && !this.writer.isInLink ? chartLines(svg) : []
+    if (lines.length === 0) return
+    const box = Object.assign(new Box(svg, this.context.box), { tag: 'figure' })
+    const outer = this.enter({ ...this.context, box })
+    this.writer.textWithBreaks(lines.join('\n'), svg)
+    this.leave(outer)
+  }
+
+  /** A table that only sets line numbers beside code is written as one listing. */
+  private visitListing(table: Element, cells: Element[]): void {
+    const outer = this.enter({ ...this.context, box: new Box(table, this.context.box), tag: 'pre' })
+    const [first] = cells as [Element]
+    if (cells.length === 1 && startsWithPre(first)) {
+      this.enter({ ...this.context, tag: outer.tag })
+      this.visitChildren(first)
+    } else {
+      for (const cell of cells) {
+        this.visitChildren(cell)
+        if (cell.chars > 0) this.writer.freshLine()
+        else if (cell.children.length === 0) this.writer.lineBreak()
+      }
+    }
+    this.leave(outer)
   }
 
   private visitInPre(element: Element): void {
@@ -166,11 +254,14 @@ class Cleaner {
   }
 
   private visitBlock(element: Element): void {
+    const codeCells = element.tag === 'table' ? codeCellsOf(element) : undefined
+    if (codeCells !== undefined) return void this.visitListing(element, codeCells)
     const outer = this.enter(this.contextOf(element))
     const { box } = this.context
+    if (this.tabNames.size > 0) this.writeTabName(box)
     const tablesBefore = element.tag === 'table' ? ++this.tablesSeen : 0
     if (element.tag === 'hr') box.children.push(Object.assign(new Line(box), { tag: 'hr' }))
-    else if (!BLOCK_TAGS.has(element.tag)) this.inline.visit(element)
+    else if (!BLOCK_TAGS.has(element.tag) && !this.customBlocks.has(element.tag)) this.inline.visit(element)
     else {
       const language = this.context.tag === 'pre' ? codeLanguage(element) : undefined
       const isCode = language !== undefined && this.writer.open('code', ` class="language-${language}"`)
@@ -180,13 +271,30 @@ class Cleaner {
     }
     this.leave(outer)
     if (box.tag === 'table') settleTable(box, this.tablesSeen > tablesBefore)
+    else if (box.isNote) emboldenTitle(box)
+  }
+
+  private writeTabName(panel: Box): void {
+    const name = this.tabNames.get(panel.source)
+    if (!name) return
+    const outer = this.enter({ ...this.context, tag: 'p' })
+    const isOpen = this.writer.open('b')
+    this.writer.text(name, panel.source)
+    if (isOpen) this.writer.close()
+    this.enter(outer)
+    panel.isTabPanel = true
   }
 
   private contextOf(element: Element): Context {
     const outer = this.context
     const box = new Box(element, outer.box)
     let { tag, attributes, container, nesting, language, direction } = outer
-    const name = element.tag === 'menu' || element.tag === 'dir' ? 'ul' : element.tag
+    box.isNote = element === this.note && container !== 'blockquote' && tag === 'p'
+    const name = box.isNote
+      ? 'blockquote'
+      : element.tag === 'menu' || element.tag === 'dir'
+        ? 'ul'
+        : element.tag
     if (
       NESTING_TAGS.has(name) ? nesting++ < MAX_NESTING : name === 'table' || PARENTS.get(name)?.has(container)
     ) {

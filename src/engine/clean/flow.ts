@@ -41,6 +41,10 @@ export class Box {
   shape = 0
   /** A rule is written between posts, which would otherwise run together. */
   isPost = false
+  /** A warning, a tip or the like. It is written as a quotation, which shows where it ends. */
+  isNote = false
+  /** Its first line is the name of its tab. */
+  isTabPanel = false
   /** Set on each entry of a title list. */
   item: Item | undefined = undefined
 

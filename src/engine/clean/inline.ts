@@ -2,7 +2,9 @@ import { allowsAttribute, escapeText, escapeValue } from '../../model/allow-list
 import { CONTROL_TAGS } from '../forms/owners.ts'
 import type { ParsedPage } from '../parse/parse.ts'
 import { type Element, tagSet, textOf } from '../parse/tree.ts'
-import { EMBED_TAGS, embedLink } from './embeds.ts'
+import { isAccordionTitle, isInSentence } from './buttons.ts'
+import { encodedEmail, plainHref } from './email.ts'
+import { EMBED_TAGS, embedLink, playerLink } from './embeds.ts'
 import { isHeading } from './flow.ts'
 import { type LineWriter, tidyText } from './line-writer.ts'
 import { mathHtml } from './maths.ts'
@@ -131,7 +133,7 @@ export class InlineCleaner {
 
   private visitLink(element: Element): void {
     const { writer } = this
-    const href = element.attribute('href')
+    const href = plainHref(element)
     // A link to "#" is a script's button, and a lone sign beside a heading only gives its address.
     const isJump = href?.startsWith('#') === true
     if (isJump && element.chars <= 1 && /^\s*[#¶§🔗\u200b]\s*$/u.test(textOf(element))) return
@@ -165,6 +167,25 @@ export class InlineCleaner {
     writer.text(text, source)
     if (isOpen) writer.close()
     writer.space()
+  }
+
+  /** Writes what a script would make of an element, if it is a player or an encoded e-mail address. */
+  writeStandIn(element: Element, names: string): boolean {
+    const address = encodedEmail(element)
+    if (address !== undefined) {
+      const url = this.page.urls.resolve(`mailto:${address}`)
+      const isOpen =
+        url !== undefined && this.writer.open('a', ` href="${escapeValue(url)}"`, { url, source: element })
+      this.writer.text(address, element)
+      if (isOpen) this.writer.close()
+      return true
+    }
+    const link =
+      EMBED_TAGS.has(element.tag) || element.tag === 'a' || element.tag === 'img'
+        ? undefined
+        : playerLink(element, names, this.page.urls)
+    if (link !== undefined) this.writeLink(link.url, link.text, element)
+    return link !== undefined
   }
 
   private visitEmbed(element: Element): void {
@@ -245,6 +266,7 @@ export class InlineCleaner {
         writer.place.box.tag === 'dt' ||
         writer.place.box.tag === 'th'
       if (isTitle || control.chars > MAX_COMMAND_CHARS || control.chars === 0) this.visitMark(control)
+      else if (isInSentence(control, writer.isInLine) || isAccordionTitle(control)) this.visitMark(control)
     } else if (control.attribute('type') === 'checkbox' && control.attribute('disabled') !== undefined) {
       writer.text(control.attribute('checked') === undefined ? '☐' : '☑', control)
     }

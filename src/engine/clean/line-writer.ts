@@ -1,7 +1,7 @@
 import { escapeText, escapeValue } from '../../model/allow-list.ts'
 import { codeAt } from '../parse/characters.ts'
 import type { Element } from '../parse/tree.ts'
-import { type Box, Line, type Link, type Picture } from './flow.ts'
+import { type Box, isHeading, Line, type Link, type Picture } from './flow.ts'
 
 /** An inline element that is open. Its tag is written only once it has content, and again in each line. */
 interface Mark {
@@ -20,14 +20,21 @@ export interface Place {
 
 const isLink = ({ link }: Mark): boolean => link !== undefined
 
+const isReading = ({ tag }: Mark): boolean => tag === 'rt' || tag === 'rp'
+/** In these a space changes the meaning, and a style sheet adds none. */
+const isVerbatim = ({ tag }: Mark): boolean =>
+  tag === 'code' || tag === 'kbd' || tag === 'samp' || tag === 'var' || tag === 'sup' || tag === 'sub'
+
 const MAX_MARKS = 6
 /** A link around a whole card is repeated in its first lines only, so that output stays linear. */
 const MAX_LINES_OF_A_LINK = 4
 /** A longer "heading" is a paragraph whose heading tag was never closed. */
 const MAX_HEADING_CHARS = 400
-const MAX_WAITING_ANCHORS = 8
+const MAX_WAITING_ANCHORS = 32
 /** Of blank space in preformatted text. */
 const MAX_GAP_CHARS = 1000
+/** Generators of manuals and highlighters cut a name or a signature into elements with these classes. */
+const CODE_CLASS = /(?:^|\s)(?:pre|sig|token|hljs|desc(?:class)?name|signature|mono|code)(?![a-z])/
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being removed
 const CONTROLS = /[\0-\x08\x0b\x0e-\x1f\x7f-\x9f]/g
@@ -93,7 +100,8 @@ export class LineWriter {
     const text = isPlain ? trimmed : tidyText(trimmed)
     if (isPadded && (text === '' || codeAt(source, 0) !== codeAt(trimmed, 0))) this.space()
     if (text === '') return
-    if (this.gap === '' && this.seam !== 'none' && this.needsSpaceBefore(text)) this.space()
+    if (this.gap === '' && this.seam !== 'none' && this.needsSpaceBefore(text) && !this.isInCode(parent))
+      this.space()
     this.write(isPlain ? text : escapeText(text), text, parent)
     if (isPadded && codeAt(source, source.length - 1) !== codeAt(trimmed, trimmed.length - 1)) this.space()
   }
@@ -110,6 +118,7 @@ export class LineWriter {
   /** Style sheets set neighbouring elements apart. Without them, "Home" and "News" would run together. */
   private needsSpaceBefore(text: string): boolean {
     const startsLink = this.isInLink && this.link === undefined
+    if (/^[[\]).,;:]/.test(text) || /[[(]$/.test(this.lastText)) return false
     if (startsLink && (this.seam === 'link' || (/\w$/.test(this.lastText) && /^\p{L}/u.test(text))))
       return true
     if (this.seam === 'fields' && ENDS_FIELD.test(this.lastText) && STARTS_FIELD.test(text)) return true
@@ -117,6 +126,22 @@ export class LineWriter {
     // One letter before the seam is a drop cap, and one sign is a currency's.
     if (/^\d/.test(text)) return /\S[\p{L}\d:]$/u.test(this.lastText)
     return /^\p{Lu}/u.test(text) && /\S[\p{L}\d.:!?)]$/u.test(this.lastText)
+  }
+
+  private isInCode(parent: Element): boolean {
+    if (this.marks.some(isVerbatim)) return true
+    const isDotted = /\w\.$|::$/.test(this.lastText)
+    if (isDotted && (this.place.box.tag === 'dt' || isHeading(this.place)) && !/\d\.$/.test(this.lastText))
+      return true
+    return CODE_CLASS.test(parent.attribute('class') ?? '')
+  }
+
+  /** Text whose newlines a browser shows. */
+  textWithBreaks(source: string, parent: Element): void {
+    for (const [index, part] of source.split('\n').entries()) {
+      if (index > 0) this.lineBreak()
+      this.text(part, parent)
+    }
   }
 
   /** Notes the start of an element that leaves no tag. Two with classes in a row are fields, unless they are like letters. */
@@ -169,7 +194,8 @@ export class LineWriter {
     this.seam = 'none'
     this.endedClass = undefined
     this.lastText = text.length > 1 ? text.slice(-2) : text === '' ? '' : this.lastText.slice(-1) + text
-    if (text === '') return line
+    // A reading above a word is shown, but is no part of the line's text, which may become the title.
+    if (text === '' || (line.text !== '' && this.marks.some(isReading))) return line
     line.text += text
     line.lead ??= parent
     if (this.link !== undefined) this.link.text += text

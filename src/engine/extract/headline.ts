@@ -11,10 +11,13 @@ export interface Headline {
 const SEPARATOR =
   /\s+(?:[-–—|·•»/]|::|>>?)\s+|\s*[|｜_]+\s*|(?<=[^\0-\u2e7f])\s*[-–—]+\s*|\s*-+(?=[^\0-\u2e7f])/
 
+const SEARCH_URL = /[?&](?:q|s|query|search\w*|keywords?|terms?|wd)=|\/search\b/i
+
 /** Any `h1` reaches it, and any other line that is much of the title. */
 const MIN_SCORE = 1.45
 
-const keyOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '')
+/** A text's letters and digits, for telling whether two texts say the same. */
+export const keyOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '')
 
 /** The line that repeats the page's title, or else its first plausible `h1`, or else the title without the site's name. */
 export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: string): Headline {
@@ -86,7 +89,8 @@ function isCandidate(line: Line, { lengths, longest }: Names): boolean {
 function scoreOf(line: Line, { titles, keys, ownKeys, siteKeys, url }: Names): number {
   const { text, tag } = line
   const key = keyOf(text)
-  if (key === '') return 0
+  // The title of a page of results holds the query, and so may a result's.
+  if (key === '' || (SEARCH_URL.test(url) && line.links.some((link) => !link.url.startsWith(url)))) return 0
   const share = ownKeys.includes(key)
     ? 1
     : Math.max(0, ...keys.map((whole) => (whole.includes(key) ? key.length / whole.length : 0)))

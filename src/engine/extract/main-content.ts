@@ -4,7 +4,12 @@ import { layoutOf } from '../scorer/layout.ts'
 import { Scorer } from '../scorer/scorer.ts'
 import { shapeFeatures } from '../scorer/shape-features.ts'
 import { WEIGHTS } from '../scorer/weights.ts'
+import { linesOfBody } from './body.ts'
+import { endNotesOf } from './end-notes.ts'
+import { typesIn } from './metadata.ts'
+import { standfirstOf } from './opening.ts'
 import { applyPriors } from './priors.ts'
+import { signaturesOf } from './signatures.ts'
 import { type Structure, structureOf } from './structure.ts'
 import type { Survey } from './survey.ts'
 
@@ -36,8 +41,43 @@ export function findMain(survey: Survey): Uint8Array {
   }
   scorer ??= new Scorer(WEIGHTS)
   const layout = layoutOf(survey)
-  return decide(scorer.score(shapeFeatures(survey, layout), layout), structureOf(survey))
+  const structure = structureOf(survey)
+  const verdicts = decide(scorer.score(shapeFeatures(survey, layout), layout), structure)
+  completeText(verdicts, survey, structure)
+  return verdicts
 }
+
+/** Adds what the page's structure shows to be part of its text, though the scorer doubted it. */
+function completeText(
+  verdicts: Uint8Array,
+  survey: Survey,
+  { priors, headline, repeats, copies }: Structure,
+): void {
+  const { flow } = survey
+  const add = (index: number): void => {
+    if (verdicts[index] === Verdict.other) verdicts[index] = Verdict.main
+  }
+  const isMain = verdicts.map(isMainVerdict)
+  if (!isDiscussion(survey))
+    for (const index of linesOfBody(flow, { isMain, headline, furniture: priors.frame, repeats })) add(index)
+  for (const { from, to } of endNotesOf(flow, isMain)) for (let index = from; index < to; index++) add(index)
+  for (const index of signaturesOf(survey, isMain)) add(index)
+  const standfirst = standfirstOf(survey)
+  if (standfirst !== undefined) add(standfirst.index)
+  for (const { from, isTabPanel } of flow.boxes)
+    if (isTabPanel && verdicts[from + 1] === Verdict.main) add(from)
+  if (headline < 0 || verdicts.indexOf(Verdict.main) === verdicts.lastIndexOf(Verdict.main)) return
+  for (const index of copies) if (verdicts.includes(Verdict.main, index + 1)) verdicts[index] = Verdict.other
+}
+
+/** A thread's posts are no one text. `isThread` alone would also take a manual's page on threads or topics. */
+const isDiscussion = ({ isThread, posts, url, meta }: Survey): boolean =>
+  isThread &&
+  (posts.length > 0 ||
+    /forum|bbs|\/questions\/|thread-\d/.test(url) ||
+    /Discussion|QAPage/.test(typesIn(meta)))
+
+const isMainVerdict = (verdict: number): number => (verdict === Verdict.main ? 1 : 0)
 
 /** Turns chances into verdicts. Some line is always main. */
 export function decide(chances: Float32Array, structure: Structure): Uint8Array {

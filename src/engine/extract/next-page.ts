@@ -11,28 +11,53 @@ const HINT = /p[aá]g|[页頁]|ページ|페이지|seite|strona|страниц|�
 const MAX_LINK_CHARS = 30
 
 /**
- * The page that continues this one. Blogs also mark the next story `rel="next"`, so unless a link says
- * "next page" its address must be this page's with a page number one higher.
+ * The page that continues this one. Blogs also mark the next story `rel="next"` and call it "Next", so the best
+ * sign is this page's address with a page number one higher. Failing that, a link must say "next page", or be
+ * marked and lead to the same list from another place.
  */
 export function findNextPage({ elements, urls, url }: ParsedPage): PageUrl | undefined {
   const origin = `${new URL(url).origin}/`
-  let byNumber: string | undefined
+  let best: { target: string; rank: number } | undefined
   for (const link of elements.link.concat(elements.a).filter(mayLeadOn)) {
     const isMarked = isMarkedNext(link)
     const href = link.attribute('href')
     const label = labelOf(link)
     const saysPage = NEXT_PAGE.test(label)
-    if (!href || (!isMarked && !saysPage && !(/\d/.test(href) && (NEXT.test(label) || /^\d+$/.test(label)))))
-      continue
+    const isNumber = /^\d+$/.test(label)
+    if (!href || (!isMarked && !saysPage && !(/\d/.test(href) && (NEXT.test(label) || isNumber)))) continue
     const target = urls.resolve(href, 'src')?.replace(/#.*/, '')
     if (target === undefined || target === url || !target.startsWith(origin)) continue
-    const isPlainlyNext =
-      isMarked && (link.tag === 'link' ? isBelow(target, url) : NEXT.test(label) || isBelow(target, url))
-    if (saysPage || isPlainlyNext || (isMarked && followsByNumber(url, target, true)))
-      return parsePageUrl(target)
-    if (followsByNumber(url, target, false)) byNumber ??= target
+    const step = stepOf(url, target)
+    // A bare number in an address may be a story's.
+    const isNumbered =
+      step === 'page' || (step === 'number' && (saysPage || isNumber || isInPager(link) || isBelowName(url)))
+    const rank = isNumbered
+      ? isMarked || saysPage
+        ? 4
+        : 3
+      : saysPage
+        ? 2
+        : isMarked && continuesList(url, target)
+          ? 1
+          : 0
+    if (rank > (best?.rank ?? 0)) best = { target, rank }
   }
-  return byNumber === undefined ? undefined : parsePageUrl(byNumber)
+  return best && parsePageUrl(best.target)
+}
+
+/** `/a-story-of-ships/2` counts pages, where `/posts/2` counts stories. Few stories have ten pages. */
+const isBelowName = (url: string): boolean =>
+  /[/_-]\d\/?(?:\.\w+)?$/.test(url) &&
+  !/\/(?:posts?|articles?|stor(?:y|ies)|news|blog|archives|node|entry|p)[/_-]\d/.test(url)
+
+function isInPager(link: Element): boolean {
+  const names = [link, link.parent, link.parent?.parent, link.parent?.parent?.parent]
+    .map((element) => element?.attribute('class'))
+    .join(' ')
+  return (
+    /pagina|pager|paging|page-?(?:links?|numbers|nav)/i.test(names) &&
+    !/(?:post|article|story)-?nav|next-?(?:post|article|story)/i.test(names)
+  )
 }
 
 const isMarkedNext = (link: Element): boolean => /(?:^|\s)next(?:\s|$)/i.test(link.attribute('rel') ?? '')
@@ -53,16 +78,29 @@ function labelOf(link: Element): string {
   return text || (link.attribute('aria-label') ?? link.attribute('title') ?? '').slice(0, MAX_LINK_CHARS)
 }
 
-/** Whether `target` is the same address with something added, or with another query. */
-function isBelow(target: string, url: string): boolean {
-  const stem = url.replace(/\?.*/, '').replace(/(?:\.\w{2,5}|\/)$/, '')
-  return target.startsWith(stem)
+const STORY_PARAMETER = /^(?:p|t|v|id|\w+_?id|post|article|story|title|topic)$/i
+
+/** Whether `target` is a part below this page, a later page of a list, or the same list from another cursor. */
+function continuesList(url: string, target: string): boolean {
+  const [here, there] = [new URL(url), new URL(target)]
+  if (here.pathname === there.pathname)
+    return [...there.searchParams].every(
+      ([name, value]) => !STORY_PARAMETER.test(name) || here.searchParams.get(name) === value,
+    )
+  const stem = here.pathname.replace(/(?:\.\w{2,5}|\/)$/, '')
+  const rest = there.pathname.startsWith(stem) ? there.pathname.slice(stem.length) : ''
+  return (
+    /^[/_,.-](?:(?:page|part|seite|p)[/_-]?)?\d{1,3}(?:\/|\.\w+)?$/.test(rest) ||
+    /\/page\/\d+\/?$/.test(there.pathname)
+  )
 }
 
+const PAGE_WORD = /[?&;/_-](?:page|paged|pg|pn|pageno|seite)[=/_-]?\d|\d_\d{1,2}\.\w+$/i
 const PAGE_NUMBER =
   /(?:[?&;/_-](?:page|paged|pg|pn|pageno|seite)[=/_-]?|[_/-])(\d{1,3})(?=\/?(?:\.\w{2,5})?(?:$|[?&]))/gi
 
-function followsByNumber(url: string, target: string, isMarked: boolean): boolean {
+/** Whether `target` is this address with a page number one higher, or only with some number one higher. */
+function stepOf(url: string, target: string): 'page' | 'number' | undefined {
   const split = (address: string): { stem: string; page: number } => {
     const match = [...address.matchAll(PAGE_NUMBER)].at(-1)
     const stem = match
@@ -71,7 +109,8 @@ function followsByNumber(url: string, target: string, isMarked: boolean): boolea
     return { stem: stem.replace(/[/?&]/g, ''), page: match ? Number(match[1]) : 1 }
   }
   const [here, there] = [split(url), split(target)]
-  if (there.page === 2 && there.stem === url.replace(/[/?&]/g, '')) return true
-  if (here.stem === there.stem && there.page === here.page + 1) return true
-  return isMarked && url.replace(/\d+(?=\D*$)/, (number) => `${Number(number) + 1}`) === target
+  if (there.page === 2 && there.stem === url.replace(/[/?&]/g, '')) return 'page'
+  if (here.stem === there.stem && there.page === here.page + 1)
+    return PAGE_WORD.test(target) ? 'page' : 'number'
+  return url.replace(/\d+(?=\D*$)/, (number) => `${Number(number) + 1}`) === target ? 'number' : undefined
 }

@@ -2,6 +2,8 @@ import { type PageUrl, parsePageUrl } from '../../model/page-url.ts'
 import { INSTANT_REFRESH_SECONDS, parseRefresh } from '../../model/refresh.ts'
 import { charsOf, type Flow } from '../clean/flow.ts'
 import type { ParsedPage } from '../parse/parse.ts'
+import type { Element } from '../parse/tree.ts'
+import { isShell } from './shell.ts'
 
 export type Notice = 'bot-check' | 'needs-script'
 
@@ -19,7 +21,16 @@ const ASKS_FOR_SCRIPT =
   /(?:enable|turn on|activ|requires?|needs?|without|启用|开启|включ)[^.]{0,40}java ?script|java ?script[^.]{0,40}(?:required|disabled|enabled|aktiv|activ|有効)/i
 
 /** Tells a bot check, or a page that is empty without scripts, from a page that is merely short. */
-export function findNotice({ elements }: ParsedPage, { lines }: Flow, title: string): Notice | undefined {
+export function findNotice(page: ParsedPage, flow: Flow, title: string): Notice | undefined {
+  const notice = noticeOfShortPage(page, flow, title)
+  return (
+    notice ?? (page.elements.script.some(isProgram) && isShell(page.root, flow) ? 'needs-script' : undefined)
+  )
+}
+
+const isProgram = (script: Element): boolean => !/json/.test(script.attribute('type') ?? '')
+
+function noticeOfShortPage({ elements }: ParsedPage, { lines }: Flow, title: string): Notice | undefined {
   let text = ''
   for (const line of lines) {
     text += `${line.text}\n`
@@ -35,7 +46,7 @@ export function findNotice({ elements }: ParsedPage, { lines }: Flow, title: str
     (text.length < 200 && sources.some((source) => BOT_SCRIPT.test(source)))
   )
     return 'bot-check'
-  if (!elements.script.some((script) => !/json/.test(script.attribute('type') ?? ''))) return undefined
+  if (!elements.script.some(isProgram)) return undefined
   const asksForScript = ASKS_FOR_SCRIPT.test(text)
   const content = lines.filter(
     (line) =>

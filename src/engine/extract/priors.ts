@@ -13,6 +13,8 @@ import { timeIn } from './times.ts'
 export interface Priors {
   /** The page's own menus and footer, rows of links above its headline, a table of contents, a story's dateline and comments. */
   furniture: Range[]
+  /** The part of that which markup tells. The rest is told by its words, which a manual may use for its own ends. */
+  frame: Range[]
   /** What is main if the page has little else: a log-in form, or else the entries of its title lists. */
   logIn: Range | undefined
   items: Range[]
@@ -153,12 +155,13 @@ export function priorsOf(survey: Survey): Priors {
   const isOfTables =
     tables.reduce((sum, { from, to }) => sum + widths.of(from, to), 0) > widths.total * MIN_TABLES_SHARE
   const mayBeListing = !isStory && !/^product\b| Product(?:Group)?\b(?! Product)/.test(types)
+  const frame = furniture.concat(topRows.map(rangeOfLine))
   return {
-    furniture: furniture.concat(
+    furniture: frame.concat(
       start >= 0 && !isThread ? endingsOf(flow, start) : [],
-      topRows.map(rangeOfLine),
       datelinesOf(survey).map(rangeOfLine),
     ),
+    frame,
     logIn: logIn && { from: start + 1, to: logIn.to },
     items: itemLists.flat(),
     hasHeadline: start >= 0,

@@ -12,6 +12,7 @@ import {
 import { amountsOf, sumsOf } from '../clean/sums.ts'
 import { showsPrice } from './items.ts'
 import { typesIn } from './metadata.ts'
+import { headlineCopiesOf } from './opening.ts'
 import type { Post } from './posts.ts'
 import { type Priors, priorsOf } from './priors.ts'
 import type { Survey } from './survey.ts'
@@ -35,6 +36,8 @@ export interface Structure {
   /** Long lines that repeat an earlier one, as a page's copies for each screen size do: the line, then the first. */
   repeats: Array<[number, number]>
   posts: Post[]
+  /** Lines that say the headline again. */
+  copies: number[]
   /** -1 if there is none, or if it must stay in its block. */
   headline: number
   /** The line with a product's price, or -1. */
@@ -49,7 +52,7 @@ const MAX_WHOLE_FORM_CHARS = 600
 const MAX_FIGURE_LINES = 4
 const MIN_CONTENT_PIXELS = 100
 const MIN_REPEAT_WIDTH = 60
-/** Further apart, the writer means it. */
+/** Further apart, or under another heading, the writer means it. */
 const MAX_LINES_TO_REPEAT = 8
 
 export function structureOf(survey: Survey): Structure {
@@ -69,6 +72,7 @@ export function structureOf(survey: Survey): Structure {
     figures: figuresOf(survey),
     repeats: repeatsOf(lines),
     posts: survey.posts,
+    copies: headlineCopiesOf(survey).map(({ index }) => index),
     headline: headline !== undefined && canLeaveOut(headline) ? headline.index : -1,
     price: priceOf(survey),
   }
@@ -106,8 +110,9 @@ function exhibitsOf({ flow: { lines, boxes } }: Survey): Range[] {
 
 const isInsert = ({ html, text }: Line): boolean =>
   text.startsWith('▶') || html.startsWith('<math') || html.startsWith('<code class="language-math"')
-const isShortListOrQuotation = ({ tag, from, to }: Box): boolean =>
-  (tag === 'blockquote' || tag === 'ul' || tag === 'ol' || tag === 'dl') && to - from <= MAX_WHOLE_LIST_LINES
+const isShortListOrQuotation = ({ tag, from, to, source }: Box): boolean =>
+  (source.tag === 'svg' || tag === 'blockquote' || tag === 'ul' || tag === 'ol' || tag === 'dl') &&
+  to - from <= MAX_WHOLE_LIST_LINES
 
 function insertsOf({ flow: { lines, boxes } }: Survey): Range[] {
   const containers = boxes
@@ -137,12 +142,18 @@ function figuresOf({ flow: { lines, boxes } }: Survey): Range[] {
 
 function repeatsOf(lines: Line[]): Structure['repeats'] {
   const firsts = new Map<string, number>()
+  const titles = new Set<string>()
   const repeats: Structure['repeats'] = []
-  for (const { text, width, index, tag, parent } of lines) {
+  let sectionStart = 0
+  for (const line of lines) {
+    const { text, width, index, tag, parent } = line
+    if (parent.tag === 'dt' || (isHeading(line) && !titles.has(text))) sectionStart = index
+    if (isHeading(line)) titles.add(text)
     if (width < MIN_REPEAT_WIDTH || tag === 'pre' || parent.tag !== '' || parent.parent?.tag === 'blockquote')
       continue
     const first = firsts.get(text)
-    if (first !== undefined && index - first <= MAX_LINES_TO_REPEAT) repeats.push([index, first])
+    if (first !== undefined && first >= sectionStart && index - first <= MAX_LINES_TO_REPEAT)
+      repeats.push([index, first])
     else firsts.set(text, index)
   }
   return repeats

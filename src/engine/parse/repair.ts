@@ -1,5 +1,6 @@
-import { Parser } from 'parse5'
-import { type Source, Tokenizer } from './tokenizer.ts'
+import { Parser, type Token } from 'parse5'
+import { StreamedParts } from './streamed.ts'
+import { type RawTexts, type Source, Tokenizer } from './tokenizer.ts'
 import { Element, HTML_NAMESPACE, type Node, UNREAD_TAGS } from './tree.ts'
 import { type TreeTypes, treeAdapter } from './tree-adapter.ts'
 
@@ -9,7 +10,14 @@ export const MAX_DEPTH = 512
 /** We read as a browser with scripts off, which shows what `noscript` holds. */
 const OPTIONS = { treeAdapter, scriptingEnabled: false }
 
+const rawTexts = new WeakMap<Element, RawTexts>()
+
+/** The scripts and styles of a page that `repairPage` gave. */
+export const rawTextsOf = (root: Element): RawTexts =>
+  rawTexts.get(root) ?? { scripts: [], styles: [], decode: String }
+
 class TreeBuilder extends Parser<TreeTypes> {
+  readonly streamed = new StreamedParts()
   /** Unclosed formatting tags are opened again in every paragraph, which a page can make quadratic. */
   reopeningsLeft = 0
 
@@ -25,16 +33,29 @@ class TreeBuilder extends Parser<TreeTypes> {
     for (const child of donor.children.splice(0)) treeAdapter.appendChild(recipient, child)
   }
 
-  read(html: Source): void {
+  override _insertTemplate(token: Token.TagToken): void {
+    super._insertTemplate(token)
+    this.streamed.addTemplate(this.openElements.current as Element)
+  }
+
+  override onComment(token: Token.CommentToken): void {
+    super.onComment(token)
+    this.streamed.addComment(token.data, this.openElements.current as Element)
+  }
+
+  read(html: Source): RawTexts {
     this.reopeningsLeft = 1000 + html.length / 8
-    new Tokenizer(html, this).run()
+    const tokenizer = new Tokenizer(html, this)
+    tokenizer.run()
+    return tokenizer.rawTexts
   }
 }
 
 /** Builds the tree that a browser would, whatever tags are missing or misnested. */
 export function repairPage(html: Source): Element {
   const builder = new TreeBuilder(OPTIONS)
-  builder.read(html)
+  rawTexts.set(builder.document, builder.read(html))
+  builder.streamed.settle(builder.document)
   measure(builder.document, 0)
   return builder.document
 }

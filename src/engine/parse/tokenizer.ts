@@ -25,6 +25,19 @@ const withLineFeeds = (text: string): string => (text.includes('\r') ? text.repl
  */
 export type Source = string | Buffer
 
+/** A page's scripts and styles as they stand in its source. Few pages need them read, so they are not yet decoded. */
+export interface RawTexts {
+  scripts: string[]
+  styles: string[]
+  decode(text: string): string
+}
+
+/** The comments that mark a streamed part are shorter. The text of others is not kept. */
+const MAX_MARK_CHARS = 80
+
+const fromUtf8 = (text: string): string =>
+  BEYOND_ASCII.test(text) ? Buffer.from(text, 'latin1').toString() : text
+
 const COMMENT_END = /--!?>/g
 const BEYOND_ASCII = /[\x80-\xff]/
 const NEEDS_DECODING = /[&\r\x80-\xff]/g
@@ -39,6 +52,7 @@ const knownNames = new Array<string>(NAME_SLOTS).fill('')
  * several times quicker than parse5's own because it jumps over text, values and scripts with `indexOf`.
  */
 export class Tokenizer {
+  readonly rawTexts: RawTexts
   private readonly html: string
   private readonly parser: Parser<TreeTypes>
   private position = 0
@@ -55,6 +69,7 @@ export class Tokenizer {
     this.isBytes = typeof source !== 'string'
     this.html = html.includes('\0') ? html.replaceAll('\0', '') : html
     this.parser = parser
+    this.rawTexts = { scripts: [], styles: [], decode: this.isBytes ? fromUtf8 : String }
   }
 
   run(): void {
@@ -86,7 +101,7 @@ export class Tokenizer {
   }
 
   private decoded(text: string): string {
-    return this.isBytes && BEYOND_ASCII.test(text) ? Buffer.from(text, 'latin1').toString() : text
+    return this.isBytes ? fromUtf8(text) : text
   }
 
   private emitText(from: number, to: number, hasEntities: boolean): void {
@@ -132,9 +147,11 @@ export class Tokenizer {
     else this.position = this.rawTextEnd(tagName)
     if (tagName !== 'script' && tagName !== 'style')
       this.emitText(start, this.position, state === TokenizerMode.RCDATA)
-    else if (this.position > start && (!this.isBytes || token.attrs.some(isDataType))) {
-      const chars = this.decoded(this.html.slice(start, this.position))
-      this.parser.onCharacter({ type: TokenType.CHARACTER, chars, location: null })
+    else if (this.position > start) {
+      const raw = this.html.slice(start, this.position)
+      this.rawTexts[tagName === 'script' ? 'scripts' : 'styles'].push(raw)
+      if (!this.isBytes || token.attrs.some(isDataType))
+        this.parser.onCharacter({ type: TokenType.CHARACTER, chars: this.decoded(raw), location: null })
     }
   }
 
@@ -268,8 +285,13 @@ export class Tokenizer {
     } else this.position = this.after('>', at + 2)
     if (!html.startsWith('<!-', at) && html.slice(at, at + 9).toLowerCase() === '<!doctype')
       parser.onDoctype(readDoctype(html.slice(at + 9, this.position)))
-    else if (!html.startsWith('</>', at))
-      parser.onComment({ type: TokenType.COMMENT, data: '', location: null })
+    else if (!html.startsWith('</>', at)) {
+      const data =
+        this.position - at > MAX_MARK_CHARS
+          ? ''
+          : html.slice(at + '<!--'.length, this.position - '-->'.length)
+      parser.onComment({ type: TokenType.COMMENT, data, location: null })
+    }
   }
 
   private after(text: string, from: number): number {

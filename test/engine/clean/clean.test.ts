@@ -100,7 +100,7 @@ describe('flow', () =>
     ],
     [
       'only IDs that links may lead to are kept',
-      '<p id=style>a<a href="#n1">1</a><p id=n1>note',
+      '<div id=style>a<a href="#n1">1</a></div><p id=n1>note',
       '<p>a<a href="/local/ferry.html#n1">1</a></p><p><a id="n1"></a>note</p>',
     ],
     [
