@@ -22,6 +22,7 @@ const SITE_STYLE = `
 .s-more>details>summary,.s-more>a{padding:.6em 0;font-weight:bold;cursor:pointer}
 .s-more>a{display:block;text-decoration:none}
 input,select,button,textarea{margin:.2em 0;padding:.35em .5em}
+button+button,input+input{margin-left:.3em}
 .s-foot{margin-top:1.5em;text-align:center}
 .s-foot a{margin:0 .6em}
 @media(prefers-color-scheme:dark){

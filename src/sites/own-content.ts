@@ -1,4 +1,4 @@
-import { type Box, type Flow, namesOf, type Range } from '../engine/clean/flow.ts'
+import { type Box, type Flow, linkShareOf, namesOf, type Range, rangeOfLine } from '../engine/clean/flow.ts'
 import { findMain, Verdict } from '../engine/extract/main-content.ts'
 import { type Survey, surveyPage } from '../engine/extract/survey.ts'
 import type { ParsedPage } from '../engine/parse/parse.ts'
@@ -14,6 +14,9 @@ const MAX_MESSAGE_WIDTH = 600
 const MIN_TEXT_SHARE = 0.9
 /** If that box adds more than this to the text, it is a column of the layout, with side lists in it. */
 const MAX_ADDED_SHARE = 0.5
+/** So many links fill a phone's screen. Above a text of this width they are not what the page is for. */
+const MIN_MENU_LINKS = 12
+const MIN_TEXT_WIDTH = 800
 
 /**
  * Gives each line its verdict. The engine looks for a text to read. A site's visitor also came for all
@@ -22,29 +25,49 @@ const MAX_ADDED_SHARE = 0.5
 export function findOwnContent(survey: Survey): Uint8Array {
   const { flow } = survey
   const verdicts = findMain(survey)
-  const start = verdicts.findIndex(Boolean)
-  const set = ({ from, to }: Range, verdict: number): void => {
-    for (let index = from; index < to; index++)
-      if (verdicts[index] !== Verdict.leftOut) verdicts[index] = verdict
-  }
   const marked = contentBoxOf(flow)
   const content = marked ?? boxAroundText(flow, verdicts)
   if (content !== undefined) {
     const judged = verdicts.slice()
     const hasText = judged.subarray(content.from, content.to).includes(Verdict.main)
-    set(content, Verdict.main)
-    if (marked && hasText) set({ from: content.to, to: verdicts.length }, Verdict.other)
-    // Menus after the start of the text are its own: they lead to its other pages.
-    const isBeside = (box: Box): boolean =>
-      hasRole(box, 'aside', 'complementary') || (isNavigation(box) && box.to <= start)
-    for (const { from, to } of outermost(content, isBeside)) verdicts.set(judged.subarray(from, to), from)
-    for (const box of unshownIn(content, flow)) set(box, Verdict.other)
+    give(verdicts, content, Verdict.main)
+    if (marked && hasText) give(verdicts, { from: content.to, to: verdicts.length }, Verdict.other)
+    for (const { from, to } of frameIn(content, flow, judged)) verdicts.set(judged.subarray(from, to), from)
+    for (const box of unshownIn(content, flow)) give(verdicts, box, Verdict.other)
     for (const line of flow.lines.slice(content.from, content.to))
-      if (isSkipLine(line)) verdicts[line.index] = Verdict.other
+      if (isSkipLine(line)) give(verdicts, rangeOfLine(line), Verdict.other)
   }
   const end = verdicts.lastIndexOf(Verdict.main)
-  for (const box of messagesOf(flow)) if (box.from < end) set(box, Verdict.main)
+  for (const box of messagesOf(flow)) if (box.from < end) give(verdicts, box, Verdict.main)
   return verdicts
+}
+
+/** The headline keeps its verdict, since the title shows it. */
+function give(verdicts: Uint8Array, { from, to }: Range, verdict: number): void {
+  for (let index = from; index < to; index++)
+    if (verdicts[index] !== Verdict.leftOut) verdicts[index] = verdict
+}
+
+/**
+ * Parts of the site's frame that lie inside the content: side columns, and menus that would keep the
+ * visitor from the text. Menus after its start are its own, such as links to its other pages.
+ */
+function frameIn(content: Box, { lines }: Flow, judged: Uint8Array): Box[] {
+  const [start, textStart] = [judged.findIndex(Boolean), judged.indexOf(Verdict.main)]
+  const textWidth = lines.reduce((sum, { index, width }) => sum + (judged[index] ? width : 0), 0)
+  const isLongMenu = ({ from, to }: Box): boolean => {
+    const own = lines.slice(from, to)
+    const links = own.flatMap((line) => (linkShareOf(line) > 0.75 ? line.links : []))
+    const leaving = links.filter(({ source }) => !source.attribute('href')?.startsWith('#'))
+    return leaving.length >= Math.max(MIN_MENU_LINKS, own.length * 0.75)
+  }
+  return outermost(
+    content,
+    (box) =>
+      hasRole(box, 'aside', 'complementary') ||
+      (box.to <= start && isNavigation(box)) ||
+      (box.to <= textStart && textWidth > MIN_TEXT_WIDTH && isLongMenu(box)),
+  )
 }
 
 /** Where the engine took the site's name for the headline, the content's own first `h1` is the page's. */

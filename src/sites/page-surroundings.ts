@@ -19,6 +19,7 @@ const MIN_UNNAMED_CHANNELS = 3
 
 const TITLE_SEPARATOR = /\s+[-–—·•»‹›:]+\s+|\s*[|｜[\]]\s*/
 const HOME = /^(?:home(?: ?page)?|首页|主页)$/i
+const LESSER_MENU_NAME = /utility|secondary|top-?bar|footer|social|language/i
 const MAIN_MENU_NAME = /(?:^|[\s_-])(?:main|primary|global)/i
 
 /** The site's name and menu as a page shows them, for a site file that gives none. */
@@ -68,12 +69,10 @@ export function findSiteMenu(flow: Flow, url: string): FoundChannel[] {
   const menuIn = (outer: Box[]): FoundChannel[] =>
     findChannels({ ...flow, boxes: outer.flatMap(withBoxesBelow) }, url)
   const menus = outermost(flow.root, (box) => isNavigation(box) && isOfSite(box)).slice(0, MAX_TRIED_MENUS)
-  const named = menus.find((box) =>
-    MAIN_MENU_NAME.test(`${namesOf(box)} ${box.source.attribute('aria-label')}`),
-  )
+  const named = menus.find((box) => MAIN_MENU_NAME.test(labelsOf(box)))
   const main = menuIn(named ? [named] : [])
   if (main.length > 0) return main
-  for (const box of menus.filter((box) => !isInFooter(box))) {
+  for (const box of menus.filter((box) => !isInFooter(box) && !LESSER_MENU_NAME.test(labelsOf(box)))) {
     const run = menuIn([box])
     const channels = run.length > 0 ? run : channelsIn(box, flow, url)
     if (channels.length >= MIN_UNNAMED_CHANNELS) return channels
@@ -81,6 +80,10 @@ export function findSiteMenu(flow: Flow, url: string): FoundChannel[] {
   const channels = menuIn(frame)
   // Some sites put their whole page into `main`.
   return channels.length > 0 || (content?.from ?? 0) > 1 ? channels : findChannels(flow, url)
+}
+
+function labelsOf(box: Box): string {
+  return `${namesOf(box)} ${box.source.attribute('aria-label') ?? ''}`
 }
 
 function withBoxesBelow(box: Box): Box[] {

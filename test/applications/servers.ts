@@ -5,6 +5,7 @@ import { connect, createServer, type NetConnectOpts } from 'node:net'
 import { userInfo } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
+import { endWithTests } from '../support/command.ts'
 import { tempFolder } from '../support/folder.ts'
 
 // The programs around an application: PHP, MariaDB and nginx, each on loopback and in a temporary folder.
@@ -19,11 +20,6 @@ const PHP_SETTINGS = [
   'upload_max_filesize=8M',
   'display_errors=0',
 ].flatMap((setting) => ['-d', setting])
-
-const running = new Set<ReturnType<typeof spawn>>()
-process.once('exit', () => {
-  for (const child of running) child.kill('SIGKILL')
-})
 
 export function requirePackage(name: string, path = `/usr/share/${name}`) {
   if (!existsSync(path)) throw new Error(`these tests need Debian's package ${name}: see docs/development.md`)
@@ -104,14 +100,15 @@ export async function startNginx(node: string, domain: string) {
 /** Starts a program, and waits until it takes connections. */
 async function startServer(program: string, args: string[], address: NetConnectOpts, env = {}) {
   const child = spawn(program, args, { env: { ...process.env, ...env }, stdio: ['ignore', 'ignore', 'pipe'] })
-  running.add(child)
+  endWithTests(child)
   let log = ''
   child.stderr.on('data', (text) => {
     log = (log + text).slice(-4000)
   })
-  const exited = once(child, 'close').finally(() => running.delete(child))
+  const exited = once(child, 'close')
   while (!(await isListening(address))) {
-    if (!running.has(child)) throw new Error(`${program} ended at its start:\n${log}`)
+    if (child.exitCode !== null || child.signalCode !== null)
+      throw new Error(`${program} ended at its start:\n${log}`)
     await new Promise((resolve) => setTimeout(resolve, 50))
   }
   return {

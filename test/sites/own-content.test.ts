@@ -54,6 +54,13 @@ describe('the content', () => {
     expect(folded).toMatch(/Jump to menu.*Adverts.*Help text/)
   })
 
+  test('starts with its text, not with a long list of links above it', () => {
+    const languages = links(...[...'ABCDEFGHIJKLMN'].map((letter) => `Language${letter}`))
+    const { main, folded } = adapt(`<main><h1>Ferry</h1>${languages}${TEXT}</main>`)
+    expect(main).toMatch(/^The ferry leaves/)
+    expect(folded).toContain('LanguageN')
+  })
+
   test('gains the messages above it, but no request for consent', () => {
     const messages =
       '<div class="cookie-banner"><p class="message">We use cookies</p></div><div role="alert">Wrong password</div><p class="flash-success">Saved</p>'

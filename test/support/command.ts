@@ -23,6 +23,11 @@ for (const ending of ['exit', 'SIGTERM'] as const) {
   })
 }
 
+/** Has another program ended too, should the tests be cut short. */
+export function endWithTests(child: ReturnType<typeof spawn>) {
+  running.add(child)
+}
+
 /** Starts `w2m-node` with these arguments, as a process of its own. */
 export function spawnCommand(args: string[], { cwd, env, input, launcher }: CommandOptions = {}) {
   const [program, ...before] = launcher ?? [process.execPath, COMMAND]
