@@ -190,12 +190,13 @@ export class RecoveringDatabase extends Database {
   }
 
   #continue(sliceMs: number): void {
-    const end = performance.now() + sliceMs
+    const start = performance.now()
     try {
       this.#steps ??= salvage(this.path, this.#schema)
       let step = this.#steps.next()
-      while (!step.done && performance.now() < end) step = this.#steps.next()
-      if (!step.done) return void this.#continueIn(0)
+      while (!step.done && performance.now() < start + sliceMs) step = this.#steps.next()
+      // It rests as long as it worked, so that requests get their turns.
+      if (!step.done) return void this.#continueIn(performance.now() - start)
       this.#finish(step.value)
     } catch (error) {
       this.#damage = `it is damaged, and no new file can be made, since ${problemOf(error)}`

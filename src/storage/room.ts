@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Clock } from '../model/clock.ts'
 import { W2mError } from '../model/errors.ts'
 import { ancestorsOf, type BlockId, type SnapshotId } from '../model/ids.ts'
@@ -106,7 +106,10 @@ export class Room {
       // The disk gets its pages back after each slice, since SQLite searches all free pages for each one.
       return this.#vacuum() || !isDone
     }
-    while (db.isOpen && db.transaction(slice)) await nextTurn()
+    // It rests as long as it worked. A request takes many turns, and would wait for a slice in each.
+    for (let start = performance.now(); db.isOpen && db.transaction(slice); start = performance.now()) {
+      await sleep(performance.now() - start)
+    }
   }
 
   *#tidySteps(denies: (host: string) => boolean): Generator<void> {

@@ -1,6 +1,7 @@
 import { closeSync, existsSync, openSync, readSync } from 'node:fs'
 import Driver from 'libsql'
 import { messageOf, W2mError } from '../model/errors.ts'
+import { decodeHexText, isQuery, withHexText } from './checked-text.ts'
 
 export type Value = string | number | Uint8Array | null
 
@@ -120,19 +121,25 @@ export class Database {
   }
 
   get<Result>(sql: string, values: Value[] = []): Result | undefined {
-    return this.#use(sql, (statement) => statement.get(bindable(values)) as Result | undefined)
+    return this.#use(sql, (statement) => {
+      const row = statement.get(bindable(values))
+      return row === undefined ? undefined : decodeRow<Result>(row, sql)
+    })
   }
 
   all<Result>(sql: string, values: Value[] = []): Result[] {
-    return this.#use(sql, (statement) => statement.all(bindable(values)).map(withBuffers<Result>))
+    return this.#use(sql, (statement) =>
+      statement.all(bindable(values)).map((row) => decodeRow<Result>(row, sql)),
+    )
   }
 
   /** Gives rows without holding them all. */
   *iterate<Result>(sql: string, values: Value[] = []): Generator<Result> {
     // A statement of its own, since the same query may run again before this one ends.
-    const rows = this.#guard(() => this.#driver.prepare(sql).iterate(bindable(values)))
+    const rows = this.#guard(() => this.#prepare(sql).iterate(bindable(values)))
     for (let row = this.#guard(() => rows.next()); !row.done; row = this.#guard(() => rows.next())) {
-      yield withBuffers<Result>(row.value)
+      const { value } = row
+      yield this.#guard(() => decodeRow<Result>(value, sql))
     }
   }
 
@@ -166,9 +173,15 @@ export class Database {
     this.#lock?.close()
   }
 
+  #prepare(sql: string): Driver.Statement {
+    const statement = this.#driver.prepare(sql)
+    const columns = isQuery(sql) ? statement.columns().map(({ name }) => name) : []
+    return columns.length === 0 ? statement : this.#driver.prepare(withHexText(sql, columns))
+  }
+
   #use<Result>(sql: string, call: (statement: Driver.Statement) => Result): Result {
     return this.#guard(() => {
-      const statement = this.#statements.get(sql) ?? this.#driver.prepare(sql)
+      const statement = this.#statements.get(sql) ?? this.#prepare(sql)
       // A statement that failed keeps its old values and its error, so it is not used again.
       this.#statements.delete(sql)
       const result = call(statement)
@@ -271,11 +284,12 @@ function bindable(values: Value[]): Value[] {
   })
 }
 
-function withBuffers<Result>(row: unknown): Result {
+function decodeRow<Result>(row: unknown, sql: string): Result {
   const fields = row as Record<string, unknown>
   for (const name in fields) {
     const value = fields[name]
     if (value instanceof ArrayBuffer) fields[name] = Buffer.from(value)
+    else if (typeof value === 'string' && isQuery(sql)) fields[name] = decodeHexText(value)
   }
   return row as Result
 }

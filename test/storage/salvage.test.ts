@@ -150,6 +150,18 @@ test('damage that is met while running is mended, and the write that met it is s
   expect(wholeNotes(open(path))).toBeGreaterThan(NOTES - 10)
 })
 
+test('text that is no longer UTF-8, which the driver would die of, costs its row alone', () => {
+  const { whole } = diary()
+  for (let at = whole.indexOf('nöte 77'); at >= 0; at = whole.indexOf('nöte 77')) whole[at] = 0xff
+  expect(
+    open(written(whole))
+      .all('SELECT title FROM notes ORDER BY id DESC')
+      .map(({ title }) => title),
+  ).toEqual(
+    Array.from({ length: NOTES }, (_, n) => `nöte ${NOTES - n}`).filter((title) => title !== 'nöte 77'),
+  )
+})
+
 test('a crash between the two renames loses nothing', () => {
   const path = written(zeroed(diary().whole, 0, 100))
   Array.from(salvage(path, FIRST))
