@@ -105,7 +105,7 @@ test('bytes that are no frames end that stream alone', async () => {
   }
   await stranger.stop()
   expect(counted(node, 'peer_faults')).toBe(4)
-  expect(await other.network.request(node.peerId, 'ping', null)).toBeNull()
+  expect(await other.network.request(node.peerId, 'ping', null)).toBeTypeOf('number')
 })
 
 test('a peer past its rate is told when to retry, and stops asking for a moment', async () => {

@@ -114,6 +114,6 @@ test('with the origin down, a held picture is made into any width and format, by
   const newcomer = await network.add({ maxStoreBytes: '1MB' })
   for (const op of ['put', 'offer']) newcomer.network.handle(op, async () => ({ refused: 0 }))
   await network.settled()
-  expect(await widthOf(await get(`${path}&width=90`, {}, 1))).toBe(90)
-  expect((await get(`${reading.pathOf('/never.jpg', '/image')}&width=90`)).status).toBe(404)
+  expect(await widthOf(await get(`${path}&width=180`, {}, 1))).toBe(180)
+  expect((await get(`${reading.pathOf('/never.jpg', '/image')}&width=180`)).status).toBe(404)
 })
