@@ -22,7 +22,7 @@ export interface EarlierCopy {
 export interface Statement {
   /** The address that was asked for. The snapshot's head has the one after redirects. */
   url: PageUrl
-  /** Empty for the portal's page; else `image:…` or `site:…`. */
+  /** Empty for the portal's page; else `image:…`. */
   variant: string
   /** Null retires the page: its origin answered 410 or 451. */
   snapshot: SnapshotId | null

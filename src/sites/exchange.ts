@@ -32,3 +32,9 @@ export function isWrite(request: IncomingMessage): boolean {
 export function hasBody({ headers }: IncomingMessage): boolean {
   return 'transfer-encoding' in headers || Number(headers['content-length']) > 0
 }
+
+/** A read that a cache can answer. Only the origin can judge two of the conditions: RFC 9111 section 4.3.2. */
+export function isSimpleRead(request: IncomingMessage): boolean {
+  const { 'if-match': match, 'if-unmodified-since': unmodified } = request.headers
+  return isRead(request) && !hasBody(request) && (match ?? unmodified) === undefined
+}

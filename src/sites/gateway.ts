@@ -15,11 +15,12 @@ import type { PeerService } from './cache/site-peers.ts'
 import { hasCookies } from './cookies.ts'
 import { entranceOf, isSurelyPlain } from './entrance.ts'
 import { type Delivery, sendErrorPage } from './error-page.ts'
-import { type Exchange, hasBody, isRead, isWrite } from './exchange.ts'
+import { type Exchange, hasBody, isSimpleRead, isWrite } from './exchange.ts'
 import { headersForOrigin, loopMark } from './headers.ts'
 import { imageSecretOf } from './image-key.ts'
 import { sendAlone } from './lone-answer.ts'
 import { OutsidePictures } from './outside-pictures.ts'
+import { type ReadyHits, selectionOf } from './ready-hits.ts'
 import { FULL_SIZE } from './screen-links.ts'
 import { type RenderedScreens, SharedAnswers } from './shared-answer.ts'
 import { lifetimesFor, nameOf, type Site } from './site.ts'
@@ -33,10 +34,13 @@ const ABSOLUTE_FORM = /^https?:\/\/[^/]*(?=\/)/i
 export interface GatewayParts extends Parts {
   answers: AnswerStore
   screens: RenderedScreens
+  readyHits: ReadyHits
   peerService: PeerService
   /** Known to this node alone, and the same after a restart. */
   nodeSecret: Uint8Array
 }
+
+type Arrival = Pick<Exchange, 'request' | 'response' | 'addresses' | 'address'>
 
 /** One version of one site on this node: the way of its requests. */
 export class SiteGateway {
@@ -48,6 +52,7 @@ export class SiteGateway {
   readonly #shared: SharedAnswers
   readonly #pictures: OutsidePictures
   readonly #addresses: AddressBook
+  readonly #readyHits: ReadyHits
 
   constructor(parts: GatewayParts, settings: FetchSettings, site: Site) {
     const imageSecret = imageSecretOf(site, parts.nodeSecret)
@@ -62,6 +67,7 @@ export class SiteGateway {
     this.#shared = shared
     this.#pictures = new OutsidePictures({ site, origin, work, cache, shared })
     this.#addresses = new AddressBook(site, imageSecret)
+    this.#readyHits = parts.readyHits
     this.stop = parts.peerService.add(cache.peers)
   }
 
@@ -70,21 +76,37 @@ export class SiteGateway {
     return (request, response, visit) => {
       visit.site = name
       const addresses = this.#addresses.at(entranceOf(request, visit, domain))
+      if (this.#sendReadyHit({ request, response, addresses, address: visit.address })) return
       return this.#answer(this.#parse(request, response, visit, addresses))
     }
   }
 
+  /** The hot path: the same reply as the last visitor got. */
+  #sendReadyHit(arrival: Arrival): boolean {
+    const { request, address } = arrival
+    const { 'cache-control': directives, pragma } = request.headers
+    const hit = (directives ?? pragma) === undefined ? this.#readyHits.get(readyKeyOf(arrival)) : undefined
+    const stored = hit?.stored.deref()
+    if (!hit || !stored || !isSimpleRead(request) || this.#isPersonal(request)) return false
+    const ageMs = this.#cache.freshAgeOf(hit.key, stored)
+    if (ageMs === undefined || selectionOf(request, address, stored) !== hit.selection) return false
+    this.#shared.sendAgain(arrival, hit.reply, ageMs)
+    return true
+  }
+
+  #isPersonal({ headers: { authorization, cookie } }: IncomingMessage): boolean {
+    if (authorization !== undefined) return true
+    return cookie !== undefined && hasCookies(cookie.split(';'), this.site.ignoreCookies)
+  }
+
   #parse(request: IncomingMessage, response: ServerResponse, visit: Visit, addresses: Addresses): Exchange {
-    const { cookie, authorization, 'cdn-loop': passed } = request.headers
-    if (passed?.includes(loopMark(this.site))) {
+    if (request.headers['cdn-loop']?.includes(loopMark(this.site))) {
       throw new W2mError('redirect-loop', "the site's origin leads back to its mobile domain")
     }
     const { target, blockId } = takeBlockId((request.url ?? '').replace(ABSOLUTE_FORM, ''))
     if (!target.startsWith('/')) throw new W2mError('bad-request', 'the address must be a path')
     const url = parsePageUrl(addresses.origin + target)
-    const isPersonal =
-      authorization !== undefined ||
-      (cookie !== undefined && hasCookies(cookie.split(';'), this.site.ignoreCookies))
+    const isPersonal = this.#isPersonal(request)
     const isPlain = isSurelyPlain(request, addresses.entrance)
     return { request, response, addresses, address: visit.address, url, target, blockId, isPersonal, isPlain }
   }
@@ -101,20 +123,20 @@ export class SiteGateway {
   }
 
   #isCacheable({ request, url, isPersonal }: Exchange): boolean {
-    const { 'if-match': match, 'if-unmodified-since': unmodified } = request.headers
-    // Only the origin can judge these two conditions: RFC 9111 section 4.3.2.
-    const isSimple = isRead(request) && !hasBody(request) && (match ?? unmodified) === undefined
-    return (
-      isSimple && !isPersonal && lifetimesFor(this.site, url).cacheSeconds !== 0 && !this.#origin.denies(url)
-    )
+    const isKept = lifetimesFor(this.site, url).cacheSeconds !== 0 && !this.#origin.denies(url)
+    return isKept && !isPersonal && isSimpleRead(request)
   }
 
   async #readThroughCache(exchange: Exchange): Promise<void> {
     const request = this.#cacheRequest(exchange)
     const result = this.#cache.hit(request) ?? (await this.#cache.answer(request))
-    await ('stored' in result
-      ? this.#shared.send(exchange, result)
-      : this.#sendAlone(exchange, result.answer))
+    if (!('stored' in result)) return this.#sendAlone(exchange, result.answer)
+    const { stored, use } = result
+    const reply = await this.#shared.send(exchange, result)
+    if (use !== 'hit' || reply.status !== 200 || request.isPartial) return
+    const selection = selectionOf(exchange.request, exchange.address, stored)
+    const key = this.#cache.keyOf(exchange.url)
+    this.#readyHits.set(readyKeyOf(exchange), { reply, key, stored: new WeakRef(stored), selection })
   }
 
   #cacheRequest(exchange: Exchange): CacheRequest {
@@ -176,6 +198,10 @@ export class SiteGateway {
     if (!exchange.response.destroyed) this.#work.noteFailure(error)
     return sendErrorPage(exchange, error, delivery)
   }
+}
+
+function readyKeyOf({ request, addresses }: Arrival): string {
+  return `${addresses.key} ${request.headers['accept-encoding']}\n${request.url}`
 }
 
 /** The site's addresses that the answer to a write leads to, which it has most likely changed too. */

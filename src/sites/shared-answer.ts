@@ -1,8 +1,6 @@
 import { promisify } from 'node:util'
 import { gunzip } from 'node:zlib'
-import fresh from 'fresh'
 import { LRUCache } from 'lru-cache'
-import parseRange from 'range-parser'
 import type { Clock } from '../model/clock.ts'
 import { contentsOf } from '../model/contents.ts'
 import type { Snapshot } from '../model/snapshot.ts'
@@ -16,16 +14,10 @@ import type { StoredResult, Use } from './cache/site-cache.ts'
 import { ageOf } from './cache/stored-answer.ts'
 import { composeScreen } from './compose-screen.ts'
 import type { Exchange } from './exchange.ts'
-import {
-  headersForVisitor,
-  mustUnzip,
-  ofChangedBody,
-  privately,
-  type ResponseHeaders,
-  withLengthLast,
-} from './headers.ts'
+import { headersForVisitor, mustUnzip, ofChangedBody, privately } from './headers.ts'
 import { leadOnward, pageHeaders } from './page-headers.ts'
 import { type PageNotes, readNotes } from './page-notes.ts'
+import { type Reply, sendReply } from './reply.ts'
 import type { Site } from './site.ts'
 import type { SiteWork } from './site-work.ts'
 
@@ -39,12 +31,6 @@ const CACHE_STATUS: Record<Use, string> = {
   fetched: 'w2m; fwd=uri-miss; detail=origin',
   validated: 'w2m; fwd=stale; fwd-status=304; detail=origin',
   failed: 'w2m; fwd=stale; detail=memory',
-}
-
-interface Reply {
-  status: number
-  headers: ResponseHeaders
-  body: Uint8Array
 }
 
 interface RenderedScreen {
@@ -88,23 +74,31 @@ export class SharedAnswers {
     )
   }
 
-  async send(exchange: Exchange, result: StoredResult): Promise<void> {
+  /** Gives the reply that it sent, which `sendAgain` takes. */
+  async send(exchange: Exchange, result: StoredResult): Promise<Reply> {
     const { stored, use, personal } = result
     const { content } = stored
     const reply =
       content.kind === 'page'
         ? await this.#page(exchange, result, content.snapshot)
         : await fileReply(exchange, personal ?? stored.headers, stored.status, content)
-    const headers = personal ? privately(reply.headers) : reply.headers
-    headers['cache-status'] = CACHE_STATUS[use]
-    if (use !== 'fetched' && use !== 'validated') {
-      headers.age = String(Math.floor(ageOf(stored, this.#clock.now()) / 1000))
-    }
+    if (personal) reply.headers = privately(reply.headers)
+    if (content.kind !== 'file') reply.sourceBytes = exchange.blockId === undefined ? stored.sourceBytes : 0
+    const isNew = use === 'fetched' || use === 'validated'
+    this.#write(exchange, reply, use, isNew ? undefined : ageOf(stored, this.#clock.now()))
+    return reply
+  }
+
+  sendAgain(exchange: Pick<Exchange, 'request' | 'response'>, reply: Reply, ageMs: number): void {
+    this.#write(exchange, reply, 'hit', ageMs)
+  }
+
+  #write(exchange: Pick<Exchange, 'request' | 'response'>, reply: Reply, use: Use, ageMs?: number): void {
+    reply.headers['cache-status'] = CACHE_STATUS[use]
+    if (ageMs !== undefined) reply.headers.age = String(Math.floor(ageMs / 1000))
     if (use === 'hit' || use === 'peer') this.#hits.add()
-    const sentBytes = sendReply(exchange, { ...reply, headers })
-    if (sentBytes > 0 && content.kind !== 'file') {
-      this.#saved.add((exchange.blockId === undefined ? stored.sourceBytes : 0) - sentBytes)
-    }
+    const sentBytes = sendReply(exchange, reply)
+    if (sentBytes > 0 && reply.sourceBytes !== undefined) this.#saved.add(reply.sourceBytes - sentBytes)
   }
 
   async #page(
@@ -171,44 +165,6 @@ async function fileReply(
   const reply = { status, headers, body }
   if (unzips) reply.body = await promisify(gunzip)(body, { maxOutputLength: MAX_FILE_BYTES })
   return reply
-}
-
-/** Answers the visitor's conditions and range from what is stored: RFC 9111 section 4.3.2. Gives the bytes sent. */
-function sendReply({ request, response }: Exchange, whole: Reply): number {
-  const { 'if-none-match': noneMatch, 'if-modified-since': modifiedSince } = request.headers
-  const conditions = {
-    'if-none-match': noneMatch,
-    'if-modified-since': noneMatch ? undefined : modifiedSince,
-  }
-  if (whole.status === 200 && fresh(conditions, whole.headers)) {
-    const { 'content-length': _, ...headers } = whole.headers
-    response.writeHead(304, headers).end()
-    return 0
-  }
-  const { status, headers, body } = partOf(whole, request.headers)
-  if (status !== 204) headers['content-length'] = String(body.length)
-  response.writeHead(status, withLengthLast(headers)).end(body)
-  return request.method === 'HEAD' ? 0 : body.length
-}
-
-/** One range of a file that has the origin's own bytes. For any other request the whole is a right answer too. */
-function partOf(whole: Reply, { range, 'if-range': ifRange }: OriginHeaders): Reply {
-  const { status, headers, body } = whole
-  // Only the origin's own bytes have kept their length.
-  const isDivisible = 'content-length' in headers && !('content-encoding' in headers)
-  if (range === undefined || status !== 200 || !isDivisible) return whole
-  const isSame = ifRange === headers['last-modified'] || (ifRange === headers.etag && ifRange?.[0] === '"')
-  const ranges = ifRange === undefined || isSame ? parseRange(body.length, range, { combine: true }) : -2
-  if (ranges === -1) {
-    return { status: 416, headers: { 'content-range': `bytes */${body.length}` }, body: new Uint8Array() }
-  }
-  const [part, more] = ranges === -2 || ranges.type !== 'bytes' ? [] : ranges
-  if (part === undefined || more !== undefined) return whole
-  return {
-    status: 206,
-    headers: { ...headers, 'content-range': `bytes ${part.start}-${part.end}/${body.length}` },
-    body: body.subarray(part.start, part.end + 1),
-  }
 }
 
 function capitalized(name: string): string {

@@ -8,6 +8,7 @@ import { AnswerFile } from './cache/answer-file.ts'
 import { AnswerStore } from './cache/answer-store.ts'
 import { PeerService } from './cache/site-peers.ts'
 import { type GatewayParts, SiteGateway } from './gateway.ts'
+import { createReadyHits } from './ready-hits.ts'
 import { createRenderedScreens } from './shared-answer.ts'
 import { type Site, servedDomains } from './site.ts'
 import { SiteFolder } from './site-folder.ts'
@@ -42,6 +43,7 @@ export async function startSites(
   const common = {
     answers: new AnswerStore(file),
     screens: createRenderedScreens(),
+    readyHits: createReadyHits(),
     peerService: new PeerService(parts.network),
     nodeSecret: parts.identity.privateKey.raw,
   }

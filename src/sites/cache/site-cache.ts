@@ -91,7 +91,13 @@ export class SiteCache implements SharedCache {
     this.peers = new SitePeers(parts, site.fingerprint, this)
   }
 
-  /** A stored answer that needs no word from anyone. This is the hot path. */
+  /** The age of an answer that is still the current one for its key, and fresh. */
+  freshAgeOf(key: string, stored: StoredAnswer): number | undefined {
+    const ageMs = ageOf(stored, this.#clock.now())
+    return ageMs < stored.lifetimeMs && this.#store.current(key).includes(stored) ? ageMs : undefined
+  }
+
+  /** A stored answer that needs no word from anyone. */
   hit(request: CacheRequest): StoredResult | undefined {
     const { key, held } = this.#lookUp(request)
     const now = this.#clock.now()
@@ -135,7 +141,7 @@ export class SiteCache implements SharedCache {
 
   /** Forgets these addresses on all the site's nodes: section 4.4. */
   async invalidate(urls: PageUrl[]): Promise<void> {
-    const keys = [...new Set(urls)].map((url) => this.#keyOf(url))
+    const keys = [...new Set(urls)].map((url) => this.keyOf(url))
     this.applyWrites(keys.map((key) => [key, 0]))
     await this.peers.tellOfWrite(keys)
   }
@@ -163,12 +169,12 @@ export class SiteCache implements SharedCache {
     }
   }
 
-  #keyOf(url: PageUrl): string {
+  keyOf(url: PageUrl): string {
     return this.#site.digest + digestOf(url)
   }
 
   #lookUp(request: CacheRequest): Lookup {
-    const key = this.#keyOf(request.url)
+    const key = this.keyOf(request.url)
     const held = this.#store.current(key).find((answer) => matches(answer, request))
     return { request, key, held, write: this.#writes.peek(key) }
   }

@@ -32,7 +32,7 @@ export function varyOf({ vary = '' }: OriginHeaders): string[] | undefined {
  * that is not public stays within the kind of network that it was fetched for.
  */
 export function variantOf({ headers, address, form }: Selector, vary: string[], isPublic: boolean): string {
-  const names = [...vary, ...Object.keys(headers).filter((name) => CREDENTIAL_HEADER.test(name))]
+  const names = [...vary, ...Object.keys(headers).filter(isCredentialHeader)]
   const values = names
     .sort()
     .map((name) => [name, Object.hasOwn(headers, name) ? normalised(name, headers[name]) : null])
@@ -45,6 +45,10 @@ function normalised(name: string, value: RequestHeaders[string]): RequestHeaders
   return name === 'accept-language' ? String(value).toLowerCase().replace(/\s+/g, '') : value
 }
 
-function networkOf(address: string): string {
+export function isCredentialHeader(name: string): boolean {
+  return CREDENTIAL_HEADER.test(name)
+}
+
+export function networkOf(address: string): string {
   return address === '127.0.0.1' || address === '::1' ? 'this machine' : ipaddr.parse(address).range()
 }

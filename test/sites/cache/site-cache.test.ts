@@ -77,11 +77,17 @@ describe('a stored page', () => {
       { 'accept-language': 'de' },
       { 'accept-language': 'fr' },
     ]
-    for (const node of [one, one, two]) {
+    for (const node of [one, one, one, two]) {
       const titles = await Promise.all(visitors.map((headers) => read(node, '/vary', headers)))
       expect(titles).toEqual(['de k', 'de undefined', 'fr undefined'])
     }
     expect(origin.count('/vary')).toBe(3)
+  })
+
+  test('that was just sent from the cache is still not given to a visitor with a cookie', async () => {
+    origin.routes['/hot'] = ({ headers }, response) => page(response, headers.cookie ?? 'guest', FRESH)
+    for (const _ of [1, 2, 3]) expect(await read(one, '/hot')).toBe('guest')
+    expect([await read(one, '/hot', { cookie: 'a=b' }), origin.count('/hot')]).toEqual(['a=b', 2])
   })
 
   test('takes no cookie from a 304 to the next visitor', async () => {
@@ -202,6 +208,7 @@ describe('a write', () => {
   test('has reached every node when the visitor hears of it', async () => {
     const edit = editable('/wiki')
     expect([await read(one, '/wiki'), await read(two, '/wiki')]).toEqual(['Version 1', 'Version 1'])
+    for (const node of [one, one, two, two]) await read(node, '/wiki')
     await edit(one)
     expect([await read(two, '/wiki'), await read(one, '/wiki')]).toEqual(['Version 2', 'Version 2'])
   })
