@@ -13,8 +13,6 @@ const STATUS = {
   'not-found': 404,
   'origin-not-found': 404,
   'method-not-allowed': 405,
-  /** The exchange carries cookies or credentials, so it cannot be shared. */
-  personal: 409,
   'too-large': 413,
   'url-too-long': 414,
   'bad-image': 415,

@@ -28,9 +28,8 @@ export class Trust {
     return this.#believesMembers || this.#named.has(peer)
   }
 
-  /** The signers that count for a variant's records, or undefined if all do. */
-  signersFor(variant: string): string[] | undefined {
-    const all = this.#believesMembers || (this.#believesStrangers && !variant.startsWith('site:'))
-    return all ? undefined : [...this.#named]
+  /** The signers whose records count, or undefined if all do. */
+  signers(): string[] | undefined {
+    return this.#believesMembers || this.#believesStrangers ? undefined : [...this.#named]
   }
 }

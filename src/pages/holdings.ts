@@ -195,7 +195,7 @@ export class Holdings {
     const finalUrl = snapshot === null ? undefined : outlines.get(snapshot)?.head?.url
     if (isSiteRecord(record.variant)) return false
     if (origins.denies(record.url) || (finalUrl && origins.denies(finalUrl))) return false
-    if (isBelieved(record, { signers: network.trust.signersFor(record.variant) })) memory.see(record)
+    if (isBelieved(record, { signers: network.trust.signers() })) memory.see(record)
 
     const heldIds = this.idsOf(snapshot)
     const bytes = rows

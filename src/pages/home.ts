@@ -136,7 +136,7 @@ export class Home {
       : { ...snapshot, contents: contentsOf(snapshot) }
     if (!contents)
       throw new W2mError('origin-error', 'the origin said "not modified" of a page that it had not given')
-    const believed = { ...ask, signers: network.trust.signersFor(ask.variant) }
+    const believed = { ...ask, signers: network.trust.signers() }
     const replaced = ask.variant === '' ? (last ?? holdings.find(believed)) : undefined
     const earlier = replaced ? earlierCopies(contents, replaced, Math.round(clock.now())) : []
     const claims = { ...facts, snapshot: contents.snapshot, ...(earlier.length > 0 && { earlier }) }
@@ -175,7 +175,7 @@ export class Home {
     if (remembered) throw remembered
     if (ask.lost) return this.#fetch(ask, undefined)
     // Only a signer that this node believes may be confirmed under this node's signature.
-    const own = { ...ask, signers: network.trust.signersFor(ask.variant) }
+    const own = { ...ask, signers: network.trust.signers() }
     const stored = holdings.find(own)
     const held = stored ?? (await this.#askOwners(own, 'before-origin'))
     if (held && settles(held.record, ask, clock)) return held
@@ -250,7 +250,7 @@ export class Home {
     const { holdings, memory, network, clock } = this.#parts
     const last = newest(
       [
-        holdings.newestRecord({ url, variant, signers: network.trust.signersFor(variant) }),
+        holdings.newestRecord({ url, variant, signers: network.trust.signers() }),
         memory.newestRecord(keyOf({ url, variant })),
       ].map((record) => record && { record }),
     )

@@ -6,6 +6,7 @@ import type { PageUrl } from '../model/page-url.ts'
 import { keyOf, type PageRecord } from '../model/record.ts'
 import { freshUntilOf, isFresh, isNewer, newest, sequenceOf } from '../model/record-order.ts'
 import { fateOfLastCopy, mayShare, secrecyOf } from '../model/sharing.ts'
+import { isSiteRecord } from '../model/site-records.ts'
 import { Flights, unlessAborted, within } from '../model/waiting.ts'
 import type { Identity } from '../network/identity.ts'
 import { Audit } from './audit.ts'
@@ -204,7 +205,7 @@ export class Pages {
   async publish(url: PageUrl, made: Made): Promise<boolean> {
     const { home, network } = this.#parts
     if (!mayShare(secrecyOf(url), made)) return false
-    const ask = { url, variant: '', signers: network.trust.signersFor('') }
+    const ask = { url, variant: '', signers: network.trust.signers() }
     await home.learnLast(ask)
     this.#memory.forget(url)
     await home.enter(ask, made).placed
@@ -325,11 +326,11 @@ export class Pages {
 
   #ask(url: PageUrl, variant: string): Ask {
     this.#checkHost(url, variant)
-    return { url, variant, signers: this.#parts.network.trust.signersFor(variant) }
+    return { url, variant, signers: this.#parts.network.trust.signers() }
   }
 
   #believes(record: PageRecord): boolean {
-    return isBelieved(record, { signers: this.#parts.network.trust.signersFor(record.variant) })
+    return isBelieved(record, { signers: this.#parts.network.trust.signers() })
   }
 
   #checkHosts({ record, finalUrl }: { record: PageRecord; finalUrl: PageUrl }): void {
@@ -337,10 +338,11 @@ export class Pages {
     this.#checkHost(finalUrl, record.variant)
   }
 
-  /** What a node may not fetch it does not have fetched either. A site may always have its own origin. */
+  /** What a node may not fetch it does not have fetched either. */
   #checkHost(url: PageUrl, variant: string): void {
-    const { origins } = this.#parts
-    if (!variant.startsWith('site:') || origins.denies(url)) origins.checkHost(url)
+    if (isSiteRecord(variant))
+      throw new W2mError('not-found', "a site's pages are served only under its domains")
+    this.#parts.origins.checkHost(url)
   }
 }
 

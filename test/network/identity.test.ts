@@ -35,7 +35,7 @@ test('a record names its signer, and fails if a word of it or its signer is chan
 })
 
 test('a closed network believes every signer until it names some', () => {
-  expect(new Trust(ann.peerId, true, { trust: [] }).signersFor('site:x')).toBeUndefined()
+  expect(new Trust(ann.peerId, true, { trust: [] }).signers()).toBeUndefined()
   const narrowed = new Trust(ann.peerId, true, { trust: [bob.peerId] })
   expect([ann, bob, eve].map(({ peerId }) => narrowed.believes(peerId))).toEqual([true, true, false])
 })
@@ -43,8 +43,8 @@ test('a closed network believes every signer until it names some', () => {
 test('"any" covers pages and images, but never a site', () => {
   const trust = new Trust(ann.peerId, false, { trust: ['any'] })
   expect(trust.believes(eve.peerId)).toBe(true)
-  expect(trust.signersFor('image:180:webp')).toBeUndefined()
-  expect(trust.signersFor('site:x')).toEqual([ann.peerId])
+  expect(trust.signers()).toBeUndefined()
+  expect(trust.knows(eve.peerId)).toBe(false)
 })
 
 test('a key file reads the same with a BOM and CRLF, in capitals, or as bare digits', () => {
