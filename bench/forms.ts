@@ -58,8 +58,7 @@ try {
     totals.forms += originals.length
     for (const difference of differences(originals, ours)) {
       totals[difference.kind]++
-      const remark = difference.form.isAriaHidden ? ' (aria-hidden)' : ''
-      console.log(`${set}/${id} ${difference.kind}${remark}: ${describe(difference)}`)
+      console.log(`${set}/${id} ${difference.kind}: ${describe(difference)}`)
     }
   }
 } finally {

@@ -9,8 +9,6 @@ export interface SeenForm {
   submissions: string[]
   /** The names of the fields that a reader can change. */
   editable: string[]
-  /** The page tells screen readers that it is hidden, so a style sheet most likely hides it too. */
-  isAriaHidden: boolean
 }
 
 export interface Difference {
@@ -44,8 +42,7 @@ const READ_FORMS = `[...Document.prototype.querySelectorAll.call(document, 'form
   if (submissions.length === 0) return []
   const isTrap = (field) => field.tabIndex < 0 && field.closest('[aria-hidden=true]')
   const editable = fields.filter((field) => !isTrap(field)).map(({ name }) => name)
-  const isAriaHidden = Boolean(get('parentElement')?.closest('[aria-hidden=true]'))
-  return { submissions: [...new Set(submissions)], editable, isAriaHidden }
+  return { submissions: [...new Set(submissions)], editable }
 })`
 
 /** No script runs, no refresh is followed and nothing is loaded. */

@@ -175,8 +175,14 @@ class Cleaner {
       else if (CONTROL_ATTRIBUTES.has(name)) this.visibility.addControl(element, name, value)
       else hasData = true
     }
-    const isExempt = element === this.page.root || this.forms.seen.has(element) || this.tabNames.has(element)
-    if ((mayHide || style !== '') && !isExempt && this.visibility.isUnseen(element)) return false
+    const isExempt = element === this.page.root || this.tabNames.has(element)
+    if ((mayHide || style !== '') && !isExempt && this.visibility.isUnseen(element)) {
+      const shown = this.forms.shownIn(element)
+      if (shown[0] !== element) {
+        for (const form of shown) this.visit(form)
+        return false
+      }
+    }
     const id = hasId ? anchorOf(element, this.targets) : undefined
     if (id !== undefined && !CONTROL_TAGS.has(tag)) this.writer.anchor(id)
     // What follows leaves an element's content out, which must not befall the controls of a form.

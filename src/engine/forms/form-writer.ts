@@ -118,7 +118,7 @@ export class PageForms {
   readonly byHost: Map<Element, FormWriter>
   /** By each control that is shown. */
   readonly byControl = new Map<Element, FormWriter>()
-  /** The shown controls and the elements around them, which the cleaner must not take for hidden. */
+  /** The shown controls and the elements around them, which the cleaner must not leave out. */
   readonly seen = new Set<Element>()
   private readonly detached: FormWriter[]
 
@@ -142,6 +142,18 @@ export class PageForms {
     this.detached.forEach((writer, index) => {
       writer.id = `${FORM_ID_PREFIX}${idPrefix}${index + 1}`
     })
+  }
+
+  /**
+   * For an element that the cleaner takes for hidden: all that must be written of it even so. That is the
+   * forms in it, without the rest of the pop-up or menu around them. Within a form, it is the element itself.
+   */
+  shownIn(element: Element): Element[] {
+    if (!this.seen.has(element)) return []
+    if (this.byControl.has(element)) return [element]
+    for (let at: Element | undefined = element; at; at = at.parent)
+      if (this.byHost.has(at) || at.tag === 'form') return [element]
+    return element.children.flatMap((child) => (typeof child === 'string' ? [] : this.shownIn(child)))
   }
 
   /** Once the page is clean: by ID, the `form` element to write after the controls that name it. */

@@ -144,10 +144,11 @@ class Ancestry {
     if (own !== undefined) return own
     const outer = this.of(parent)
     const form = element.tag === 'form' ? element : element.tag === 'template' ? undefined : outer.form
-    // Within a form, what is hidden from screen readers alone may still have to be filled in.
+    // A form that is hidden from screen readers alone can still be filled in, and so can one behind a tab.
     const isHidden =
       isUnseen(element, this.root.chars) &&
-      (form === undefined || isHiddenByMarkup(new Element(element.tag, element.attributes)))
+      isHiddenByMarkup(new Element(element.tag, element.attributes)) &&
+      element.attribute('role') !== 'tabpanel'
     own = {
       form,
       isUnseen: outer.isUnseen || isHidden,

@@ -38,9 +38,10 @@ test('a text area keeps its size and its first line break', () => {
 })
 
 test('an article in a form around the whole page is split as usual, and the form stays whole beside it', () => {
-  const story = `<p>${PARAGRAPHS.join('</p><p>')}</p>`
+  const story = (from) =>
+    Array.from({ length: 80 }, (_, index) => `<p>${from + index}. ${PARAGRAPHS[index % 4]}</p>`).join('')
   const html = newsPage(
-    `${story.repeat(20)}<p><input type=submit name=like></p>${story.repeat(20)}`,
+    `${story(0)}<p><input type=submit name=like></p>${story(80)}`,
     '<p><input name=mail></p>',
   ).replace(
     '<body>',
@@ -54,6 +55,23 @@ test('an article in a form around the whole page is split as usual, and the form
   expect(forms.map(({ role, body }) => [role, body.match(/(?<= name=")\w+/g)])).toEqual([
     ['form', ['__VIEWSTATE', 'q', 'like', 'mail']],
   ])
+})
+
+test('of a pop-up that is hidden from screen readers, the form stays and nothing else', () => {
+  const html =
+    '<div class=modal aria-hidden=true><p>Close this window</p><div><form><label>Find <input name=q></label></form></div></div>'
+  expect(cleanHtml(html, { url: URL })).toMatch(
+    /^<form [^>]*><p><label>Find <input [^>]*><\/label>.*<\/form>$/,
+  )
+})
+
+test('a form is sent in the charset of its label, as a browser would, even where the page is read in another', () => {
+  const bytes = Buffer.from(`<p>${'渡轮票价'.repeat(9)}<form><input name=q></form>`)
+  const html = segmentPage(bytes, { url: URL, contentType: 'text/html; charset=gbk' })
+    .regions.map((region) => region.html)
+    .join('')
+  expect(html).toContain('渡轮票价')
+  expect(html).toContain('accept-charset="gbk"')
 })
 
 /** As the portal renders it. */

@@ -1,4 +1,5 @@
 import fc from 'fast-check'
+import type { Browser } from 'playwright-core'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { adaptPage } from '../../../src/engine/adapt.ts'
 import { snapshotForSite } from '../../../src/sites/site-page.ts'
@@ -12,8 +13,8 @@ const url = 'http://www.example.test/dir/page?id=1'
 const contentType = 'text/html; charset=utf-8'
 
 describe.skipIf(noBrowser)('in Chromium with scripts off', () => {
-  let browser
-  let reader
+  let browser: Browser
+  let reader: Awaited<ReturnType<typeof openFormReader>>
   beforeAll(async () => {
     browser = await launchBrowser()
     reader = await openFormReader(browser)
