@@ -1,8 +1,7 @@
 /** What is shared with peers, and what a reader is shown when the origin gives no page. docs/trust.md has the table. */
 import type { Contents } from './contents.ts'
 import { hasCode, W2mError } from './errors.ts'
-import type { EarlierCopy, PageRecord } from './record.ts'
-import { MAX_EARLIER_COPIES, MAX_EARLIER_TITLE_CHARS } from './record.ts'
+import { type EarlierCopy, MAX_EARLIER_COPIES, MAX_EARLIER_TITLE_CHARS, type PageRecord } from './record.ts'
 
 /** `doubtful`: only its path looks random, as that of a share link does, and that of many a public picture. */
 export type Secrecy = 'ordinary' | 'doubtful' | 'secret'
@@ -118,6 +117,13 @@ export function mayShare(secrecy: Secrecy, { shared, isPublic, freshForMs }: Per
   // Web frameworks send "public, max-age=0" with everything, so that says nothing about one page.
   const isMeantForAll = isPublic === true && freshForMs > 0
   return shared && (secrecy === 'ordinary' || (secrecy === 'doubtful' && isMeantForAll))
+}
+
+/** The pictures of such a page are secret too, however they look, since they tell what it holds. */
+export function isSecretPage(page: { shared: boolean; record: PageRecord; contents: Contents }): boolean {
+  return (
+    !page.shared && [page.record.url, page.contents.head.url].some((url) => secrecyOf(url) !== 'ordinary')
+  )
 }
 
 /**

@@ -1,11 +1,11 @@
 import type { Clock } from '../model/clock.ts'
 import { digestOf } from '../model/digest.ts'
 import { W2mError } from '../model/errors.ts'
-import type { BlockId } from '../model/ids.ts'
+import { type BlockId, snapshotOf } from '../model/ids.ts'
 import { decodeOutline } from '../model/outline.ts'
 import type { PageUrl } from '../model/page-url.ts'
 import { decodeStatement, keyOf } from '../model/record.ts'
-import { isDigestSafe, secrecyOf } from '../model/sharing.ts'
+import { isDigestSafe, isSecretPage, secrecyOf } from '../model/sharing.ts'
 import type { Row } from '../model/snapshot.ts'
 import { unlessAborted, within } from '../model/waiting.ts'
 import { COPIES } from '../network/distance.ts'
@@ -57,7 +57,8 @@ export class SecretAddresses {
   /** Gives the ask a `secrecy`, unless its address looks ordinary or proves to be public already. */
   async judge(ask: Ask, { foundIn, isSecret }: PageOptions): Promise<Ask> {
     const { memory, holdings } = this.#parts
-    if (isSecret) return { ...ask, secrecy: 'secret' }
+    const holder = foundIn && memory.pageAt(snapshotOf(foundIn))
+    if (isSecret || (holder && isSecretPage(holder))) return { ...ask, secrecy: 'secret' }
     const secrecy = secrecyOf(ask.url)
     if (secrecy === 'ordinary') return ask
     const isPublic =

@@ -1,9 +1,10 @@
 import type { Entry } from '../model/contents.ts'
+import { isSecretPage } from '../model/sharing.ts'
 import { holdsAnchor } from '../render/anchors.ts'
 import { type Rewrite, renderBlock, scaleDown } from '../render/block.ts'
 import { Html, html } from '../render/html.ts'
 import { formPath, IMAGE_CHOICES, linkPath, type Provenance, pathOf, splitFragment } from './links.ts'
-import { isSecretPage, originalPath, pathTo, provenanceFor, type View } from './view.ts'
+import { originalPath, pathTo, provenanceFor, type View } from './view.ts'
 
 /** A block, with its entry in the outline. */
 export interface Loaded {

@@ -35,11 +35,6 @@ export function provenanceFor({ page }: View, row: BlockId, address: string): Pr
   return page.shared && secrecyOf(address) !== 'ordinary' ? { in: row } : undefined
 }
 
-/** The pictures of such a page would tell peers what it holds. */
-export function isSecretPage({ shared, record, contents }: Page): boolean {
-  return !shared && [record.url, contents.head.url].some((url) => secrecyOf(url) !== 'ordinary')
-}
-
 export function blockPath(view: View, blockid: BlockId): string {
   return pathTo(view, { blockid })
 }

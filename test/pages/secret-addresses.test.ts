@@ -73,6 +73,9 @@ describe('a secret address', () => {
     const url = serve('/mine?token=abc', story('Mine', 1, '<img src="/passport.png" width=500 height=300>'))
     const [image] = pathsIn((await read(net.nodes[0], url)).text, '/image')
     expect((await ask(net.nodes[0], image)).status).toBe(200)
+    const { json } = await read(net.nodes[1], url, '/api/page')
+    const byBlock = `/image?url=${origin.url('/passport.png')}&in=${json.blocks[0].id}`
+    expect((await ask(net.nodes[1], byBlock)).status).toBe(200)
     expect([toldOf('passport').size, disksWith('passport')]).toEqual([0, 0])
   })
 
