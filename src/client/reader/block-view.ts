@@ -13,6 +13,8 @@ export interface BlockContext {
   /** The peer that gives images, and the plain portal. */
   peer: string
   pageUrl: string
+  /** It shows the peer whether the address of a picture is a secret. */
+  blockId: string
 }
 
 /**
@@ -46,7 +48,10 @@ function build(node: BlockNode, context: BlockContext, inMath: boolean): Node | 
 }
 
 /** Images cost bytes, and come from one peer unchecked, so each waits for a tap. */
-function imageButton({ attributes: { src, alt = '' } }: BlockElement, { peer }: BlockContext): Node | string {
+function imageButton(
+  { attributes: { src, alt = '' } }: BlockElement,
+  { peer, blockId }: BlockContext,
+): Node | string {
   if (src === undefined) return alt
   const button = make('button', { type: 'button', className: 'small' }, alt ? `Image: ${alt}` : 'Image')
   button.onclick = (event) => {
@@ -55,7 +60,7 @@ function imageButton({ attributes: { src, alt = '' } }: BlockElement, { peer }: 
       alt,
       // A node on a private address gives pictures only to pages whose origin it allows.
       referrerPolicy: 'origin',
-      src: `${peer}/image?url=${encodeURIComponent(src)}&width=${IMAGE_WIDTH}`,
+      src: `${peer}/image?url=${encodeURIComponent(src)}&width=${IMAGE_WIDTH}&in=${blockId}`,
     })
     image.onerror = () => image.replaceWith(button)
     button.replaceWith(image)

@@ -80,7 +80,10 @@ export class PageView {
     const slot = this.#slots.get(entry.id)
     if (slot === undefined) return
     this.#slots.delete(entry.id)
-    fill(slot, blockView(html, { peer: this.reading.page.peer, pageUrl: this.reading.url }))
+    fill(
+      slot,
+      blockView(html, { peer: this.reading.page.peer, pageUrl: this.reading.url, blockId: entry.id }),
+    )
     if (!this.#main.includes(entry)) return
     this.#mainShown++
     fill(this.#more, `Continue (${this.#mainShown + 1} of ${this.#main.length})`)
