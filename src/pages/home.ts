@@ -264,8 +264,9 @@ export class Home {
     stamp: Stamp,
     freshForMs: number,
   ): PageRecord {
-    const { identity, holdings, clock } = this.#parts
-    const freshUntil = Math.round(clock.now() + Math.min(freshForMs, holdings.leaseMs))
+    const { identity, holdings } = this.#parts
+    // From the request's start, as in RFC 9111 section 4.2.3. A bare 304 reads the lifetime back from the record.
+    const freshUntil = Math.round(stamp.fetchedAt + Math.min(freshForMs, holdings.leaseMs))
     // These come from the origin's headers, which may hold anything.
     const sourceBytes = Number.isSafeInteger(facts.sourceBytes) ? Math.max(0, facts.sourceBytes) : 0
     const [etag, lastModified, fragment] = [facts.etag, facts.lastModified, facts.fragment].map((text) =>
