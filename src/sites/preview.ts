@@ -1,4 +1,4 @@
-import { decodePage } from '../engine/parse/decode.ts'
+import { charsetToSend, decodePage } from '../engine/parse/decode.ts'
 import { findMarker, markerExpression } from '../rules/markers.ts'
 import type { Fields } from '../rules/schema.ts'
 import type { Item } from '../rules/take.ts'
@@ -35,7 +35,8 @@ export interface BlockPreview {
 
 export function previewPage(job: PageJob): Preview {
   const { site, url, bytes, contentType } = job
-  const { text, charset } = decodePage(bytes, contentType)
+  const { text, charset: readAs } = decodePage(bytes, contentType)
+  const charset = charsetToSend(bytes, contentType, readAs)
   const rule = ruleFor(site, url)
   const taken = rule ? applyRule(rule, text, { url, charset }) : []
   const { html, fault, miss } = renderWhole({
