@@ -57,7 +57,7 @@ export function segmentPage(
   const { flow, meta, headline, language, direction } = survey
   const isPlain = isPlainText(page.root)
   const verdicts = isPlain ? new Uint8Array(flow.lines.length).fill(Verdict.main) : judge(survey)
-  const story = isPlain ? undefined : takeDataStory(page, survey, verdicts)
+  const story = isPlain || judge !== findMain ? undefined : takeDataStory(page, survey, verdicts)
   const ownTitle = headline.line === undefined ? (story?.title ?? headline.title) : headline.title
   const title = (isPlain ? titleOfText(flow, page.url) : ownTitle).toWellFormed()
 

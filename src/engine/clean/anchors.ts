@@ -10,6 +10,7 @@ const MARKER_TAGS = tagSet('span a')
 const NAMED_TAGS = tagSet('p li dd dl tr blockquote aside')
 /** Menus and editors number every element, and nothing links to those. */
 const GENERATED_ID = /menu|nav|item|^[^a-z]|\d{4}|\d[a-z]+\d/i
+const TITLE_CLASS = /^(?:\w+-)?title$/
 const MAX_LEVELS_TO_HEADING = 5
 const POST_ID = /^(?:comment|post|msg|answer|note|fn|p|c)[-_:]?\d+$/i
 
@@ -44,12 +45,14 @@ export function anchorOf(element: Element, targets: Set<string>): string | undef
 
 /** A paragraph or an entry that a writer has named, or a wrapper that begins with a heading. */
 function isPartOfText(element: Element, id: string): boolean {
-  if (NAMED_TAGS.has(element.tag)) return !GENERATED_ID.test(id)
+  if (NAMED_TAGS.has(element.tag) || element.parent?.tag === 'dt') return !GENERATED_ID.test(id)
   let first: Element | undefined = element
   for (let depth = 0; first !== undefined && depth < MAX_LEVELS_TO_HEADING; depth++) {
     first = first.children.find(holdsText) as Element | undefined
     if (typeof first === 'string') return false
-    if (first !== undefined && (isHeading(first) || first.attribute('class') === 'title')) return true
+    if (depth === 0 && first?.tag === 'p') return !GENERATED_ID.test(id)
+    if (first !== undefined && (isHeading(first) || TITLE_CLASS.test(first.attribute('class') ?? '')))
+      return true
   }
   return false
 }

@@ -49,7 +49,8 @@ const PARENTS = new Map(
 const MAX_NESTING = 10
 const MAX_TAB_LISTS = 500
 /** By these an element opens another. */
-const CONTROL_ATTRIBUTES = tagSet('aria-controls aria-expanded data-target data-bs-target')
+const isControlAttribute = (name: string): boolean =>
+  name === 'aria-controls' || name === 'aria-expanded' || name === 'data-target' || name === 'data-bs-target'
 
 const isBlockElement = ({ tag }: Element): boolean => BLOCK_TAGS.has(tag)
 
@@ -160,7 +161,9 @@ class Cleaner {
   /** Acts on what an element's attributes say of it. Gives false if there is then nothing more to write of it. */
   private readAttributes(element: Element): boolean {
     const { tag, attributes } = element
-    let [names, role, style] = ['', '', '']
+    let names = ''
+    let role = ''
+    let style = ''
     let mayHide = tag === 'dialog'
     let hasId = false
     let hasData = false
@@ -172,11 +175,10 @@ class Cleaner {
       else if (name === 'role') role = value
       else if (name === 'style') style = value
       else if (name === 'hidden' || name === 'aria-hidden') mayHide = true
-      else if (CONTROL_ATTRIBUTES.has(name)) this.visibility.addControl(element, name, value)
+      else if (isControlAttribute(name)) this.visibility.addControl(element, name, value)
       else hasData = true
     }
-    const isExempt = element === this.page.root || this.tabNames.has(element)
-    if ((mayHide || style !== '') && !isExempt && this.visibility.isUnseen(element)) {
+    if ((mayHide || style !== '') && this.isUnseen(element)) {
       const shown = this.forms.shownIn(element)
       if (shown[0] !== element) {
         for (const form of shown) this.visit(form)
@@ -193,6 +195,11 @@ class Cleaner {
     if (isNote(element, names, role)) this.note = element
     this.keepsNewlines = this.whiteSpace.keepsNewlines(element, names, style, this.keepsNewlines)
     return true
+  }
+
+  private isUnseen(element: Element): boolean {
+    if (element === this.page.root || this.tabNames.has(element)) return false
+    return this.visibility.isUnseen(element)
   }
 
   /** With no script, every panel shows, so each takes its tab's name and the row of tabs goes. */

@@ -1,4 +1,4 @@
-import { type Box, type Flow, isHeading, Line, linkWidthOf, type Range } from '../clean/flow.ts'
+import { Box, type Flow, isHeading, Line, linkWidthOf, type Range } from '../clean/flow.ts'
 import { Sums, sumsOf } from '../clean/sums.ts'
 import { tagSet } from '../parse/tree.ts'
 
@@ -17,6 +17,8 @@ const MIN_TECHNICAL_SHARE = 0.08
 /** Outside a manual, a hole has main lines this near on both sides. */
 const REACH_LINES = 3
 const MAX_HOLE_LINES = 12
+/** After this much of a manual's text, a list of links into the page is no table of contents. */
+const MAX_WIDTH_TO_CONTENTS = 600
 
 const isTechnical = ({ tag, html, parent }: Line): boolean =>
   tag === 'pre' ||
@@ -62,11 +64,13 @@ class Body {
     this.mainWidths = new Sums(widths)
     this.linkWidths = sumsOf(lines, linkWidthOf)
     this.isFurniture = new Uint8Array(lines.length)
-    for (const { from, to } of furniture) this.isFurniture.fill(1, from, to)
-    this.start = headline >= 0 ? headline : isMain.indexOf(1)
+    this.start = headline >= 0 && this.mainWidths.shareOf(0, headline) < 0.5 ? headline : isMain.indexOf(1)
     if (this.mainWidths.total === 0) return
     const body = this.innermost(flow.root, headline)
-    if (this.isManual(body)) this.addManual(body, false)
+    const isManual = this.isManual(body)
+    for (const { from, to } of furniture)
+      if (!isManual || this.mainWidths.of(0, from) < MAX_WIDTH_TO_CONTENTS) this.isFurniture.fill(1, from, to)
+    if (isManual) this.addManual(body, false)
     else {
       for (const [index] of repeats) this.isFurniture[index] = 1
       this.addBetween(body)
@@ -81,7 +85,10 @@ class Body {
       )
         continue
       const losesHeadline = headline >= box.from && headline < child.from
-      return losesHeadline || child.tag !== '' ? box : this.innermost(child, headline)
+      const losesSection = box.children.some(
+        (other) => other instanceof Box && other.from >= child.to && this.isSectionOfManual(other),
+      )
+      return losesHeadline || losesSection || child.tag !== '' ? box : this.innermost(child, headline)
     }
     return box
   }
@@ -113,12 +120,13 @@ class Body {
   /** `isInText` says that the box is a part of the text, so that only what is marked as a menu is left out of it. */
   private addManual(box: Box, isInText: boolean): void {
     const shapes = new Map<number, number>()
-    let holdsText = isInText
+    let holdsParagraph = false
     for (const child of box.children) {
       if (child instanceof Line || !this.hasMain(child)) continue
       shapes.set(child.shape, (shapes.get(child.shape) ?? 0) + 1)
-      holdsText ||= box.source.tag === 'section' && TEXT_TAGS.has(child.source.tag)
+      holdsParagraph ||= TEXT_TAGS.has(child.source.tag)
     }
+    const holdsText = isInText || (holdsParagraph && box.source.tag === 'section')
     for (const child of box.children) {
       if (child instanceof Line) this.add(child)
       else {
@@ -127,14 +135,33 @@ class Body {
         const others = (shapes.get(shape) ?? 0) - (mainWidth > 0 ? 1 : 0)
         const isLikeText = others > 0 && source.attribute('class') !== undefined
         const isText =
-          holdsText || isLikeText || child.isNote || TEXT_TAGS.has(source.tag) || this.isCode(child)
-        const isAmid = this.hasMain({ from: to, to: this.flow.lines.length }) && !this.isOfLinks(child)
-        const isKept = isApart(child, holdsText)
-          ? mainWidth * 2 > this.flow.widths.of(from, to)
-          : isText || isAmid || mainWidth > 0
+          holdsText ||
+          isLikeText ||
+          child.isNote ||
+          TEXT_TAGS.has(source.tag) ||
+          this.isCode(child) ||
+          this.isSection(child)
+        const isAmid =
+          (holdsParagraph || this.hasMain({ from: to, to: this.flow.lines.length })) && !this.isOfLinks(child)
+        const isKept =
+          !box.tag.startsWith('t') && isApart(child, holdsText)
+            ? mainWidth * 2 > this.flow.widths.of(from, to)
+            : isText || isAmid || mainWidth > 0
         if (isKept) this.addManual(child, isText || mainWidth === 0)
       }
     }
+  }
+
+  /** A heading that can be linked to, and text below it. */
+  private isSection(box: Box): boolean {
+    const first = this.flow.lines[box.from]
+    return first !== undefined && isHeading(first) && first.html.includes('<a id=') && !this.isOfLinks(box)
+  }
+
+  private isSectionOfManual(box: Box): boolean {
+    return (
+      this.isSection(box) && !isApart(box, false) && this.flow.lines.slice(box.from, box.to).some(isTechnical)
+    )
   }
 
   private isCode({ from, to }: Box): boolean {
@@ -148,7 +175,7 @@ class Body {
       else {
         const before = { from: Math.max(box.from, child.from - REACH_LINES), to: child.from }
         const after = { from: child.to, to: Math.min(box.to, child.to + REACH_LINES) }
-        if (this.hasMain(before) && this.hasMain(after)) this.addPlain(child)
+        if (this.hasMain(before) && (child.isNote || this.hasMain(after))) this.addPlain(child)
       }
     }
   }

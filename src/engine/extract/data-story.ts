@@ -13,6 +13,8 @@ const BODY_KEY =
   /^(?:(?:article|story|post|main|full)_?)?(?:body|content|text|html|blocks|paragraphs|markdown|content_elements|rich_?text)(?:_?(?:html|text|raw))?$/i
 /** A page that shows more prose than this has its story, so its data is not read. */
 const MAX_SHOWN_WIDTH = 600
+/** The same for text of any kind, such as a list of goods. */
+const MAX_MAIN_WIDTH = 1000
 const MIN_PROSE_WIDTH = 60
 const MIN_STORY_WIDTH = 200
 const MAX_DEPTH = 40
@@ -41,9 +43,15 @@ const textIn = (html: string): string => html.replace(/<[^>]*>/g, ' ')
 export function takeDataStory(page: ParsedPage, survey: Survey, verdicts: Uint8Array): DataStory | undefined {
   const { lines } = survey.flow
   let shown = 0
-  for (const line of lines) if (verdicts[line.index] === Verdict.main && isProse(line)) shown += line.width
+  let mainWidth = 0
+  for (const line of lines) {
+    if (verdicts[line.index] !== Verdict.main) continue
+    mainWidth += line.width
+    if (isProse(line)) shown += line.width
+    if (shown > MAX_SHOWN_WIDTH || mainWidth > MAX_MAIN_WIDTH) return undefined
+  }
   const isListing = survey.lists.some(({ box }) => verdicts[box.from] === Verdict.main)
-  if (shown > MAX_SHOWN_WIDTH || (isListing && shown > 0)) return undefined
+  if (isListing && shown > 0) return undefined
 
   const search = new Search(survey)
   for (const value of dataOf(page)) search.visit(value, undefined, 0)

@@ -98,6 +98,12 @@ function scoreOf(line: Line, { titles, keys, ownKeys, siteKeys, url }: Names): n
     siteKeys.includes(key) ||
     line.links.some((link) => link.url !== url && /^\w+:\/\/[^/]+\/$/.test(link.url))
   let score = share >= 0.4 ? 1 + 2 * share : 0
+  if (
+    tag === 'h1' &&
+    score === 0 &&
+    ownKeys.some((own) => own.length * 4 > key.length && key.startsWith(own))
+  )
+    score = 1
   if (tag === 'h1') score += 1.6 + Math.max(0, ...titles.map((title) => wordOverlap(text, title)))
   else if (isHeading(line)) score += titles.length === 0 && line.index < 3 ? 1.5 : 0.5
   else if (line.parent.tag !== '') score -= 1

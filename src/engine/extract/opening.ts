@@ -13,14 +13,14 @@ const MAX_LINES_TO_COPY = 12
 export function standfirstOf({ flow, headline, meta }: Survey): Line | undefined {
   if (headline.line === undefined) return undefined
   const { index } = headline.line
-  const description = keyOf(meta.get('og:description') ?? meta.get('description') ?? '')
+  const description = meta.get('og:description') ?? meta.get('description')
   return flow.lines.slice(index + 1, index + 1 + MAX_LINES_TO_STANDFIRST).find((line) => {
     const { width, text, linkChars, parent } = line
     if (width < MIN_STANDFIRST_WIDTH || width > MAX_STANDFIRST_WIDTH) return false
     if (linkChars * 2 > text.length || isInItem(line)) return false
     const boxes = parent.parent?.from === line.index ? [parent, parent.parent] : [parent]
     const isNamed = boxes.some(({ source }) => STANDFIRST_NAME.test(source.attribute('class') ?? ''))
-    return isNamed || parent.parent?.source.tag === 'hgroup' || keyOf(text) === description
+    return isNamed || parent.parent?.source.tag === 'hgroup' || text === description
   })
 }
 

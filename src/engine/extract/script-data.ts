@@ -7,6 +7,9 @@ const MIN_TEXT_CHARS = 150
 
 /** A script that hands a framework its state names it so: `__NUXT__`, `__INITIAL_STATE__`, `__remixContext`. */
 const STATE_NAME = /__[A-Za-z]\w+|\b(?:initial|preloaded|page|app)_?(?:state|data|props)\b|globalContent/i
+/** Most data holds no story, and searching it is much cheaper than parsing it. */
+const HOLDS_TEXT =
+  /[Bb]ody|paragraph|blocks|content_elements|markdown|(?:<|003[Cc])p[ >\\]|(?:ontent|[Tt]ext)\\?": ?\\?"[^"]{150}/
 const FLIGHT_CALL = '__next_f.push('
 
 export function parseJson(text: string): unknown {
@@ -26,6 +29,7 @@ export function dataOf({ root }: ParsedPage): unknown[] {
   for (const raw of scripts) {
     const start = raw.slice(0, 200).trimStart()
     if (!/^[[{]/.test(start) && !STATE_NAME.test(start.replace(/[^\0-\x7f].*/s, ''))) continue
+    if (!start.includes(FLIGHT_CALL) && !HOLDS_TEXT.test(raw)) continue
     const script = decode(raw).trim()
     if (script.length > left) continue
     left -= script.length

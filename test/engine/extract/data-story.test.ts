@@ -118,6 +118,7 @@ describe('a menu and a footer around a place for a script', () => {
 
   test.each([
     '<p>Closed today.</p>',
+    '<h1>No such page</h1>',
     '<img src="/map.png" alt="Map">',
     '<ul><li><a href="/a">Skua</a><li><a href="/b">Tern</a></ul>',
   ])('%j is not', (main) => {

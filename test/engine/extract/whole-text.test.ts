@@ -8,7 +8,8 @@ const story = PARAGRAPHS.map((text) => `<p>${text}</p>`).join('')
 describe('a manual', () => {
   const usage =
     '<p>Call <code>tide.open()</code> first, and keep what it gives for as long as the program runs.</p><pre>gauge = tide.open()</pre>'
-  const manual = (part) => read(sitePage(`<section id="top">${HEADLINE}${story}${usage}${part}</section>`))
+  const manual = (part) =>
+    read(sitePage(`<section id="top">${HEADLINE}${story}${story}${usage}${part}</section>`))
 
   test.each([
     [
@@ -25,6 +26,11 @@ describe('a manual', () => {
       'a section named Comments',
       '<section id="comments-in-files"><h2>Comments</h2><p>They start with a hash.</p></section>',
       'Comments\nThey start with a hash.',
+    ],
+    [
+      'a list of links into the page',
+      `<ul>${Array.from({ length: 14 }, (_, index) => `<li><a href="#f${index}">FLAG_${index}</a>`).join('')}</ul>${usage}`,
+      'FLAG_12\nFLAG_13',
     ],
     ['a last listing', '<div class="example"><pre>close()</pre></div>', 'close()'],
     ['a paragraph said twice', `<h2>Again</h2>${usage}`, 'Again\nCall tide.open() first'],
