@@ -83,7 +83,11 @@ export class Home {
       )
     } catch (error) {
       // A peer with an uplink and a right clock can still get a fresh one.
-      if (neverReachedOrigin(error)) throw error
+      if (neverReachedOrigin(error)) {
+        // If none can, the reader gets the held copy, which an outage must not let expire.
+        if (held && !ask.background) this.#parts.placement.noteRead(held)
+        throw error
+      }
       // The other owners may have given one meanwhile.
       const last = holdings.find(ask)
       if (last === undefined || fateOfLastCopy(error) !== 'show' || ask.background) throw error

@@ -40,7 +40,7 @@ export function useReading({ size = 1, settings = {} } = {}) {
         { url, engine: 'test', kind: 'page', title: 'The title', language: 'en', direction: 'ltr', ...head },
         pieces,
       )
-      const terms = { freshForMs: 3600_000, shared: true, sourceBytes: 50_000, ...made }
+      const terms = { freshForMs: 3600_000, shared: true, isPublic: true, sourceBytes: 50_000, ...made }
       await reading.network.nodes[0].pages.publish(url, { snapshot, ...terms })
       return snapshot.id
     },
