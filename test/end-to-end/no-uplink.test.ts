@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { spawnCommand } from '../support/command.ts'
+import { runCommand, spawnCommand } from '../support/command.ts'
+import { tempFolder } from '../support/folder.ts'
 import { NAMESPACE_HINT, noNetworkNamespaces, startNamespace } from '../support/namespaces.ts'
 import { testNode } from '../support/reading.ts'
 
@@ -23,9 +24,11 @@ test.skipIf(noNetworkNamespaces)(
     onTestFinished(async () => void (await origin.stop('SIGKILL')))
     await origin.waitFor(/ready/)
 
+    const key = join(tempFolder(), 'network.key')
+    await runCommand(['key', key])
     const start = ({ launcher }, host, more = []) => {
       const places = ['--http', `${host}:8080`, '--listen', `/ip4/${host}/tcp/4001`]
-      const rules = ['--allow-host', '10.9.0.1', '--network-key', 'ab'.repeat(32), '--log-requests']
+      const rules = ['--allow-host', '10.9.0.1', '--network-key', key, '--log-requests']
       return testNode([...places, ...rules, ...more], { launcher })
     }
     const first = await start(linked, '10.8.0.1')
