@@ -46,7 +46,7 @@ function describe({ kind, form, ours }: Difference): string {
 }
 
 const browser = await launchBrowser()
-const totals = { forms: 0, dropped: 0, differs: 0, 'not editable': 0 }
+const totals = { forms: 0, dropped: 0, differs: 0, 'charset only': 0, 'not editable': 0 }
 try {
   const reader = await openFormReader(browser)
   for (const { set, id, url: address, contentType, bytes } of sample) {
@@ -64,7 +64,7 @@ try {
 } finally {
   await browser.close()
 }
-const equal = totals.forms - totals.dropped - totals.differs - totals['not editable']
+const equal = totals.forms - totals.dropped - totals.differs - totals['charset only'] - totals['not editable']
 console.log({
   pages: sample.length,
   ...totals,

@@ -1,4 +1,4 @@
-import { charsetToSend, decodePage } from '../engine/parse/decode.ts'
+import { decodePage } from '../engine/parse/decode.ts'
 import { findMarker, markerExpression } from '../rules/markers.ts'
 import type { Fields } from '../rules/schema.ts'
 import type { Item } from '../rules/take.ts'
@@ -35,8 +35,7 @@ export interface BlockPreview {
 
 export function previewPage(job: PageJob): Preview {
   const { site, url, bytes, contentType } = job
-  const { text, charset: readAs } = decodePage(bytes, contentType)
-  const charset = charsetToSend(bytes, contentType, readAs)
+  const { text, charset } = decodePage(bytes, contentType)
   const rule = ruleFor(site, url)
   const taken = rule ? applyRule(rule, text, { url, charset }) : []
   const { html, fault, miss } = renderWhole({

@@ -1,5 +1,5 @@
 import { segmentPage } from '../engine/adapt.ts'
-import { charsetToSend, decodePage } from '../engine/parse/decode.ts'
+import { decodePage } from '../engine/parse/decode.ts'
 import { type ParsedPage, parsePage } from '../engine/parse/parse.ts'
 import { type Region, splitRegion } from '../engine/split/split.ts'
 import type { Head } from '../model/outline.ts'
@@ -42,8 +42,7 @@ export interface SitePage {
 
 /** Adapts a page by the rule for its address, or else by the engine. */
 export function adaptForSite({ site, url, bytes, contentType, usesRules }: PageJob): SitePage {
-  const { text, charset: readAs } = decodePage(bytes, contentType)
-  const charset = charsetToSend(bytes, contentType, readAs)
+  const { text, charset } = decodePage(bytes, contentType)
   const parsed = parsePage(text, { url, contentType, charset })
   const survey = surveyForSite(parsed)
   const { head, regions, follow, notice } = segmentPage(parsed, { url }, survey, findOwnContent)

@@ -12,7 +12,7 @@ export interface SeenForm {
 }
 
 export interface Difference {
-  kind: 'dropped' | 'differs' | 'not editable'
+  kind: 'dropped' | 'differs' | 'charset only' | 'not editable'
   form: SeenForm
   ours?: SeenForm | undefined
 }
@@ -95,7 +95,15 @@ export function differences(originals: SeenForm[], ours: SeenForm[]): Difference
     return match === undefined || !free.delete(match)
   })
   const actionOf = ({ submissions }: SeenForm): string => JSON.parse(submissions[0] as string).action
-  return unmatched.map((form) => {
+  const anyCharset = (form: SeenForm): SeenForm => ({
+    ...form,
+    submissions: form.submissions.map((one) => JSON.stringify({ ...JSON.parse(one), charset: '' })),
+  })
+  return unmatched.map((form): Difference => {
+    const alike = [...free].find(
+      (other) => !sendsAlike(form, other) && sendsAlike(anyCharset(form), anyCharset(other)),
+    )
+    if (alike !== undefined) return { kind: 'charset only', form, ours: alike }
     const near = [...free].find((other) => actionOf(other) === actionOf(form))
     return { kind: !near ? 'dropped' : sendsAlike(form, near) ? 'not editable' : 'differs', form, ours: near }
   })

@@ -40,17 +40,6 @@ export function decodePage(input: Uint8Array, contentType = ''): Decoded {
   return decode(detect(bytes))
 }
 
-/**
- * The charset in which a browser would send a page's forms and queries, which is the one that its server
- * expects. A browser believes a label even where `decodePage`, which found `readAs`, overrules it.
- */
-export function charsetToSend(input: Uint8Array, contentType: string | undefined, readAs: string): string {
-  const bytes = Buffer.from(input.buffer, input.byteOffset, input.length)
-  if (getBOMEncoding(bytes)) return readAs
-  const label = charsetInHeader(contentType ?? '') ?? charsetInMeta(bytes)
-  return isUsable(label, bytes) ? (label as string) : readAs
-}
-
 function charsetInHeader(contentType: string): string | null {
   return normalizeEncoding(/charset\s*=\s*["']?([^\s"';,]+)/i.exec(contentType)?.[1] ?? '')
 }

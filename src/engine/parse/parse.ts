@@ -1,6 +1,6 @@
 import { mediaTypeOf } from '../../model/media-type.ts'
 import { type PageUrl, parsePageUrl } from '../../model/page-url.ts'
-import { charsetToSend, decodePage, isPlainlyUtf8 } from './decode.ts'
+import { decodePage, isPlainlyUtf8 } from './decode.ts'
 import { plainTextTree } from './plain-text.ts'
 import { repairPage } from './repair.ts'
 import { type Element, HTML_NAMESPACE, type Node } from './tree.ts'
@@ -37,17 +37,12 @@ export function parsePage(input: Uint8Array | string, options: PageOptions): Par
   const { contentType = '' } = options
   if (typeof input !== 'string' && mediaTypeOf(contentType) === 'text/html') {
     const bytes = Buffer.from(input.buffer, input.byteOffset, input.length)
-    if (isPlainlyUtf8(bytes, contentType))
-      return indexPage(repairPage(bytes), {
-        url: options.url,
-        charset: charsetToSend(bytes, contentType, 'utf-8'),
-      })
+    if (isPlainlyUtf8(bytes, contentType)) return indexPage(repairPage(bytes), { url: options.url })
   }
-  const { text, charset: readAs } =
+  const { text, charset } =
     typeof input === 'string'
       ? { text: input.replace(/^\ufeff/, '').toWellFormed(), charset: options.charset ?? 'utf-8' }
       : decodePage(input, contentType)
-  const charset = typeof input === 'string' ? readAs : charsetToSend(input, contentType, readAs)
   const mediaType = mediaTypeOf(contentType)
   const isPlain =
     mediaType === '' ? !/<[a-z!/]|&#?\w+;/i.test(text) : /^text\/(?:plain|(?:x-)?markdown)$/.test(mediaType)

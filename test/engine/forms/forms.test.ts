@@ -65,13 +65,13 @@ test('of a pop-up that is hidden from screen readers, the form stays and nothing
   )
 })
 
-test('a form is sent in the charset of its label, as a browser would, even where the page is read in another', () => {
+test('the form of a mislabelled page is sent in the charset of its bytes, so that its values go back unchanged', () => {
   const bytes = Buffer.from(`<p>${'渡轮票价'.repeat(9)}<form><input name=q></form>`)
   const html = segmentPage(bytes, { url: URL, contentType: 'text/html; charset=gbk' })
     .regions.map((region) => region.html)
     .join('')
   expect(html).toContain('渡轮票价')
-  expect(html).toContain('accept-charset="gbk"')
+  expect(html).toContain('accept-charset="utf-8"')
 })
 
 /** As the portal renders it. */
