@@ -44,7 +44,7 @@ export function renderTop(view: View, { title = titleOf(view.page), more, conten
     view.hasChanged && note('The page has changed since you opened it. This is the new one, from its start.'),
     page.stale && note(`The site could not give the page just now. This copy is ${age}.`),
     view.isEarlier && note(`This is not what the site gives now. This copy is ${age}.`),
-    !view.isEarlier && renderEarlier(view),
+    renderEarlier(view),
   ]
   const style = styleFor(content && html`${notes}${content}`.toString(), STYLE_RULES)
   return html`${openShell({ title, language: page.contents.head.language }, style)}
