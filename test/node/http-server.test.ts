@@ -85,10 +85,10 @@ test("a fault is logged and hidden from the client, and the reader's address and
 
 test('with logRequests, each request is logged', async () => {
   const { url, lines } = await start({ logRequests: true })
-  await ask(`${url}/read?url=x`)
+  await ask(`${url}/read?url=example.com`)
   await expect
     .poll(() => lines.map((line) => JSON.parse(line)))
-    .toMatchObject([{ address: '127.0.0.1', url: '/read?url=x', status: 200 }])
+    .toMatchObject([{ address: '127.0.0.1', url: '/read?url=example.com', status: 200 }])
 })
 
 test('malformed and oversized requests get their cause, and the server goes on', async () => {

@@ -141,7 +141,7 @@ describe('links', () => {
   })
 
   test('in a viewed block are prefetched', async () => {
-    const node = await reading.network.add({ prefetch: true })
+    const node = await reading.network.add({ prefetch: 'links' })
     reading.origin.routes['/lead'] = article(
       'Lead',
       4,
