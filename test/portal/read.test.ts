@@ -145,11 +145,11 @@ describe('links', () => {
     reading.origin.routes['/lead'] = article(
       'Lead',
       4,
-      '<p>Read <a href="/follow">what came after the flood</a>.</p>',
+      '<p>Read <a href="/aftermath">what came after the flood</a>.</p>',
     )
-    reading.origin.routes['/follow'] = article('Follow')
+    reading.origin.routes['/aftermath'] = article('Follow')
     await read('/lead', '', {}, reading.network.nodes.indexOf(node))
-    await expect.poll(() => reading.origin.count('/follow')).toBe(1)
+    await expect.poll(() => reading.origin.count('/aftermath')).toBe(1)
   })
 })
 
