@@ -16,7 +16,8 @@ const MIN_TECHNICAL_SHARE = 0.08
 
 /** Outside a manual, a hole has main lines this near on both sides. */
 const REACH_LINES = 3
-const MAX_HOLE_LINES = 12
+/** The scorer seldom errs on a longer passage. */
+const MAX_HOLE_WIDTH = 500
 /** After this much of a manual's text, a list of links into the page is no table of contents. */
 const MAX_WIDTH_TO_CONTENTS = 600
 
@@ -183,7 +184,7 @@ class Body {
   private addPlain(box: Box): void {
     const { source, isNote, from, to } = box
     const isPlain = TEXT_TAGS.has(source.tag) && !isHeading(source) && source.attribute('class') === undefined
-    if (!isNote && (!isPlain || this.isOfLinks(box) || to - from > MAX_HOLE_LINES)) return
+    if (!isNote && (!isPlain || this.isOfLinks(box) || this.flow.widths.of(from, to) > MAX_HOLE_WIDTH)) return
     for (let index = from; index < to; index++) this.add(this.flow.lines[index] as Line)
   }
 }

@@ -13,11 +13,13 @@ const MAX_MENU_LINK_CHARS = 30
 /** More links than this, with no mark of a menu around them, are a directory. */
 const MAX_LOOSE_LINKS = 12
 const MAX_WAITING_CHARS = 200
+/** Of text that is not links. A page with more has something to read, wherever it stands. */
+const MAX_FRAME_CHARS = 1000
 
 /** Whether a page holds only its menus and footer, around an empty place that a script would fill. */
 export function isShell(root: Element, { lines }: Flow): boolean {
   // Nearly every page has a paragraph, which is quicker to find than the end of its menus.
-  if (lines.some(isContent)) return false
+  if (lines.some(isContent) || lines.reduce(addPlainChars, 0) > MAX_FRAME_CHARS) return false
   let looseLinks = 0
   let waits = false
   for (const line of lines) {
@@ -32,6 +34,8 @@ export function isShell(root: Element, { lines }: Flow): boolean {
   return waits || holdsEmpty(root, looseLinks > 0 ? isMount : mayBeMount)
 }
 
+const addPlainChars = (sum: number, { text, linkChars }: Line): number => sum + text.length - linkChars
+
 const isContent = (line: Line): boolean =>
   line.text.length >= MAX_WAITING_CHARS && line.linkChars === 0 && !isInFrame(line)
 
@@ -42,15 +46,17 @@ const isMenuEntry = (line: Line): boolean =>
   line.linkChars <= MAX_MENU_LINK_CHARS * line.links.length
 
 function isInFrame({ parent, width }: Line): boolean {
+  let isFrame = false
   for (let box: Box | undefined = parent; box?.parent !== undefined; box = box.parent) {
     const { tag } = box.source
-    if (tag === 'main' || tag === 'article' || tag === 'body') return false
+    // The content has headers and footers of its own.
+    if (tag === 'main' || tag === 'article') return false
     // A wrapper of the whole page may be named for its header, as in `has-header`.
     const isWrapper = box.from === 0 && box.to === box.parent.to
-    if (FRAME_TAGS.has(tag) || (!isWrapper && width < MAX_WAITING_CHARS && FRAME_NAME.test(namesOf(box))))
-      return true
+    isFrame ||=
+      FRAME_TAGS.has(tag) || (!isWrapper && width < MAX_WAITING_CHARS && FRAME_NAME.test(namesOf(box)))
   }
-  return false
+  return isFrame
 }
 
 const isMount = (element: Element): boolean =>

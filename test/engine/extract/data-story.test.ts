@@ -118,6 +118,7 @@ describe('a menu and a footer around a place for a script', () => {
 
   test.each([
     '<p>Closed today.</p>',
+    '<header><p>Closed today.</p></header><div class="hero"></div>',
     '<h1>No such page</h1>',
     '<img src="/map.png" alt="Map">',
     '<ul><li><a href="/a">Skua</a><li><a href="/b">Tern</a></ul>',
