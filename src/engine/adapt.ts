@@ -2,12 +2,14 @@ import { escapeText, escapeValue } from '../model/allow-list.ts'
 import type { Head } from '../model/outline.ts'
 import type { PageUrl } from '../model/page-url.ts'
 import { buildSnapshot, type Snapshot } from '../model/snapshot.ts'
-import { type Flow, isInItem, type Line } from './clean/flow.ts'
+import type { Flow, Line } from './clean/flow.ts'
+import { authorOf } from './extract/author.ts'
+import { findCreditLines } from './extract/credit-lines.ts'
 import { takeDataStory } from './extract/data-story.ts'
 import { findMain, Verdict } from './extract/main-content.ts'
-import { authorOf, dateOf } from './extract/metadata.ts'
 import { findNextPage } from './extract/next-page.ts'
 import { findLaterTarget, findNotice, findStandIn, type Notice } from './extract/notices.ts'
+import { dateOf } from './extract/published.ts'
 import { type Survey, surveyPage } from './extract/survey.ts'
 import { type PageOptions, type ParsedPage, parsePage } from './parse/parse.ts'
 import { isPlainText } from './parse/plain-text.ts'
@@ -61,12 +63,8 @@ export function segmentPage(
   const ownTitle = headline.line === undefined ? (story?.title ?? headline.title) : headline.title
   const title = (isPlain ? titleOfText(flow, page.url) : ownTitle).toWellFormed()
 
-  const start = headline.line?.index ?? verdicts.indexOf(Verdict.main)
-  const nearby = [
-    ...flow.lines.slice(start, start + 8),
-    ...flow.lines.slice(Math.max(0, start - 2), start),
-  ].filter((line) => !isInItem(line))
-  const [author, date, next] = [authorOf(meta, nearby), dateOf(meta, page, nearby), findNextPage(page)]
+  const credits = findCreditLines(survey, verdicts)
+  const [author, date, next] = [authorOf(survey, credits), dateOf(page, survey, credits), findNextPage(page)]
   const head: Head = { url: page.url, engine: ENGINE_VERSION, kind: 'page', title, language, direction }
   Object.assign(head, author && { author }, date && { date }, next && { next })
 
@@ -81,6 +79,10 @@ export function segmentPage(
       if (links.length > 0 && verdicts[index] === Verdict.main) verdicts[index] = Verdict.other
   const regions = findRegions(flow, verdicts, title)
   if (story !== undefined) mainOf(regions, title || 'Main content').html += story.html
+  if (headline.asides && headline.line && verdicts[headline.line.index] === Verdict.leftOut) {
+    const main = mainOf(regions, title)
+    main.html = headline.asides.map((text) => `<p>${escapeText(text)}</p>`).join('') + main.html
+  }
   keepAnchors(flow.lines[verdicts.indexOf(Verdict.leftOut)], regions)
   const later = follow === undefined ? findLaterTarget(page, flow, meta) : undefined
   if (notice !== undefined) explain(regions, notice, page.urls.resolve(page.url))

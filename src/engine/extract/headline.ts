@@ -1,17 +1,23 @@
 import { MAX_TITLE_CHARS } from '../../model/outline.ts'
 import { type Flow, isHeading, type Line } from '../clean/flow.ts'
+import { splitHeading } from './kicker.ts'
 
 export interface Headline {
   title: string
   /** Where the page shows it. */
   line: Line | undefined
+  /** What else that line says: a kicker before the title, or a subtitle after it. */
+  asides?: string[]
 }
 
 /** What stands between a page's own name and its site's in a title. */
 const SEPARATOR =
-  /\s+(?:[-–—|·•»/]|::|>>?)\s+|\s*[|｜_]+\s*|(?<=[^\0-\u2e7f])\s*[-–—]+\s*|\s*-+(?=[^\0-\u2e7f])/
+  /\s+(?:[-–—|·•»«›‹/]|::|>>?)\s+|\s*[|｜_]+\s*|(?<=[^\0-\u2e7f])\s*[-–—]+\s*|\s*-+(?=[^\0-\u2e7f])/
 
 const SEARCH_URL = /[?&](?:q|s|query|search\w*|keywords?|terms?|wd)=|\/search\b/i
+
+const TITLE_CLASS = /(?:^|\s)(?:entry|post|article)[-_]{0,2}(?:title|headline)(?!\S)/i
+const MIN_LEAD_CHARS = 12
 
 /** Any `h1` reaches it, and any other line that is much of the title. */
 const MIN_SCORE = 1.45
@@ -46,7 +52,17 @@ export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: st
   const [ownTitle = ''] = ownTitles
   if (best === undefined || (best.score < 1.7 && ownTitle.length > 2 * best.line.text.length))
     return { title: ownTitle, line: undefined }
-  return { title: best.line.text, line: best.line }
+  // Some templates put the whole title in the heading, with the site's name.
+  if (
+    best.line.text === meta.get('#title') &&
+    best.line.text.includes(' | ') &&
+    lead.length >= MIN_LEAD_CHARS
+  )
+    return { title: lead, line: best.line, asides: [rest.join(' | ')] }
+  return {
+    ...splitHeading(best.line, (text) => ownKeys.includes(keyOf(text)) || keyOf(text) === keyOf(lead)),
+    line: best.line,
+  }
 }
 
 /** A page's titles, and as keys: whole, without the site's name, and the site's names. */
@@ -98,6 +114,11 @@ function scoreOf(line: Line, { titles, keys, ownKeys, siteKeys, url }: Names): n
     siteKeys.includes(key) ||
     line.links.some((link) => link.url !== url && /^\w+:\/\/[^/]+\/$/.test(link.url))
   let score = share >= 0.4 ? 1 + 2 * share : 0
+  // A heading that the title starts with is the page's own name, however much the title adds to it.
+  if (isHeading(line) && key.length >= MIN_LEAD_CHARS && titles.some((title) => isLeadOf(title, text)))
+    score = Math.max(score, 2.2)
+  if (isHeading(line) && isMarkedTitle(line) && line.links.every((link) => link.url.startsWith(url)))
+    score += 1
   if (
     tag === 'h1' &&
     score === 0 &&
@@ -110,6 +131,14 @@ function scoreOf(line: Line, { titles, keys, ownKeys, siteKeys, url }: Names): n
   if (isSiteName) score -= 3
   if (line.links.some((link) => !link.url.startsWith(url))) score -= 0.4
   return score
+}
+
+function isLeadOf(title: string, text: string): boolean {
+  return title.startsWith(text) && /^ [-–—|:·•»«@]/.test(title.slice(text.length))
+}
+
+function isMarkedTitle({ parent: { source } }: Line): boolean {
+  return source.attribute('itemprop') === 'headline' || TITLE_CLASS.test(source.attribute('class') ?? '')
 }
 
 function hostKeys(url: string): string[] {

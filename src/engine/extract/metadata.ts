@@ -1,17 +1,14 @@
 import { decodeHTML } from 'entities/decode'
-import type { Line } from '../clean/flow.ts'
 import { tidyText } from '../clean/line-writer.ts'
 import type { ParsedPage } from '../parse/parse.ts'
 import { type Element, textOf } from '../parse/tree.ts'
-import { isoDate, timeIn } from './times.ts'
 
 const MAX_VALUE_CHARS = 1000
 const MAX_JSON_CHARS = 200_000
-const MAX_AUTHOR_CHARS = 100
 
 /**
  * What a page says of itself: its `meta` elements by lower-case name, its `title` as `#title`, and from JSON-LD
- * `#headline`, `#author`, `#date` and `#types`.
+ * `#headline`, `#author`, `#publisher`, `#date`, `#modified` and `#types`.
  */
 export function readMetadata({ elements }: ParsedPage): Map<string, string> {
   const meta = new Map<string, string>()
@@ -47,8 +44,11 @@ function addMeta(meta: Map<string, string>, element: Element): void {
 
 function addThing(meta: Map<string, string>, thing: Thing, things: Thing[]): void {
   add(meta, '#headline', thing.headline)
-  add(meta, '#date', thing.datePublished)
-  if (thing.author === undefined || thing['@type'] === 'Review') return
+  if (thing['@type'] === 'Review' || thing['@type'] === 'Comment') return
+  add(meta, '#date', thing.datePublished ?? thing.dateCreated ?? thing.uploadDate)
+  add(meta, '#modified', thing.dateModified)
+  if (isThing(thing.publisher)) add(meta, '#publisher', thing.publisher.name)
+  if (thing.author === undefined) return
   const isSame = (author: Thing) => (other: Thing) =>
     other['@id'] !== undefined && other['@id'] === author['@id']
   const authors = [thing.author]
@@ -65,70 +65,18 @@ const isThing = (value: unknown): value is Thing => typeof value === 'object' &&
 
 function thingsIn(json: string): Thing[] {
   try {
-    const tops = json.length > MAX_JSON_CHARS ? [] : [JSON.parse(json)].flat().filter(isThing)
-    return tops.flatMap((thing) => [thing, thing['@graph']].flat().filter(isThing))
+    const tops = json.length > MAX_JSON_CHARS ? [] : [parseLoosely(json)].flat().filter(isThing)
+    return tops.flatMap((thing) => [thing, thing['@graph'], thing.mainEntity].flat().filter(isThing))
   } catch {
     return []
   }
 }
 
-const AUTHOR_NAMES = [
-  '#author',
-  'author',
-  'citation_author',
-  'dc.creator',
-  'article:author',
-  'parsely-author',
-  'byl',
-]
-const DATE_NAMES = [
-  '#date',
-  'article:published_time',
-  'datepublished',
-  'citation_publication_date',
-  'dc.date',
-  'dcterms.created',
-  'pubdate',
-  'publishdate',
-  'date',
-]
-/** Addresses, identifiers, a template's own variables, lists of keywords and sentences. */
-const NOT_A_NAME =
-  /^[^\p{L}]|^\p{sc=Han}{13}|^https?:|[@_!{}。，]|\d{3}|^\w+(?:\.\w+){2}|(?:,[^,]*){5}|^admin$/u
-const BYLINE =
-  /(?:^(?:[Bb]y|BY|Written by|Posted by|Von|Par|Por|Door|Автор:?) (?=\p{Lu})|(?:作者|记者|記者|Author)[:：] ?)(\p{L}[\p{L}.'’-]*(?: (?:and |& )?\p{Lu}[\p{L}.'’-]*(?![\p{L}:]| \d)){0,4})/u
-
-/** `nearby` are the lines around the headline, for a page whose metadata is silent. */
-export function authorOf(meta: Map<string, string>, nearby: Line[]): string | undefined {
-  const isName = (text: string | undefined): text is string =>
-    !!text && text.length <= MAX_AUTHOR_CHARS && !NOT_A_NAME.test(text)
-  const isMarked = ({ source }: Line['links'][0]): boolean => source.attribute('rel') === 'author'
-  const name =
-    AUTHOR_NAMES.map((key) => meta.get(key)).find(isName) ??
-    nearby
-      .map(
-        ({ text, links }) =>
-          links.find(isMarked)?.text ?? (text.length < 160 ? BYLINE.exec(text)?.[1] : undefined),
-      )
-      .find(isName)
-  return name?.replace(/^by /i, '').toWellFormed()
-}
-
-export function dateOf(
-  meta: Map<string, string>,
-  { elements }: ParsedPage,
-  nearby: Line[],
-): string | undefined {
-  for (const key of DATE_NAMES) {
-    const date = meta.has(key) ? isoDate(meta.get(key) as string) : undefined
-    if (date !== undefined) return date
+/** Sites leave line breaks in strings, and comment marks or a semicolon around the whole. */
+function parseLoosely(json: string): unknown {
+  try {
+    return JSON.parse(json)
+  } catch {
+    return JSON.parse(json.slice(json.indexOf('{'), json.lastIndexOf('}') + 1).replace(/[\t\n\r]/g, ' '))
   }
-  for (const { text, lead } of nearby) {
-    const stamp = elements.time
-      .slice(0, 20)
-      .find((time) => time === lead || (time.chars > 3 && text.includes(tidyText(textOf(time)))))
-    const date = isoDate(stamp?.attribute('datetime')?.slice(0, 100) ?? timeIn(text) ?? '')
-    if (date !== undefined) return date
-  }
-  return undefined
 }
