@@ -19,6 +19,15 @@ const SHAPES: Record<string, (size: number) => string> = {
     `<table><tr>${repeat(size / 10, (index) => `<th>Day ${index}`)}${repeat(9, () => `<tr>${repeat(size / 10, (index) => `<td>${index}`)}`)}`,
   'many links': (size) =>
     `<ul>${repeat(size / 2, (index) => `<li><a href="/story/${index}">${sentence(index)}</a>`)}`,
+  manual: (size) =>
+    repeat(
+      size / 20,
+      (index) =>
+        `<section id="s${index}"><h2>Step ${index}</h2><p>${sentence(index)}<a href="#n${index}">1</a></p><div role="tablist"><b role="tab">C</b></div><div role="tabpanel"><pre>step(${index})</pre></div><p class="note" id="n${index}" aria-hidden="true">${sentence(-index)}</p></section>`,
+    ),
+  streamed: (size) =>
+    repeat(size / 10, (index) => `<div><!--$?--><template id="B:${index}"></template>Wait<!--/$--></div>`) +
+    repeat(size / 10, (index) => `<div hidden id="S:${index}"><p>${sentence(index)}</p></div>`),
   deep: (size) => repeat(size, (index) => `<div>level ${index}`),
   misnested: (size) =>
     repeat(
