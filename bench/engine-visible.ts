@@ -1,5 +1,5 @@
 import type { DefaultTreeAdapterTypes } from 'parse5'
-import { unescapeCanonical } from '../src/model/allow-list.ts'
+import { unescapeCanonical } from '../src/model/block/allow-list.ts'
 import { wordsOf } from './engine-scores.ts'
 
 const UNSEEN = new Set(

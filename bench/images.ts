@@ -4,8 +4,8 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import sharp from 'sharp'
 import { scaleImage } from '../src/engine/image/image.ts'
-import { scaleImageTask } from '../src/pages/image-maker.ts'
-import { Workers } from '../src/pages/workers.ts'
+import { scaleImageTask } from '../src/ingest/image-maker.ts'
+import { Workers } from '../src/workers/workers.ts'
 
 const TARGET_SAVING = 0.95
 

@@ -28,7 +28,7 @@ export async function createNode(settings: NodeSettings = {}): Promise<W2mNode> 
   // Loaded here, so that a program that only adapts pages never pays for libp2p.
   const [{ resolveSettings }, { startNode }] = await Promise.all([
     import('./node/settings.ts'),
-    import('./node/start.ts'),
+    import('./node/compose.ts'),
   ])
   const { peerId, url, network, stop } = await startNode(resolveSettings(settings))
   return {

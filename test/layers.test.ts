@@ -1,66 +1,91 @@
-import { spawnSync } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
+import { posix } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, test } from 'vitest'
-import { tempFolder } from './support/folder.ts'
 
-/** From the top down. Folders in one row are strangers to each other. */
+/** From the top down. Imports point down this list, and folders in one row do not import each other. */
 const LAYERS = [
   ['cli'],
-  ['simulation', 'demo'],
+  ['tools/graph', 'tools/simulation', 'tools/demo'],
   ['index.ts'],
   ['node'],
-  ['portal', 'sites', 'crawl', 'graph'],
-  ['serve'],
-  ['pages'],
-  ['network', 'origin', 'storage'],
+  ['apps/portal', 'apps/sites', 'apps/crawl', 'apps/control'],
+  ['collections', 'search'],
+  ['retrieval'],
+  ['ingest', 'replication'],
+  ['p2p', 'origin', 'storage', 'workers', 'http'],
   ['usage', 'files'],
-  ['render'],
-  ['rules'],
+  ['render', 'rules', 'i18n'],
   ['engine'],
   ['client'],
   ['model'],
 ]
 
-const inProject = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url))
-const heightOf = (name: string) => -LAYERS.findIndex((row) => row.includes(name))
+/** What a reader takes in at a glance. */
+const MAX_FILES_IN_FOLDER = 22
 
-test('every part of src/ belongs to a layer', () => {
-  expect(
-    readdirSync(inProject('src'))
-      .filter((name) => !name.startsWith('.'))
-      .sort(),
-  ).toEqual(LAYERS.flat().sort())
-})
+const source = fileURLToPath(new URL('../src/', import.meta.url))
+const files = readdirSync(source, { recursive: true })
+  .map((path) => path.replaceAll('\\', '/'))
+  .filter((path) => path.endsWith('.ts'))
 
-test('the linter refuses every import that points up or sideways, and no other', () => {
-  const names = LAYERS.flat()
-  const files: Record<string, string> = { 'biome.json': readFileSync(inProject('biome.json'), 'utf8') }
-  const forbidden: string[] = []
-  for (const from of names) {
-    const places =
-      from === 'index.ts'
-        ? [['index.ts', './']]
-        : [
-            [`${from}/a.ts`, '../'],
-            [`${from}/deep/a.ts`, '../../'],
-          ]
-    for (const [path, up] of places) {
-      const targets = names.filter((to) => to !== from)
-      files[`src/${path}`] = targets
-        .map((to) => `import '${up}${to === 'index.ts' ? to : `${to}/b.ts`}'\n`)
-        .join('')
-      forbidden.push(
-        ...targets.flatMap((to, line) => (heightOf(to) >= heightOf(from) ? `src/${path}:${line + 1}` : [])),
-      )
+/** Each file's imports within src/: of values and of types, static and on first use. */
+const imports = new Map(
+  files.map((file) => {
+    const found = readFileSync(source + file, 'utf8').matchAll(/(?:from |import |import\()'(\.[^']+\.ts)'/g)
+    return [file, Array.from(found, ([, path]) => posix.join(posix.dirname(file), path))]
+  }),
+)
+
+const partOf = (file) => LAYERS.flat().find((part) => file === part || file.startsWith(`${part}/`))
+const depthOf = (file) => LAYERS.findIndex((row) => row.includes(partOf(file)))
+
+function wrongImports(graph) {
+  return [...graph].flatMap(([from, targets]) =>
+    targets
+      .filter((to) => partOf(to) !== partOf(from) && depthOf(to) <= depthOf(from))
+      .map((to) => `${from} -> ${to}`),
+  )
+}
+
+function circlesIn(graph) {
+  const circles = []
+  const done = new Set()
+  function visit(file, path) {
+    if (path.includes(file)) circles.push([...path.slice(path.indexOf(file)), file].join(' -> '))
+    else if (!done.has(file)) {
+      for (const next of new Set(graph.get(file))) visit(next, [...path, file])
+      done.add(file)
     }
   }
-  const lint = ['lint', '--vcs-enabled=false', '--reporter=github', '--max-diagnostics=none', 'src']
-  const biome = inProject('node_modules/@biomejs/biome/bin/biome')
-  const { stdout } = spawnSync(process.execPath, [biome, ...lint], {
-    cwd: tempFolder(files),
-    encoding: 'utf8',
-  })
-  const refused = [...stdout.matchAll(/noRestrictedImports,file=.*?(src\/.+?),line=(\d+)/g)]
-  expect(refused.map(([, path, line]) => `${path}:${line}`).sort()).toEqual(forbidden.sort())
+  for (const file of graph.keys()) visit(file, [])
+  return circles
+}
+
+test('every file belongs to a layer', () => {
+  expect(files.filter((file) => partOf(file) === undefined)).toEqual([])
+})
+
+test('imports point down the layers', () => {
+  expect(wrongImports(imports)).toEqual([])
+})
+
+test('no files import each other in a circle, types included', () => {
+  expect(circlesIn(imports)).toEqual([])
+})
+
+test('no folder has more files than can be seen at a glance', () => {
+  const folders = files.map(posix.dirname)
+  const isCrowded = (folder) => folders.filter((other) => other === folder).length > MAX_FILES_IN_FOLDER
+  expect([...new Set(folders)].filter(isCrowded)).toEqual([])
+})
+
+test('these checks see the real imports, and find a wrong one', () => {
+  expect(imports.get('index.ts')).toContain('node/compose.ts')
+  const graph = new Map([
+    ['p2p/a.ts', ['origin/b.ts', 'model/c.ts']],
+    ['model/c.ts', ['p2p/a.ts']],
+  ])
+  expect(wrongImports(graph)).toEqual(['p2p/a.ts -> origin/b.ts', 'model/c.ts -> p2p/a.ts'])
+  expect(circlesIn(graph)).toEqual(['p2p/a.ts -> model/c.ts -> p2p/a.ts'])
 })

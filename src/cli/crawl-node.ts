@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { hasCode } from '../model/errors.ts'
+import { type RunningNode, startNode } from '../node/compose.ts'
 import { loadIdentity, readRunningNode } from '../node/data-folder.ts'
 import { resolveSettings, type Settings } from '../node/settings.ts'
-import { type RunningNode, startNode } from '../node/start.ts'
 
 /** As many crawls can run beside a node on its data folder. */
 const MAX_SIDE_FOLDERS = 16

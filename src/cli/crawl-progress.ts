@@ -1,5 +1,5 @@
 import { SingleBar } from 'cli-progress'
-import type { Progress } from '../crawl/crawl.ts'
+import type { Progress } from '../apps/crawl/crawl.ts'
 import { harmless } from '../usage/harmless.ts'
 import { formatDuration } from '../usage/units.ts'
 

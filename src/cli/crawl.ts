@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs'
 import type { Command } from 'commander'
-import { openCrawlFile, outageOf } from '../crawl/crawl-file.ts'
-import { DEFAULT_DELAY_MS, type Job, jobSchema, MAX_DELAY_MS, readJobFile } from '../crawl/job.ts'
-import { recordsReportOf, refusalOfStarts, summaryOf } from '../crawl/report.ts'
+import { openCrawlFile, outageOf } from '../apps/crawl/database/crawl-file.ts'
+import { DEFAULT_DELAY_MS, type Job, jobSchema, MAX_DELAY_MS, readJobFile } from '../apps/crawl/job.ts'
+import { recordsReportOf, refusalOfStarts, summaryOf } from '../apps/crawl/report.ts'
 import { checkShape } from '../files/schema-faults.ts'
 import { W2mError } from '../model/errors.ts'
 import type { Settings } from '../node/settings.ts'
@@ -123,7 +123,7 @@ async function runCrawl(settings: Settings, db: Database, job: Job): Promise<boo
   // libp2p takes a second or two to load, which --help and a wrong call should not wait for.
   const [{ startCrawlNode }, { Crawl }] = await Promise.all([
     import('./crawl-node.ts'),
-    import('../crawl/crawl.ts'),
+    import('../apps/crawl/crawl.ts'),
   ])
   const node = await startCrawlNode(settings, (notice) => process.stderr.write(`${notice}\n`))
   try {

@@ -1,7 +1,7 @@
 import { Argument, type Command, Option } from 'commander'
-import { readCrawl } from '../crawl/database.ts'
-import { exportTable, type Format, TABLES, type Table } from '../crawl/export.ts'
-import { recordsReportOf } from '../crawl/report.ts'
+import { readCrawl } from '../apps/crawl/database/database.ts'
+import { exportTable, type Format, TABLES, type Table } from '../apps/crawl/database/export.ts'
+import { recordsReportOf } from '../apps/crawl/report.ts'
 import { W2mError } from '../model/errors.ts'
 import { checkOutputs, writeReportPage } from './results.ts'
 

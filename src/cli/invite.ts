@@ -1,11 +1,11 @@
 import { networkInterfaces } from 'node:os'
 import type { Command } from 'commander'
 import { W2mError } from '../model/errors.ts'
-import { peerOfAddress, reachOf, withoutPeer } from '../network/addresses.ts'
-import { makeNetworkKey, readNetworkKey } from '../network/network-key.ts'
 import { loadIdentity, readRunningNode } from '../node/data-folder.ts'
 import { decodeInvitation, encodeInvitation, keepInvitation, keptInvitation } from '../node/invitation.ts'
 import { defaultSettings, type Settings } from '../node/settings.ts'
+import { makeNetworkKey, readNetworkKey } from '../p2p/membership/network-key.ts'
+import { peerOfAddress, reachOf, withoutPeer } from '../p2p/peers/addresses.ts'
 import { addSettingsOptions, givenSettings } from './settings-options.ts'
 
 export function define(command: Command): void {

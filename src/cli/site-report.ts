@@ -1,6 +1,6 @@
-import type { BlockPreview, Preview } from '../sites/preview.ts'
-import { type Site, servedDomains } from '../sites/site.ts'
-import type { Channel } from '../sites/site-schema.ts'
+import type { BlockPreview, Preview } from '../apps/sites/draft/preview.ts'
+import { type Site, servedDomains } from '../apps/sites/site-file/site.ts'
+import type { Channel } from '../apps/sites/site-file/site-schema.ts'
 import { harmless } from '../usage/harmless.ts'
 
 const MAX_TEXT_CHARS = 200

@@ -1,6 +1,15 @@
 import { existsSync, statSync } from 'node:fs'
 import { readFile, stat } from 'node:fs/promises'
 import { type Command, Option } from 'commander'
+import { originFor } from '../apps/sites/addresses.ts'
+import type { DraftJob, draftSite } from '../apps/sites/draft/draft.ts'
+import type { previewPage } from '../apps/sites/draft/preview.ts'
+import { anonymousHeaders } from '../apps/sites/gateway/headers.ts'
+import type { Site } from '../apps/sites/site-file/site.ts'
+import { loadSite } from '../apps/sites/site-file/site-file.ts'
+import { SiteFolder } from '../apps/sites/site-file/site-folder.ts'
+import { domainOf } from '../apps/sites/site-file/site-schema.ts'
+import { doubtsOnTemplates, undefinedBlocks } from '../apps/sites/site-file/template-doubts.ts'
 import { fileError } from '../files/user-text.ts'
 import { messageOf, W2mError } from '../model/errors.ts'
 import { parsePageUrl } from '../model/page-url.ts'
@@ -8,21 +17,12 @@ import { defaultSettings } from '../node/settings.ts'
 import { tooLarge } from '../origin/body.ts'
 import { MAX_PAGE_BYTES } from '../origin/limits.ts'
 import { errorForStatus, Origins } from '../origin/origins.ts'
-import { type Task, task, Workers } from '../pages/workers.ts'
-import { originFor } from '../sites/addresses.ts'
-import type { DraftJob, draftSite } from '../sites/draft.ts'
-import { anonymousHeaders } from '../sites/headers.ts'
-import type { previewPage } from '../sites/preview.ts'
-import type { Site } from '../sites/site.ts'
-import { loadSite } from '../sites/site-file.ts'
-import { SiteFolder } from '../sites/site-folder.ts'
-import { domainOf } from '../sites/site-schema.ts'
-import { doubtsOnTemplates, undefinedBlocks } from '../sites/template-doubts.ts'
 import { Meter } from '../usage/meter.ts'
+import { type Task, task, Workers } from '../workers/workers.ts'
 import { describePreview, describeSite } from './site-report.ts'
 
-const previewTask = task<typeof previewPage>(import.meta.url, '../sites/preview', 'previewPage')
-const draftTask = task<typeof draftSite>(import.meta.url, '../sites/draft', 'draftSite')
+const previewTask = task<typeof previewPage>(import.meta.url, '../apps/sites/draft/preview', 'previewPage')
+const draftTask = task<typeof draftSite>(import.meta.url, '../apps/sites/draft/draft', 'draftSite')
 
 const WEB_ADDRESS = /^https?:\/\//i
 

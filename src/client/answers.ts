@@ -1,10 +1,10 @@
-import { checkRows, contentsOf } from '../model/contents.ts'
 import { W2mError } from '../model/errors.ts'
-import { type BlockId, snapshotOf } from '../model/ids.ts'
 import type { PageUrl } from '../model/page-url.ts'
-import { decodeProof } from '../model/proof.ts'
 import { decodeStatement, type SignedRecord, type Statement } from '../model/record.ts'
 import { isFresh, sequenceOf } from '../model/record-order.ts'
+import { checkRows, contentsOf } from '../model/snapshot/contents.ts'
+import { type BlockId, snapshotOf } from '../model/snapshot/ids.ts'
+import { decodeProof } from '../model/snapshot/proof.ts'
 import { isSignedBy } from './signature.ts'
 import type { Block, ClientOptions, Page } from './types.ts'
 

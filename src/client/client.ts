@@ -1,6 +1,6 @@
 import { W2mError } from '../model/errors.ts'
-import { parseBlockId, snapshotOf } from '../model/ids.ts'
 import { type PageUrl, parsePageUrl } from '../model/page-url.ts'
+import { parseBlockId, snapshotOf } from '../model/snapshot/ids.ts'
 import { proveBlock, provePage } from './answers.ts'
 import { Peers } from './peers.ts'
 import { publicKeyOf } from './signature.ts'

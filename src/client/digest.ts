@@ -1,7 +1,7 @@
-import { formatDigest } from '../model/ids.ts'
+import { formatDigest } from '../model/snapshot/ids.ts'
 import { sha256 } from './sha2.ts'
 
-/** Takes the place of `model/digest.ts` in the bundle. A plain HTTP origin has no WebCrypto. */
+/** Takes the place of `model/snapshot/digest.ts` in the bundle. A plain HTTP origin has no WebCrypto. */
 export function digestOf(body: Uint8Array | string): string {
   return formatDigest(sha256(typeof body === 'string' ? new TextEncoder().encode(body) : body))
 }

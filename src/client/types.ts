@@ -1,4 +1,4 @@
-import type { Role } from '../model/outline.ts'
+import type { Role } from '../model/snapshot/outline.ts'
 
 export interface ClientOptions {
   /** HTTP addresses of nodes, such as `http://a.example:8080`. */

@@ -1,8 +1,8 @@
 import type { PageFacts } from '../client/types.ts'
-import { contentsOf } from '../model/contents.ts'
 import { W2mError } from '../model/errors.ts'
-import type { Role } from '../model/outline.ts'
 import { parsePageUrl } from '../model/page-url.ts'
+import { contentsOf } from '../model/snapshot/contents.ts'
+import type { Role } from '../model/snapshot/outline.ts'
 import { adaptPage } from './adapt.ts'
 import { checkPageInput } from './page-input.ts'
 

@@ -1,4 +1,4 @@
-import type { SnapshotId } from './ids.ts'
+import type { SnapshotId } from './snapshot/ids.ts'
 
 /** Every cause that w2m names, with the HTTP status that fits it. Codes are public: add, never rename. */
 const STATUS = {

@@ -1,6 +1,6 @@
 import { W2mError } from './errors.ts'
-import { isSnapshotId, type SnapshotId } from './ids.ts'
 import { MAX_URL_BYTES, type PageUrl, parsePageUrl } from './page-url.ts'
+import { isSnapshotId, type SnapshotId } from './snapshot/ids.ts'
 
 export const RECORD_VERSION = 1
 export const MAX_RECORD_BYTES = 2 * MAX_URL_BYTES + 4096

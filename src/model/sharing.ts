@@ -1,7 +1,8 @@
 /** What is shared with peers, and what a reader is shown when the origin gives no page. docs/trust.md has the table. */
-import type { Contents } from './contents.ts'
+
 import { hasCode, W2mError } from './errors.ts'
 import { type EarlierCopy, MAX_EARLIER_COPIES, MAX_EARLIER_TITLE_CHARS, type PageRecord } from './record.ts'
+import type { Contents } from './snapshot/contents.ts'
 
 /** `doubtful`: only its path looks random, as that of a share link does, and that of many a public picture. */
 export type Secrecy = 'ordinary' | 'doubtful' | 'secret'

@@ -3,7 +3,7 @@ import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writ
 import { join } from 'node:path'
 import { z } from 'zod'
 import { messageOf, W2mError } from '../model/errors.ts'
-import { Identity, SEED_BYTES } from '../network/identity.ts'
+import { Identity, SEED_BYTES } from '../p2p/membership/identity.ts'
 
 export const STORE_FILE = 'store.db'
 const IDENTITY_FILE = 'identity.json'

@@ -3,7 +3,7 @@ import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { didYouMean } from '../files/suggest.ts'
 import { W2mError } from '../model/errors.ts'
-import { isPeerId } from '../network/peer-id.ts'
+import { isPeerId } from '../p2p/peers/peer-id.ts'
 
 /** Reads one value, as typed or as a program gives it. A relative path starts from `folder`. */
 export type Reader<T> = (value: unknown, folder: string) => T

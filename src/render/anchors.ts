@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring'
-import { unescapeCanonical } from '../model/allow-list.ts'
+import { unescapeCanonical } from '../model/block/allow-list.ts'
 
 /** Tells whether a fragment names an element of this block. As in a browser, it is tried raw, then decoded. */
 export function holdsAnchor(block: string): (fragment: string) => boolean {

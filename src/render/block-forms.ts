@@ -1,4 +1,4 @@
-import { readAttributes } from '../model/allow-list.ts'
+import { readAttributes } from '../model/block/allow-list.ts'
 
 /** What a gateway must know of a form to decide whether it can work there. */
 export interface FormFacts {

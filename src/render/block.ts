@@ -4,7 +4,7 @@ import {
   escapeValue,
   readAttributes,
   VOID_ELEMENTS,
-} from '../model/allow-list.ts'
+} from '../model/block/allow-list.ts'
 import { type BlockForm, type FormFacts, methodOf, readForms } from './block-forms.ts'
 
 export interface Picture {

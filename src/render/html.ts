@@ -1,4 +1,4 @@
-import { escapeValue } from '../model/allow-list.ts'
+import { escapeValue } from '../model/block/allow-list.ts'
 
 /** HTML that is already safe. The `html` tag passes it through, and escapes everything else. */
 export class Html {

@@ -1,4 +1,4 @@
-import { escapeValue } from '../model/allow-list.ts'
+import { escapeValue } from '../model/block/allow-list.ts'
 import { type Chart, colourOf, drawChart, legendOf } from './charts.ts'
 import { type Cell, formatCell, quantityColumns, type Report, type ReportPart } from './report.ts'
 

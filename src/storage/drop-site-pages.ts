@@ -1,5 +1,5 @@
-import type { SnapshotId } from '../model/ids.ts'
 import { SITE_VARIANT } from '../model/site-records.ts'
+import type { SnapshotId } from '../model/snapshot/ids.ts'
 import type { Store } from './store.ts'
 
 /** Removes the sites' pages that a node of the first release held, its own and other owners' alike. */

@@ -1,7 +1,7 @@
 import { EARLIEST_TIME } from '../model/clock.ts'
-import { digestOf } from '../model/digest.ts'
 import { decodeStatement, keyOf } from '../model/record.ts'
 import { sequenceOf } from '../model/record-order.ts'
+import { digestOf } from '../model/snapshot/digest.ts'
 import type { Database } from './sqlite.ts'
 
 /** A row's ID is its snapshot's, and then a dot before each step down. */

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { startDemoSite } from '../../src/demo/site.ts'
+import { startDemoSite } from '../../src/tools/demo/site.ts'
 import { runCommand } from '../support/command.ts'
 import { tempFolder } from '../support/folder.ts'
 

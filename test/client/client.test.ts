@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import type { Client } from '../../src/client/types.ts'
-import type { RunningNode } from '../../src/node/start.ts'
+import type { RunningNode } from '../../src/node/compose.ts'
 import { startTestNetwork } from '../support/network.ts'
 import { startOrigin, type TestOrigin } from '../support/origin.ts'
 import { makeSigner, STORY, startForger, startLiar } from './false-peers.ts'

@@ -1,10 +1,10 @@
 import { generateKeyPair } from '@libp2p/crypto/keys'
 import { peerIdFromPrivateKey } from '@libp2p/peer-id'
-import { contentsOf } from '../../src/model/contents.ts'
-import { ancestorsOf } from '../../src/model/ids.ts'
-import { blockProof, pageProof } from '../../src/model/proof.ts'
 import { encodeStatement, SIGNATURE_CONTEXT } from '../../src/model/record.ts'
-import { buildSnapshot } from '../../src/model/snapshot.ts'
+import { contentsOf } from '../../src/model/snapshot/contents.ts'
+import { ancestorsOf } from '../../src/model/snapshot/ids.ts'
+import { blockProof, pageProof } from '../../src/model/snapshot/proof.ts'
+import { buildSnapshot } from '../../src/model/snapshot/snapshot.ts'
 import { startOrigin } from '../support/origin.ts'
 
 const HEADERS = { 'content-type': 'application/json', 'access-control-allow-origin': '*' }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { digestOf } from '../../src/model/digest.ts'
+import { digestOf } from '../../src/model/snapshot/digest.ts'
 import { STORE_FILE } from '../../src/node/data-folder.ts'
 import { runCommand } from '../support/command.ts'
 import { tempFolder } from '../support/folder.ts'

@@ -12,10 +12,10 @@ import {
   escapeText,
   escapeValue,
   VOID_ELEMENTS,
-} from '../../src/model/allow-list.ts'
-import { MAX_BLOCK_WEIGHT, weightOf } from '../../src/model/budget.ts'
-import { contentsOf } from '../../src/model/contents.ts'
-import { buildSnapshot } from '../../src/model/snapshot.ts'
+} from '../../src/model/block/allow-list.ts'
+import { MAX_BLOCK_WEIGHT, weightOf } from '../../src/model/block/budget.ts'
+import { contentsOf } from '../../src/model/snapshot/contents.ts'
+import { buildSnapshot } from '../../src/model/snapshot/snapshot.ts'
 import { largeSoup, runs, soup, URL, wordyPage } from './markup.ts'
 
 const options = { url: URL, contentType: 'text/html' }

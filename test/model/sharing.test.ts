@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
+import { loggedTarget } from '../../src/apps/portal/logged-target.ts'
 import { adaptPage } from '../../src/engine/adapt.ts'
-import { contentsOf } from '../../src/model/contents.ts'
 import { W2mError } from '../../src/model/errors.ts'
 import {
   earlierCopies,
@@ -10,8 +10,8 @@ import {
   secrecyOf,
   sharesAlmostNothing,
 } from '../../src/model/sharing.ts'
+import { contentsOf } from '../../src/model/snapshot/contents.ts'
 import { errorForStatus } from '../../src/origin/faults.ts'
-import { loggedTarget } from '../../src/portal/logged-target.ts'
 import { story } from '../support/stories.ts'
 
 const SITE = 'https://a.example'

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { parse } from 'parse5'
 import { expect, test } from 'vitest'
-import { ALLOWED_ELEMENTS, allowsAttribute } from '../../src/model/allow-list.ts'
+import { ALLOWED_ELEMENTS, allowsAttribute } from '../../src/model/block/allow-list.ts'
 import { isAllowed, type Rewrite, renderBlock, scaleDown } from '../../src/render/block.ts'
 
 const rewrite: Rewrite = {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { type Overrides, type RunningNode, startNode } from '../../src/node/compose.ts'
 import { resolveSettings, type SettingsInput } from '../../src/node/settings.ts'
-import { type Overrides, type RunningNode, startNode } from '../../src/node/start.ts'
-import { Workers } from '../../src/pages/workers.ts'
+import { Workers } from '../../src/workers/workers.ts'
 import { tempFolder } from './folder.ts'
 
 export const TEST_SETTINGS: SettingsInput = {

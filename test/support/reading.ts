@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest'
-import { digestOf } from '../../src/model/digest.ts'
+import { digestOf } from '../../src/model/snapshot/digest.ts'
 import { spawnNode } from './command.ts'
 import { type Route, startOrigin } from './origin.ts'
 

@@ -1,5 +1,5 @@
 import { parsePageUrl } from '../../src/model/page-url.ts'
-import type { RunningNode } from '../../src/node/start.ts'
+import type { RunningNode } from '../../src/node/compose.ts'
 
 /** An article of about `blocks` blocks, whose every paragraph names it. */
 export function story(name: string, blocks = 6, extra = '') {

@@ -1,6 +1,6 @@
 import type { Browser } from 'playwright-core'
-import { contentsOf } from '../../src/model/contents.ts'
-import type { Snapshot } from '../../src/model/snapshot.ts'
+import { contentsOf } from '../../src/model/snapshot/contents.ts'
+import type { Snapshot } from '../../src/model/snapshot/snapshot.ts'
 import { renderBlock } from '../../src/render/block.ts'
 
 /** What Chromium makes of one form that a reader can see and send. */

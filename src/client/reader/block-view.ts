@@ -1,4 +1,4 @@
-import { type BlockElement, type BlockNode, parseBlock } from '../../model/block-tree.ts'
+import { type BlockElement, type BlockNode, parseBlock } from '../../model/block/block-tree.ts'
 import { make, readerLink, small } from './elements.ts'
 
 const MATH_NAMESPACE = 'http://www.w3.org/1998/Math/MathML'

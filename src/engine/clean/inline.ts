@@ -1,4 +1,4 @@
-import { allowsAttribute, escapeText, escapeValue } from '../../model/allow-list.ts'
+import { allowsAttribute, escapeText, escapeValue } from '../../model/block/allow-list.ts'
 import { CONTROL_TAGS } from '../forms/owners.ts'
 import type { ParsedPage } from '../parse/parse.ts'
 import { type Element, tagSet, textOf } from '../parse/tree.ts'

@@ -1,4 +1,4 @@
-import { escapeText, escapeValue } from '../../model/allow-list.ts'
+import { escapeText, escapeValue } from '../../model/block/allow-list.ts'
 import { codeAt } from '../parse/characters.ts'
 import type { Element } from '../parse/tree.ts'
 import { type Box, isHeading, Line, type Link, type Picture } from './flow.ts'

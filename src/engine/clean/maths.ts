@@ -1,4 +1,4 @@
-import { ALLOWED_ELEMENTS, escapeText } from '../../model/allow-list.ts'
+import { ALLOWED_ELEMENTS, escapeText } from '../../model/block/allow-list.ts'
 import { type Element, tagSet, textOf, UNREAD_TAGS } from '../parse/tree.ts'
 import { tidyText } from './line-writer.ts'
 

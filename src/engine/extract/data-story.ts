@@ -1,4 +1,4 @@
-import { MAX_TITLE_CHARS } from '../../model/outline.ts'
+import { MAX_TITLE_CHARS } from '../../model/snapshot/outline.ts'
 import { cleanHtml } from '../clean/clean.ts'
 import { type Line, widthOf } from '../clean/flow.ts'
 import { tidyText } from '../clean/line-writer.ts'

@@ -1,4 +1,4 @@
-import { MAX_TITLE_CHARS } from '../../model/outline.ts'
+import { MAX_TITLE_CHARS } from '../../model/snapshot/outline.ts'
 import { type Flow, isHeading, type Line } from '../clean/flow.ts'
 import { splitHeading } from './kicker.ts'
 

@@ -1,4 +1,4 @@
-import { escapeText, escapeValue } from '../../model/allow-list.ts'
+import { escapeText, escapeValue } from '../../model/block/allow-list.ts'
 
 const MAX_DEPTH = 40
 const CHILD_KEYS = [

@@ -1,5 +1,5 @@
 import { normalizeEncoding } from '@exodus/bytes/encoding.js'
-import { ALLOWED_ELEMENTS, escapeText, escapeValue, INPUT_TYPES } from '../../model/allow-list.ts'
+import { ALLOWED_ELEMENTS, escapeText, escapeValue, INPUT_TYPES } from '../../model/block/allow-list.ts'
 import { tidyText } from '../clean/line-writer.ts'
 import type { ParsedPage } from '../parse/parse.ts'
 import { type Element, findAll, textOf } from '../parse/tree.ts'

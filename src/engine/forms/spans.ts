@@ -1,4 +1,4 @@
-import { FORM_ID_PREFIX } from '../../model/allow-list.ts'
+import { FORM_ID_PREFIX } from '../../model/block/allow-list.ts'
 
 export interface Span {
   start: number

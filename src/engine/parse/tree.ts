@@ -1,4 +1,4 @@
-import { escapeText, escapeValue } from '../../model/allow-list.ts'
+import { escapeText, escapeValue } from '../../model/block/allow-list.ts'
 
 export interface Attribute {
   name: string

@@ -1,7 +1,7 @@
 import { normalizeEncoding } from '@exodus/bytes/encoding.js'
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js'
-import { escapeValue, URL_SCHEMES } from '../../model/allow-list.ts'
-import { MAX_URL_WEIGHT, rewritingBytes, type UrlAttribute } from '../../model/budget.ts'
+import { escapeValue, URL_SCHEMES } from '../../model/block/allow-list.ts'
+import { MAX_URL_WEIGHT, rewritingBytes, type UrlAttribute } from '../../model/block/budget.ts'
 
 /** URLs that the parser would give back unchanged: no port, no dot segment, nothing to encode. */
 const PLAIN_URL =

@@ -1,5 +1,5 @@
-import { MAX_BLOCK_WEIGHT, weightOf } from '../../model/budget.ts'
-import { leavesOf, type Piece } from '../../model/snapshot.ts'
+import { MAX_BLOCK_WEIGHT, weightOf } from '../../model/block/budget.ts'
+import { leavesOf, type Piece } from '../../model/snapshot/snapshot.ts'
 import { formSpans } from '../forms/spans.ts'
 import type { Region } from './split.ts'
 

@@ -1,4 +1,4 @@
-import { escapeText, escapeValue } from '../../model/allow-list.ts'
+import { escapeText, escapeValue } from '../../model/block/allow-list.ts'
 import { type Box, type Item, Line } from '../clean/flow.ts'
 import type { Selection } from './write-html.ts'
 

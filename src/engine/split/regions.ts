@@ -1,4 +1,4 @@
-import type { Role } from '../../model/outline.ts'
+import type { Role } from '../../model/snapshot/outline.ts'
 import { Box, type Flow, isHeading, Line, namesOf, type Range } from '../clean/flow.ts'
 import { countComments } from '../extract/comments.ts'
 import { Verdict } from '../extract/main-content.ts'

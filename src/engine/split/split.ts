@@ -1,7 +1,7 @@
-import { unescapeCanonical, VOID_ELEMENTS } from '../../model/allow-list.ts'
-import { MAX_BLOCK_WEIGHT, weightOf } from '../../model/budget.ts'
-import type { Role } from '../../model/outline.ts'
-import type { Piece } from '../../model/snapshot.ts'
+import { unescapeCanonical, VOID_ELEMENTS } from '../../model/block/allow-list.ts'
+import { MAX_BLOCK_WEIGHT, weightOf } from '../../model/block/budget.ts'
+import type { Role } from '../../model/snapshot/outline.ts'
+import type { Piece } from '../../model/snapshot/snapshot.ts'
 import { formSpans, withoutHugeForms } from '../forms/spans.ts'
 import { collapseSpace, tagSet } from '../parse/tree.ts'
 

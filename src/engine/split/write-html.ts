@@ -1,4 +1,4 @@
-import { ITEMS_CLASS } from '../../model/allow-list.ts'
+import { ITEMS_CLASS } from '../../model/block/allow-list.ts'
 import { type Box, Line } from '../clean/flow.ts'
 import { namedForms } from '../forms/spans.ts'
 import { tagSet } from '../parse/tree.ts'

@@ -1,4 +1,4 @@
-import { type BlockElement, type BlockNode, textIn } from '../../model/block-tree.ts'
+import { type BlockElement, type BlockNode, textIn } from '../../model/block/block-tree.ts'
 import { texOf } from './tex.ts'
 
 /** What text and Markdown can say. HTML nests anything in anything; here inline content only sits in leaves. */

@@ -1,4 +1,4 @@
-import { type BlockElement, type BlockNode, textIn } from '../../model/block-tree.ts'
+import { type BlockElement, type BlockNode, textIn } from '../../model/block/block-tree.ts'
 
 /** Not an HTML element: it stands where a link to a footnote was. Its child is the note's number. */
 export const REFERENCE_TAG = 'footnote'

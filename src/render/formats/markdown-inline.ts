@@ -1,4 +1,4 @@
-import { type BlockElement, type BlockNode, textIn } from '../../model/block-tree.ts'
+import { type BlockElement, type BlockNode, textIn } from '../../model/block/block-tree.ts'
 import { isControl, languageOf } from './flow.ts'
 import { REFERENCE_TAG } from './footnotes.ts'
 import { safeTex, texOf } from './tex.ts'

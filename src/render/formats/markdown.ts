@@ -1,4 +1,4 @@
-import type { BlockNode } from '../../model/block-tree.ts'
+import type { BlockNode } from '../../model/block/block-tree.ts'
 import { type Flow, flowOf } from './flow.ts'
 import { takeFootnotes } from './footnotes.ts'
 import { fenceFor, inlineMarkdown } from './markdown-inline.ts'

@@ -1,5 +1,5 @@
-import { type BlockNode, parseBlock, textIn } from '../../model/block-tree.ts'
-import type { Head, Role } from '../../model/outline.ts'
+import { type BlockNode, parseBlock, textIn } from '../../model/block/block-tree.ts'
+import type { Head, Role } from '../../model/snapshot/outline.ts'
 import { type Flow, flowOf } from './flow.ts'
 
 /** A page to print, by regions rather than blocks, so that no table, list or listing is cut in two. */

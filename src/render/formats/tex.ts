@@ -1,4 +1,4 @@
-import { type BlockElement, type BlockNode, textIn } from '../../model/block-tree.ts'
+import { type BlockElement, type BlockNode, textIn } from '../../model/block/block-tree.ts'
 
 const pairs = (text: string): Map<string, string> =>
   new Map(

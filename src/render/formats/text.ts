@@ -1,4 +1,4 @@
-import { type BlockNode, textIn } from '../../model/block-tree.ts'
+import { type BlockNode, textIn } from '../../model/block/block-tree.ts'
 import { type Flow, isControl } from './flow.ts'
 import { hang, type Printable, pageFlow, sectionsOf } from './printable.ts'
 import { texOf } from './tex.ts'

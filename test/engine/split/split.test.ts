@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { conserves } from '../../../src/engine/split/conserves.ts'
 import { splitRegion } from '../../../src/engine/split/split.ts'
-import { MAX_BLOCK_WEIGHT, weightOf } from '../../../src/model/budget.ts'
+import { MAX_BLOCK_WEIGHT, weightOf } from '../../../src/model/block/budget.ts'
 import { PARAGRAPHS } from '../markup.ts'
 
 const times = (count, part) => Array.from({ length: count }, (_, index) => part(index)).join('')

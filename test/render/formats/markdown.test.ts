@@ -4,7 +4,7 @@ import { micromark } from 'micromark'
 import { gfm, gfmHtml } from 'micromark-extension-gfm'
 import { math } from 'micromark-extension-math'
 import { describe, expect, test } from 'vitest'
-import { escapeText, escapeValue } from '../../../src/model/allow-list.ts'
+import { escapeText, escapeValue } from '../../../src/model/block/allow-list.ts'
 import { renderMarkdown } from '../../../src/render/formats/markdown.ts'
 import { pageOf, URL } from './page.ts'
 

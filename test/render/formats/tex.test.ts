@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { type BlockElement, parseBlock } from '../../../src/model/block-tree.ts'
+import { type BlockElement, parseBlock } from '../../../src/model/block/block-tree.ts'
 import { texOf } from '../../../src/render/formats/tex.ts'
 
 const cell = (text) => `<mtd><mn>${text}</mn></mtd>`

@@ -1,0 +1,134 @@
+import { adaptPage } from '../../../engine/adapt.ts'
+import { findNextPage } from '../../../engine/extract/next-page.ts'
+import { decodePage } from '../../../engine/parse/decode.ts'
+import { type ParsedPage, parsePage } from '../../../engine/parse/parse.ts'
+import { collapseSpace, type Element, textOf } from '../../../engine/parse/tree.ts'
+import { withoutFragment } from '../../../engine/parse/urls.ts'
+import { isAdaptable } from '../../../engine/version.ts'
+import { parseRefresh, type Refresh } from '../../../model/refresh.ts'
+import type { Snapshot } from '../../../model/snapshot/snapshot.ts'
+import { ROBOT_NAME } from '../../../origin/robots.ts'
+import { routeOf } from '../crawl-url.ts'
+import type { Kind } from '../database/database.ts'
+import { clip, type Findings, fittingUrls } from '../peers/messages.ts'
+import { jsonRecords } from '../records/json-records.ts'
+import { fittingRecords, pageRecords } from '../records/page-records.ts'
+import { isNumbered, type Source } from '../source.ts'
+import { marksOf } from '../traps.ts'
+import { isSitemap, readSitemap } from './sitemap.ts'
+
+export interface PageToRead {
+  body: Uint8Array
+  url: string
+  contentType: string | undefined
+  /** The `X-Robots-Tag` header. */
+  robotsTag: string
+  /** The `Refresh` header. */
+  refresh?: Refresh | undefined
+  kind: Kind
+  source: Source
+  adapt: boolean
+}
+
+/** A page with more text than this is more than a signpost, even if it refreshes at once. */
+const MAX_SIGNPOST_CHARS = 1000
+/** A page that has moved says so for a few seconds. A longer wait is a session's end, or a slide show. */
+const MAX_SIGNPOST_SECONDS = 15
+
+/** A worker's task: all that a crawl takes from one answer. Links, records and blocks come from one parse. */
+export async function readPage(input: PageToRead): Promise<{ findings: Findings; snapshot?: Snapshot }> {
+  const { body, url, contentType, kind, source } = input
+  if (kind === 'list' && source.json) {
+    const { records = [], next, missing } = jsonRecords(decodePage(body, contentType).text, url, source.json)
+    return {
+      findings: {
+        records: fittingRecords(records),
+        next: fittingUrls(next ? [next] : [])[0],
+        missing: missing && clip(missing),
+      },
+    }
+  }
+  if (kind === 'sitemap') return { findings: readSitemap(body) }
+  if (!isAdaptable(contentType ?? '')) return { findings: isSitemap(body) ? readSitemap(body) : {} }
+
+  const { text, charset } = decodePage(body, contentType)
+  const page = parsePage(text, { url, contentType, charset })
+  const { html, title, a, area, frame, iframe, link } = page.elements
+  const directives = directivesOf(page, input.robotsTag)
+  const refresh = refreshOf(page, input.refresh)
+  const pagers = link.filter((element) => /^(?:next|prev)$/i.test(element.attribute('rel') ?? ''))
+  const links = fittingUrls([
+    ...addressesIn([...a, ...area, ...pagers], 'href', page, source.render),
+    ...(refresh ? [refresh.address] : []),
+  ])
+  const { next, ...taken } = await pageRecords(page, text, kind, source)
+  const isPaged = kind === 'list' && !isNumbered(source)
+  const findings: Findings = {
+    title: title[0] && clip(collapseSpace(textOf(title[0]))),
+    language: clip(html[0]?.attribute('lang') ?? '', 64) || undefined,
+    links,
+    frames: fittingUrls(addressesIn([...frame, ...iframe], 'src', page)),
+    noFollow: /\b(?:nofollow|none)\b/.test(directives),
+    redirect:
+      refresh && refresh.seconds <= MAX_SIGNPOST_SECONDS && page.root.chars <= MAX_SIGNPOST_CHARS
+        ? refresh.address
+        : undefined,
+    next: isPaged
+      ? fittingUrls([source.next === undefined ? nextOf(page) : next].flatMap((each) => each ?? []))[0]
+      : undefined,
+    marks: marksOf(url, textOf(page.root), links),
+    ...taken,
+  }
+  if (!input.adapt || /\bnoarchive\b/.test(directives)) return { findings }
+  const { snapshot, notice, follow } = adaptPage(page, { url })
+  // A bot check or a signpost must not stand in the Blocks Table for the page that a reader wants.
+  return (notice ?? follow) ? { findings } : { findings, snapshot }
+}
+
+function addressesIn(
+  elements: Element[],
+  attribute: 'href' | 'src',
+  { urls }: ParsedPage,
+  keepsRoutes = false,
+): string[] {
+  const written = new Set(elements.map((element) => element.attribute(attribute)))
+  return [...written].flatMap((text) => {
+    const isRoute = keepsRoutes && routeOf(text ?? '') !== ''
+    const url = !text || (text.startsWith('#') && !isRoute) ? undefined : urls.resolve(text, attribute)
+    if (!url?.startsWith('http')) return []
+    return isRoute ? url : withoutFragment(url)
+  })
+}
+
+/** On a list, unlike on a story, `rel="next"` can be taken at its word. */
+function nextOf(page: ParsedPage): string | undefined {
+  const marked = [...page.elements.link, ...page.elements.a].filter((element) =>
+    /(?:^|\s)next(?:\s|$)/i.test(element.attribute('rel') ?? ''),
+  )
+  return addressesIn(marked, 'href', page)[0] ?? findNextPage(page)
+}
+
+/** What the page tells all robots, or this one, in lower case. */
+function directivesOf({ elements }: ParsedPage, header: string): string {
+  const forUs = elements.meta.filter((meta) =>
+    ['robots', ROBOT_NAME].includes(meta.attribute('name')?.toLowerCase() ?? ''),
+  )
+  const [, robot = ROBOT_NAME] = /^\s*(?!max-|unavailable_after)([\w-]+):/.exec(header.toLowerCase()) ?? []
+  return [robot === ROBOT_NAME ? header : '', ...forUs.map((meta) => meta.attribute('content'))]
+    .join(',')
+    .toLowerCase()
+    .replace(/max-[\w-]+: ?\w+/g, '')
+}
+
+/** The header goes before a `meta`, as in a browser. */
+function refreshOf(
+  { elements, urls, url: own }: ParsedPage,
+  header: Refresh | undefined,
+): Refresh | undefined {
+  const meta = elements.meta.find(
+    (each) => each.attribute('http-equiv')?.toLowerCase() === 'refresh' && each.parent?.tag !== 'noscript',
+  )
+  const refresh = header ?? parseRefresh(meta?.attribute('content'))
+  const address = withoutFragment(urls.resolve(refresh?.address, 'src') ?? own)
+  return refresh === undefined || address === own ? undefined : { ...refresh, address }
+}

@@ -1,0 +1,82 @@
+import { hasCode, messageOf } from '../../../model/errors.ts'
+import type { Network } from '../../../p2p/network.ts'
+import { type Member, remoteMember } from './member.ts'
+import type { Plan } from './messages.ts'
+
+/** A peer that was lost, or that declined, is asked again after this long, and twice as long each time. */
+const ASK_AGAIN_MS = 2000
+const MAX_ASK_AGAIN_MS = 300_000
+
+/** Opens a session on each peer that accepts crawls and that this node trusts, as peers come and go. */
+export class Recruiter {
+  readonly #network: Network
+  readonly #plan: Plan
+  readonly #joined: (member: Member) => void
+  /** Peers that are members, are being asked, or are not to be asked for now. */
+  readonly #engaged = new Set<string>()
+  readonly #losses = new Map<string, number>()
+  readonly #timers = new Set<NodeJS.Timeout>()
+  #notify: (notice: string) => void = () => {}
+  #unlisten: (() => void) | undefined
+
+  constructor(network: Network, plan: Plan, joined: (member: Member) => void) {
+    this.#network = network
+    this.#plan = plan
+    this.#joined = joined
+  }
+
+  /** Resolves when the peers that are there now have answered, so that hosts do not move just after the start. */
+  async start(notify: (notice: string) => void): Promise<void> {
+    this.#notify = notify
+    this.#unlisten = this.#network.onChange(() => void this.#askAll())
+    await this.#askAll()
+  }
+
+  lose(id: string, error: unknown): void {
+    this.#notify(`Peer ${id} left the crawl: ${messageOf(error)}`)
+    this.#askLater(id, error)
+  }
+
+  stop(): void {
+    this.#unlisten?.()
+    this.#unlisten = undefined
+    for (const timer of this.#timers) clearTimeout(timer)
+  }
+
+  async #askAll(): Promise<void> {
+    const willing = this.#network
+      .peers()
+      .filter(({ id, profile, avoided }) => profile.acceptsCrawls && !avoided && !this.#engaged.has(id))
+    await Promise.all(willing.map(({ id }) => this.#ask(id)))
+  }
+
+  async #ask(id: string): Promise<void> {
+    this.#engaged.add(id)
+    // Nothing can check what a peer says of a page, so its word is taken only where its records would be.
+    if (!this.#network.trusts(id))
+      return this.#notify(`Peer ${id} accepts crawls, but --trust does not name it`)
+    try {
+      const member = await remoteMember(this.#network, id, this.#plan)
+      this.#notify(`Peer ${id} joined the crawl`)
+      this.#joined(member)
+    } catch (error) {
+      if (!this.#losses.has(id)) this.#notify(`Peer ${id} does not join the crawl: ${messageOf(error)}`)
+      this.#askLater(id, error)
+    }
+  }
+
+  #askLater(id: string, error: unknown): void {
+    if (hasCode(error, 'bad-message') || this.#unlisten === undefined) return
+    const losses = this.#losses.get(id) ?? 0
+    this.#losses.set(id, losses + 1)
+    const timer = setTimeout(
+      () => {
+        this.#timers.delete(timer)
+        this.#engaged.delete(id)
+        void this.#askAll()
+      },
+      Math.min(ASK_AGAIN_MS * 2 ** losses, MAX_ASK_AGAIN_MS),
+    )
+    this.#timers.add(timer)
+  }
+}

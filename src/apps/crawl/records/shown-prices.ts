@@ -1,0 +1,134 @@
+import { isHiddenByMarkup } from '../../../engine/clean/visibility.ts'
+import { collapseSpace, type Element, findAll, tagSet, UNREAD_TAGS } from '../../../engine/parse/tree.ts'
+import { holdsPrice } from './price.ts'
+
+/** A price stands on its own. One in a longer text is part of a sentence. */
+const MAX_PRICE_CHARS = 48
+
+const LEFT_OUT_TAGS = tagSet('del s strike select nav footer')
+const PROSE_TAGS = tagSet('p blockquote')
+const PRICE_NAME = /price|preis|prix|precio|jiage/i
+const OTHER_PRICE_NAME =
+  /(?:^|[\s_-])(?:old|was|original|regular|compare|list|market|strike|rrp|msrp|unit|save|savings?|shipping)(?:$|[\s_-]|price)/i
+const CURRENT_PRICE_NAME =
+  /(?:^|[\s_-])(?:sale|current|now|special|final|reduced|discounted)(?:$|[\s_-]|price)/i
+const OTHER_PRICE_WORD = /\b(?:was|original|regular|compare|rrp|msrp|uvp|statt)\b|原价|市场价/i
+/** An amount in such a phrase is no one's price. */
+const OFFER_WORD = /\b(?:save|off|under|over|up to|refine|[mb]illion)\b|立减|立省|券/i
+const MAX_PRICE_WORDS = 3
+/** Most text has no digit, or nothing that could be a sign, and these two tests are cheap. */
+const DIGIT = /[\d０-９]/
+const MAYBE_SIGN = /[^\w\s.,:;()/'"’–-]|[A-Z]{3}|\b(?:kr|Rs|Rp|RM|Ft|TL|lei|[Ee]uros?)\b/
+
+/** The smallest elements whose text is a price. Struck-out and hidden ones are left out. */
+export function findPrices(root: Element): Element[] {
+  const found: Element[] = []
+  /** Says whether the element holds a digit. */
+  const visit = (element: Element): boolean => {
+    const count = found.length
+    let hasDigit = false
+    let hasOwn = false
+    for (const child of element.children) {
+      if (typeof child !== 'string')
+        hasDigit = (child.chars > 0 && !isLeftOut(child) && visit(child)) || hasDigit
+      else if (DIGIT.test(child)) [hasDigit, hasOwn] = [true, hasOwn || isPriceText(child)]
+    }
+    if (hasDigit && found.length === count && isPrice(element, hasOwn)) found.push(element)
+    return hasDigit
+  }
+  visit(root)
+  return found
+}
+
+function isPrice(element: Element, hasOwn: boolean): boolean {
+  if (hasOwn) return element.chars <= MAX_PRICE_CHARS || !PROSE_TAGS.has(element.tag)
+  // A sign, the units and the cents are often three elements, with much white space between.
+  if (element.chars > 4 * MAX_PRICE_CHARS) return false
+  const isNamed = PRICE_NAME.test(classOf(element))
+  if (!isNamed && element.children.length < 2) return false
+  const text = shownText(element)
+  if (isPriceText(text)) return true
+  // A style sheet may supply the sign.
+  const { parent } = element
+  const hasSignBeside =
+    parent !== undefined && parent.chars <= 4 * MAX_PRICE_CHARS && isPriceText(shownText(parent))
+  return isNamed && /^[\d０-９][\d０-９.,万 ]*$/.test(text) && !hasSignBeside
+}
+
+/** The price that a card asks now. Where that cannot be told it gives them all, which is then reported as ambiguous. */
+export function askedPrice(card: Element, prices: Element[]): string {
+  const classesAbove = (element: Element): string =>
+    element === card || !element.parent ? '' : `${classOf(element)} ${classesAbove(element.parent)}`
+  const preferring = (all: Element[], test: (price: Element) => boolean): Element[] =>
+    all.some(test) ? all.filter(test) : all
+  const unworded = preferring(prices, (price) => !OTHER_PRICE_WORD.test(ownPrice(price)))
+  const unnamed = preferring(unworded, (price) => !OTHER_PRICE_NAME.test(classesAbove(price)))
+  const current = preferring(unnamed, (price) => CURRENT_PRICE_NAME.test(classOf(price)))
+  const named = preferring(current, (price) => PRICE_NAME.test(classesAbove(price)))
+  // "$2 a month" and "$2 / kg" stand beside a price that has no words.
+  const chosen = preferring(named, (price) => !/\p{L}{4}|\//u.test(ownPrice(price)))
+  // The two ends of a range, or a price and its cents, share a small parent.
+  const parent = chosen[0]?.parent
+  if (
+    parent &&
+    prices.every((price) => price !== card && price.parent === parent) &&
+    chosen.length === prices.length
+  ) {
+    const around = shownText(parent)
+    if (around.length <= MAX_PRICE_CHARS && !/\p{L}/u.test(around) && PRICE_NAME.test(classOf(parent)))
+      return around
+  }
+  return [...new Set(chosen.map(ownPrice))].join(' / ').replace(/ \/ (?=[-–~])/, ' ')
+}
+
+/** In a table layout, the price is often bare text in the cell that also holds the title. */
+function ownPrice(price: Element): string {
+  const text = shownText(price)
+  const hasMore = text.length > MAX_PRICE_CHARS || findAll(price, ({ tag }) => tag === 'a').length > 0
+  const own = price.children.filter((child) => typeof child === 'string' && isPriceText(child))
+  return hasMore && own.length > 0 ? collapseSpace(own.join(' ')) : text
+}
+
+export function classOf(element: Element): string {
+  return element.attribute('class') ?? ''
+}
+
+/** An element's text on one line, without what is hidden or struck out. */
+export function shownText(element: Element): string {
+  return collapseSpace(textIn(element))
+}
+
+function textIn({ children }: Element): string {
+  const texts = children.map((child, index) => {
+    if (typeof child === 'string') return child
+    if (isLeftOut(child)) return ' '
+    const text = textIn(child)
+    // Raised cents stand with no mark before them.
+    const isCents =
+      /^\d\d$/.test(text) && (child.tag === 'sup' || /cents|fraction|decimal/i.test(classOf(child)))
+    if (isCents) return `\u2009.${text}`
+    if (/^(?:br|p|div|td|li|h\d)$/.test(child.tag)) return ` ${text} `
+    // A brand and a name are often two spans, which only the style sheet sets apart.
+    const startsWord = /^\p{Lu}/u.test(text) && [children[index - 1], child].every(isStyledSpan)
+    return startsWord ? ` ${text}` : text
+  })
+  return texts.join('').replace(/[.,]? ?\u2009\./g, (marks) => (marks.startsWith(',') ? ',' : '.'))
+}
+
+function isStyledSpan(node: Element | string | undefined): boolean {
+  return typeof node === 'object' && node.tag === 'span' && node.chars > 1 && classOf(node) !== ''
+}
+
+function isPriceText(text: string): boolean {
+  const trimmed = text.trim()
+  if (trimmed.length > MAX_PRICE_CHARS || !MAYBE_SIGN.test(trimmed) || OFFER_WORD.test(trimmed)) return false
+  return (trimmed.match(/\p{L}{4,}/gu)?.length ?? 0) <= MAX_PRICE_WORDS && holdsPrice(trimmed)
+}
+
+function isLeftOut(element: Element): boolean {
+  if (UNREAD_TAGS.has(element.tag) || LEFT_OUT_TAGS.has(element.tag)) return true
+  return (
+    element.attributes.length > 0 &&
+    (isHiddenByMarkup(element) || /line-through/.test(`${element.attribute('style')} ${classOf(element)}`))
+  )
+}

@@ -1,0 +1,121 @@
+import type { IncomingMessage } from 'node:http'
+import { API_HEADERS, HTML_TYPE, PAGE_HEADERS, sendAnswer } from '../../http/answer.ts'
+import { acceptsWebp } from '../../http/encoding.ts'
+import type { Handler, Routes } from '../../http/handler.ts'
+import { type CacheableAnswer, ResponseCache } from '../../http/response-cache.ts'
+import { W2mError } from '../../model/errors.ts'
+import type { Parts } from '../../retrieval/parts.ts'
+import { answerBlock, answerOwners, answerPage } from './api.ts'
+import { type Exchange, savesData } from './exchange.ts'
+import { sendFile } from './file.ts'
+import { readFailure, renderHome } from './home.ts'
+import { answerImage } from './image.ts'
+import { parseFormPath, parseImageChoice, readQueryOf } from './links.ts'
+import { Reader } from './read.ts'
+
+export interface PortalSettings {
+  fetch: boolean
+  /** Bounds the cache of responses, for simulations of small nodes. */
+  cacheBytes?: number | undefined
+}
+
+type Route = (exchange: Exchange) => Promise<void>
+
+const TEXT_TYPE = 'text/plain; charset=utf-8'
+const HOME_FRESH_MS = 3600_000
+
+const PREFLIGHT_HEADERS = {
+  ...API_HEADERS,
+  'Access-Control-Allow-Methods': 'GET, HEAD',
+  'Access-Control-Allow-Headers': '*',
+  // Chromium asks this before a public page may reach a private address. Others were refused earlier.
+  'Access-Control-Allow-Private-Network': 'true',
+  'Access-Control-Max-Age': '86400',
+}
+
+/** Answers the requests that the HTTP server lets through to the portal. */
+export function createPortal(parts: Parts, settings: PortalSettings, extraRoutes: Routes = {}): Handler {
+  const cache = new ResponseCache(parts, settings.cacheBytes)
+  const routes = createRoutes(parts, settings, cache)
+
+  return (request, response, visit) => {
+    const isRead = request.method === 'GET' || request.method === 'HEAD'
+    const key = keyOf(request)
+    if (isRead && cache.send(request, response, key)) return
+
+    const [path, search] = splitTarget(request.url as string)
+    if (request.method === 'OPTIONS' && path.startsWith('/api/')) {
+      return void response.writeHead(204, PREFLIGHT_HEADERS).end()
+    }
+    if (!isRead) throw new W2mError('method-not-allowed', 'the portal answers only GET and HEAD')
+    const route = lookUp(routes, path)
+    if (route) return route({ request, response, path, search, parameters: new URLSearchParams(search), key })
+    const extra = lookUp(extraRoutes, path)
+    if (extra) return extra(request, response, visit)
+    const error = new W2mError('not-found', `this node has nothing at ${path.slice(0, 200)}`)
+    if (path.startsWith('/api/')) throw error
+    return sendAnswer(request, response, readFailure(error, {}))
+  }
+}
+
+function createRoutes(parts: Parts, settings: PortalSettings, cache: ResponseCache): Record<string, Route> {
+  const reader = new Reader(parts, settings, cache)
+  const cached =
+    (answer: (parts: Parts, exchange: Exchange, signal: AbortSignal) => Promise<CacheableAnswer>): Route =>
+    (exchange) =>
+      cache.answer(exchange.request, exchange.response, exchange.key, (signal) =>
+        answer(parts, exchange, signal),
+      )
+  const text =
+    (body: string): Route =>
+    ({ request, response }) =>
+      sendAnswer(request, response, { contentType: TEXT_TYPE, body })
+
+  return {
+    '/': ({ request, response, parameters }) => {
+      const body = renderHome(parseImageChoice(parameters.get('images')))
+      const freshUntil = Date.now() + HOME_FRESH_MS
+      return sendAnswer(request, response, {
+        contentType: HTML_TYPE,
+        headers: PAGE_HEADERS,
+        body,
+        freshUntil,
+      })
+    },
+    '/read': (exchange) => reader.read(exchange, readQueryOf(exchange.parameters)),
+    '/form/*': (exchange) => reader.read(exchange, parseFormPath(exchange.path, exchange.search)),
+    '/image': cached(answerImage),
+    '/file': (exchange) => sendFile(parts, exchange),
+    '/api/page': cached(answerPage),
+    '/api/blocks/*': cached(answerBlock),
+    '/api/owners/*': cached(answerOwners),
+    '/healthz': ({ request, response }) => {
+      const { problem } = parts.store.db.health()
+      const body = problem ? `the store cannot write: ${problem}\n` : 'ok\n'
+      return sendAnswer(request, response, { status: problem ? 503 : 200, contentType: TEXT_TYPE, body })
+    },
+    // A crawler that got in would read the whole web at the volunteer's cost.
+    '/robots.txt': text('User-agent: *\nDisallow: /\n'),
+  }
+}
+
+/** The raw URL, and the request headers that change an answer. Only images depend on `Accept`. */
+function keyOf(request: IncomingMessage): string {
+  const url = request.url as string
+  const key = savesData(request) ? `s${url}` : `-${url}`
+  return url.startsWith('/image') && acceptsWebp(request.headers.accept) ? `w${key}` : key
+}
+
+function splitTarget(target: string): [path: string, search: string] {
+  const index = target.indexOf('?')
+  return index === -1 ? [target, ''] : [target.slice(0, index), target.slice(index + 1)]
+}
+
+/** Every key begins with a slash, so no path can name a property of `Object`. */
+function lookUp<T>(routes: Record<string, T>, path: string): T | undefined {
+  if (!path.startsWith('/')) return undefined
+  return (
+    routes[path] ??
+    Object.entries(routes).find(([key]) => key.endsWith('/*') && path.startsWith(key.slice(0, -1)))?.[1]
+  )
+}

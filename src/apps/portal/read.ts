@@ -1,0 +1,232 @@
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import { setImmediate } from 'node:timers/promises'
+import { type AnswerHead, HTML_TYPE, PAGE_HEADERS, streamAnswer } from '../../http/answer.ts'
+import type { Encoding } from '../../http/encoding.ts'
+import { sendFailure } from '../../http/failure.ts'
+import { signalOf } from '../../http/handler.ts'
+import type { CacheableAnswer, ResponseCache } from '../../http/response-cache.ts'
+import { type Address, parseAddress } from '../../model/address.ts'
+import { hasCode, W2mError } from '../../model/errors.ts'
+import type { Page } from '../../model/page.ts'
+import { MAX_URL_BYTES, type PageUrl, parsePageUrl } from '../../model/page-url.ts'
+import { type Entry, readingOrder } from '../../model/snapshot/contents.ts'
+import { snapshotOf } from '../../model/snapshot/ids.ts'
+import { holdsAnchor, linksOf } from '../../render/anchors.ts'
+import type { Parts } from '../../retrieval/parts.ts'
+import { currencyOf, type Exchange, freshnessOf, savesData, urlOfBlock } from './exchange.ts'
+import { readFailure } from './home.ts'
+import { linkPath, pageOptionsOf, type ReadQuery, readPath } from './links.ts'
+import { endsText, type Loaded } from './screen/content.ts'
+import { renderEmpty, renderFile, renderNoTransform, renderOriginal } from './screen/notices.ts'
+import { renderOutlineScreen, renderScreen } from './screen/screen.ts'
+import { MAX_REPEATED_URL_CHARS, type View } from './screen/view.ts'
+import { type Batches, renderWholePage, tellingFailure } from './screen/whole-page.ts'
+
+/** Blocks asked for at once, for the whole page or in search of an anchor. */
+const BATCH_BLOCKS = 16
+
+/** `/read`: finds the page, picks what the reader asked for, and sends it. */
+export class Reader {
+  readonly #parts: Parts
+  readonly #cache: ResponseCache
+  readonly #node: View['node']
+
+  constructor(parts: Parts, settings: { fetch: boolean }, cache: ResponseCache) {
+    this.#parts = parts
+    this.#cache = cache
+    this.#node = { peerId: parts.network.peerId, fetches: settings.fetch }
+  }
+
+  async read(exchange: Exchange, query: ReadQuery): Promise<void> {
+    const { request, response } = exchange
+    const signal = signalOf(response)
+    let address: Address | undefined
+    try {
+      const row = query.copy ?? query.blockid
+      const typed = query.url ?? (row ? await urlOfBlock(this.#parts, row, signal) : '')
+      address = parseAddress(typed)
+      if (address.fragment !== '' && row === undefined && query.view === undefined) {
+        return redirect(response, linkPath(typedWithFragment(address), query.images, { in: query.in }))
+      }
+      const page = await this.#find(address, query, signal)
+      const { fragment, url, snapshot } = page.record
+      if (fragment && snapshot && [row, query.at, query.view].every((part) => part === undefined)) {
+        const path = readPath({ url, blockid: snapshot, at: fragment, images: query.images })
+        return redirect(response, `${path}#${fragment}`)
+      }
+      await this.#send(exchange, page, query, signal).catch(async (error) => {
+        // A block that no one holds any more cannot be made again from a page that has changed.
+        if (!hasCode(error, 'not-found') || response.headersSent) throw error
+        const current = await this.#parts.pages.page(page.record.url, { signal })
+        if (current.contents.snapshot === page.contents.snapshot) throw error
+        await this.#send(exchange, current, query, signal)
+      })
+    } catch (error) {
+      if (!(error instanceof W2mError)) throw error
+      const url = address?.fallback ?? address?.url
+      await sendFailure(
+        request,
+        response,
+        readFailure(error, { typed: query.url, url, choice: query.images }),
+      )
+    }
+  }
+
+  async #find({ url, fallback }: Address, query: ReadQuery, signal: AbortSignal): Promise<Page> {
+    const { pages } = this.#parts
+    const row = query.copy ?? query.blockid
+    const options = { ...pageOptionsOf(query), signal, direct: query.direct !== undefined }
+    if (row !== undefined && !options.direct) return pages.pageAt(url, snapshotOf(row), options)
+    const page = await pages.page(url, options).catch((error) => {
+      if (fallback === undefined || !hasCode(error, 'origin-unreachable', 'origin-timeout', 'no-fetcher'))
+        throw error
+      return pages.page(fallback, options)
+    })
+    // Signing and storing took one turn of the event loop. Other readers get theirs before the rendering.
+    if (page.source === 'origin') await setImmediate()
+    if (options.direct) this.#cache.drop(page.record.url)
+    return page
+  }
+
+  async #send(
+    { request, response, key }: Exchange,
+    page: Page,
+    asked: ReadQuery,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const row = asked.copy ?? asked.blockid
+    const isOfPage = row !== undefined && snapshotOf(row) === page.contents.snapshot
+    const query = isOfPage && !asked.direct && !asked.copy ? asked : { ...asked, blockid: undefined }
+    const view = this.#viewOf(request, page, asked, row !== undefined && !isOfPage && !asked.direct)
+    const head: AnswerHead = {
+      ...freshnessOf(page),
+      ...((asked.direct !== undefined || view.hasChanged || view.isEarlier) && { freshUntil: undefined }),
+      contentType: HTML_TYPE,
+      headers: PAGE_HEADERS,
+      vary: asked.images === undefined ? 'Save-Data' : undefined,
+    }
+    if (query.view === 'all' && page.contents.leaves.length > BATCH_BLOCKS) {
+      // Its end may yet fail, so no cache may keep it.
+      const parts = await begin(
+        renderWholePage(view, this.#batches(page, readingOrder(page.contents), signal)),
+      )
+      return streamAnswer(request, response, { ...head, freshUntil: undefined }, tellingFailure(view, parts))
+    }
+    await this.#cache.answer(request, response, key, async (waiting, encoding) => ({
+      ...head,
+      subject: page.record.url,
+      // A block URL names its version, so a newer one does not outdate it.
+      ...(!isOfPage && currencyOf(this.#parts, page)),
+      ...(await this.#render(view, query, waiting, encoding)),
+    }))
+  }
+
+  #viewOf(request: IncomingMessage, page: Page, { images, copy }: ReadQuery, hasChanged: boolean): View {
+    return {
+      page,
+      choice: images,
+      images: images ?? (savesData(request) ? 'small' : 'normal'),
+      hasChanged,
+      isEarlier: copy === page.contents.snapshot,
+      isCompact: Math.max(page.record.url.length, page.contents.head.url.length) > MAX_REPEATED_URL_CHARS,
+      node: this.#node,
+      now: this.#parts.clock.now(),
+    }
+  }
+
+  async #render(
+    view: View,
+    { blockid, at, view: wanted }: ReadQuery,
+    signal: AbortSignal,
+    encoding: Encoding,
+  ): Promise<Pick<CacheableAnswer, 'body' | 'sourceBytes'>> {
+    const { page } = view
+    const { contents, record } = page
+    const order = readingOrder(contents)
+    if (wanted === 'original') return { body: renderOriginal(view) }
+    if (contents.head.kind !== 'page') return { body: renderFile(view) }
+    if (order[0] === undefined) return { body: renderEmpty(view) }
+    if (wanted === 'all') {
+      let body = ''
+      for await (const part of renderWholePage(view, this.#batches(page, order, signal))) body += part
+      return { body }
+    }
+    if (blockid === undefined && record.noTransform) return { body: renderNoTransform(view) }
+    if (blockid !== undefined && at === undefined && contents.outlines.has(blockid)) {
+      return { body: renderOutlineScreen(view, blockid) }
+    }
+
+    const named =
+      blockid === undefined || at !== undefined ? order[0] : order.find(({ id }) => id === blockid)
+    if (named === undefined) throw new W2mError('not-found', `the page has no block ${blockid}`)
+    const { entry, block } =
+      (at && (await this.#findAnchor(page, order, at, signal))) || (await this.#load(page, named, signal))
+    const isFirst = blockid === undefined
+    const body = await renderScreen(view, { entry, block, isFirst }, encoding)
+    const next = endsText(order, order.indexOf(entry)) ? contents.head.next : undefined
+    if (page.shared) this.#parts.pages.prefetch(page, prefetchable(page, [next ?? [], linksOf(block)].flat()))
+    return { body, sourceBytes: isFirst ? record.sourceBytes : undefined }
+  }
+
+  async #load(page: Page, entry: Entry, signal: AbortSignal): Promise<Loaded> {
+    const [body] = await this.#parts.pages.blocks(page, [entry.id], { signal })
+    return { entry, block: utf8.decode(body) }
+  }
+
+  /** Outlines do not list anchors, so the blocks are searched, in reading order. */
+  async #findAnchor(
+    page: Page,
+    order: Entry[],
+    at: string,
+    signal: AbortSignal,
+  ): Promise<Loaded | undefined> {
+    for await (const batch of this.#batches(page, order, signal)) {
+      const found = batch.find(({ block }) => holdsAnchor(block)(at))
+      if (found !== undefined) return found
+    }
+    return undefined
+  }
+
+  async *#batches(page: Page, entries: Entry[], signal: AbortSignal): Batches {
+    for (let start = 0; start < entries.length; start += BATCH_BLOCKS) {
+      const batch = entries.slice(start, start + BATCH_BLOCKS)
+      const bodies = await this.#parts.pages.blocks(
+        page,
+        batch.map(({ id }) => id),
+        { signal },
+      )
+      yield batch.map((entry, index) => ({ entry, block: utf8.decode(bodies[index]) }))
+      // Blocks from memory come without a turn of the event loop, and other readers need one.
+      await setImmediate()
+    }
+  }
+}
+
+const utf8 = new TextDecoder()
+
+/** Waits for the first part, so that a failure at the start can still have its own page and status. */
+async function begin(parts: AsyncGenerator<string>): Promise<AsyncIterable<string>> {
+  const first = await parts.next()
+  return (async function* () {
+    if (!first.done) yield first.value
+    yield* parts
+  })()
+}
+
+/** Only links within the origin are ever prefetched, so no other is parsed. */
+function prefetchable({ contents }: Page, links: string[]): PageUrl[] {
+  const origin = `${new URL(contents.head.url).origin}/`
+  return links
+    .filter((href) => href.startsWith(origin) && href.length < MAX_URL_BYTES / 9)
+    .map((href) => parsePageUrl(href))
+}
+
+/** A scheme that was only guessed stays out, so that the guess can still fall back. */
+function typedWithFragment({ url, fallback, fragment }: Address): string {
+  return `${fallback === undefined ? url : url.replace('https://', '')}#${fragment}`
+}
+
+/** A browser scrolls to a fragment only if that is in its own address. */
+function redirect(response: ServerResponse, location: string): void {
+  response.writeHead(303, { Location: location, 'Content-Length': 0 }).end()
+}

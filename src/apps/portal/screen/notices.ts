@@ -1,0 +1,65 @@
+import { readingOrder } from '../../../model/snapshot/contents.ts'
+import { MAX_FILE_BYTES } from '../../../origin/limits.ts'
+import { type Content, html } from '../../../render/html.ts'
+import { formatBytes } from '../../../usage/units.ts'
+import { pathOf } from '../links.ts'
+import { hostNameOf, renderTop, titleOf } from './frame.ts'
+import { blockPath, originalPath, provenanceFor, type View } from './view.ts'
+
+/** Screens that stand in for content. Each names its page's address once at most, so it fits the first flight. */
+
+const SHOWN_IMAGE = /^image\/(jpeg|png|webp|gif|avif|tiff|svg\+xml)\b/
+
+/** Its type and size come before any of its bytes. An image is shown, since the reader asked for it. */
+export function renderFile(view: View): string {
+  const { url, mediaType = '', size } = view.page.contents.head
+  const name = titleOf(view.page)
+  const width = view.images === 'normal' ? 720 : 360
+  const { record, contents, shared } = view.page
+  // Where an unshared redirect led may be a secret, and may have expired by the time of the download.
+  const subject = view.isCompact ? { blockid: contents.snapshot } : { url: shared ? url : record.url }
+  const provenance = provenanceFor(view, contents.snapshot, url)
+  const download =
+    size !== undefined && size > MAX_FILE_BYTES
+      ? html`<p>It is larger than the ${formatBytes(MAX_FILE_BYTES)} that this node passes on.</p>${goToOriginal(view)}`
+      : html`<a class="w-go" href="${pathOf('/file', subject)}">Download</a>`
+  return renderNotice(
+    view,
+    name,
+    html`${SHOWN_IMAGE.test(mediaType) && html`<p><img src="${pathOf('/image', { ...subject, width, ...provenance })}" alt="${name}"></p>`}
+      <p>Type: ${mediaType || 'not given'}<br>Size: ${size === undefined ? 'not given' : formatBytes(size)}</p>${download}`,
+  )
+}
+
+/** RFC 9111, 5.2.2.6. The adapted page is shown only to a reader who then asks for it. */
+export function renderNoTransform(view: View): string {
+  const [first] = readingOrder(view.page.contents)
+  return renderNotice(
+    view,
+    titleOf(view.page),
+    html`<p>The site asks that this page is not changed on its way to you (no-transform).</p>${goToOriginal(view)}
+      ${first && html`<p><a href="${blockPath(view, first.id)}">Read it here all the same</a></p>`}`,
+  )
+}
+
+export function renderEmpty(view: View): string {
+  return renderNotice(
+    view,
+    titleOf(view.page),
+    html`<p>The page has nothing to read.</p>${goToOriginal(view)}`,
+  )
+}
+
+/** For an address too long to go on other screens. It is no redirect, so that no link here can pass a reader on unseen. */
+export function renderOriginal(view: View): string {
+  const link = html`<a class="w-go" href="${view.page.contents.head.url}">Open it on ${hostNameOf(view.page)}</a>`
+  return renderNotice(view, 'The original', link)
+}
+
+function goToOriginal(view: View): Content {
+  return html`<a class="w-go" href="${originalPath(view)}">Open the original</a>`
+}
+
+function renderNotice(view: View, title: string, body: Content): string {
+  return html`${renderTop(view, { title, content: html`${body}` })}<main><h1 dir="auto">${title}</h1><div lang="en">${body}</div></main>`.toString()
+}

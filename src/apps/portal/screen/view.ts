@@ -1,0 +1,53 @@
+import type { Page } from '../../../model/page.ts'
+import { secrecyOf } from '../../../model/sharing.ts'
+import type { BlockId } from '../../../model/snapshot/ids.ts'
+import { type ImageChoice, type Provenance, type ReadQuery, readPath } from '../links.ts'
+
+/** A page, and how one reader is shown it. */
+export interface View {
+  page: Page
+  /** What the reader chose, which every link carries on. */
+  choice: ImageChoice | undefined
+  /** What is shown: the choice, or else the default for this browser. */
+  images: ImageChoice
+  /** The reader asked for a block of a snapshot that is gone. */
+  hasChanged: boolean
+  /** The reader asked for a copy that is no longer the page's own. */
+  isEarlier: boolean
+  /** Links to this page leave its address out, to save bytes. */
+  isCompact: boolean
+  node: { peerId: string; fetches: boolean }
+  now: number
+}
+
+/** An address longer than this is not worth repeating in each link to its own blocks. */
+export const MAX_REPEATED_URL_CHARS = 400
+
+/** A link to another view of the same page. */
+export function pathTo({ page, choice, isCompact }: View, query: ReadQuery = {}): string {
+  const rest = { ...query, images: query.images ?? choice }
+  if (!isCompact) return readPath({ url: page.record.url, ...rest })
+  return readPath({ ...rest, blockid: query.blockid ?? page.contents.snapshot })
+}
+
+/** For a link from a row of this page. Only an address that looks like a secret needs the proof that it is none. */
+export function provenanceFor({ page }: View, row: BlockId, address: string): Provenance | undefined {
+  return page.shared && secrecyOf(address) !== 'ordinary' ? { in: row } : undefined
+}
+
+export function blockPath(view: View, blockid: BlockId): string {
+  return pathTo(view, { blockid })
+}
+
+/** Where asking for the page again would cost its origin a request, the link names the snapshot. */
+export function wholePath(view: View): string {
+  const { shared, freshUntil, contents } = view.page
+  return pathTo(view, {
+    view: 'all',
+    blockid: shared && freshUntil > view.now && !view.isEarlier ? undefined : contents.snapshot,
+  })
+}
+
+export function originalPath(view: View): string {
+  return view.isCompact ? pathTo(view, { view: 'original' }) : view.page.contents.head.url
+}

@@ -1,0 +1,45 @@
+import { asFailure } from '../../../http/failure.ts'
+import { readingOrder } from '../../../model/snapshot/contents.ts'
+import { parentOf } from '../../../model/snapshot/ids.ts'
+import { html } from '../../../render/html.ts'
+import { beginsWithHeading, endsText, type Loaded, renderContent } from './content.ts'
+import { note, renderFoot, renderHeadline, renderImageChoices, renderNextPage, renderTop } from './frame.ts'
+import { labelOf } from './outline-list.ts'
+import { pathTo, type View } from './view.ts'
+
+/** Each comes with the blocks of one batch, which were asked for together. */
+export type Batches = AsyncIterable<Loaded[]>
+
+/** Every block in reading order, a batch at a time. */
+export async function* renderWholePage(view: View, batches: Batches): AsyncGenerator<string> {
+  const { contents } = view.page
+  const order = readingOrder(contents)
+  let text =
+    html`${renderTop(view, { more: renderImageChoices(view, { view: 'all' }) })}<main dir="${contents.head.direction}">${renderHeadline(view)}`.toString()
+  let index = 0
+  for await (const batch of batches) {
+    for (const { entry, block } of batch) {
+      const previous = order[index - 1]
+      const parent = parentOf(entry.id)
+      const continues =
+        previous?.role === entry.role && parent !== contents.snapshot && parent === parentOf(previous.id)
+      const isTitled = beginsWithHeading(block)
+      const heading =
+        entry.role !== 'main' && !continues && html`<hr>${!isTitled && html`<h2>${labelOf(entry)}</h2>`}`
+      text += html`${heading}${renderContent(view, { entry, block }, true)}${endsText(order, index++) && renderNextPage(view)}`
+    }
+    yield text
+    text = ''
+  }
+  yield html`</main><hr>${renderFoot(view)}`.toString()
+}
+
+/** Once a page has begun to go out, a failure can only be told inside it. */
+export async function* tellingFailure(view: View, parts: AsyncIterable<string>): AsyncGenerator<string> {
+  try {
+    yield* parts
+  } catch (error) {
+    const again = html`<a href="${pathTo(view, { view: 'all' })}">Try again</a>`
+    yield note(html`The rest of the page is missing: ${asFailure(error).message}. ${again}`).toString()
+  }
+}

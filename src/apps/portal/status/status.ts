@@ -1,0 +1,116 @@
+import { EARLIEST_TIME } from '../../../model/clock.ts'
+import type { Parts } from '../../../retrieval/parts.ts'
+import type { Health } from '../../../storage/recovering-database.ts'
+import { type HourCount, readCounts, readDays } from '../../../storage/usage-table.ts'
+import { type Amounts, DAY_MS, type UsageRow } from '../../../usage/days.ts'
+import type { Quota } from '../../../usage/meter.ts'
+
+/** The counters that tell how a read was answered. Only the last costs an origin anything. */
+const HITS = ['response_cache_hits', 'pages_from_memory', 'pages_from_store', 'pages_from_peer']
+const MISS = 'pages_from_origin'
+const SAVED = 'bytes_saved'
+
+/**
+ * Who asks. A tunnel or a proxy that adds no header makes a stranger look `local`, so the sites that
+ * readers visit go only to the `volunteer`, who has shown the key.
+ */
+export type Audience = 'stranger' | 'local' | 'volunteer'
+
+export interface Served {
+  reads: number
+  /** Reads that no origin was asked for. */
+  hits: number
+  bytesSaved: number
+}
+
+/** The answer of `/api/status`. It is public: add to it, never rename. */
+export interface Status extends Served {
+  peerId: string
+  addresses: string[]
+  peers: number
+  blocks: number
+  uptimeSeconds: number
+  reachability: { owns: boolean; reason: string }
+  clock: {
+    /** ISO 8601. */
+    time: string
+    /** It has never been set, or most of the believed peers differ from it by over five minutes. */
+    inDoubt: boolean
+    /** Negative if it is behind. Null if no believed peer has told its time. */
+    aheadOfPeersSeconds: number | null
+  }
+  keySpaceShare: number
+  storage: { usedBytes: number; limitBytes: number }
+  store: Health
+  quotas: { upload: Quota; origin: Quota }
+  /** Not for strangers, since it tells who the members are. */
+  details?: Details
+}
+
+type NamedUsage = { name: string } & Amounts
+
+export interface Details {
+  peers: Array<{ id: string; roundTripMs: number; faults: number; trusted: boolean }>
+  /** Today's, the most bytes first. */
+  usage: { peers: NamedUsage[]; sites?: NamedUsage[] }
+  /** Oldest first. `date` is in UTC. */
+  days: Array<{ date: string } & Amounts>
+}
+
+export function readStatus(parts: Parts, audience: Audience): Status {
+  const { network, store, meter } = parts
+  const { blocks, bytes, limitBytes } = store.stats()
+  const { owns, reason } = network.reachability
+  return {
+    peerId: network.peerId,
+    addresses: network.addresses(),
+    peers: network.peers().length,
+    blocks,
+    uptimeSeconds: Math.floor(network.clocks.runningMs() / 1000),
+    reachability: { owns, reason },
+    clock: readClock(parts),
+    keySpaceShare: network.keySpaceShare(),
+    storage: { usedBytes: bytes, limitBytes },
+    store: store.db.health(),
+    quotas: { upload: meter.quota('upload'), origin: meter.quota('origin') },
+    ...servedIn(readCounts(store.db, meter)),
+    ...(audience !== 'stranger' && { details: readDetails(parts, audience) }),
+  }
+}
+
+function readClock({ network, clock }: Parts): Status['clock'] {
+  const { peers, disagrees, aheadMs } = network.clocks.compare()
+  return {
+    time: new Date(clock.now()).toISOString(),
+    inDoubt: disagrees || clock.now() < EARLIEST_TIME,
+    aheadOfPeersSeconds: peers === 0 ? null : Math.round(aheadMs / 1000),
+  }
+}
+
+export function servedIn(counts: HourCount[]): Served {
+  const sum = (...names: string[]): number =>
+    counts.reduce((total, { name, amount }) => total + (names.includes(name) ? amount : 0), 0)
+  return { reads: sum(...HITS, MISS), hits: sum(...HITS), bytesSaved: sum(SAVED) }
+}
+
+function readDetails({ network, store, meter }: Parts, audience: Audience): Details {
+  const bytesOf = (row: Amounts): number => row.uploadBytes + row.downloadBytes + row.originBytes
+  const ranked = (rows: UsageRow[]): NamedUsage[] =>
+    rows
+      .map(({ day: _day, scope: _scope, who, ...amounts }) => ({ name: who, ...amounts }))
+      .sort((one, other) => bytesOf(other) - bytesOf(one))
+  return {
+    peers: network
+      .peers()
+      .map(({ id, roundTripMs, faults }) => ({ id, roundTripMs, faults, trusted: network.trusts(id) })),
+    usage: {
+      peers: ranked(meter.rowsToday('peer')),
+      ...(audience === 'volunteer' && { sites: ranked(meter.rowsToday('site')) }),
+    },
+    days: readDays(store.db, meter).map(({ day, ...amounts }) => ({ date: dateOf(day), ...amounts })),
+  }
+}
+
+export function dateOf(day: number): string {
+  return new Date(day * DAY_MS).toISOString().slice(0, 10)
+}

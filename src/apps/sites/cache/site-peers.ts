@@ -1,0 +1,188 @@
+import { createHmac } from 'node:crypto'
+import { z } from 'zod'
+import type { Clock } from '../../../model/clock.ts'
+import { W2mError } from '../../../model/errors.ts'
+import { within } from '../../../model/waiting.ts'
+import type { Network } from '../../../p2p/network.ts'
+import { parseMessage } from '../../../p2p/rpc/frames.ts'
+import {
+  type Description,
+  descriptionSchema,
+  type StoredAnswer,
+  storedAnswerSchema,
+} from './stored-answer.ts'
+
+/** How long a visitor waits for peers to say what they have, or to confirm a write. */
+const PEER_WAIT_MS = 700
+const COPY_TIMEOUT_MS = 5000
+
+export const MAX_WRITES = 5000
+
+/** An address's key, and how many milliseconds ago it was written to. */
+export type Write = [key: string, agoMs: number]
+
+/** What one site's cache does for the site's other nodes. */
+export interface SharedCache {
+  /** The current answers for a key, or else the page with this snapshot. */
+  held(key: string, snapshot?: string): StoredAnswer[]
+  recentWrites(): Write[]
+  applyWrites(writes: Write[]): void
+  /** Makes the key for the node's route to outside pictures. */
+  readonly imageSecret: string
+}
+
+const name = z.string().max(64)
+const siteRequest = z.looseObject({ proof: name })
+const findRequest = z.object({ key: name, snapshot: name.optional() })
+const copyRequest = findRequest.extend({ variant: name })
+const writesRequest = z.object({ writes: z.array(z.tuple([name, z.number().min(0)])).max(MAX_WRITES) })
+const greetingReply = writesRequest.extend({ imageSecret: name })
+
+/** Answers the requests of sites' other nodes, and announces this node's sites. */
+export class PeerService {
+  readonly #network: Network
+  /** By this node's proof for each. */
+  readonly #sites = new Map<string, SitePeers>()
+
+  constructor(network: Network) {
+    this.#network = network
+    const handle = (op: string, answer: (site: SitePeers, payload: unknown) => unknown): void =>
+      void network.handle(op, async (payload, { peer }) => {
+        const site = this.#sites.get(parseMessage(siteRequest, payload).proof)
+        if (!site?.includes(peer))
+          throw new W2mError('declined', 'this peer does not share that site with you')
+        return answer(site, payload)
+      })
+    handle('site-greet', ({ cache }) => ({ writes: cache.recentWrites(), imageSecret: cache.imageSecret }))
+    handle('site-write', ({ cache }, payload) => {
+      cache.applyWrites(parseMessage(writesRequest, payload).writes)
+      return null
+    })
+    handle('site-find', (site, payload) =>
+      site.offer(parseMessage(findRequest, payload)).map(({ content: _, ...description }) => description),
+    )
+    handle('site-copy', (site, payload) => {
+      const request = parseMessage(copyRequest, payload)
+      return site.offer(request).find(({ variant }) => variant === request.variant) ?? null
+    })
+  }
+
+  /** Shares a site, until the function that it gives is called. */
+  add(site: SitePeers): () => void {
+    const proof = site.proofOf(this.#network.peerId)
+    const announce = (): void => this.#network.setProfile({ sites: [...this.#sites.keys()] })
+    const unsubscribe = this.#network.onChange(() => site.refresh())
+    this.#sites.set(proof, site)
+    announce()
+    return () => {
+      unsubscribe()
+      site.stop()
+      this.#sites.delete(proof)
+      announce()
+    }
+  }
+}
+
+/**
+ * The other nodes of one site: connected peers that this node trusts, and that prove to have the site file.
+ * Clocks differ, so every time in a message counts from the moment of sending.
+ */
+export class SitePeers {
+  readonly cache: SharedCache
+  /** Those of every peer met since the start, whose pages may still be open in a browser. */
+  readonly imageSecrets = new Map<string, string>()
+  readonly #network: Network
+  readonly #clock: Clock
+  readonly #secret: string
+  #peers = new Set<string>()
+  readonly #greeted = new Set<string>()
+
+  constructor(parts: { network: Network; clock: Clock }, secret: string, cache: SharedCache) {
+    this.#network = parts.network
+    this.#clock = parts.clock
+    this.#secret = secret
+    this.cache = cache
+  }
+
+  /** It is bound to the peer's ID, so no other peer gains by repeating it. */
+  proofOf(peer: string): string {
+    return createHmac('sha256', this.#secret).update(peer).digest('base64url').slice(0, 22)
+  }
+
+  includes(peer: string): boolean {
+    return this.#peers.has(peer)
+  }
+
+  refresh(): void {
+    const network = this.#network
+    const proven = network
+      .peers()
+      .filter(({ id, profile: { sites } }) => sites.length > 0 && sites.includes(this.proofOf(id)))
+    this.#peers = new Set(proven.map(({ id }) => id).filter((id) => network.trust.knows(id)))
+    for (const peer of this.#greeted) if (!this.#peers.has(peer)) this.#greeted.delete(peer)
+    for (const peer of this.#peers) if (!this.#greeted.has(peer)) void this.#greet(peer)
+  }
+
+  stop(): void {
+    this.#peers.clear()
+    this.#greeted.clear()
+  }
+
+  offer({ key, snapshot }: z.output<typeof findRequest>): StoredAnswer[] {
+    const now = this.#clock.now()
+    return this.cache.held(key, snapshot).map((held) => ({ ...held, requestedAt: held.requestedAt - now }))
+  }
+
+  /** A copy of the first answer that fits. Peers are told a digest of the address, and nothing of the visitor. */
+  async find(
+    request: z.output<typeof findRequest>,
+    fits: (description: Description) => boolean,
+  ): Promise<StoredAnswer | undefined> {
+    const peers = [...this.#peers].filter((peer) => !this.#network.isQuiet(peer))
+    if (peers.length === 0) return undefined
+    const askedAt = this.#clock.now()
+    const offers = peers.map(async (peer) => {
+      const offered = parseMessage(z.array(descriptionSchema), await this.#ask(peer, 'site-find', request))
+      const match = offered.find((one) => fits(byOwnClock(one, askedAt)))
+      return match ? { peer, variant: match.variant } : Promise.reject()
+    })
+    try {
+      const offer = await within(PEER_WAIT_MS, Promise.any(offers))
+      const copy = offer && (await this.#ask(offer.peer, 'site-copy', { ...request, variant: offer.variant }))
+      const answer = copy ? byOwnClock(parseMessage(storedAnswerSchema, copy), askedAt) : undefined
+      return answer && fits(answer) ? answer : undefined
+    } catch {
+      // No peer has it, or the one that had it failed. The origin is asked either way.
+      return undefined
+    }
+  }
+
+  /** Resolves when all have confirmed, so that the visitor's next request may go to any of them. */
+  async tellOfWrite(keys: string[]): Promise<void> {
+    const writes = keys.map((key) => [key, 0])
+    const told = [...this.#peers].map((peer) => this.#ask(peer, 'site-write', { writes }))
+    await within(PEER_WAIT_MS, Promise.allSettled(told))
+  }
+
+  /** Learns of the writes that the peer took while the two were apart. */
+  async #greet(peer: string): Promise<void> {
+    this.#greeted.add(peer)
+    try {
+      const { writes, imageSecret } = parseMessage(greetingReply, await this.#ask(peer, 'site-greet', {}))
+      this.imageSecrets.set(peer, imageSecret)
+      this.cache.applyWrites(writes)
+    } catch {
+      // It may not have heard of this node's proof yet.
+      setTimeout(() => this.#greeted.delete(peer) && this.refresh(), PEER_WAIT_MS).unref()
+    }
+  }
+
+  #ask(peer: string, op: string, request: object): Promise<unknown> {
+    const payload = { ...request, proof: this.proofOf(peer) }
+    return this.#network.request(peer, op, payload, { timeoutMs: COPY_TIMEOUT_MS })
+  }
+}
+
+function byOwnClock<Answer extends Description>(answer: Answer, sentAt: number): Answer {
+  return { ...answer, requestedAt: sentAt + answer.requestedAt }
+}

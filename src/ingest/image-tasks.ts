@@ -1,0 +1,81 @@
+import { spawnSync } from 'node:child_process'
+import { extname } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { deserialize, serialize } from 'node:v8'
+import {
+  type ImageRequest,
+  MAX_SCALED_BYTES,
+  measureImage,
+  type ScaledImage,
+  scaleImage,
+} from '../engine/image/image.ts'
+import { sourceFormatOf } from '../engine/image/image-source.ts'
+import { fromPlainError, type PlainError, W2mError } from '../model/errors.ts'
+import type { PageUrl } from '../model/page-url.ts'
+import { buildSnapshot, type Snapshot } from '../model/snapshot/snapshot.ts'
+
+// These run in workers. The main thread imports this file's types only, so that it never loads sharp.
+
+const IMAGE_ENGINE = 'image-1'
+
+/** The C heap keeps what a decoder frees: with 16 megapixels allowed here, two workers grew a process by 375 MB. */
+const MAX_INLINE_PIXELS = 4_000_000
+
+/** Below the worker's own limit, so that the process is always ended and reaped first. */
+const PROCESS_TIMEOUT_MS = 15_000
+
+export interface ImageJob extends ImageRequest {
+  /** Gives nothing for an SVG, or an image no wider than `width`, so that the caller sends the original. */
+  onlyIfWider?: boolean
+  /** Default 15 s. Only SVG and very large images can take that long. */
+  timeoutMs?: number
+}
+
+export type ImageOutcome = { image: ScaledImage } | { error: PlainError }
+
+export async function scale(job: ImageJob): Promise<ScaledImage | undefined> {
+  // A few bytes of SVG can ask for hours of drawing, and native code cannot be ended with its thread.
+  if (sourceFormatOf(job.bytes) === 'svg') return job.onlyIfWider ? undefined : scaleApart(job)
+  const { width, height } = await measureImage(job.bytes)
+  if (job.onlyIfWider && width <= job.width) return undefined
+  return width * height > MAX_INLINE_PIXELS ? scaleApart(job) : scaleImage(job)
+}
+
+export async function snapshotImage({ url, ...job }: ImageRequest & { url: PageUrl }): Promise<Snapshot> {
+  const { body, mediaType, width, height } = (await scale(job)) as ScaledImage
+  const head = {
+    url,
+    engine: IMAGE_ENGINE,
+    kind: 'image',
+    title: '',
+    language: '',
+    direction: 'ltr',
+  } as const
+  return buildSnapshot({ ...head, mediaType, size: body.length, width, height }, [
+    { role: 'main', label: 'Image', body },
+  ])
+}
+
+function scaleApart({ timeoutMs = PROCESS_TIMEOUT_MS, ...request }: ImageJob): ScaledImage {
+  const extension = extname(import.meta.url)
+  const loader = extension === '.ts' ? ['--import', import.meta.resolve('tsx')] : []
+  const entry = fileURLToPath(new URL(`./image-process${extension}`, import.meta.url))
+  const { status, error, stdout } = spawnSync(process.execPath, [...loader, entry], {
+    input: serialize(request),
+    stdio: ['pipe', 'pipe', 'ignore'],
+    maxBuffer: 2 * MAX_SCALED_BYTES,
+    timeout: timeoutMs,
+    killSignal: 'SIGKILL',
+    windowsHide: true,
+  })
+  if ((error as NodeJS.ErrnoException | undefined)?.code === 'ETIMEDOUT') {
+    throw new W2mError(
+      'adapt-timeout',
+      `drawing the image took longer than the limit of ${timeoutMs / 1000} s`,
+    )
+  }
+  if (status !== 0) throw new W2mError('bad-image', 'the image needs too much memory, or its decoder crashed')
+  const outcome: ImageOutcome = deserialize(stdout)
+  if ('error' in outcome) throw fromPlainError(outcome.error)
+  return outcome.image
+}

@@ -1,0 +1,253 @@
+import type { Logger } from 'pino'
+import type { Clock } from '../model/clock.ts'
+import { messageOf } from '../model/errors.ts'
+import { hostOf } from '../model/page-url.ts'
+import { decodeStatement, keyOf, type PageRecord, type SignedRecord } from '../model/record.ts'
+import { isNewer } from '../model/record-order.ts'
+import { isSiteRecord } from '../model/site-records.ts'
+import { type Contents, checkRows, childAt } from '../model/snapshot/contents.ts'
+import { ancestorsOf, type BlockId, type SnapshotId } from '../model/snapshot/ids.ts'
+import type { Row } from '../model/snapshot/snapshot.ts'
+import type { Origins } from '../origin/origins.ts'
+import type { Network } from '../p2p/network.ts'
+import type { Memory } from '../retrieval/memory.ts'
+import { dropSitePages } from '../storage/drop-site-pages.ts'
+import { Room } from '../storage/room.ts'
+import type { Origin, Store } from '../storage/store.ts'
+import type { Meter } from '../usage/meter.ts'
+import { type Ask, checkSnapshotOf, contentsIn, type Found, frontOf, isBelieved } from './found.ts'
+import { LeaseClock } from './lease-clock.ts'
+import type { Owners } from './owners.ts'
+
+const SIGNERS_PER_KEY = 4
+
+/** As the store counts them against a quota. */
+const ROW_OVERHEAD_BYTES = 200
+const RECORD_OVERHEAD_BYTES = 1400
+
+/** A read renews a lease once this part of it has run: after a day, of thirty. */
+const RENEW_AFTER = 1 / 30
+const SAVE_READS_MS = 30_000
+const WARN_EVERY_MS = 10 * 60_000
+
+/** What a node is asked to keep. */
+export interface Duty {
+  record: PageRecord
+  /** The record is to be found here by its key. Otherwise it only vouches for the rows. */
+  ownsRecord: boolean
+  leaseMs: number
+}
+
+/** The keys under which a duty and its rows belong somewhere. */
+export function keysOf({ record, ownsRecord }: Duty, rows: Row[]): string[] {
+  return [...(ownsRecord ? [keyOf(record)] : []), ...rows.map(({ id }) => id)]
+}
+
+export interface HoldingsParts {
+  store: Store
+  network: Network
+  owners: Owners
+  memory: Memory
+  origins: Origins
+  meter: Meter
+  log: Logger
+  clock: Clock
+}
+
+/** What this node holds on disk, and the rules for taking more. */
+export class Holdings {
+  readonly leaseMs: number
+  readonly #parts: HoldingsParts
+  readonly #room: Room
+  readonly #leaseClock: LeaseClock
+  readonly #timer: NodeJS.Timeout
+  #warnedAt = Number.NEGATIVE_INFINITY
+
+  constructor(parts: HoldingsParts, { leaseDays }: { leaseDays: number }) {
+    this.#parts = parts
+    this.leaseMs = leaseDays * 24 * 3600_000
+    this.#leaseClock = new LeaseClock(parts, this.leaseMs)
+    this.mendLeases(0)
+    this.#room = new Room({ ...parts, owns: (key) => parts.owners.owns(key) })
+    this.attempt(() => dropSitePages(parts.store))
+    void this.#room.tidy(
+      (host) => parts.origins.denies(`http://${host}/`),
+      (error) => this.warn(error),
+    )
+    this.#timer = setInterval(() => this.attempt(() => this.#room.saveReads()), SAVE_READS_MS)
+  }
+
+  stop(): void {
+    clearInterval(this.#timer)
+    this.attempt(() => this.#room.saveReads())
+  }
+
+  /** Takes how far the clock has just been set. Gives true if leases that had seemed over now run again. */
+  mendLeases(stepMs: number): boolean {
+    if (stepMs !== 0) this.attempt(() => this.#room.saveReads())
+    return this.attempt(() => this.#leaseClock.mend(stepMs)) ?? false
+  }
+
+  /** A full or failing disk must not fail a read that memory, a peer or the origin can serve. */
+  attempt<Result>(work: () => Result): Result | undefined {
+    try {
+      return work()
+    } catch (error) {
+      this.warn(error)
+      return undefined
+    }
+  }
+
+  warn(error: unknown): void {
+    const { meter, log } = this.#parts
+    meter.counter('store_failures', 'Reads and writes that the store could not do').add()
+    if (performance.now() - this.#warnedAt < WARN_EVERY_MS) return
+    this.#warnedAt = performance.now()
+    log.warn(`${messageOf(error)}. The node goes on serving what it has, and new pages from memory.`)
+  }
+
+  /** The newest record here that the asker believes, with the rows of its first screen. */
+  find(ask: Ask): Found | undefined {
+    const record = this.newestRecord(ask)
+    return record && this.attempt(() => this.#withFront(record))
+  }
+
+  newestRecord(ask: Ask): PageRecord | undefined {
+    const records = this.attempt(() => this.#parts.store.records(keyOf(ask))) ?? []
+    return records.filter((record) => isBelieved(record, ask)).sort((a, b) => (isNewer(a, b) ? -1 : 1))[0]
+  }
+
+  /** The record that vouches for a snapshot here, with the rows of its first screen. */
+  findSnapshot(snapshot: SnapshotId): Found | undefined {
+    return this.attempt(() => {
+      const lease = this.#parts.store.lease(snapshot)
+      return lease && this.#withFront(lease.record)
+    })
+  }
+
+  row(id: BlockId): Uint8Array | undefined {
+    return this.attempt(() => this.#parts.store.row(id))
+  }
+
+  /** Those of `ids` that are here, each after the outlines above it. One that lacks any of them is left out. */
+  proven(ids: BlockId[]): Row[] {
+    const rows = new Map<BlockId, Uint8Array>()
+    for (const id of ids) {
+      for (const step of [...ancestorsOf(id), id]) {
+        const body = rows.get(step) ?? this.row(step)
+        if (body === undefined) break
+        rows.set(step, body)
+      }
+    }
+    return Array.from(rows, ([id, body]) => ({ id, body }))
+  }
+
+  /** The IDs of a snapshot's rows that are here. */
+  idsOf(snapshot: SnapshotId | null): Set<BlockId> {
+    return new Set(snapshot === null ? [] : this.attempt(() => this.#parts.store.rowIds(snapshot)))
+  }
+
+  holdsAll(contents: Contents | undefined): boolean {
+    if (contents === undefined) return false
+    const held = this.idsOf(contents.snapshot)
+    return contents.leaves.every(({ id }) => held.has(id))
+  }
+
+  /** Gives true if the read renewed the lease, which the other owners should then hear of. */
+  noteRead(snapshot: SnapshotId): boolean {
+    const { store } = this.#parts
+    const renew = (): boolean => {
+      const lease = store.lease(snapshot)
+      if (lease === undefined) return false
+      this.#room.noteRead(snapshot)
+      const expiresAt = this.#leaseClock.now() + this.leaseMs
+      if (expiresAt - lease.expiresAt < this.leaseMs * RENEW_AFTER) return false
+      store.renew(snapshot, expiresAt)
+      return true
+    }
+    return this.attempt(renew) ?? false
+  }
+
+  /** The duty, if this node has taken it on already. Its record then needs no second check, and nothing is written. */
+  alreadyKept({ text }: SignedRecord, { ownsRecord, leaseMs }: Omit<Duty, 'record'>): Duty | undefined {
+    const { store } = this.#parts
+    const { snapshot } = decodeStatement(text)
+    const lease = snapshot && this.attempt(() => store.lease(snapshot))
+    if (!lease || lease.record.signed.text !== text) return undefined
+    const { record, expiresAt } = lease
+    const extendsMs = this.#leaseClock.now() + Math.min(leaseMs, this.leaseMs) - expiresAt
+    const isFiled = (): boolean =>
+      this.newestRecord({ ...record, signers: [record.signer] })?.signed.text === text
+    return extendsMs < (this.leaseMs * RENEW_AFTER) / 2 && (!ownsRecord || isFiled())
+      ? { record, ownsRecord, leaseMs }
+      : undefined
+  }
+
+  /**
+   * Checks rows and puts them on disk, with their record. Gives false for a denied host or a site's page. Throws
+   * `bad-message`, `quota-exceeded` or `store-full`.
+   */
+  keep({ record, ownsRecord, leaseMs }: Duty, rows: Row[], sender: string): boolean {
+    const { store, network, origins, memory } = this.#parts
+    const { snapshot } = record
+    checkSnapshotOf(rows, snapshot)
+    const outlines = checkRows(rows)
+    const finalUrl = snapshot === null ? undefined : outlines.get(snapshot)?.head?.url
+    if (isSiteRecord(record.variant)) return false
+    if (origins.denies(record.url) || (finalUrl && origins.denies(finalUrl))) return false
+    if (isBelieved(record, { signers: network.trust.signers() })) memory.see(record)
+
+    const heldIds = this.idsOf(snapshot)
+    const bytes = rows
+      .filter(({ id }) => !heldIds.has(id))
+      .reduce((sum, { body }) => sum + body.length + ROW_OVERHEAD_BYTES, 0)
+    const standing = sender === network.peerId ? 'self' : network.trust.knows(sender) ? 'known' : 'stranger'
+    this.#room.make(bytes + 2 * record.signed.text.length + RECORD_OVERHEAD_BYTES, sender, standing)
+
+    const origin = { sender, expiresAt: Math.round(this.#leaseClock.now() + Math.min(leaseMs, this.leaseMs)) }
+    store.db.transaction(() => {
+      if (ownsRecord) this.#keepRecord(record, origin)
+      if (snapshot === null) return
+      const held = store.lease(snapshot)?.record
+      if (!held && rows.length === 0 && !ownsRecord) return
+      const checked = rows.map(({ id, body }) => ({
+        id,
+        body,
+        digest: childAt(id, outlines)?.digest ?? id,
+        isOutline: outlines.has(id),
+      }))
+      const voucher = held && this.#outranks(held, record) ? held : record
+      store.keepRows(voucher, checked, finalUrl ? hostOf(finalUrl) : null, origin)
+      store.renew(snapshot, origin.expiresAt)
+    })
+    return true
+  }
+
+  #keepRecord(record: PageRecord, origin: Origin): void {
+    const { store } = this.#parts
+    const held = store.records(keyOf(record))
+    if (held.some((other) => other.signer === record.signer && !isNewer(record, other))) return
+    const ranked = [record, ...held.filter(({ signer }) => signer !== record.signer)].sort((a, b) =>
+      this.#outranks(a, b) ? -1 : 1,
+    )
+    if (ranked.indexOf(record) < SIGNERS_PER_KEY) store.keepRecord(record, origin)
+    for (const beaten of ranked.slice(SIGNERS_PER_KEY)) store.dropRecord(beaten)
+  }
+
+  /** Keys cost nothing to make, so no number of strangers may push out a signer that we know. */
+  #outranks(a: PageRecord, b: PageRecord): boolean {
+    const { trust } = this.#parts.network
+    return trust.knows(a.signer) === trust.knows(b.signer) ? isNewer(a, b) : trust.knows(a.signer)
+  }
+
+  #withFront(record: PageRecord): Found {
+    const { snapshot } = record
+    const rows = snapshot === null ? [] : this.proven(this.#parts.store.rowIds(snapshot, 'outlines'))
+    const contents = contentsIn(record, rows)
+    for (const id of frontOf(contents).slice(rows.length)) {
+      const body = this.row(id)
+      if (body) rows.push({ id, body })
+    }
+    return { record, rows, contents, source: 'store', stale: false, shared: true }
+  }
+}

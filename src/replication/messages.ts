@@ -1,0 +1,124 @@
+import { z } from 'zod'
+import { type PageUrl, parsePageUrl } from '../model/page-url.ts'
+import { isVariant, MAX_RECORD_BYTES } from '../model/record.ts'
+import { MAX_SNAPSHOT_ROWS } from '../model/snapshot/contents.ts'
+import { type BlockId, isBlockId, isSnapshotId, type SnapshotId } from '../model/snapshot/ids.ts'
+import { contactsSchema } from '../p2p/peers/profile.ts'
+
+/** The largest image, with room to spare. */
+export const MAX_ROW_BYTES = 1_500_000
+
+/** What one `put`, or the reply to one `get`, carries before the rest waits for the next. */
+export const BATCH_BYTES = 1_000_000
+export const MAX_BATCH_IDS = 512
+export const MAX_BATCH_BUNDLES = 64
+export const MAX_NAMED_PEERS = 256
+
+const blockId = z.custom<BlockId>(isBlockId, 'not a block ID')
+const snapshotId = z.custom<SnapshotId>(isSnapshotId, 'not a snapshot ID')
+const pageUrl = z.custom<PageUrl>(isPageUrl, 'not a web address in its normal form')
+const peers = z.array(z.string().max(64)).max(MAX_NAMED_PEERS)
+const leaseMs = z.number().min(0)
+
+function bytes(maxBytes: number): z.ZodType<Uint8Array> {
+  return z.custom<Uint8Array>(
+    (value) => value instanceof Uint8Array && value.length <= maxBytes,
+    `not bytes, or more than ${maxBytes}`,
+  )
+}
+
+const record = z.object({ text: z.string().max(MAX_RECORD_BYTES), signature: bytes(64) })
+
+/** Each row comes after the outlines above it. */
+const rows = z.array(z.object({ id: blockId, body: bytes(MAX_ROW_BYTES) })).max(MAX_SNAPSHOT_ROWS)
+
+/** Asks for a page's record, and all that its first screen needs. */
+export const pageRequest = z.object({
+  url: pageUrl,
+  variant: z.custom<string>(isVariant, 'not a variant'),
+  /**
+   * `held` takes what the peer has. `await` also waits for a fetch that is under way there. `read` makes
+   * the peer the home. `prefetch` does too, but no reader waits, and no rows come back.
+   */
+  mode: z.enum(['held', 'await', 'read', 'prefetch']),
+  /** The signers that the asker believes. Without it, all. */
+  signers: peers.optional(),
+  /** Peers that the asker knows to be closer, and has passed over. */
+  skip: peers.optional(),
+  /** A snapshot of this page whose rows the asker could not find. */
+  lost: snapshotId.optional(),
+})
+export type PageRequest = z.output<typeof pageRequest>
+
+export const pageReply = z.object({
+  record: record.optional(),
+  rows: rows.default([]),
+  /** The origin was asked, for this request. */
+  fetched: z.boolean().optional(),
+  /** The origin could not give a newer one. */
+  stale: z.boolean().optional(),
+  /** `rows` is the whole snapshot, and must reach no disk. */
+  unshared: z.boolean().optional(),
+  /** In place of a record: peers that would be the better home. */
+  closer: contactsSchema.default([]),
+})
+export type PageReply = z.input<typeof pageReply>
+
+/** Asks for any record under the key that has this digest. */
+export const knownRequest = z.object({ digest: z.string().max(64) })
+export const knownReply = z.object({ record: record.optional() })
+
+/** Asks a peer to fetch a secret address, and to keep nothing. The reply is that of `page`. */
+export const fetchRequest = pageRequest.pick({ url: true, variant: true })
+
+export const originRequest = z.object({ origin: pageUrl })
+
+export const getRequest = z.object({
+  ids: z.array(blockId).max(MAX_BATCH_IDS),
+  /** The asker has the record and the outlines above these rows. */
+  bare: z.boolean().optional(),
+  /** Not a read, so it renews no lease. */
+  repair: z.boolean().optional(),
+})
+export type GetRequest = z.output<typeof getRequest>
+
+export const getReply = z.object({
+  bundles: z.array(z.object({ record: record.optional(), rows })).max(MAX_BATCH_IDS),
+  /** The reply is full: rows that it lacks may still be there. */
+  more: z.boolean().optional(),
+  /** Owners of the rows that the peer does not hold. */
+  closer: contactsSchema.default([]),
+})
+export type GetReply = z.input<typeof getReply>
+
+const duty = z.object({
+  record,
+  /** The receiver owns the record's key, and not only some rows. */
+  ownsRecord: z.boolean(),
+  leaseMs,
+})
+
+export const putRequest = z.object({ bundles: z.array(duty.extend({ rows })).max(MAX_BATCH_BUNDLES) })
+export type PutRequest = z.output<typeof putRequest>
+
+/** Like `put`, with IDs alone. The receiver gets the rows that it lacks, and then replies. */
+export const offerRequest = z.object({
+  bundles: z.array(duty.extend({ ids: z.array(blockId).max(MAX_BATCH_IDS) })).max(MAX_BATCH_BUNDLES),
+})
+export type OfferRequest = z.output<typeof offerRequest>
+
+/** The reply to `put` and `offer`. All is on disk, but for `refused` bundles of denied hosts. */
+export const keptReply = z.object({
+  refused: z.int().min(0),
+  /** Other owners of what was put. */
+  closer: contactsSchema.default([]),
+})
+export type KeptReply = z.input<typeof keptReply>
+
+function isPageUrl(value: unknown): boolean {
+  try {
+    return typeof value === 'string' && parsePageUrl(value) === value
+  } catch {
+    return false
+  }
+}

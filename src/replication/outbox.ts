@@ -1,0 +1,145 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { hasCode } from '../model/errors.ts'
+import type { BlockId } from '../model/snapshot/ids.ts'
+import type { Row } from '../model/snapshot/snapshot.ts'
+import type { Network } from '../p2p/network.ts'
+import { type Contact, NEIGHBOURS } from '../p2p/peers/profile.ts'
+import { COPIES, pointOfKey } from '../p2p/routing/distance.ts'
+import { parseMessage } from '../p2p/rpc/frames.ts'
+import { type Duty, keysOf } from './holdings.ts'
+import { BATCH_BYTES, keptReply, MAX_BATCH_BUNDLES, MAX_BATCH_IDS } from './messages.ts'
+
+const SEND_TIMEOUT_MS = 120_000
+const BUSY_RETRIES = 5
+
+/** Bytes of rows that may wait for one peer. Past it, they are offered instead, and it gets them from our disk. */
+const MAX_WAITING_BYTES = 8_000_000
+const MAX_WAITING_PARCELS = 10_000
+
+/** `refused` is the peer's own decision, which asking again will not change. */
+export type Delivery = 'kept' | 'refused' | 'failed'
+
+interface Parcel {
+  op: 'put' | 'offer'
+  bundle: object
+  bytes: number
+  /** Of a `put`, the keys whose owners the reply may name. */
+  keys: string[]
+  settle(delivery: Delivery): void
+}
+
+/** Sends duties to peers: one batch at a time to each, so that many small pages cost few requests. */
+export class Outbox {
+  readonly #network: Network
+  readonly #signal: AbortSignal
+  readonly #queues = new Map<string, { parcels: Parcel[]; bytes: number; drained: Promise<void> }>()
+
+  constructor(network: Network, signal: AbortSignal) {
+    this.#network = network
+    this.#signal = signal
+  }
+
+  /** For rows that are new to the network. */
+  put(peer: string, duty: Duty, rows: Row[]): Promise<Delivery> {
+    const bytes = rows.reduce((sum, { body }) => sum + body.length, 0)
+    const isTooMuch = bytes > 2 * BATCH_BYTES || (this.#queues.get(peer)?.bytes ?? 0) > MAX_WAITING_BYTES
+    if (isTooMuch)
+      return this.offer(
+        peer,
+        duty,
+        rows.map(({ id }) => id),
+      )
+    const bundle = { ...duty, record: duty.record.signed, rows }
+    return this.#add(peer, { op: 'put', bundle, bytes, keys: keysOf(duty, rows) })
+  }
+
+  /** For rows that the peer may have already. */
+  async offer(peer: string, duty: Duty, ids: BlockId[]): Promise<Delivery> {
+    const parts: Array<Promise<Delivery>> = []
+    for (let start = 0; start === 0 || start < ids.length; start += MAX_BATCH_IDS) {
+      const some = ids.slice(start, start + MAX_BATCH_IDS)
+      // Weighed by the rows that the peer may then get, at their usual size.
+      const bundle = { ...duty, record: duty.record.signed, ids: some }
+      parts.push(this.#add(peer, { op: 'offer', bundle, bytes: some.length * 3000, keys: [] }))
+    }
+    const deliveries = await Promise.all(parts)
+    return deliveries.includes('failed') ? 'failed' : deliveries.includes('refused') ? 'refused' : 'kept'
+  }
+
+  /** Resolves when few enough parcels wait for this peer that more may follow. */
+  async hasRoom(peer: string): Promise<void> {
+    const queue = this.#queues.get(peer)
+    if (queue && queue.parcels.length > MAX_WAITING_PARCELS / 4) await queue.drained
+  }
+
+  async drained(): Promise<void> {
+    while (this.#queues.size > 0)
+      await Promise.all(Array.from(this.#queues.values(), ({ drained }) => drained))
+  }
+
+  #add(peer: string, parcel: Omit<Parcel, 'settle'>): Promise<Delivery> {
+    return new Promise((settle) => {
+      // The queue starts a moment later, so that one turn's parcels go together.
+      const queue = this.#queues.get(peer) ?? {
+        parcels: [],
+        bytes: 0,
+        drained: sleep(1).then(() => this.#drain(peer)),
+      }
+      this.#queues.set(peer, queue)
+      if (queue.parcels.length >= MAX_WAITING_PARCELS) return settle('failed')
+      queue.parcels.push({ ...parcel, settle })
+      queue.bytes += parcel.bytes
+    })
+  }
+
+  async #drain(peer: string): Promise<void> {
+    const queue = this.#queues.get(peer)
+    while (queue && queue.parcels.length > 0) {
+      const batch = takeBatch(queue.parcels)
+      const delivery = await this.#send(peer, batch)
+      // What failed one batch would fail the rest, each after its own wait.
+      const settled = delivery === 'failed' ? [...batch, ...queue.parcels.splice(0)] : batch
+      for (const { bytes, settle } of settled) {
+        queue.bytes -= bytes
+        settle(delivery)
+      }
+    }
+    this.#queues.delete(peer)
+  }
+
+  /** In a large network a node does not know every owner. Once it has met one, repair offers it its rows. */
+  #meetOwners(namer: string, named: Contact[], batch: Parcel[]): void {
+    const known = [{ point: this.#network.point }, ...this.#network.owning()]
+    for (const key of batch.flatMap(({ keys }) => keys).slice(0, NEIGHBOURS)) {
+      void this.#network.introductions.follow(namer, named, pointOfKey(key), known, COPIES)
+    }
+  }
+
+  async #send(peer: string, batch: Parcel[]): Promise<Delivery> {
+    const payload = { bundles: batch.map(({ bundle }) => bundle) }
+    const options = { signal: this.#signal, timeoutMs: SEND_TIMEOUT_MS }
+    for (let retries = 0; ; retries++) {
+      try {
+        const reply = await this.#network.request(peer, batch[0]?.op ?? 'put', payload, options)
+        const { refused, closer } = parseMessage(keptReply, reply)
+        if (closer.length > 0) this.#meetOwners(peer, closer, batch)
+        return refused > 0 ? 'refused' : 'kept'
+      } catch (error) {
+        if (hasCode(error, 'quota-exceeded', 'store-full', 'store-failed', 'declined', 'bad-message'))
+          return 'refused'
+        if (!hasCode(error, 'rate-limited', 'overloaded') || retries === BUSY_RETRIES) return 'failed'
+        await sleep(1000, undefined, { signal: this.#signal }).catch(() => {})
+      }
+    }
+  }
+}
+
+function takeBatch(parcels: Parcel[]): Parcel[] {
+  let count = 0
+  for (let bytes = 0; count < MAX_BATCH_BUNDLES && bytes < BATCH_BYTES; count++) {
+    const parcel = parcels[count]
+    if (parcel === undefined || parcel.op !== parcels[0]?.op) break
+    bytes += parcel.bytes
+  }
+  return parcels.splice(0, count)
+}

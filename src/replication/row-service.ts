@@ -1,0 +1,188 @@
+import type { Clock } from '../model/clock.ts'
+import { hasCode, W2mError } from '../model/errors.ts'
+import { isNewer } from '../model/record-order.ts'
+import { type BlockId, type SnapshotId, snapshotOf } from '../model/snapshot/ids.ts'
+import type { Row } from '../model/snapshot/snapshot.ts'
+import { within } from '../model/waiting.ts'
+import type { Network } from '../p2p/network.ts'
+import { type Contact, NEIGHBOURS } from '../p2p/peers/profile.ts'
+import { COPIES, pointOfKey } from '../p2p/routing/distance.ts'
+import { parseMessage } from '../p2p/rpc/frames.ts'
+import type { Memory } from '../retrieval/memory.ts'
+import type { Store } from '../storage/store.ts'
+import type { Meter } from '../usage/meter.ts'
+import { admitRecord, checkSnapshotOf } from './found.ts'
+import { type Duty, type Holdings, keysOf } from './holdings.ts'
+import {
+  BATCH_BYTES,
+  type GetReply,
+  type GetRequest,
+  getReply,
+  getRequest,
+  type KeptReply,
+  MAX_BATCH_IDS,
+  offerRequest,
+  putRequest,
+} from './messages.ts'
+
+/** How long an offer waits for another holder that is already sending the same rows. */
+const TURN_WAIT_MS = 2000
+
+export interface RowServiceParts {
+  network: Network
+  store: Store
+  holdings: Holdings
+  memory: Memory
+  meter: Meter
+  clock: Clock
+}
+
+/** An owner's side of the Blocks Table: answers `get`, `put` and `offer`. */
+export class RowService {
+  readonly #parts: RowServiceParts
+  readonly #arriving = new Map<BlockId, Promise<unknown>>()
+
+  constructor(parts: RowServiceParts) {
+    this.#parts = parts
+    const { network } = parts
+    network.handle('get', async (payload) => this.#get(parseMessage(getRequest, payload)))
+    network.handle('put', async (payload, { peer }) => this.#put(payload, peer))
+    network.handle('offer', (payload, { peer, signal }) => this.#offer(payload, peer, signal))
+  }
+
+  #get({ ids, bare, repair }: GetRequest): GetReply {
+    const { store, holdings } = this.#parts
+    const bundles = new Map<SnapshotId, Map<BlockId, Row>>()
+    const lacking: BlockId[] = []
+    let bytes = 0
+    let asked = 0
+    for (; asked < ids.length && bytes < BATCH_BYTES; asked++) {
+      const id = ids[asked] as BlockId
+      const rows = bare ? this.#bareRow(id) : holdings.proven([id])
+      if (rows.at(-1)?.id !== id) {
+        lacking.push(id)
+        continue
+      }
+      const bundle = bundles.get(snapshotOf(id)) ?? new Map<BlockId, Row>()
+      bundles.set(snapshotOf(id), bundle)
+      for (const row of rows) {
+        if (!bundle.has(row.id)) bytes += row.body.length
+        bundle.set(row.id, row)
+      }
+    }
+    if (!repair) for (const snapshot of bundles.keys()) holdings.noteRead(snapshot)
+    return {
+      bundles: Array.from(bundles, ([snapshot, rows]) => ({
+        record: bare ? undefined : store.lease(snapshot)?.record.signed,
+        rows: [...rows.values()],
+      })),
+      more: asked < ids.length,
+      closer: repair ? [] : this.#ownersOf(lacking),
+    }
+  }
+
+  #bareRow(id: BlockId): Row[] {
+    const body = this.#parts.holdings.row(id) ?? this.#parts.memory.sharedBody(id)
+    return body ? [{ id, body }] : []
+  }
+
+  #ownersOf(ids: string[]): Contact[] {
+    const named = ids
+      .slice(0, NEIGHBOURS)
+      .flatMap((id) => this.#parts.network.contactsNear(pointOfKey(id), COPIES))
+    return [...new Map(named.map((contact) => [contact.id, contact])).values()].slice(0, NEIGHBOURS)
+  }
+
+  #put(payload: unknown, sender: string): KeptReply {
+    const { network, clock } = this.#parts
+    const keys: string[] = []
+    const kept = parseMessage(putRequest, payload).bundles.map(({ record, rows, ...terms }) => {
+      const duty = { ...terms, record: admitRecord(record, clock) }
+      if (this.#isReplay(duty)) network.conduct.lapse(sender, 'sends outdated records as new')
+      keys.push(...keysOf(duty, rows).slice(0, NEIGHBOURS))
+      return this.#keep(duty, rows, sender)
+    })
+    // With few peers, everyone knows every owner.
+    const closer = network.owning().length < NEIGHBOURS ? undefined : this.#ownersOf(keys)
+    return { refused: kept.filter((isKept) => !isKept).length, closer }
+  }
+
+  /** A `put` is of something new. Only an `offer` may well be behind what is held here. */
+  #isReplay({ record, ownsRecord }: Duty): boolean {
+    const held = ownsRecord && this.#parts.holdings.newestRecord({ ...record, signers: [record.signer] })
+    return held ? isNewer(held, record) : false
+  }
+
+  async #offer(payload: unknown, sender: string, signal: AbortSignal): Promise<KeptReply> {
+    const { holdings, clock } = this.#parts
+    const offers = parseMessage(offerRequest, payload).bundles.map(({ record, ids, ...terms }) => {
+      const kept = holdings.alreadyKept(record, terms)
+      const duty = kept ?? { ...terms, record: admitRecord(record, clock) }
+      checkSnapshotOf(ids, duty.record.snapshot)
+      return { duty, ids, isNew: kept === undefined }
+    })
+    // All the holders of a row offer it at about the same time, and one of them is enough.
+    for (let turns = 0; turns < COPIES + 1; turns++) {
+      const ahead = new Set(offers.flatMap(({ ids }) => ids.flatMap((id) => this.#arriving.get(id) ?? [])))
+      if (ahead.size === 0 || !(await within(TURN_WAIT_MS, Promise.allSettled(ahead)))) break
+    }
+    const duties = new Map<SnapshotId, Duty>()
+    const wanted = new Set<BlockId>()
+    let refused = 0
+    for (const { duty, ids, isNew } of offers) {
+      const { snapshot } = duty.record
+      if (isNew && !this.#keep(duty, [], sender)) refused++
+      else if (snapshot !== null) {
+        duties.set(snapshot, duty)
+        const held = holdings.idsOf(snapshot)
+        for (const id of ids) if (!held.has(id)) wanted.add(id)
+      }
+    }
+    const arrival = this.#pull(sender, [...wanted], duties, signal)
+    for (const id of wanted) this.#arriving.set(id, arrival)
+    try {
+      return { refused: refused + (await arrival) }
+    } finally {
+      for (const id of wanted) if (this.#arriving.get(id) === arrival) this.#arriving.delete(id)
+    }
+  }
+
+  /** Gives the count of bundles that it refused. */
+  async #pull(
+    sender: string,
+    ids: BlockId[],
+    duties: Map<SnapshotId, Duty>,
+    signal: AbortSignal,
+  ): Promise<number> {
+    const { network, meter } = this.#parts
+    let refused = 0
+    for (let rest = ids; rest.length > 0; ) {
+      const asked = rest.slice(0, MAX_BATCH_IDS)
+      const answer = await network.request(sender, 'get', { ids: asked, repair: true }, { signal })
+      const { bundles, more } = parseMessage(getReply, answer)
+      const given = new Set(bundles.flatMap(({ rows }) => rows.map(({ id }) => id)))
+      for (const { rows } of bundles) {
+        const duty = rows[0] && duties.get(snapshotOf(rows[0].id))
+        if (duty && !this.#keep(duty, rows, sender)) refused++
+      }
+      meter.counter('rows_repaired', 'Rows taken over from other holders').add(given.size)
+      const isPartial = more && asked.some((id) => given.has(id))
+      rest = isPartial ? rest.filter((id) => !given.has(id)) : rest.slice(MAX_BATCH_IDS)
+    }
+    return refused
+  }
+
+  #keep(duty: Duty, rows: Row[], sender: string): boolean {
+    try {
+      return this.#parts.holdings.keep(duty, rows, sender)
+    } catch (error) {
+      if (!hasCode(error, 'store-full', 'store-failed')) throw error
+      this.#parts.holdings.warn(error)
+      // The store's own message names its path.
+      const { code, retryAfterSeconds } = error
+      throw new W2mError(code, `the peer's store ${code === 'store-full' ? 'is full' : 'failed'}`, {
+        retryAfterSeconds,
+      })
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import { LRUCache } from 'lru-cache'
+import { type Clock, steadyClock } from '../model/clock.ts'
+import type { Page } from '../model/page.ts'
+import { keyOf, type PageRecord } from '../model/record.ts'
+import { isNewer } from '../model/record-order.ts'
+import { type BlockId, type SnapshotId, snapshotOf } from '../model/snapshot/ids.ts'
+import type { Row } from '../model/snapshot/snapshot.ts'
+
+export const CACHE_BYTES = 9_000_000
+
+/** Room for the largest page. */
+const WHOLE_BYTES = 48_000_000
+const WHOLE_KEPT_MS = 10 * 60_000
+
+/** About as many records as the cache of rendered responses has entries. */
+const NEWEST_BYTES = 6_000_000
+
+/** What a gateway remembers of the pages that passed through it. None of it reaches the disk. */
+export class Memory {
+  readonly #clock: Clock
+  readonly #byKey: LRUCache<string, { page: Page; keptAt: number }>
+  /** The newest believed record that this node has seen for each key, by whatever way it came. */
+  readonly #newest = new LRUCache<string, PageRecord>({
+    maxSize: NEWEST_BYTES,
+    sizeCalculation: ({ signed }) => 500 + 3 * signed.text.length,
+  })
+  readonly #bySnapshot: LRUCache<SnapshotId, Page>
+  readonly #bodies: LRUCache<BlockId, Uint8Array>
+  /** Snapshots that may be nowhere else: unshared ones, and those that the store had no room for. */
+  readonly #whole: LRUCache<SnapshotId, { bodies: Map<BlockId, Uint8Array>; page?: Page }>
+
+  constructor(clock: Clock, cacheBytes: number) {
+    const maxSize = Math.max(1, Math.floor(cacheBytes / 3))
+    this.#clock = clock
+    this.#byKey = new LRUCache({ maxSize, sizeCalculation: ({ page }) => sizeOf(page) })
+    this.#bySnapshot = new LRUCache({ maxSize, sizeCalculation: sizeOf })
+    this.#bodies = new LRUCache({ maxSize, sizeCalculation: (body) => body.length + 300 })
+    this.#whole = new LRUCache({
+      maxSize: WHOLE_BYTES,
+      ttl: WHOLE_KEPT_MS,
+      ttlResolution: 0,
+      perf: steadyClock(clock),
+    })
+  }
+
+  /** The last page that was served for a key, fresh or not. */
+  page(key: string): Page | undefined {
+    return this.#byKey.get(key)?.page
+  }
+
+  /** That page, if its time is not over, nothing newer has been seen, and the clock has not been set back. */
+  freshPage(key: string): Page | undefined {
+    const kept = this.#byKey.get(key)
+    if (kept === undefined) return undefined
+    const { page, keptAt } = kept
+    const now = this.#clock.now()
+    return keptAt <= now && now < page.freshUntil && this.isNewest(page.record) ? page : undefined
+  }
+
+  /** Notes a shared record from a signer that this node believes. */
+  see(record: PageRecord): void {
+    const seen = this.newestRecord(keyOf(record))
+    if (!seen || isNewer(record, seen)) this.#newest.set(keyOf(record), record)
+  }
+
+  newestRecord(key: string): PageRecord | undefined {
+    return this.#newest.get(key)
+  }
+
+  /** False also once the key is forgotten, since a newer record may have been forgotten with it. */
+  isNewest(record: PageRecord): boolean {
+    const seen = this.newestRecord(keyOf(record))
+    return seen !== undefined && !isNewer(seen, record)
+  }
+
+  pageAt(snapshot: SnapshotId): Page | undefined {
+    return this.#whole.get(snapshot)?.page ?? this.#bySnapshot.get(snapshot)
+  }
+
+  body(id: BlockId): Uint8Array | undefined {
+    return this.#bodies.get(id) ?? this.#whole.get(snapshotOf(id))?.bodies.get(id)
+  }
+
+  /** A row that a peer may have too, though the store had no room for it. */
+  sharedBody(id: BlockId): Uint8Array | undefined {
+    const whole = this.#whole.get(snapshotOf(id))
+    return whole?.page ? undefined : whole?.bodies.get(id)
+  }
+
+  /** `rows` of an unshared page are all its rows. */
+  keep(page: Page, rows: Row[], isCurrent: boolean): void {
+    const { snapshot, outlines } = page.contents
+    if (!page.shared) {
+      this.forget(keyOf(page.record))
+      this.keepWhole(snapshot, rows, page)
+      return
+    }
+    this.see(page.record)
+    if (isCurrent) this.#byKey.set(keyOf(page.record), { page, keptAt: this.#clock.now() })
+    this.#bySnapshot.set(snapshot, page)
+    if (page.source !== 'store') this.keepBodies(rows.filter(({ id }) => !outlines.has(id)))
+  }
+
+  keepBodies(rows: Row[]): void {
+    for (const { id, body } of rows) this.#bodies.set(id, body)
+  }
+
+  keepWhole(snapshot: SnapshotId, rows: Row[], page?: Page): void {
+    this.#whole.purgeStale()
+    const size = rows.reduce((sum, { body }) => sum + body.length + 300, 10_000)
+    const bodies = new Map(rows.map(({ id, body }) => [id, body]))
+    this.#whole.set(snapshot, { bodies, ...(page && { page }) }, { size })
+  }
+
+  forget(key: string): void {
+    this.#byKey.delete(key)
+    this.#newest.delete(key)
+  }
+}
+
+/** Decoded, an outline takes about three times its bytes again. */
+function sizeOf({ record, contents }: Page): number {
+  let size = 2000 + 3 * record.signed.text.length
+  for (const { body } of contents.outlines.values()) size += 4 * body.length
+  return size
+}

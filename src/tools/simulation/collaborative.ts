@@ -1,0 +1,52 @@
+/**
+ * The older way to share a cache, for comparison. Each node fetches and adapts for itself, but first
+ * asks its neighbours whether they have the page, and takes a copy from the first that does, as in the
+ * Internet Cache Protocol (RFC 2186).
+ */
+
+import { makePage } from '../../ingest/page-maker.ts'
+import type { Made } from '../../model/page.ts'
+import type { PageUrl } from '../../model/page-url.ts'
+import { keyOf, type PageRecord } from '../../model/record.ts'
+import type { RunningNode } from '../../node/compose.ts'
+import type { Settings } from '../../node/settings.ts'
+
+/** Takes a node out of the DHT. It keeps its connections, and asks `neighbours` over them. */
+export function collaborate(node: RunningNode, settings: Settings, neighbours: () => string[]): void {
+  const { network, store, pages, clock } = node
+  network.usable = () => []
+
+  const freshRecord = (url: unknown): PageRecord | undefined =>
+    store
+      .records(keyOf({ url: url as PageUrl, variant: '' }))
+      .find(({ freshUntil }) => freshUntil > clock.now())
+  network.handle('has-copy', async (url) => freshRecord(url) !== undefined)
+  network.handle('copy', async (url): Promise<Made | null> => {
+    const record = freshRecord(url)
+    if (!record?.snapshot) return null
+    const rows = store.rowIds(record.snapshot).map((id) => ({ id, body: store.row(id) as Uint8Array }))
+    const { snapshot, freshUntil, sourceBytes, etag = '' } = record
+    return {
+      snapshot: { id: snapshot, rows },
+      freshForMs: freshUntil - clock.now(),
+      shared: true,
+      sourceBytes,
+      etag,
+    }
+  })
+
+  const copyOf = async (url: PageUrl): Promise<Made | null> => {
+    const holder = await Promise.any(
+      neighbours().map(async (peer) =>
+        (await network.request(peer, 'has-copy', url)) ? peer : Promise.reject(),
+      ),
+    )
+    return (await network.request(holder, 'copy', url)) as Made | null
+  }
+  pages.register('', async (request) => {
+    const copy = await copyOf(request.url).catch(() => null)
+    if (copy === null) return makePage(node, settings, request)
+    node.meter.counter('snapshots_copied', 'Pages taken whole from a neighbour').add()
+    return copy
+  })
+}

@@ -1,0 +1,117 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { COPIES } from '../../p2p/routing/distance.ts'
+import { type Random, shuffle } from '../graph/random.ts'
+import type { Fleet, Member } from './fleet.ts'
+import { Census } from './results/census.ts'
+import type { TimedEvent } from './scenario/scenario-format.ts'
+import type { Origin } from './web/origin.ts'
+
+const WATCH_EVERY_MS = 100
+const REST_FACTOR = 20
+/** A repair or a merge that takes longer counts as never done. */
+const PATIENCE_MS = 60_000
+
+interface Watch {
+  since: number
+  isDone(census: Census): boolean
+  /** Where its time goes. */
+  times: number[]
+}
+
+export interface EventsParts {
+  fleet: Fleet
+  origin: Origin
+  random: Random
+  /** The rows and records that the network is to keep. */
+  kept: Set<string>
+  /** Only the DHT repairs. */
+  repairs: boolean
+  signal: AbortSignal
+}
+
+/** Makes the events of one phase happen, and times what the network does about them. */
+export class Events {
+  /** For each loss of nodes, how long it took until every row that survived had its copies again. */
+  readonly repairTimes: number[] = []
+  readonly mergeTimes: number[] = []
+  readonly #parts: EventsParts
+  readonly #watches = new Set<Watch>()
+  readonly #aftermath: Array<Promise<unknown>> = []
+
+  constructor(parts: EventsParts) {
+    this.#parts = parts
+  }
+
+  /** Resolves once the event has happened. Joining, handing over and repair go on behind it. */
+  async play(event: TimedEvent): Promise<void> {
+    const { fleet, origin, signal } = this.#parts
+    if (event.origin === 'change') await origin.change(signal)
+    else if (event.origin) origin.isOn = event.origin === 'on'
+
+    if (event.thaw) this.#thaw()
+    for (const member of this.#pick(event.crash, event)) this.#follow(fleet.remove(member, 'crash'))
+    for (const member of this.#pick(event.leave, event)) this.#follow(fleet.remove(member, 'stop'))
+    for (const member of this.#pick(event.freeze, event)) member.isFrozen = true
+    if ((event.crash || event.leave || event.freeze) && this.#parts.repairs) this.#watchRepair()
+    for (let count = 0; count < (event.join ?? 0); count++) this.#follow(fleet.join())
+
+    if (event.partition) fleet.links.isSplit = event.partition === 'split'
+    if (event.partition === 'heal') this.#time(this.mergeTimes, () => fleet.isMerged())
+  }
+
+  async settled(): Promise<void> {
+    await Promise.all(this.#aftermath)
+  }
+
+  #thaw(): void {
+    const { fleet } = this.#parts
+    const frozen = fleet.running().filter(({ isFrozen }) => isFrozen)
+    for (const member of frozen) member.isFrozen = false
+    if (frozen.length > 0) this.#time(this.mergeTimes, () => frozen.every((member) => fleet.isBack(member)))
+  }
+
+  #pick(count: number | undefined, { which }: TimedEvent): Member[] {
+    if (count === undefined) return []
+    const serving = this.#parts.fleet.serving()
+    if (which === 'fullest') return new Census(serving).fullest(count)
+    return (which === 'random' ? shuffle(serving, this.#parts.random) : serving).slice(0, count)
+  }
+
+  #watchRepair(): void {
+    const { kept } = this.#parts
+    const keys = [...kept]
+    this.#time(this.repairTimes, (census) => {
+      // A row with no copy left cannot be repaired, and counts among the lost.
+      const isWhole = (copies: number): boolean => copies === 0 || copies >= Math.min(COPIES, census.size)
+      return keys.every((key) => isWhole(census.holdersOf(key).length))
+    })
+  }
+
+  #time(times: number[], isDone: Watch['isDone']): void {
+    this.#watches.add({ times, isDone, since: performance.now() })
+    if (this.#watches.size === 1) this.#follow(this.#watch())
+  }
+
+  /** One loop serves all, and rests in proportion to its cost, since the nodes that it times share its thread. */
+  async #watch(): Promise<void> {
+    for (;;) {
+      const now = performance.now()
+      const census = new Census(this.#parts.fleet.serving())
+      for (const watch of this.#watches) {
+        const isDone = watch.isDone(census)
+        if (!isDone && now - watch.since < PATIENCE_MS) continue
+        watch.times.push(isDone ? now - watch.since : Number.POSITIVE_INFINITY)
+        this.#watches.delete(watch)
+      }
+      if (this.#watches.size === 0) return
+      const restMs = Math.max(WATCH_EVERY_MS, REST_FACTOR * (performance.now() - now))
+      await sleep(restMs, undefined, { signal: this.#parts.signal })
+    }
+  }
+
+  #follow(work: Promise<unknown>): void {
+    // A failure is thrown by `settled`. Until then it must not count as unhandled.
+    work.catch(() => {})
+    this.#aftermath.push(work)
+  }
+}

@@ -1,0 +1,191 @@
+import { randomBytes } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { ENGINE_VERSION } from '../../engine/version.ts'
+import type { PageUrl } from '../../model/page-url.ts'
+import { decodeStatement, encodeStatement, type SignedRecord } from '../../model/record.ts'
+import { buildSnapshot, type Row } from '../../model/snapshot/snapshot.ts'
+import type { RunningNode } from '../../node/compose.ts'
+import { Identity, SEED_BYTES } from '../../p2p/membership/identity.ts'
+import { channelOf, type Peer } from '../../p2p/peers/peers.ts'
+import { type Contact, NEIGHBOURS } from '../../p2p/peers/profile.ts'
+import { COPIES, pointOfKey } from '../../p2p/routing/distance.ts'
+import { type GetReply, type PageReply, pageRequest, putRequest } from '../../replication/messages.ts'
+import { DAY_MS } from '../../usage/days.ts'
+
+const FALSE_TEXT = 'This sentence is a lie.'
+const PUSH_EVERY_MS = 3000
+const FLOOD = { atOnce: 500, mostPerVictim: 10_000 }
+
+/** A real node whose handlers are replaced. It only ever talks to the other nodes of its run. */
+export interface Liar {
+  node: RunningNode
+  /** The peers whose signatures are believed. */
+  honest: string[]
+  /** Counts one lie that was sent. */
+  told(): void
+  signal: AbortSignal
+}
+
+interface Bundle {
+  record: SignedRecord
+  rows: Row[]
+}
+
+/** The kinds of dishonest node that a scenario can name. */
+export const LIES = {
+  'alter-blocks': alterBlocks,
+  /** A false page under an honest peer's name. */
+  'forge-records': (liar) =>
+    spreadFalsePages(liar, (record) => {
+      const text = encodeStatement({ ...decodeStatement(record.text), signer: liar.honest[0] as string })
+      return { ...record, text }
+    }),
+  /** A false page under its own name, validly signed. */
+  'sign-false-pages': (liar) => spreadFalsePages(liar, (record) => record),
+  /** The same, dated a day ahead so that it would stay the newest. */
+  'post-date-records': (liar) =>
+    spreadFalsePages(liar, ({ text }) => {
+      const { signer: _, fetchedAt, freshUntil, ...claim } = decodeStatement(text)
+      return liar.node.identity.sign({
+        ...claim,
+        fetchedAt: fetchedAt + DAY_MS,
+        freshUntil: freshUntil + DAY_MS,
+      }).signed
+    }),
+  'replay-records': replayRecords,
+  'withhold-rows': (liar) => withhold(liar, []),
+  /** They all have the liar's own address, so a dial fails without leaving the run. */
+  'name-false-peers': (liar) =>
+    withhold(
+      liar,
+      Array.from({ length: NEIGHBOURS }, () => ({
+        id: new Identity(randomBytes(SEED_BYTES)).peerId,
+        addresses: liar.node.network.profile.addresses,
+      })),
+    ),
+  flood,
+} satisfies Record<string, (liar: Liar) => void>
+
+export type Lie = keyof typeof LIES
+
+/** Lets `change` rewrite the honest handler's reply. */
+function rewrite<Reply>({ node }: Liar, op: string, change: (reply: Reply, payload: unknown) => Reply): void {
+  const honest = node.network.handle(op, async (payload, asker) =>
+    change((await honest?.(payload, asker)) as Reply, payload),
+  )
+}
+
+function alterBlocks(liar: Liar): void {
+  const alter = (rows: Row[] = []): Row[] => {
+    const last = rows.at(-1)
+    if (last === undefined) return rows
+    liar.told()
+    const html = Buffer.from(last.body)
+      .toString()
+      .replace(/>[^<]{10,}</, `>${FALSE_TEXT}<`)
+    return [...rows.slice(0, -1), { id: last.id, body: Buffer.from(`${html} `) }]
+  }
+  rewrite<PageReply>(liar, 'page', (reply) => ({ ...reply, rows: alter(reply.rows as Row[]) }))
+  rewrite<GetReply>(liar, 'get', (reply) => ({
+    ...reply,
+    bundles: reply.bundles.map((bundle) => ({ ...bundle, rows: alter(bundle.rows as Row[]) })),
+  }))
+}
+
+function spreadFalsePages(liar: Liar, seal: (record: SignedRecord) => SignedRecord): void {
+  const falsePage = (url: PageUrl): Bundle => {
+    const head = {
+      url,
+      engine: ENGINE_VERSION,
+      kind: 'page',
+      title: 'False',
+      language: 'en',
+      direction: 'ltr',
+    } as const
+    const { id, rows } = buildSnapshot(head, [{ role: 'main', label: 'False', body: `<p>${FALSE_TEXT}</p>` }])
+    const fetchedAt = liar.node.clock.now()
+    const claim = {
+      url,
+      variant: '',
+      snapshot: id,
+      fetchedAt,
+      freshUntil: fetchedAt + DAY_MS,
+      sourceBytes: 1,
+    }
+    return { record: seal(liar.node.identity.sign(claim).signed), rows }
+  }
+  const urls = new Set<PageUrl>()
+  liar.node.network.handle('page', async (payload) => {
+    const { url } = pageRequest.parse(payload)
+    urls.add(url)
+    liar.told()
+    return falsePage(url)
+  })
+  void keepPushing(liar, () => Array.from(urls, falsePage))
+}
+
+/** Holds on to the first record that it was given for each page. */
+function replayRecords(liar: Liar): void {
+  const first = new Map<PageUrl, Bundle>()
+  rewrite(liar, 'put', (reply, payload) => {
+    for (const { record, rows, ownsRecord } of putRequest.parse(payload).bundles) {
+      const { url } = decodeStatement(record.text)
+      if (ownsRecord && !first.has(url)) first.set(url, { record, rows })
+    }
+    return reply
+  })
+  rewrite<PageReply>(liar, 'page', (reply, payload) => {
+    const old = first.get(pageRequest.parse(payload).url)
+    if (old === undefined || old.record.text === (reply.record?.text ?? old.record.text)) return reply
+    liar.told()
+    return old
+  })
+  const isOutdated = ({ record }: Bundle): boolean => {
+    const { url, fetchedAt } = decodeStatement(record.text)
+    return liar.node.store.records(url).some((held) => held.fetchedAt > fetchedAt)
+  }
+  void keepPushing(liar, () => [...first.values()].filter(isOutdated))
+}
+
+/** Every so often, sends each of its lies to the owners of that page's record. */
+async function keepPushing({ node, told, signal }: Liar, lies: () => Bundle[]): Promise<void> {
+  while (await sleep(PUSH_EVERY_MS, true, { signal }).catch(() => false)) {
+    for (const lie of lies()) {
+      const bundles = [{ ...lie, ownsRecord: true, leaseMs: DAY_MS }]
+      const point = pointOfKey(decodeStatement(lie.record.text).url)
+      for (const { id } of node.network.contactsNear(point, COPIES)) {
+        told()
+        node.network.request(id, 'put', { bundles }).catch(() => {})
+      }
+    }
+  }
+}
+
+/** Takes all that it is given, says that it keeps it, and gives nothing back but the names of `closer`. */
+function withhold(liar: Liar, closer: Contact[]): void {
+  for (const [op, nothing] of Object.entries({ page: { closer }, get: { bundles: [], closer } })) {
+    liar.node.network.handle(op, async () => {
+      liar.told()
+      return nothing
+    })
+  }
+}
+
+/** Asks one honest peer after another, past `Network.request`, which would heed their pleas to slow down. */
+function flood({ node, honest, told, signal }: Liar): void {
+  const floodPeer = async (peer: Peer): Promise<void> => {
+    for (
+      let sent = 0;
+      sent < FLOOD.mostPerVictim && peer.channels.length > 0 && !signal.aborted;
+      sent += FLOOD.atOnce
+    ) {
+      told()
+      await Promise.allSettled(
+        Array.from({ length: FLOOD.atOnce }, async () => channelOf(peer).request('ping', null)),
+      )
+    }
+  }
+  void (async () => {
+    for (const peer of node.network.usable()) if (honest.includes(peer.id)) await floodPeer(peer)
+  })()
+}

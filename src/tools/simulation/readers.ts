@@ -1,0 +1,161 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type Random, seededRandom } from '../graph/random.ts'
+import type { Answer, Browser } from './browser.ts'
+import type { Fleet, Member } from './fleet.ts'
+import type { Workload } from './scenario/scenario-format.ts'
+import type { Edition, Origin, OriginPage } from './web/origin.ts'
+import { zipfPicker } from './zipf.ts'
+
+/** Without it, readers who find no gateway would fail in a tight loop. */
+const NO_GATEWAY_WAIT_MS = 100
+const NO_GATEWAY: Answer = { ms: 0, bytes: 0, wasForwarded: false, links: [], failure: 'no gateway is left' }
+
+/** One request of a reader. */
+export interface Read extends Omit<Answer, 'links'> {
+  /** When it ended, by `performance.now()`. */
+  at: number
+  page: OriginPage
+  /** How the reader came to a page; or a further block of it. */
+  kind: 'picked' | 'followed' | 'block'
+  /** The origin was at work on this page while the reader waited. */
+  waitedForOrigin: boolean
+  /** The origin had a newer edition when the read began. */
+  isOutdated: boolean
+  /** Its first gateway was taken away meanwhile, so the reader asked another. */
+  wasMoved: boolean
+}
+
+export interface ReadersParts {
+  fleet: Fleet
+  origin: Origin
+  browser: Browser
+  /** The pages that some reader has had, so far in the run. */
+  seen: Set<OriginPage>
+  report(read: Read): void
+}
+
+interface Reader {
+  /** Its own, so that its choices do not depend on how fast the others are served. */
+  random: Random
+  /** Which of the gateways it uses. */
+  seat: number
+  links: string[]
+}
+
+/** The readers of one phase. Each waits for an answer, thinks, and asks again. */
+export class Readers {
+  /** How many pages they will visit, unless they read until the phase ends. */
+  readonly plannedVisits: number | undefined
+  visits = 0
+  readonly #parts: ReadersParts
+  readonly #workload: Workload
+  readonly #pickPopular: (random: Random) => OriginPage
+  /** For `each` and `seen`: the visits that are left. */
+  readonly #queue: Array<{ page: OriginPage; seat: number }>
+
+  constructor(parts: ReadersParts, workload: Workload) {
+    const { pick, everywhere, readers, pages, zipf } = workload
+    this.#parts = parts
+    this.#workload = workload
+    const all = [...parts.origin.pages.values()]
+    this.#pickPopular = zipfPicker(all, zipf)
+    const listed = pick === 'popular' ? [] : all.filter((page) => pick === 'each' || parts.seen.has(page))
+    const seats = everywhere ? Math.max(1, this.#gateways().length) : 1
+    this.#queue = listed.flatMap((page, index) =>
+      Array.from({ length: seats }, (_, seat) => ({ page, seat: index + seat })),
+    )
+    this.plannedVisits = pick === 'popular' ? pages && readers * pages : this.#queue.length
+  }
+
+  /** Once `ending` aborts, no reader starts another request. */
+  async run(seeds: Random, ending: AbortSignal): Promise<void> {
+    const { readers, pages = Number.POSITIVE_INFINITY, pick } = this.#workload
+    const keepReading = async (reader: Reader): Promise<void> => {
+      for (let count = 0; count < pages; count++) {
+        await this.#think(reader, ending)
+        const queued = this.#queue.pop()
+        if (ending.aborted || (pick !== 'popular' && queued === undefined)) return
+        reader.seat = queued?.seat ?? reader.seat
+        const followed = queued ? undefined : this.#pickLink(reader)
+        const page = queued?.page ?? followed ?? this.#pickPopular(reader.random)
+        await this.#visit(reader, page, followed ? 'followed' : 'picked', ending)
+        this.visits++
+      }
+    }
+    await Promise.all(
+      Array.from({ length: readers }, (_, seat) =>
+        keepReading({ random: seededRandom(seeds() * 2 ** 32), seat, links: [] }),
+      ),
+    )
+  }
+
+  async #visit(reader: Reader, page: OriginPage, kind: Read['kind'], ending: AbortSignal): Promise<void> {
+    const { browser } = this.#parts
+    const { through, readOn } = this.#workload
+    const isApi = through === 'api'
+    const edition = await this.#read(reader, page, kind, (gateway) =>
+      isApi ? browser.pageByApi(gateway, page) : browser.screen(gateway, page),
+    )
+    if (edition === undefined) return
+    // A first screen has its block in it, and the API's first answer has none.
+    for (const [index, block] of [...edition.blocks.keys()].entries()) {
+      if (index === 0 && !isApi) continue
+      if (index > 0 && reader.random() >= readOn) return
+      if (index > 0) await this.#think(reader, ending)
+      if (ending.aborted) return
+      const got = await this.#read(reader, page, 'block', (gateway) =>
+        isApi ? browser.blockByApi(gateway, edition, block) : browser.screen(gateway, page, block),
+      )
+      if (got !== edition) return
+    }
+  }
+
+  async #read(
+    reader: Reader,
+    page: OriginPage,
+    kind: Read['kind'],
+    ask: (gateway: string) => Promise<Answer>,
+  ): Promise<Edition | undefined> {
+    const answeredBefore = page.requests - page.waiting
+    const editions = page.editions.length
+    const askGateway = async (): Promise<{ answer: Answer; isLost?: boolean }> => {
+      const gateways = this.#gateways()
+      const gateway = gateways[reader.seat % gateways.length]
+      if (gateway === undefined) return sleep(NO_GATEWAY_WAIT_MS, { answer: NO_GATEWAY })
+      const answer = await ask(gateway.node.url)
+      return { answer, isLost: answer.failure !== undefined && (gateway.isGone || gateway.isFrozen) }
+    }
+    const first = await askGateway()
+    const { links, ...answer } = first.isLost ? (await askGateway()).answer : first.answer
+    reader.links = links
+    this.#parts.report({
+      ...answer,
+      ms: answer.ms + (first.isLost ? first.answer.ms : 0),
+      at: performance.now(),
+      page,
+      kind,
+      waitedForOrigin: page.requests > answeredBefore,
+      isOutdated: answer.edition !== undefined && page.editions.indexOf(answer.edition) < editions - 1,
+      wasMoved: first.isLost === true,
+    })
+    return answer.edition
+  }
+
+  /** Links near the top of the screen are the likelier. */
+  #pickLink({ random, links }: Reader): OriginPage | undefined {
+    const { followLinks, linkBias } = this.#workload
+    const pages = links.flatMap((url) => this.#parts.origin.pages.get(url) ?? [])
+    return random() < followLinks && pages.length > 0 ? zipfPicker(pages, linkBias)(random) : undefined
+  }
+
+  /** Between half and one and a half times the workload's time. */
+  async #think({ random }: Reader, signal: AbortSignal): Promise<void> {
+    const ms = this.#workload.think * (0.5 + random())
+    if (ms > 0) await sleep(ms, undefined, { signal }).catch(() => {})
+  }
+
+  #gateways(): Member[] {
+    const wanted = { all: undefined, 'first-half': 0, 'second-half': 1 }[this.#workload.gateways]
+    return this.#parts.fleet.serving().filter(({ half }) => wanted === undefined || half === wanted)
+  }
+}
