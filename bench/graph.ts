@@ -11,8 +11,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
+import { seededRandom } from '../src/model/random.ts'
 import { type Cell, formatShare, type Report, reportText } from '../src/render/report.ts'
-import { seededRandom } from '../src/tools/graph/random.ts'
 
 const LINKS_PER_PAGE = 10
 const COMMAND = fileURLToPath(new URL('../bin/w2m-node.js', import.meta.url))

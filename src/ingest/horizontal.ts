@@ -82,7 +82,7 @@ export async function adaptOnPeers(parts: SplitParts, job: PageJob, options: Run
 
   const { snapshot, spoilt } = await workers.run(assembleTask, { head, regions, pieces }, options)
   for (const peer of new Set(spoilt.map((index) => chosen[index] as Peer))) {
-    network.conduct.fault(peer.id, 'it changed the text or links of a region that it split')
+    network.scores.fault(peer.id, 'it changed the text or links of a region that it split')
   }
   const taken = pieces.filter(Boolean).length - spoilt.length
   meter.counter('regions_split_by_peers', 'Regions of large pages that other peers split').add(taken)

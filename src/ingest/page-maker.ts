@@ -2,7 +2,7 @@ import type { Adapted } from '../engine/adapt.ts'
 import { ENGINE_VERSION, isAdaptable, isWorthFollowing } from '../engine/version.ts'
 import { W2mError } from '../model/errors.ts'
 import { mediaTypeOf } from '../model/media-type.ts'
-import type { Made, MakeRequest } from '../model/page.ts'
+import type { IngestRequest, IngestResult } from '../model/page.ts'
 import { hostOf, type PageUrl } from '../model/page-url.ts'
 import { secrecyOf } from '../model/sharing.ts'
 import type { Head } from '../model/snapshot/outline.ts'
@@ -38,8 +38,8 @@ export function registerPageMaker(parts: MakerParts, settings: MakerSettings): v
 export async function makePage(
   parts: MakerParts,
   settings: MakerSettings,
-  request: MakeRequest,
-): Promise<Made> {
+  request: IngestRequest,
+): Promise<IngestResult> {
   const { signal } = request
   // Another engine would give other blocks, so an unchanged page is adapted again.
   const previous = request.previous?.engine === ENGINE_VERSION ? request.previous : undefined
@@ -82,7 +82,7 @@ function adaptBody(
   parts: MakerParts,
   { splitBytes }: MakerSettings,
   fetched: Fetched,
-  request: MakeRequest,
+  request: IngestRequest,
 ): Promise<Adapted> {
   const { url, contentType, shared } = fetched
   const job = { bytes: fetched.body as Uint8Array, url, contentType }

@@ -34,7 +34,7 @@ export interface PageOptions {
 }
 
 /** What one visit to an origin gave. */
-export interface Made {
+export interface IngestResult {
   /** `unchanged` confirms the snapshot of the previous record. */
   snapshot: Snapshot | 'unchanged'
   freshForMs: number
@@ -53,7 +53,7 @@ export interface Made {
 export type Previous = Pick<PageRecord, 'etag' | 'lastModified' | 'sourceBytes' | 'noTransform'> &
   Pick<Head, 'url' | 'engine'> & { freshForMs: number }
 
-export interface MakeRequest {
+export interface IngestRequest {
   url: PageUrl
   /** What to revalidate. Given only where its snapshot is still to be had. */
   previous: Previous | undefined
@@ -67,7 +67,7 @@ export interface MakeRequest {
 /**
  * Turns a URL into a snapshot, for one variant. If it throws, `fateOfLastCopy` decides what a reader gets.
  */
-export type Maker = (request: MakeRequest) => Promise<Made>
+export type Maker = (request: IngestRequest) => Promise<IngestResult>
 
 /** Images are made at these widths only, so that readers share them. */
 export const IMAGE_WIDTHS = [90, 180, 360, 720] as const

@@ -49,7 +49,7 @@ export function unlessAborted<Value>(
 }
 
 /** Holds all who want the same thing on one piece of work. */
-export class Flights<Value> {
+export class SingleFlight<Value> {
   readonly #flights = new Map<string, Promise<Value>>()
 
   get size(): number {

@@ -8,9 +8,9 @@ import type { Identity } from './membership/identity.ts'
 import { Trust, type TrustSettings } from './membership/trust.ts'
 import { Reachability, type ReachabilitySettings, type Verdict } from './nat/reachability.ts'
 import { peerOfAddress } from './peers/addresses.ts'
-import { Conduct } from './peers/conduct.ts'
 import { Introductions } from './peers/introductions.ts'
 import { PeerClocks } from './peers/peer-clocks.ts'
+import { PeerScores } from './peers/peer-scores.ts'
 import { channelOf, contactOf, type Peer, Peers } from './peers/peers.ts'
 import { type Contact, NEIGHBOURS, type Profile } from './peers/profile.ts'
 import { Rejoin } from './peers/rejoin.ts'
@@ -47,7 +47,7 @@ export class Network {
   readonly peerId: string
   readonly point: Point
   readonly trust: Trust
-  readonly conduct: Conduct
+  readonly scores: PeerScores
   readonly clocks: PeerClocks
   readonly introductions: Introductions
   readonly table: RoutingTable
@@ -78,7 +78,7 @@ export class Network {
     this.peerId = parts.identity.peerId
     this.point = pointOfPeer(this.peerId)
     this.trust = new Trust(this.peerId, hasKey || settings.keepsToLoopback, settings)
-    this.conduct = new Conduct(parts, () => this.#changed())
+    this.scores = new PeerScores(parts, () => this.#changed())
     this.clocks = new PeerClocks(clock, () => this.usable().filter(({ id }) => this.trust.believes(id)))
     this.table = new RoutingTable(host.services.dht)
     this.#profile = {
@@ -103,20 +103,20 @@ export class Network {
       named: (by, contacts) =>
         void this.introductions.follow(by.id, contacts, this.point, this.owning(), NEIGHBOURS),
       lost: (peer, cause) => this.#lost(peer, cause),
-      misbehaved: (peer, cause) => this.conduct.fault(peer, cause),
+      misbehaved: (peer, cause) => this.scores.fault(peer, cause),
     })
     const changed = (owns: boolean, addresses: string[]): void => {
       if (this.#phase === 'running') this.setProfile({ owns, addresses })
     }
     this.#peers = peers
-    this.introductions = new Introductions({ peers, conduct: this.conduct }, this.peerId)
+    this.introductions = new Introductions({ peers, scores: this.scores }, this.peerId)
     this.#rejoin = new Rejoin({ peers, log }, { self: this.peerId, hasKey })
     this.#reachability = new Reachability({ host, peers, log, changed }, settings)
     const admission = new Admission({ clock, trust: this.trust }, settings)
     this.#requests = new Requests({
       peers,
       admission,
-      conduct: this.conduct,
+      scores: this.scores,
       clocks: this.clocks,
       reachability: this.#reachability,
       meter,
@@ -181,15 +181,15 @@ export class Network {
     return Array.from(this.#peers.live.values(), ({ id, profile, channels }) => ({
       id,
       profile,
-      faults: this.conduct.faultsOf(id),
-      avoided: this.conduct.avoids(id),
+      faults: this.scores.faultsOf(id),
+      avoided: this.scores.avoids(id),
       roundTripMs: channels.at(-1)?.roundTripMs ?? 0,
     }))
   }
 
   /** The live peers that are not avoided. */
   usable(): Peer[] {
-    return [...this.#peers.live.values()].filter(({ id }) => !this.conduct.avoids(id))
+    return [...this.#peers.live.values()].filter(({ id }) => !this.scores.avoids(id))
   }
 
   /** The usable peers that own keys. */
@@ -265,7 +265,7 @@ export class Network {
     if (this.#phase === 'stopped') return
     this.#parts.log.debug({ peer: peer.id, cause: cause.message }, 'a peer is gone')
     const wasNeeded = this.#peers.live.size < 2 * NEIGHBOURS || this.table.members().has(peer.id)
-    if (wasNeeded && peer.profile.owns && !this.conduct.avoids(peer.id)) this.#rejoin.miss(contactOf(peer))
+    if (wasNeeded && peer.profile.owns && !this.scores.avoids(peer.id)) this.#rejoin.miss(contactOf(peer))
     this.table.evict(peer.id)
     this.#changed()
     // Silence seldom takes one peer alone: if the link is down, the rest are found out together.

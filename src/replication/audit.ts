@@ -5,16 +5,16 @@ import type { BlockId } from '../model/snapshot/ids.ts'
 import type { Row } from '../model/snapshot/snapshot.ts'
 import type { Network } from '../p2p/network.ts'
 import { parseMessage } from '../p2p/rpc/frames.ts'
-import type { Found } from './found.ts'
-import type { Holdings } from './holdings.ts'
 import { getReply, pageReply } from './messages.ts'
 import type { Outbox } from './outbox.ts'
+import type { PageCopy } from './page-copy.ts'
+import type { ReplicaStore } from './replica-store.ts'
 
 const AUDIT_EVERY_MS = 5000
 
 export interface AuditParts {
   network: Network
-  holdings: Holdings
+  replicas: ReplicaStore
   outbox: Outbox
 }
 
@@ -39,7 +39,7 @@ export class Audit {
     })
   }
 
-  lackedRecord(peer: string, found: Found): void {
+  lackedRecord(peer: string, found: PageCopy): void {
     const { url, variant, signer } = found.record
     // An owner keeps only a few signers, so having none of this one's proves nothing. An older one does.
     void this.#audit(peer, found, true, 'it replays a record that it knows to be outdated', async () => {
@@ -56,15 +56,15 @@ export class Audit {
 
   async #audit(
     peer: string,
-    { record, rows }: Pick<Found, 'record' | 'rows'>,
+    { record, rows }: Pick<PageCopy, 'record' | 'rows'>,
     ownsRecord: boolean,
     cause: string,
     givesIt: () => Promise<boolean>,
   ): Promise<void> {
-    const { network, holdings, outbox } = this.#parts
+    const { network, replicas, outbox } = this.#parts
     if (this.#recent.has(peer)) return
     this.#recent.set(peer, true)
-    if ((await outbox.put(peer, { record, ownsRecord, leaseMs: holdings.leaseMs }, rows)) !== 'kept') return
-    if (!(await givesIt().catch(() => true))) network.conduct.fault(peer, cause)
+    if ((await outbox.put(peer, { record, ownsRecord, leaseMs: replicas.leaseMs }, rows)) !== 'kept') return
+    if (!(await givesIt().catch(() => true))) network.scores.fault(peer, cause)
   }
 }

@@ -91,19 +91,19 @@ export const getReply = z.object({
 })
 export type GetReply = z.input<typeof getReply>
 
-const duty = z.object({
+const assignment = z.object({
   record,
   /** The receiver owns the record's key, and not only some rows. */
   ownsRecord: z.boolean(),
   leaseMs,
 })
 
-export const putRequest = z.object({ bundles: z.array(duty.extend({ rows })).max(MAX_BATCH_BUNDLES) })
+export const putRequest = z.object({ bundles: z.array(assignment.extend({ rows })).max(MAX_BATCH_BUNDLES) })
 export type PutRequest = z.output<typeof putRequest>
 
 /** Like `put`, with IDs alone. The receiver gets the rows that it lacks, and then replies. */
 export const offerRequest = z.object({
-  bundles: z.array(duty.extend({ ids: z.array(blockId).max(MAX_BATCH_IDS) })).max(MAX_BATCH_BUNDLES),
+  bundles: z.array(assignment.extend({ ids: z.array(blockId).max(MAX_BATCH_IDS) })).max(MAX_BATCH_BUNDLES),
 })
 export type OfferRequest = z.output<typeof offerRequest>
 

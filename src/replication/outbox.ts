@@ -6,8 +6,8 @@ import type { Network } from '../p2p/network.ts'
 import { type Contact, NEIGHBOURS } from '../p2p/peers/profile.ts'
 import { COPIES, pointOfKey } from '../p2p/routing/distance.ts'
 import { parseMessage } from '../p2p/rpc/frames.ts'
-import { type Duty, keysOf } from './holdings.ts'
 import { BATCH_BYTES, keptReply, MAX_BATCH_BUNDLES, MAX_BATCH_IDS } from './messages.ts'
+import { type Assignment, keysOf } from './replica-store.ts'
 
 const SEND_TIMEOUT_MS = 120_000
 const BUSY_RETRIES = 5
@@ -28,7 +28,7 @@ interface Parcel {
   settle(delivery: Delivery): void
 }
 
-/** Sends duties to peers: one batch at a time to each, so that many small pages cost few requests. */
+/** Sends assignments to peers: one batch at a time to each, so that many small pages cost few requests. */
 export class Outbox {
   readonly #network: Network
   readonly #signal: AbortSignal
@@ -40,26 +40,26 @@ export class Outbox {
   }
 
   /** For rows that are new to the network. */
-  put(peer: string, duty: Duty, rows: Row[]): Promise<Delivery> {
+  put(peer: string, assignment: Assignment, rows: Row[]): Promise<Delivery> {
     const bytes = rows.reduce((sum, { body }) => sum + body.length, 0)
     const isTooMuch = bytes > 2 * BATCH_BYTES || (this.#queues.get(peer)?.bytes ?? 0) > MAX_WAITING_BYTES
     if (isTooMuch)
       return this.offer(
         peer,
-        duty,
+        assignment,
         rows.map(({ id }) => id),
       )
-    const bundle = { ...duty, record: duty.record.signed, rows }
-    return this.#add(peer, { op: 'put', bundle, bytes, keys: keysOf(duty, rows) })
+    const bundle = { ...assignment, record: assignment.record.signed, rows }
+    return this.#add(peer, { op: 'put', bundle, bytes, keys: keysOf(assignment, rows) })
   }
 
   /** For rows that the peer may have already. */
-  async offer(peer: string, duty: Duty, ids: BlockId[]): Promise<Delivery> {
+  async offer(peer: string, assignment: Assignment, ids: BlockId[]): Promise<Delivery> {
     const parts: Array<Promise<Delivery>> = []
     for (let start = 0; start === 0 || start < ids.length; start += MAX_BATCH_IDS) {
       const some = ids.slice(start, start + MAX_BATCH_IDS)
       // Weighed by the rows that the peer may then get, at their usual size.
-      const bundle = { ...duty, record: duty.record.signed, ids: some }
+      const bundle = { ...assignment, record: assignment.record.signed, ids: some }
       parts.push(this.#add(peer, { op: 'offer', bundle, bytes: some.length * 3000, keys: [] }))
     }
     const deliveries = await Promise.all(parts)

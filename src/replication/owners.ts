@@ -2,7 +2,7 @@ import { keyOf } from '../model/record.ts'
 import type { Network } from '../p2p/network.ts'
 import type { Contact, Profile } from '../p2p/peers/profile.ts'
 import { COPIES, closest, compareDistance, type Placed, pointOfKey } from '../p2p/routing/distance.ts'
-import { type Ask, isBelieved } from './found.ts'
+import { isBelieved, type PageQuery } from './page-copy.ts'
 
 /** A node that can own keys: this one, or a peer for as long as it stays connected. */
 export interface Member extends Placed {
@@ -37,7 +37,7 @@ export class Owners {
    * The nodes that could be the home, the best first. One that owns nothing comes after all that do, and one
    * with no uplink is the last resort.
    */
-  homes(ask: Ask, count: number, passed?: Set<string>): string[] {
+  homes(ask: PageQuery, count: number, passed?: Set<string>): string[] {
     const point = pointOfKey(keyOf(ask))
     const fitting = [{ ...this.self, profile: this.#network.profile }, ...this.#network.usable()].filter(
       ({ id, profile }) => makes(profile, ask) && isBelieved({ signer: id }, ask) && !passed?.has(id),
@@ -58,7 +58,7 @@ export class Owners {
   }
 
   /** Peers that an asker would take as the home before this node, had it known them. */
-  betterHomes(ask: Ask, skip: string[]): Contact[] {
+  betterHomes(ask: PageQuery, skip: string[]): Contact[] {
     const point = pointOfKey(keyOf(ask))
     return this.#network.contactsNear(
       point,
@@ -74,6 +74,6 @@ export class Owners {
   }
 }
 
-function makes({ fetches, variants }: Profile, { variant }: Ask): boolean {
+function makes({ fetches, variants }: Profile, { variant }: PageQuery): boolean {
   return fetches && variants.includes(variant)
 }

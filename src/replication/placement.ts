@@ -3,14 +3,14 @@ import type { Contents } from '../model/snapshot/contents.ts'
 import { ancestorsOf, type BlockId } from '../model/snapshot/ids.ts'
 import { COPIES, closest, pointOfKey } from '../p2p/routing/distance.ts'
 import type { Memory } from '../retrieval/memory.ts'
-import { type Found, frontOf } from './found.ts'
-import type { Duty, Holdings } from './holdings.ts'
 import type { Delivery, Outbox } from './outbox.ts'
 import type { Member, Owners } from './owners.ts'
+import { frontOf, type PageCopy } from './page-copy.ts'
 import type { Repair } from './repair.ts'
+import type { Assignment, ReplicaStore } from './replica-store.ts'
 
 export interface PlacementParts {
-  holdings: Holdings
+  replicas: ReplicaStore
   memory: Memory
   owners: Owners
   outbox: Outbox
@@ -31,35 +31,35 @@ export class Placement {
   }
 
   /** Keeps the whole snapshot here at once, and resolves when the owners have answered. */
-  async publish({ record, rows, contents }: Pick<Found, 'record' | 'rows' | 'contents'>): Promise<void> {
-    const { holdings, memory, owners, outbox } = this.#parts
-    const isKept = holdings.attempt(() => holdings.keep(this.#duty(record, true), rows, owners.self.id))
+  async publish({ record, rows, contents }: Pick<PageCopy, 'record' | 'rows' | 'contents'>): Promise<void> {
+    const { replicas, memory, owners, outbox } = this.#parts
+    const isKept = replicas.attempt(() => replicas.keep(this.#assignment(record, true), rows, owners.self.id))
     if (isKept === undefined && record.snapshot !== null) memory.keepWhole(record.snapshot, rows)
     await this.#send(record, contents, (peer, { ownsRecord, ids }) =>
       outbox.put(
         peer,
-        this.#duty(record, ownsRecord),
+        this.#assignment(record, ownsRecord),
         rows.filter(({ id }) => ids.has(id)),
       ),
     )
   }
 
   /** Keeps a record whose snapshot is in the network already, and offers it to the record's owners. */
-  async confirm({ record, rows, contents }: Found): Promise<void> {
-    const { holdings, owners, outbox } = this.#parts
-    const duty = this.#duty(record, true)
+  async confirm({ record, rows, contents }: PageCopy): Promise<void> {
+    const { replicas, owners, outbox } = this.#parts
+    const assignment = this.#assignment(record, true)
     this.noteRead({ record, contents })
-    holdings.attempt(() => holdings.keep(duty, rows, owners.self.id))
+    replicas.attempt(() => replicas.keep(assignment, rows, owners.self.id))
     const others = owners.of(keyOf(record)).filter((peer) => peer !== owners.self.id)
-    await Promise.all(others.map((peer) => outbox.offer(peer, duty, frontOf(contents))))
+    await Promise.all(others.map((peer) => outbox.offer(peer, assignment, frontOf(contents))))
   }
 
   /** Only some of a page's owners see its reads, so they renew it for the rest. */
-  noteRead({ record, contents }: Pick<Found, 'record' | 'contents'>): void {
-    const { holdings, outbox } = this.#parts
-    if (record.snapshot === null || !holdings.noteRead(record.snapshot)) return
+  noteRead({ record, contents }: Pick<PageCopy, 'record' | 'contents'>): void {
+    const { replicas, outbox } = this.#parts
+    if (record.snapshot === null || !replicas.noteRead(record.snapshot)) return
     void this.#send(record, contents, (peer, { ownsRecord, ids }) =>
-      outbox.offer(peer, this.#duty(record, ownsRecord), [...ids]),
+      outbox.offer(peer, this.#assignment(record, ownsRecord), [...ids]),
     )
   }
 
@@ -78,8 +78,8 @@ export class Placement {
     await Promise.all(sends)
   }
 
-  #duty(record: PageRecord, ownsRecord: boolean): Duty {
-    return { record, ownsRecord, leaseMs: this.#parts.holdings.leaseMs }
+  #assignment(record: PageRecord, ownsRecord: boolean): Assignment {
+    return { record, ownsRecord, leaseMs: this.#parts.replicas.leaseMs }
   }
 }
 

@@ -6,9 +6,9 @@ import type { Network } from '../p2p/network.ts'
 import { COPIES, closest, pointOfKey } from '../p2p/routing/distance.ts'
 import type { Lease, Store } from '../storage/store.ts'
 import type { Meter } from '../usage/meter.ts'
-import type { Holdings } from './holdings.ts'
 import type { Outbox } from './outbox.ts'
 import type { Member, Owners } from './owners.ts'
+import type { ReplicaStore } from './replica-store.ts'
 
 /** Changes come in bursts. */
 const SETTLE_MS = 200
@@ -20,7 +20,7 @@ const REST_FACTOR = 2
 export interface RepairParts {
   network: Network
   store: Store
-  holdings: Holdings
+  replicas: ReplicaStore
   owners: Owners
   outbox: Outbox
   meter: Meter
@@ -54,7 +54,7 @@ export class Repair {
     this.#served = new Set([parts.owners.self])
     this.#unsubscribe = parts.network.onChange(() => this.#schedule(SETTLE_MS))
     parts.network.onClockCheck((stepMs) => {
-      if (this.#isStopped || !parts.holdings.mendLeases(stepMs)) return
+      if (this.#isStopped || !parts.replicas.mendLeases(stepMs)) return
       // Earlier rounds passed over what seemed to have expired.
       for (const member of parts.owners.members()) this.#failed.add(member)
       this.#schedule(SETTLE_MS)
@@ -74,7 +74,7 @@ export class Repair {
 
   /** Runs a round now, and waits until its offers are answered. */
   async run(): Promise<void> {
-    this.#round = this.#round.then(() => this.#repair()).catch((error) => this.#parts.holdings.warn(error))
+    this.#round = this.#round.then(() => this.#repair()).catch((error) => this.#parts.replicas.warn(error))
     await this.#round
     await this.#parts.outbox.drained()
   }
@@ -130,7 +130,7 @@ export class Repair {
     const { record } = lease
     const newOwners = this.#newOwners(keyOf(record), lease, change)
     if (newOwners.length === 0) return
-    const front = record.snapshot && this.#parts.holdings.findSnapshot(record.snapshot)
+    const front = record.snapshot && this.#parts.replicas.findSnapshot(record.snapshot)
     const ids = front ? front.rows.map(({ id }) => id) : []
     for (const owner of newOwners) this.#offer(owner, lease, true, ids)
   }
@@ -148,13 +148,13 @@ export class Repair {
   }
 
   #newOwners(key: string, { record }: Lease, { before, after, failed }: Change): Member[] {
-    const { owners, store, holdings } = this.#parts
+    const { owners, store, replicas } = this.#parts
     const point = pointOfKey(key)
     const were = closest(point, before, COPIES)
     const are = closest(point, after, COPIES)
     const { snapshot } = record
     if (snapshot && were.includes(owners.self) && !are.includes(owners.self)) {
-      holdings.attempt(() => store.markSpare(snapshot, true))
+      replicas.attempt(() => store.markSpare(snapshot, true))
     }
     return are.filter(
       (member) => member !== owners.self && (!were.includes(member) || failed.includes(member)),

@@ -11,8 +11,6 @@ import { parseMessage } from '../p2p/rpc/frames.ts'
 import type { Memory } from '../retrieval/memory.ts'
 import type { Store } from '../storage/store.ts'
 import type { Meter } from '../usage/meter.ts'
-import { admitRecord, checkSnapshotOf } from './found.ts'
-import { type Duty, type Holdings, keysOf } from './holdings.ts'
 import {
   BATCH_BYTES,
   type GetReply,
@@ -24,6 +22,8 @@ import {
   offerRequest,
   putRequest,
 } from './messages.ts'
+import { admitRecord, checkSnapshotOf } from './page-copy.ts'
+import { type Assignment, keysOf, type ReplicaStore } from './replica-store.ts'
 
 /** How long an offer waits for another holder that is already sending the same rows. */
 const TURN_WAIT_MS = 2000
@@ -31,7 +31,7 @@ const TURN_WAIT_MS = 2000
 export interface RowServiceParts {
   network: Network
   store: Store
-  holdings: Holdings
+  replicas: ReplicaStore
   memory: Memory
   meter: Meter
   clock: Clock
@@ -51,14 +51,14 @@ export class RowService {
   }
 
   #get({ ids, bare, repair }: GetRequest): GetReply {
-    const { store, holdings } = this.#parts
+    const { store, replicas } = this.#parts
     const bundles = new Map<SnapshotId, Map<BlockId, Row>>()
     const lacking: BlockId[] = []
     let bytes = 0
     let asked = 0
     for (; asked < ids.length && bytes < BATCH_BYTES; asked++) {
       const id = ids[asked] as BlockId
-      const rows = bare ? this.#bareRow(id) : holdings.proven([id])
+      const rows = bare ? this.#bareRow(id) : replicas.proven([id])
       if (rows.at(-1)?.id !== id) {
         lacking.push(id)
         continue
@@ -70,7 +70,7 @@ export class RowService {
         bundle.set(row.id, row)
       }
     }
-    if (!repair) for (const snapshot of bundles.keys()) holdings.noteRead(snapshot)
+    if (!repair) for (const snapshot of bundles.keys()) replicas.noteRead(snapshot)
     return {
       bundles: Array.from(bundles, ([snapshot, rows]) => ({
         record: bare ? undefined : store.lease(snapshot)?.record.signed,
@@ -82,7 +82,7 @@ export class RowService {
   }
 
   #bareRow(id: BlockId): Row[] {
-    const body = this.#parts.holdings.row(id) ?? this.#parts.memory.sharedBody(id)
+    const body = this.#parts.replicas.row(id) ?? this.#parts.memory.sharedBody(id)
     return body ? [{ id, body }] : []
   }
 
@@ -97,10 +97,10 @@ export class RowService {
     const { network, clock } = this.#parts
     const keys: string[] = []
     const kept = parseMessage(putRequest, payload).bundles.map(({ record, rows, ...terms }) => {
-      const duty = { ...terms, record: admitRecord(record, clock) }
-      if (this.#isReplay(duty)) network.conduct.lapse(sender, 'sends outdated records as new')
-      keys.push(...keysOf(duty, rows).slice(0, NEIGHBOURS))
-      return this.#keep(duty, rows, sender)
+      const assignment = { ...terms, record: admitRecord(record, clock) }
+      if (this.#isReplay(assignment)) network.scores.lapse(sender, 'sends outdated records as new')
+      keys.push(...keysOf(assignment, rows).slice(0, NEIGHBOURS))
+      return this.#keep(assignment, rows, sender)
     })
     // With few peers, everyone knows every owner.
     const closer = network.owning().length < NEIGHBOURS ? undefined : this.#ownersOf(keys)
@@ -108,37 +108,37 @@ export class RowService {
   }
 
   /** A `put` is of something new. Only an `offer` may well be behind what is held here. */
-  #isReplay({ record, ownsRecord }: Duty): boolean {
-    const held = ownsRecord && this.#parts.holdings.newestRecord({ ...record, signers: [record.signer] })
+  #isReplay({ record, ownsRecord }: Assignment): boolean {
+    const held = ownsRecord && this.#parts.replicas.newestRecord({ ...record, signers: [record.signer] })
     return held ? isNewer(held, record) : false
   }
 
   async #offer(payload: unknown, sender: string, signal: AbortSignal): Promise<KeptReply> {
-    const { holdings, clock } = this.#parts
+    const { replicas, clock } = this.#parts
     const offers = parseMessage(offerRequest, payload).bundles.map(({ record, ids, ...terms }) => {
-      const kept = holdings.alreadyKept(record, terms)
-      const duty = kept ?? { ...terms, record: admitRecord(record, clock) }
-      checkSnapshotOf(ids, duty.record.snapshot)
-      return { duty, ids, isNew: kept === undefined }
+      const kept = replicas.alreadyKept(record, terms)
+      const assignment = kept ?? { ...terms, record: admitRecord(record, clock) }
+      checkSnapshotOf(ids, assignment.record.snapshot)
+      return { assignment, ids, isNew: kept === undefined }
     })
     // All the holders of a row offer it at about the same time, and one of them is enough.
     for (let turns = 0; turns < COPIES + 1; turns++) {
       const ahead = new Set(offers.flatMap(({ ids }) => ids.flatMap((id) => this.#arriving.get(id) ?? [])))
       if (ahead.size === 0 || !(await within(TURN_WAIT_MS, Promise.allSettled(ahead)))) break
     }
-    const duties = new Map<SnapshotId, Duty>()
+    const assignments = new Map<SnapshotId, Assignment>()
     const wanted = new Set<BlockId>()
     let refused = 0
-    for (const { duty, ids, isNew } of offers) {
-      const { snapshot } = duty.record
-      if (isNew && !this.#keep(duty, [], sender)) refused++
+    for (const { assignment, ids, isNew } of offers) {
+      const { snapshot } = assignment.record
+      if (isNew && !this.#keep(assignment, [], sender)) refused++
       else if (snapshot !== null) {
-        duties.set(snapshot, duty)
-        const held = holdings.idsOf(snapshot)
+        assignments.set(snapshot, assignment)
+        const held = replicas.idsOf(snapshot)
         for (const id of ids) if (!held.has(id)) wanted.add(id)
       }
     }
-    const arrival = this.#pull(sender, [...wanted], duties, signal)
+    const arrival = this.#pull(sender, [...wanted], assignments, signal)
     for (const id of wanted) this.#arriving.set(id, arrival)
     try {
       return { refused: refused + (await arrival) }
@@ -151,7 +151,7 @@ export class RowService {
   async #pull(
     sender: string,
     ids: BlockId[],
-    duties: Map<SnapshotId, Duty>,
+    assignments: Map<SnapshotId, Assignment>,
     signal: AbortSignal,
   ): Promise<number> {
     const { network, meter } = this.#parts
@@ -162,8 +162,8 @@ export class RowService {
       const { bundles, more } = parseMessage(getReply, answer)
       const given = new Set(bundles.flatMap(({ rows }) => rows.map(({ id }) => id)))
       for (const { rows } of bundles) {
-        const duty = rows[0] && duties.get(snapshotOf(rows[0].id))
-        if (duty && !this.#keep(duty, rows, sender)) refused++
+        const assignment = rows[0] && assignments.get(snapshotOf(rows[0].id))
+        if (assignment && !this.#keep(assignment, rows, sender)) refused++
       }
       meter.counter('rows_repaired', 'Rows taken over from other holders').add(given.size)
       const isPartial = more && asked.some((id) => given.has(id))
@@ -172,12 +172,12 @@ export class RowService {
     return refused
   }
 
-  #keep(duty: Duty, rows: Row[], sender: string): boolean {
+  #keep(assignment: Assignment, rows: Row[], sender: string): boolean {
     try {
-      return this.#parts.holdings.keep(duty, rows, sender)
+      return this.#parts.replicas.keep(assignment, rows, sender)
     } catch (error) {
       if (!hasCode(error, 'store-full', 'store-failed')) throw error
-      this.#parts.holdings.warn(error)
+      this.#parts.replicas.warn(error)
       // The store's own message names its path.
       const { code, retryAfterSeconds } = error
       throw new W2mError(code, `the peer's store ${code === 'store-full' ? 'is full' : 'failed'}`, {

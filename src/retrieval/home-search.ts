@@ -2,16 +2,16 @@ import { type ErrorCode, hasCode, W2mError } from '../model/errors.ts'
 import { keyOf } from '../model/record.ts'
 import type { Origins } from '../origin/origins.ts'
 import { neverReachedOrigin } from '../origin/uplink.ts'
+import { MAX_NAMED_PEERS, type PageRequest } from '../replication/messages.ts'
 import {
-  type Ask,
   admitPageReply,
-  type Found,
   isBelieved,
   type PageAnswer,
+  type PageCopy,
+  type PageQuery,
   settles,
-} from '../replication/found.ts'
-import type { Holdings } from '../replication/holdings.ts'
-import { MAX_NAMED_PEERS, type PageRequest } from '../replication/messages.ts'
+} from '../replication/page-copy.ts'
+import type { ReplicaStore } from '../replication/replica-store.ts'
 import type { Meter } from '../usage/meter.ts'
 import type { Home } from './home.ts'
 import { countLookUp, countLookUpRequest } from './look-ups.ts'
@@ -40,7 +40,7 @@ const PEERS_OWN_TROUBLE: ErrorCode[] = [
 ]
 
 export interface HomeSearchParts extends RecordSearchParts {
-  holdings: Holdings
+  replicas: ReplicaStore
   home: Home
   origins: Origins
   meter: Meter
@@ -50,7 +50,7 @@ export interface HomeSearchParts extends RecordSearchParts {
  * A gateway's side of `page`: asks the home, then the next, and in the end does the work itself. An origin
  * counts as out of reach only when all of them have missed it.
  */
-export async function askHome(parts: HomeSearchParts, ask: Ask): Promise<Found> {
+export async function askHome(parts: HomeSearchParts, ask: PageQuery): Promise<PageCopy> {
   const { network, owners, meter } = parts
   const self = owners.self.id
   /** The nodes that did not give the page, each with its error if it had one. */
@@ -83,7 +83,7 @@ export async function askHome(parts: HomeSearchParts, ask: Ask): Promise<Found> 
   throw passed.get(self) ?? noFetcher([...passed.values()].findLast((error) => error !== undefined))
 }
 
-async function askSelf({ origins, home }: HomeSearchParts, ask: Ask): Promise<PageAnswer> {
+async function askSelf({ origins, home }: HomeSearchParts, ask: PageQuery): Promise<PageAnswer> {
   if (ask.background) await checkMayPrefetch(origins, ask.url)
   return { found: await home.obtain(ask), closer: [] }
 }
@@ -91,7 +91,7 @@ async function askSelf({ origins, home }: HomeSearchParts, ask: Ask): Promise<Pa
 /** A node cannot tell a dead origin from a dead uplink, until it hears that another got through. */
 function tellWhoMissed(
   { network, owners, origins }: HomeSearchParts,
-  ask: Ask,
+  ask: PageQuery,
   passed: Map<string, W2mError | undefined>,
 ): void {
   const { origin } = new URL(ask.url)
@@ -105,7 +105,7 @@ function tellWhoMissed(
 async function askPeer(
   parts: HomeSearchParts,
   home: string,
-  ask: Ask,
+  ask: PageQuery,
   passed: string[],
 ): Promise<PageAnswer> {
   const { network, owners, meter, clock } = parts
@@ -129,7 +129,7 @@ async function askPeer(
   const onQuiet = async (): Promise<void> => {
     const found = await searchRecord(parts, ask, 'hurried')
     if (found) elsewhere.resolve({ found: settles(found.record, ask, clock) ? found : undefined, closer: [] })
-    else if (parts.holdings.newestRecord(ask)) elsewhere.resolve({ found: undefined, closer: [] })
+    else if (parts.replicas.newestRecord(ask)) elsewhere.resolve({ found: undefined, closer: [] })
   }
   countLookUpRequest(meter)
   const reply = network
@@ -138,7 +138,7 @@ async function askPeer(
       try {
         return admitPageReply(value, ask, clock)
       } catch (error) {
-        if (hasCode(error, 'bad-message')) network.conduct.fault(home, error.message)
+        if (hasCode(error, 'bad-message')) network.scores.fault(home, error.message)
         throw error
       }
     })

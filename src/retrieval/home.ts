@@ -1,18 +1,18 @@
 import { LRUCache } from 'lru-cache'
 import { steadyClock } from '../model/clock.ts'
 import { W2mError } from '../model/errors.ts'
-import type { Made, Maker, Previous } from '../model/page.ts'
+import type { IngestResult, Maker, Previous } from '../model/page.ts'
 import { isValidator, keyOf, type PageRecord } from '../model/record.ts'
 import { isNewer, newest, sequenceAfter } from '../model/record-order.ts'
 import { earlierCopies, fateOfLastCopy, mayShare } from '../model/sharing.ts'
 import { contentsOf } from '../model/snapshot/contents.ts'
-import { Flights, within } from '../model/waiting.ts'
+import { SingleFlight, within } from '../model/waiting.ts'
 import type { Origins } from '../origin/origins.ts'
 import { neverReachedOrigin } from '../origin/uplink.ts'
 import type { Identity } from '../p2p/membership/identity.ts'
-import { type Ask, type Found, isBelieved, settles } from '../replication/found.ts'
-import type { Holdings } from '../replication/holdings.ts'
+import { isBelieved, type PageCopy, type PageQuery, settles } from '../replication/page-copy.ts'
 import type { Placement } from '../replication/placement.ts'
+import type { ReplicaStore } from '../replication/replica-store.ts'
 import type { Meter } from '../usage/meter.ts'
 import type { Workers } from '../workers/workers.ts'
 import type { Memory } from './memory.ts'
@@ -31,7 +31,7 @@ const MAX_TASKS_PER_WORKER = { reader: 32, background: 2 }
 
 export interface HomeParts extends RecordSearchParts {
   identity: Identity
-  holdings: Holdings
+  replicas: ReplicaStore
   memory: Memory
   placement: Placement
   origins: Origins
@@ -43,7 +43,7 @@ export interface HomeParts extends RecordSearchParts {
 }
 
 type Facts = Pick<PageRecord, 'snapshot'> &
-  Omit<Made, 'snapshot' | 'freshForMs' | 'shared'> &
+  Omit<IngestResult, 'snapshot' | 'freshForMs' | 'shared'> &
   Pick<PageRecord, 'earlier'>
 
 /** When a visit to the origin began, and its record's place among the others. */
@@ -52,8 +52,8 @@ type Stamp = Pick<PageRecord, 'fetchedAt' | 'sequence'>
 /** A home's work: one visit to the origin for all who ask, a signed record, and the last snapshot if that fails. */
 export class Home {
   readonly #parts: HomeParts
-  readonly #jobs = new Flights<Found>()
-  readonly #fetches = new Flights<Found>()
+  readonly #jobs = new SingleFlight<PageCopy>()
+  readonly #fetches = new SingleFlight<PageCopy>()
   readonly #errors: LRUCache<string, W2mError>
   readonly #remade: LRUCache<string, true>
 
@@ -65,21 +65,24 @@ export class Home {
   }
 
   /** The visit to the origin that is under way for a key. */
-  fetching(key: string): Promise<Found> | undefined {
+  fetching(key: string): Promise<PageCopy> | undefined {
     return this.#fetches.get(key)
   }
 
   /** Gives a fresh record that the asker believes, or else the stale one that is held. */
-  async obtain(ask: Ask): Promise<Found> {
-    const { holdings, clock } = this.#parts
-    const held = holdings.find(ask)
+  async obtain(ask: PageQuery): Promise<PageCopy> {
+    const { replicas, clock } = this.#parts
+    const held = replicas.find(ask)
     const wish = this.#isWorthRemaking(ask, held) ? ask : { ...ask, lost: undefined }
     if (held && settles(held.record, wish, clock)) return held
     try {
       const work = this.#refresh(wish)
       const canStandIn = held?.record.snapshot && wish.lost === undefined && !ask.background
       return (
-        (await (canStandIn ? within(WAIT_BESIDE_COPY_MS, work) : work)) ?? { ...(held as Found), stale: true }
+        (await (canStandIn ? within(WAIT_BESIDE_COPY_MS, work) : work)) ?? {
+          ...(held as PageCopy),
+          stale: true,
+        }
       )
     } catch (error) {
       // A peer with an uplink and a right clock can still get a fresh one.
@@ -89,26 +92,26 @@ export class Home {
         throw error
       }
       // The other owners may have given one meanwhile.
-      const last = holdings.find(ask)
+      const last = replicas.find(ask)
       if (last === undefined || fateOfLastCopy(error) !== 'show' || ask.background) throw error
       return { ...last, stale: true }
     }
   }
 
   /** Asks the origin itself, whatever is held and whoever signed it. */
-  async fetchAfresh(ask: Ask): Promise<Found> {
+  async fetchAfresh(ask: PageQuery): Promise<PageCopy> {
     await this.learnLast(ask)
     return this.#fetch(ask, undefined)
   }
 
   /** A new record must come after the owners' one whatever this node's clock says, and may have to link to it. */
-  async learnLast(ask: Ask): Promise<void> {
+  async learnLast(ask: PageQuery): Promise<void> {
     const last = await this.#askOwners(ask, 'hurried')
     if (last) this.#parts.memory.see(last.record)
   }
 
   /** Asks the origin, and tells no peer. The answer is kept only if it shows that the address is no secret. */
-  fetchSecret(ask: Ask): Promise<Found> {
+  fetchSecret(ask: PageQuery): Promise<PageCopy> {
     const { url, secrecy = 'secret' } = ask
     // Under a key of its own, so that no peer's `page` request can join it.
     return this.#fetches.join(`${secrecy} ${keyOf(ask)}`, async () => {
@@ -127,12 +130,12 @@ export class Home {
 
   /** Signs what a visit to the origin gave, and sends it to its owners. */
   enter(
-    ask: Pick<Ask, 'url' | 'variant'>,
-    made: Made,
-    last?: Found,
+    ask: Pick<PageQuery, 'url' | 'variant'>,
+    made: IngestResult,
+    last?: PageCopy,
     stamp = this.#stamp(ask),
-  ): { found: Found; placed: Promise<void> } {
-    const { placement, holdings, network, meter, clock } = this.#parts
+  ): { found: PageCopy; placed: Promise<void> } {
+    const { placement, replicas, network, meter, clock } = this.#parts
     const { snapshot, shared, freshForMs, ...facts } = made
     const isUnchanged = snapshot === 'unchanged'
     const { rows = [], contents } = isUnchanged
@@ -141,13 +144,13 @@ export class Home {
     if (!contents)
       throw new W2mError('origin-error', 'the origin said "not modified" of a page that it had not given')
     const believed = { ...ask, signers: network.trust.signers() }
-    const replaced = ask.variant === '' ? (last ?? holdings.find(believed)) : undefined
+    const replaced = ask.variant === '' ? (last ?? replicas.find(believed)) : undefined
     const earlier = replaced ? earlierCopies(contents, replaced, Math.round(clock.now())) : []
     const claims = { ...facts, snapshot: contents.snapshot, ...(earlier.length > 0 && { earlier }) }
     const record = this.#sign(ask, claims, stamp, shared ? freshForMs : 0)
     // The replaced copy may be the good one, so it gets a whole lease.
     if (replaced && earlier[0]?.snapshot === replaced.record.snapshot) placement.noteRead(replaced)
-    const found: Found = {
+    const found: PageCopy = {
       record,
       rows,
       contents,
@@ -162,25 +165,25 @@ export class Home {
     return { found, placed: isPlaced ? placement.confirm(found) : placement.publish(found) }
   }
 
-  async #refresh(ask: Ask): Promise<Found> {
+  async #refresh(ask: PageQuery): Promise<PageCopy> {
     // Checked before the job starts, since a reader may come to share it.
     if (ask.background && !this.#jobs.get(keyOf(ask))) this.#checkLoad('background')
     const found = await this.#jobs.join(keyOf(ask), () => this.#findOrFetch(ask))
     // The job may have been another asker's, who believes other signers and misses no rows.
-    const hasAllRows = (): boolean => !found.shared || this.#parts.holdings.holdsAll(found.contents)
+    const hasAllRows = (): boolean => !found.shared || this.#parts.replicas.holdsAll(found.contents)
     const isNew = found.source === 'origin' && (ask.lost === undefined || hasAllRows())
     if (isNew || (isBelieved(found.record, ask) && found.record.snapshot !== ask.lost)) return found
     return this.#fetch(ask, ask.lost ? undefined : found)
   }
 
-  async #findOrFetch(ask: Ask): Promise<Found> {
-    const { network, holdings, clock } = this.#parts
+  async #findOrFetch(ask: PageQuery): Promise<PageCopy> {
+    const { network, replicas, clock } = this.#parts
     const remembered = this.#errors.get(keyOf(ask))
     if (remembered) throw remembered
     if (ask.lost) return this.#fetch(ask, undefined)
     // Only a signer that this node believes may be confirmed under this node's signature.
     const own = { ...ask, signers: network.trust.signers() }
-    const stored = holdings.find(own)
+    const stored = replicas.find(own)
     const held = stored ?? (await this.#askOwners(own, 'before-origin'))
     if (held && settles(held.record, ask, clock)) return held
     try {
@@ -193,18 +196,18 @@ export class Home {
     }
   }
 
-  async #askOwners(ask: Ask, pace: Pace): Promise<Found | undefined> {
-    const { holdings, owners } = this.#parts
+  async #askOwners(ask: PageQuery, pace: Pace): Promise<PageCopy | undefined> {
+    const { replicas, owners } = this.#parts
     const found = await searchRecord(this.#parts, ask, pace)
     if (found) {
-      const duty = { record: found.record, ownsRecord: true, leaseMs: holdings.leaseMs }
-      holdings.attempt(() => holdings.keep(duty, found.rows, owners.self.id))
+      const assignment = { record: found.record, ownsRecord: true, leaseMs: replicas.leaseMs }
+      replicas.attempt(() => replicas.keep(assignment, found.rows, owners.self.id))
     }
-    return newest([found, holdings.find(ask)])
+    return newest([found, replicas.find(ask)])
   }
 
-  #fetch(ask: Ask, held: Found | undefined): Promise<Found> {
-    const { holdings, network, signal } = this.#parts
+  #fetch(ask: PageQuery, held: PageCopy | undefined): Promise<PageCopy> {
+    const { replicas, network, signal } = this.#parts
     const key = keyOf(ask)
     return this.#fetches.join(key, async () => {
       const maker = this.#makerFor(ask)
@@ -223,8 +226,8 @@ export class Home {
         signal.throwIfAborted()
         this.#errors.delete(key)
         const { found } = this.enter(ask, made, previous && held, stamp)
-        const last = found.shared ? holdings.newestRecord(ask) : undefined
-        return (last && isNewer(last, found.record) && holdings.find(ask)) || found
+        const last = found.shared ? replicas.newestRecord(ask) : undefined
+        return (last && isNewer(last, found.record) && replicas.find(ask)) || found
       } catch (cause) {
         const error = blameClock(cause, network.clocks.compare())
         if (error instanceof W2mError) this.#errors.set(key, error)
@@ -235,7 +238,7 @@ export class Home {
   }
 
   /** Throws if this node cannot take the fetch on. */
-  #makerFor({ variant }: Ask): Maker {
+  #makerFor({ variant }: PageQuery): Maker {
     const maker = this.#parts.makers.get(variant)
     if (!maker) throw new W2mError('declined', 'this node does not make such pages')
     this.#checkLoad('reader')
@@ -243,18 +246,18 @@ export class Home {
   }
 
   /** A page that was never had needs no record, so wrong addresses fill no store. */
-  #retire(ask: Ask, stamp: Stamp): void {
-    const { holdings, placement } = this.#parts
-    if (!holdings.newestRecord({ ...ask, signers: undefined })?.snapshot) return
+  #retire(ask: PageQuery, stamp: Stamp): void {
+    const { replicas, placement } = this.#parts
+    if (!replicas.newestRecord({ ...ask, signers: undefined })?.snapshot) return
     const record = this.#sign(ask, { snapshot: null, sourceBytes: 0 }, stamp, ERROR_KEPT_MS)
     void placement.publish({ record, rows: [], contents: undefined })
   }
 
-  #stamp({ url, variant }: Pick<Ask, 'url' | 'variant'>): Stamp {
-    const { holdings, memory, network, clock } = this.#parts
+  #stamp({ url, variant }: Pick<PageQuery, 'url' | 'variant'>): Stamp {
+    const { replicas, memory, network, clock } = this.#parts
     const last = newest(
       [
-        holdings.newestRecord({ url, variant, signers: network.trust.signers() }),
+        replicas.newestRecord({ url, variant, signers: network.trust.signers() }),
         memory.newestRecord(keyOf({ url, variant })),
       ].map((record) => record && { record }),
     )
@@ -263,14 +266,14 @@ export class Home {
   }
 
   #sign(
-    { url, variant }: Pick<Ask, 'url' | 'variant'>,
+    { url, variant }: Pick<PageQuery, 'url' | 'variant'>,
     facts: Facts,
     stamp: Stamp,
     freshForMs: number,
   ): PageRecord {
-    const { identity, holdings } = this.#parts
+    const { identity, replicas } = this.#parts
     // From the request's start, as in RFC 9111 section 4.2.3. A bare 304 reads the lifetime back from the record.
-    const freshUntil = Math.round(stamp.fetchedAt + Math.min(freshForMs, holdings.leaseMs))
+    const freshUntil = Math.round(stamp.fetchedAt + Math.min(freshForMs, replicas.leaseMs))
     // These come from the origin's headers, which may hold anything.
     const sourceBytes = Number.isSafeInteger(facts.sourceBytes) ? Math.max(0, facts.sourceBytes) : 0
     const [etag, lastModified, fragment] = [facts.etag, facts.lastModified, facts.fragment].map((text) =>
@@ -303,15 +306,15 @@ export class Home {
   }
 
   /** Anyone can say that rows are lost, so that costs the origin one request in a while at most. */
-  #isWorthRemaking(ask: Ask, held: Found | undefined): boolean {
+  #isWorthRemaking(ask: PageQuery, held: PageCopy | undefined): boolean {
     if (ask.lost === undefined) return false
     if (held === undefined) return true
-    const isLostHere = held.record.snapshot === ask.lost && !this.#parts.holdings.holdsAll(held.contents)
+    const isLostHere = held.record.snapshot === ask.lost && !this.#parts.replicas.holdsAll(held.contents)
     return isLostHere && !this.#remade.has(keyOf(ask))
   }
 }
 
-function previousOf({ record, contents }: Found): Previous | undefined {
+function previousOf({ record, contents }: PageCopy): Previous | undefined {
   const { etag, lastModified, sourceBytes, noTransform } = record
   const freshForMs = Math.max(0, record.freshUntil - record.fetchedAt)
   const facts = { etag, lastModified, sourceBytes, noTransform, freshForMs }

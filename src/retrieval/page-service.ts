@@ -6,11 +6,11 @@ import type { Origins } from '../origin/origins.ts'
 import { neverReachedOrigin } from '../origin/uplink.ts'
 import type { Network } from '../p2p/network.ts'
 import { parseMessage } from '../p2p/rpc/frames.ts'
-import { type Ask, type Found, frontOf, isBelieved, settles } from '../replication/found.ts'
-import type { Holdings } from '../replication/holdings.ts'
 import { type PageReply, type PageRequest, pageRequest } from '../replication/messages.ts'
 import type { Owners } from '../replication/owners.ts'
+import { frontOf, isBelieved, type PageCopy, type PageQuery, settles } from '../replication/page-copy.ts'
 import type { Placement } from '../replication/placement.ts'
+import type { ReplicaStore } from '../replication/replica-store.ts'
 import type { Home } from './home.ts'
 import { checkMayPrefetch } from './prefetch.ts'
 
@@ -21,7 +21,7 @@ export interface PageServiceParts {
   network: Network
   origins: Origins
   owners: Owners
-  holdings: Holdings
+  replicas: ReplicaStore
   placement: Placement
   home: Home
   clock: Clock
@@ -30,7 +30,7 @@ export interface PageServiceParts {
 /** Answers `page`: one message for warm and cold reads. It never passes the job on. */
 export function servePages(parts: PageServiceParts): void {
   const fetchesFor = new Map<string, number>()
-  const obtainFor = async (peer: string, ask: Ask): Promise<Found> => {
+  const obtainFor = async (peer: string, ask: PageQuery): Promise<PageCopy> => {
     const count = fetchesFor.get(peer) ?? 0
     if (count >= MAX_FETCHES_PER_STRANGER && !parts.network.trust.knows(peer)) {
       throw new W2mError('overloaded', `this peer fetches ${count} pages for you already`, {
@@ -58,17 +58,17 @@ export function servePages(parts: PageServiceParts): void {
 async function answer(
   parts: PageServiceParts,
   request: PageRequest,
-  obtain: (ask: Ask) => Promise<Found>,
+  obtain: (ask: PageQuery) => Promise<PageCopy>,
 ): Promise<PageReply> {
-  const { network, origins, owners, holdings, home, clock } = parts
+  const { network, origins, owners, replicas, home, clock } = parts
   const { url, variant, mode, signers, lost, skip = [] } = request
-  const ask: Ask = { url, variant, signers, lost, background: mode === 'prefetch' }
+  const ask: PageQuery = { url, variant, signers, lost, background: mode === 'prefetch' }
   if (origins.denies(url)) origins.checkHost(url)
   if (mode === 'await') await home.fetching(keyOf(ask))?.catch(() => {})
 
-  const record = holdings.newestRecord(ask)
+  const record = replicas.newestRecord(ask)
   if (mode === 'held' || mode === 'await' || (record && settles(record, ask, clock))) {
-    return replyOf(parts, holdings.find(ask), mode)
+    return replyOf(parts, replicas.find(ask), mode)
   }
   if (!network.profile.fetches) throw new W2mError('no-fetcher', 'this peer does not fetch')
   if (!isBelieved({ signer: network.peerId }, ask))
@@ -81,7 +81,7 @@ async function answer(
 
 function replyOf(
   { placement }: PageServiceParts,
-  found: Found | undefined,
+  found: PageCopy | undefined,
   mode: PageRequest['mode'],
 ): PageReply {
   if (found === undefined) return {}

@@ -1,22 +1,22 @@
 import { setMaxListeners } from 'node:events'
 import { MAX_CLOCK_SKEW_MS } from '../model/clock.ts'
 import { hasCode, W2mError } from '../model/errors.ts'
-import type { Made, Maker, Page, PageOptions } from '../model/page.ts'
+import type { IngestResult, Maker, Page, PageOptions } from '../model/page.ts'
 import type { PageUrl } from '../model/page-url.ts'
 import { keyOf, type PageRecord } from '../model/record.ts'
 import { freshUntilOf, isFresh, isNewer, newest, sequenceOf } from '../model/record-order.ts'
 import { fateOfLastCopy, mayShare, secrecyOf } from '../model/sharing.ts'
 import { isSiteRecord } from '../model/site-records.ts'
 import { type BlockId, type SnapshotId, snapshotOf } from '../model/snapshot/ids.ts'
-import { Flights, unlessAborted, within } from '../model/waiting.ts'
+import { SingleFlight, unlessAborted, within } from '../model/waiting.ts'
 import type { Identity } from '../p2p/membership/identity.ts'
 import { Audit } from '../replication/audit.ts'
-import { type Ask, type Found, isBelieved, retiredError, settles } from '../replication/found.ts'
-import { Holdings } from '../replication/holdings.ts'
 import { Outbox } from '../replication/outbox.ts'
 import { Owners } from '../replication/owners.ts'
+import { isBelieved, type PageCopy, type PageQuery, retiredError, settles } from '../replication/page-copy.ts'
 import { Placement } from '../replication/placement.ts'
 import { Repair } from '../replication/repair.ts'
+import { ReplicaStore } from '../replication/replica-store.ts'
 import { RowService } from '../replication/row-service.ts'
 import { ERROR_KEPT_MS, Home } from './home.ts'
 import { askHome, type HomeSearchParts } from './home-search.ts'
@@ -55,7 +55,7 @@ export class Pages {
   readonly #secrets: SecretAddresses
   readonly #prefetch: Prefetch | undefined
   readonly #makers = new Map<string, Maker>()
-  readonly #flights = new Flights<Page>()
+  readonly #flights = new SingleFlight<Page>()
   readonly #stopping = new AbortController()
 
   constructor(base: PagesParts, settings: PagesSettings) {
@@ -65,9 +65,9 @@ export class Pages {
     const owners = new Owners(network)
     const memory = new Memory(clock, settings.cacheBytes ?? CACHE_BYTES)
     const outbox = new Outbox(network, signal)
-    const holdings = new Holdings({ ...base, owners, memory }, settings)
-    const audit = new Audit({ network, holdings, outbox })
-    const parts = { ...base, owners, memory, outbox, holdings, audit, signal }
+    const replicas = new ReplicaStore({ ...base, owners, memory }, settings)
+    const audit = new Audit({ network, replicas, outbox })
+    const parts = { ...base, owners, memory, outbox, replicas, audit, signal }
     const repair = new Repair(parts)
     const placement = new Placement({ ...parts, repair })
     const home = new Home({ ...parts, placement, makers: this.#makers })
@@ -122,7 +122,7 @@ export class Pages {
     if (from === 'peers' && (await this.#secrets.judge(ask, options)).secrecy) return undefined
     const found =
       from === 'here'
-        ? newest([this.#remembered(ask), this.#parts.holdings.find(ask)])
+        ? newest([this.#remembered(ask), this.#parts.replicas.find(ask)])
         : await searchRecord(this.#parts, ask, 'hurried')
     if (!found?.record.snapshot) return undefined
     return this.#open({ ...found, stale: !isFresh(found.record, this.#parts.clock.now()) }, false)
@@ -202,7 +202,7 @@ export class Pages {
    * Enters a page that the caller fetched and adapted, and resolves when its owners have answered. Gives
    * false for one that may not be shared.
    */
-  async publish(url: PageUrl, made: Made): Promise<boolean> {
+  async publish(url: PageUrl, made: IngestResult): Promise<boolean> {
     const { home, network } = this.#parts
     if (!mayShare(secrecyOf(url), made)) return false
     const ask = { url, variant: '', signers: network.trust.signers() }
@@ -221,10 +221,10 @@ export class Pages {
   stop(): void {
     this.#stopping.abort(new W2mError('declined', 'the node is stopping'))
     this.#repair.stop()
-    this.#parts.holdings.stop()
+    this.#parts.replicas.stop()
   }
 
-  async #obtain(wish: Ask, options: PageOptions): Promise<Page> {
+  async #obtain(wish: PageQuery, options: PageOptions): Promise<Page> {
     if (options.direct && !this.#parts.network.profile.fetches)
       throw new W2mError('no-fetcher', 'this node does not fetch (--no-fetch)')
     const ask = await this.#secrets.judge(wish, options)
@@ -233,21 +233,21 @@ export class Pages {
     return (await this.#open(found, true)) as Page
   }
 
-  async #find(ask: Ask): Promise<Page> {
-    const { holdings, clock } = this.#parts
-    const held = holdings.find(ask)
+  async #find(ask: PageQuery): Promise<Page> {
+    const { replicas, clock } = this.#parts
+    const held = replicas.find(ask)
     let found = held
     try {
       if (!held || !settles(held.record, ask, clock)) found = await askHome(this.#parts, ask)
     } catch (error) {
       found = await this.#lastSnapshot(ask, held, error)
     }
-    const last = await this.#neverOlder(ask, found as Found, held)
+    const last = await this.#neverOlder(ask, found as PageCopy, held)
     return (await this.#open(last, true)) ?? this.#remake(last.record, last.record.snapshot as SnapshotId)
   }
 
   /** A home may be behind: it lost its store, was cut off, or answered before a newer record arrived here. */
-  async #neverOlder(ask: Ask, found: Found, held: Found | undefined): Promise<Found> {
+  async #neverOlder(ask: PageQuery, found: PageCopy, held: PageCopy | undefined): Promise<PageCopy> {
     const { network, home, clock } = this.#parts
     const known = newest([held, this.#remembered(ask), this.#seen(ask)])
     if (!found.shared || !known || !isNewer(known.record, found.record)) return found
@@ -265,7 +265,7 @@ export class Pages {
     return sequenceOf(known.record) > clock.now() + MAX_CLOCK_SKEW_MS ? found : lastCopy
   }
 
-  async #lastSnapshot(ask: Ask, held: Found | undefined, error: unknown): Promise<Found> {
+  async #lastSnapshot(ask: PageQuery, held: PageCopy | undefined, error: unknown): Promise<PageCopy> {
     if (hasCode(error, 'origin-busy') && error.retryAfterSeconds)
       this.#prefetch?.rest(ask.url, error.retryAfterSeconds)
     const fate = fateOfLastCopy(error)
@@ -279,10 +279,10 @@ export class Pages {
     return { ...last, stale: !settles(last.record, ask, this.#parts.clock) }
   }
 
-  async #fetchHere(ask: Ask): Promise<Page> {
-    const { home, holdings } = this.#parts
+  async #fetchHere(ask: PageQuery): Promise<Page> {
+    const { home, replicas } = this.#parts
     const found = await home.fetchAfresh(ask).catch((error) => {
-      throw withLastCopy(error, holdings.newestRecord(ask))
+      throw withLastCopy(error, replicas.newestRecord(ask))
     })
     return (await this.#open(found, true)) as Page
   }
@@ -296,7 +296,7 @@ export class Pages {
   }
 
   /** Completes what was found into a page. Undefined if an outline is lost. */
-  async #open(found: Found, isCurrent: boolean): Promise<Page | undefined> {
+  async #open(found: PageCopy, isCurrent: boolean): Promise<Page | undefined> {
     const { record, rows, source, stale, shared } = found
     if (record.snapshot === null) {
       this.#memory.forget(keyOf(record))
@@ -314,17 +314,17 @@ export class Pages {
     return page
   }
 
-  #remembered(ask: Ask): Found | undefined {
+  #remembered(ask: PageQuery): PageCopy | undefined {
     const page = this.#memory.page(keyOf(ask))
     return page && { ...page, rows: [], source: 'memory', stale: false }
   }
 
-  #seen(ask: Ask): Found | undefined {
+  #seen(ask: PageQuery): PageCopy | undefined {
     const record = this.#memory.newestRecord(keyOf(ask))
     return record && { record, rows: [], contents: undefined, source: 'memory', stale: false, shared: true }
   }
 
-  #ask(url: PageUrl, variant: string): Ask {
+  #ask(url: PageUrl, variant: string): PageQuery {
     this.#checkHost(url, variant)
     return { url, variant, signers: this.#parts.network.trust.signers() }
   }

@@ -6,9 +6,15 @@ import { within } from '../model/waiting.ts'
 import type { Network } from '../p2p/network.ts'
 import { COPIES } from '../p2p/routing/distance.ts'
 import type { Audit } from '../replication/audit.ts'
-import { type Ask, admitPageReply, type Found, isBelieved, settles } from '../replication/found.ts'
 import type { PageRequest } from '../replication/messages.ts'
 import type { Owners } from '../replication/owners.ts'
+import {
+  admitPageReply,
+  isBelieved,
+  type PageCopy,
+  type PageQuery,
+  settles,
+} from '../replication/page-copy.ts'
 
 /** How long a peer is waited for when there is another way on. */
 const HURRIED_MS = 700
@@ -32,9 +38,9 @@ export type Pace = 'hurried' | 'patient' | 'before-origin'
 /** Asks a record's owners, and its likely signers, what they hold. Gives the newest that the asker believes. */
 export async function searchRecord(
   parts: RecordSearchParts,
-  ask: Ask,
+  ask: PageQuery,
   pace: Pace,
-): Promise<Found | undefined> {
+): Promise<PageCopy | undefined> {
   const { network, owners, audit, clock } = parts
   const key = keyOf(ask)
   const peers = new Set([
@@ -45,7 +51,7 @@ export async function searchRecord(
   if (peers.size === 0) return undefined
   const done = new AbortController()
   const settled = Promise.withResolvers<void>()
-  const answers = new Map<string, Found | undefined>()
+  const answers = new Map<string, PageCopy | undefined>()
 
   const askPeer = async (peer: string): Promise<void> => {
     const awaits = pace === 'before-origin' && isBelieved({ signer: peer }, ask)
@@ -86,13 +92,13 @@ function admitHeld(
   { network, clock }: RecordSearchParts,
   peer: string,
   reply: unknown,
-  ask: Ask,
-): Found | undefined {
+  ask: PageQuery,
+): PageCopy | undefined {
   try {
     const { found } = admitPageReply(reply, ask, clock)
     return found?.shared ? { ...found, source: 'peer', stale: false } : undefined
   } catch (error) {
-    if (hasCode(error, 'bad-message')) network.conduct.fault(peer, error.message)
+    if (hasCode(error, 'bad-message')) network.scores.fault(peer, error.message)
     throw error
   }
 }

@@ -10,9 +10,9 @@ import type { Contact } from '../p2p/peers/profile.ts'
 import { COPIES, pointOfKey } from '../p2p/routing/distance.ts'
 import { parseMessage } from '../p2p/rpc/frames.ts'
 import type { Audit } from '../replication/audit.ts'
-import { admitRecord, checkSnapshotOf } from '../replication/found.ts'
 import { getReply, MAX_BATCH_IDS } from '../replication/messages.ts'
 import type { Owners } from '../replication/owners.ts'
+import { admitRecord, checkSnapshotOf } from '../replication/page-copy.ts'
 import type { Meter } from '../usage/meter.ts'
 import { countLookUp, countLookUpRequest } from './look-ups.ts'
 
@@ -128,7 +128,7 @@ export class RowSearch {
       else if (lacking[0]) this.#follow(peer, lacking, closer)
     } catch (error) {
       if (!hasCode(error, 'bad-message')) throw error
-      network.conduct.fault(peer, error.message)
+      network.scores.fault(peer, error.message)
     }
   }
 

@@ -6,15 +6,15 @@ import { type Contents, entryOf, readContents } from '../model/snapshot/contents
 import { ancestorsOf, type BlockId, type SnapshotId, snapshotOf } from '../model/snapshot/ids.ts'
 import { decodeOutline } from '../model/snapshot/outline.ts'
 import type { Row } from '../model/snapshot/snapshot.ts'
-import type { Found } from '../replication/found.ts'
-import type { Holdings } from '../replication/holdings.ts'
+import type { PageCopy } from '../replication/page-copy.ts'
+import type { ReplicaStore } from '../replication/replica-store.ts'
 import type { Store } from '../storage/store.ts'
 import type { Memory } from './memory.ts'
 import { RowSearch, type RowSearchParts, type Wanted } from './row-search.ts'
 
 export interface RowsParts extends RowSearchParts {
   store: Store
-  holdings: Holdings
+  replicas: ReplicaStore
   memory: Memory
 }
 
@@ -50,7 +50,7 @@ export class Rows {
   }
 
   /** Gets the outlines that did not come with the record, a level at a time. Undefined if one is nowhere. */
-  async contents(snapshot: SnapshotId, { record, rows, shared }: Found): Promise<Contents | undefined> {
+  async contents(snapshot: SnapshotId, { record, rows, shared }: PageCopy): Promise<Contents | undefined> {
     const known = new Map(rows.map((row) => [row.id, row]))
     for (;;) {
       const contents = readContents(snapshot, [...known.values()])
@@ -66,19 +66,19 @@ export class Rows {
     snapshot: SnapshotId,
     vouches: (record: PageRecord) => boolean,
     signal: AbortSignal | undefined,
-  ): Promise<Found | undefined> {
-    const held = this.#parts.holdings.findSnapshot(snapshot)
+  ): Promise<PageCopy | undefined> {
+    const held = this.#parts.replicas.findSnapshot(snapshot)
     if (held) return vouches(held.record) ? held : undefined
     const root = await this.findRow(snapshot, signal)
     return root && vouches(root.record) ? { ...root, contents: undefined, stale: false } : undefined
   }
 
   async findRow(id: BlockId, signal: AbortSignal | undefined): Promise<ProvenRow | undefined> {
-    const { store, holdings } = this.#parts
-    const held = holdings.proven([id])
-    const lease = held.at(-1)?.id === id && holdings.attempt(() => store.lease(snapshotOf(id)))
+    const { store, replicas } = this.#parts
+    const held = replicas.proven([id])
+    const lease = held.at(-1)?.id === id && replicas.attempt(() => store.lease(snapshotOf(id)))
     if (lease) {
-      holdings.noteRead(snapshotOf(id))
+      replicas.noteRead(snapshotOf(id))
       return provenRow(lease.record, held, 'store')
     }
     const search = new RowSearch(this.#parts, { ids: [id] })
@@ -93,9 +93,9 @@ export class Rows {
   /** A row of a page that is at hand. `read` gets blocks of that page. */
   async below(page: Page, id: BlockId, read: (ids: BlockId[]) => Promise<Uint8Array[]>): Promise<ProvenRow> {
     const ids = [...ancestorsOf(id), id]
-    const { memory, holdings } = this.#parts
+    const { memory, replicas } = this.#parts
     const isInMemory = page.contents.outlines.has(id) || memory.body(id) !== undefined
-    const source = isInMemory ? 'memory' : holdings.idsOf(snapshotOf(id)).has(id) ? 'store' : 'peer'
+    const source = isInMemory ? 'memory' : replicas.idsOf(snapshotOf(id)).has(id) ? 'store' : 'peer'
     const bodies = await read(ids)
     const rows = ids.map((step, index) => ({ id: step, body: bodies[index] as Uint8Array }))
     return { record: page.record, rows, shared: page.shared, source, finalUrl: page.contents.head.url }
@@ -106,10 +106,10 @@ export class Rows {
     shared: boolean,
     signal: AbortSignal | undefined,
   ): Promise<Map<BlockId, Uint8Array>> {
-    const { memory, holdings } = this.#parts
+    const { memory, replicas } = this.#parts
     const bodies = new Map<BlockId, Uint8Array>()
     for (const id of wanted.ids) {
-      const body = wanted.outlines?.get(id)?.body ?? memory.body(id) ?? holdings.row(id)
+      const body = wanted.outlines?.get(id)?.body ?? memory.body(id) ?? replicas.row(id)
       if (body) bodies.set(id, body)
     }
     const ids = [...new Set(wanted.ids)].filter((id) => !bodies.has(id))

@@ -15,10 +15,10 @@ import type { Network } from '../p2p/network.ts'
 import { COPIES } from '../p2p/routing/distance.ts'
 import { parseMessage } from '../p2p/rpc/frames.ts'
 import { holdsAddress } from '../render/anchors.ts'
-import { type Ask, admitPageReply, type Found } from '../replication/found.ts'
-import type { Holdings } from '../replication/holdings.ts'
 import { fetchRequest, knownReply, knownRequest, type PageReply } from '../replication/messages.ts'
 import type { Owners } from '../replication/owners.ts'
+import { admitPageReply, type PageCopy, type PageQuery } from '../replication/page-copy.ts'
+import type { ReplicaStore } from '../replication/replica-store.ts'
 import type { Store } from '../storage/store.ts'
 import type { Home } from './home.ts'
 import { MAX_HOMES_TRIED, noFetcher, PAGE_TIMEOUT_MS } from './home-search.ts'
@@ -33,7 +33,7 @@ export interface SecretAddressesParts {
   owners: Owners
   origins: Origins
   store: Store
-  holdings: Holdings
+  replicas: ReplicaStore
   memory: Memory
   home: Home
   clock: Clock
@@ -46,31 +46,31 @@ export class SecretAddresses {
 
   constructor(parts: SecretAddressesParts) {
     this.#parts = parts
-    const { network, store, holdings } = parts
+    const { network, store, replicas } = parts
     network.handle('known', async (payload) => {
       const { digest } = parseMessage(knownRequest, payload)
-      return { record: holdings.attempt(() => store.recordsByDigest(digest))?.[0]?.signed }
+      return { record: replicas.attempt(() => store.recordsByDigest(digest))?.[0]?.signed }
     })
     network.handle('fetch', (payload, { peer, signal }) => unlessAborted(this.#serve(payload, peer), signal))
   }
 
   /** Gives the ask a `secrecy`, unless its address looks ordinary or proves to be public already. */
-  async judge(ask: Ask, { foundIn, isSecret }: PageOptions): Promise<Ask> {
-    const { memory, holdings } = this.#parts
+  async judge(ask: PageQuery, { foundIn, isSecret }: PageOptions): Promise<PageQuery> {
+    const { memory, replicas } = this.#parts
     const holder = foundIn && memory.pageAt(snapshotOf(foundIn))
     if (isSecret || (holder && isSecretPage(holder))) return { ...ask, secrecy: 'secret' }
     const secrecy = secrecyOf(ask.url)
     if (secrecy === 'ordinary') return ask
     const isPublic =
       memory.page(keyOf(ask)) !== undefined ||
-      holdings.newestRecord(ask) !== undefined ||
+      replicas.newestRecord(ask) !== undefined ||
       (foundIn !== undefined && (await this.#isInSharedRow(ask.url, foundIn))) ||
       (isDigestSafe(ask.url) && (await this.#isKnownToOwners(keyOf(ask))))
     return isPublic ? ask : { ...ask, secrecy }
   }
 
   /** Fetches the page here. A node that cannot hands it to one peer that it knows. */
-  async fetch(ask: Ask): Promise<Found> {
+  async fetch(ask: PageQuery): Promise<PageCopy> {
     const { network, origins, home, clock } = this.#parts
     const { fetches } = network.profile
     const triesFirst = fetches && origins.uplink.isUp
@@ -95,7 +95,7 @@ export class SecretAddresses {
   }
 
   /** Peers are asked about the host alone, so that only the one that will fetch the address learns it. */
-  async #peerThatReaches(ask: Ask): Promise<string | undefined> {
+  async #peerThatReaches(ask: PageQuery): Promise<string | undefined> {
     const { network, owners } = this.#parts
     const request = { origin: `${new URL(ask.url).origin}/` }
     // `--trust any` believes strangers, which is no reason to tell them a secret.

@@ -41,7 +41,7 @@ function forgery(node, url, fetchedAt = Date.now() + 1000) {
 
 /** Reads until some honest node has had cause to ask the stranger, and has found it out. */
 async function readUntilCaught(honest, stranger) {
-  const isCaught = () => honest.some(({ network }) => network.conduct.avoids(stranger.peerId))
+  const isCaught = () => honest.some(({ network }) => network.scores.avoids(stranger.peerId))
   for (let n = 0; n < 40 && !isCaught(); n++) {
     for (const node of honest) {
       const { text } = await readAll(node, origin.url(`/read/${n}`))
@@ -171,7 +171,7 @@ test('a replay left with a home does not stand in while another owner holds the 
   expect((await readAll(honest[0], url)).text).toContain('Corrected')
 
   for (let count = 0; count < 6; count++) await stranger.network.request(honest[0].peerId, 'put', replay)
-  expect(honest[0].network.conduct.avoids(stranger.peerId)).toBe(true)
+  expect(honest[0].network.scores.avoids(stranger.peerId)).toBe(true)
 })
 
 test('a stranger whose requests are few but dear is slowed down, and a known peer is not', async () => {

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import { closest, compareDistance, type Placed, type Point, pointOfPeer } from '../routing/distance.ts'
-import type { Conduct } from './conduct.ts'
+import type { PeerScores } from './peer-scores.ts'
 import { dialAddressesOf, type Peers } from './peers.ts'
 import type { Contact } from './profile.ts'
 
@@ -10,15 +10,15 @@ const MAX_DIALS_PER_NAMER = 24
 /** Dials the peers that other peers name, as far as they are closer to something than those we know. */
 export class Introductions {
   readonly #peers: Peers
-  readonly #conduct: Conduct
+  readonly #scores: PeerScores
   readonly #self: string
   readonly #dials = new Map<string, { namer: string; done: Promise<boolean> }>()
   /** By address too, so that a false address cannot keep us from the true one. */
   readonly #failed = new LRUCache<string, true>({ max: 1000, ttl: 15_000 })
 
-  constructor(parts: { peers: Peers; conduct: Conduct }, self: string) {
+  constructor(parts: { peers: Peers; scores: PeerScores }, self: string) {
     this.#peers = parts.peers
-    this.#conduct = parts.conduct
+    this.#scores = parts.scores
     this.#self = self
   }
 
@@ -39,7 +39,7 @@ export class Introductions {
 
   /** Gives true if any of them is a new peer now. */
   async meet(namer: string, contacts: Contact[]): Promise<boolean> {
-    if (this.#conduct.avoids(namer)) return false
+    if (this.#scores.avoids(namer)) return false
     const met = await Promise.all(this.#strangers(contacts).map((contact) => this.#dial(namer, contact)))
     return met.includes(true)
   }
@@ -67,7 +67,7 @@ export class Introductions {
           this.#failed.set(key, true)
           // Under load, an honest peer's friends time out too, and all at once.
           if (!/Timeout|Abort|DialDenied/.test(error.name))
-            this.#conduct.lapse(namer, 'names peers that do not answer')
+            this.#scores.lapse(namer, 'names peers that do not answer')
           return false
         },
       )

@@ -2,8 +2,8 @@ import type { Logger } from 'pino'
 import { hasCode, W2mError } from '../../model/errors.ts'
 import type { Meter } from '../../usage/meter.ts'
 import type { Reachability } from '../nat/reachability.ts'
-import type { Conduct } from '../peers/conduct.ts'
 import type { PeerClocks } from '../peers/peer-clocks.ts'
+import type { PeerScores } from '../peers/peer-scores.ts'
 import { channelOf, type Peer, type Peers } from '../peers/peers.ts'
 import type { Admission } from './admission.ts'
 import type { RequestOptions } from './channel.ts'
@@ -16,7 +16,7 @@ export type Handler = (payload: unknown, asker: { peer: string; signal: AbortSig
 interface RequestsParts {
   peers: Peers
   admission: Admission
-  conduct: Conduct
+  scores: PeerScores
   clocks: PeerClocks
   reachability: Reachability
   meter: Meter
@@ -62,19 +62,19 @@ export class Requests {
 
   /** Throws `rate-limited`, and hangs up on a peer that floods. */
   admit(id: string): void {
-    const { peers, admission, conduct } = this.#parts
+    const { peers, admission, scores } = this.#parts
     try {
       admission.admit(id)
     } catch (error) {
       const peer = peers.live.get(id)
-      const isFlood = conduct.lapse(id, 'sends requests far past its rate')
+      const isFlood = scores.lapse(id, 'sends requests far past its rate')
       if (isFlood && peer) peers.drop(peer, new Error('it floods this node'))
       throw error
     }
   }
 
   async serve(peer: Peer, op: string, payload: unknown, signal: AbortSignal): Promise<unknown> {
-    const { admission, conduct, clocks, reachability, meter, log } = this.#parts
+    const { admission, scores, clocks, reachability, meter, log } = this.#parts
     peer.sweepsSilent = 0
     if (op === 'ping') {
       clocks.hear(peer, payload)
@@ -89,7 +89,7 @@ export class Requests {
     try {
       return await admission.timed(peer.id, () => handler(payload, { peer: peer.id, signal }))
     } catch (error) {
-      if (hasCode(error, 'bad-message')) conduct.fault(peer.id, error.message)
+      if (hasCode(error, 'bad-message')) scores.fault(peer.id, error.message)
       if (error instanceof W2mError) throw error
       if (!signal.aborted) log.error({ err: error, op }, 'a request from a peer failed')
       throw new W2mError('internal', `the peer failed at a "${op}" request`)

@@ -1,4 +1,5 @@
 import { W2mError } from '../../model/errors.ts'
+import { seededRandom } from '../../model/random.ts'
 import { BOW_TIE_PARTS, type BowTie, findBowTie } from './bow-tie.ts'
 import { type Communities, findCommunities } from './communities.ts'
 import { measureDistances } from './distances.ts'
@@ -15,7 +16,6 @@ import {
 } from './graph.ts'
 import { hubsAndAuthorities } from './hits.ts'
 import { type Tally, type TestedPowerLaw, tally, testPowerLaw } from './power-law.ts'
-import { seededRandom } from './random.ts'
 import { estimateSize, type SizeEstimate } from './size-estimate.ts'
 import { hostsOf, type ReadWeb, type Web } from './web.ts'
 

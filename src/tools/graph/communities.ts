@@ -3,6 +3,8 @@
  * vertices whose neighbours moved are looked at again, and a community that fell apart is split.
  * Direction is ignored, so two pages that link to each other are tied twice.
  */
+
+import { type Random, shuffle } from '../../model/random.ts'
 import {
   degreeOf,
   forEachLink,
@@ -13,7 +15,6 @@ import {
   type Partition,
   verticesOf,
 } from './graph.ts'
-import { type Random, shuffle } from './random.ts'
 
 /** On a graph with little structure, moves go on for long and gain next to nothing. */
 const SWEEPS = { least: 3, most: 50, tiesInAll: 6e7 }

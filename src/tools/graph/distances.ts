@@ -1,5 +1,5 @@
+import { type Random, shuffle } from '../../model/random.ts'
 import { degreeOf, type Graph, verticesOf } from './graph.ts'
-import { type Random, shuffle } from './random.ts'
 
 /** Searches from every vertex may take this many steps in all: about ten seconds at worst. */
 const MAX_EXACT_STEPS = 4e9

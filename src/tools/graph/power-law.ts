@@ -2,7 +2,7 @@
  * The discrete power-law fit of Clauset, Shalizi and Newman, "Power-law distributions in empirical
  * data" (2009): P(x) = x^-alpha / zeta(alpha, xMin) for x from xMin.
  */
-import { drawBinomial, type Random } from './random.ts'
+import { drawBinomial, type Random } from '../../model/random.ts'
 
 /** Distinct values in rising order, each with how often it occurs. */
 export type Tally = Array<readonly [value: number, count: number]>

@@ -5,7 +5,7 @@
  */
 
 import { makePage } from '../../ingest/page-maker.ts'
-import type { Made } from '../../model/page.ts'
+import type { IngestResult } from '../../model/page.ts'
 import type { PageUrl } from '../../model/page-url.ts'
 import { keyOf, type PageRecord } from '../../model/record.ts'
 import type { RunningNode } from '../../node/compose.ts'
@@ -21,7 +21,7 @@ export function collaborate(node: RunningNode, settings: Settings, neighbours: (
       .records(keyOf({ url: url as PageUrl, variant: '' }))
       .find(({ freshUntil }) => freshUntil > clock.now())
   network.handle('has-copy', async (url) => freshRecord(url) !== undefined)
-  network.handle('copy', async (url): Promise<Made | null> => {
+  network.handle('copy', async (url): Promise<IngestResult | null> => {
     const record = freshRecord(url)
     if (!record?.snapshot) return null
     const rows = store.rowIds(record.snapshot).map((id) => ({ id, body: store.row(id) as Uint8Array }))
@@ -35,13 +35,13 @@ export function collaborate(node: RunningNode, settings: Settings, neighbours: (
     }
   })
 
-  const copyOf = async (url: PageUrl): Promise<Made | null> => {
+  const copyOf = async (url: PageUrl): Promise<IngestResult | null> => {
     const holder = await Promise.any(
       neighbours().map(async (peer) =>
         (await network.request(peer, 'has-copy', url)) ? peer : Promise.reject(),
       ),
     )
-    return (await network.request(holder, 'copy', url)) as Made | null
+    return (await network.request(holder, 'copy', url)) as IngestResult | null
   }
   pages.register('', async (request) => {
     const copy = await copyOf(request.url).catch(() => null)

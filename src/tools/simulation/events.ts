@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { type Random, shuffle } from '../../model/random.ts'
 import { COPIES } from '../../p2p/routing/distance.ts'
-import { type Random, shuffle } from '../graph/random.ts'
 import type { Fleet, Member } from './fleet.ts'
 import { Census } from './results/census.ts'
 import type { TimedEvent } from './scenario/scenario-format.ts'

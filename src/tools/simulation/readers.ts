@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Random, seededRandom } from '../graph/random.ts'
+import { type Random, seededRandom } from '../../model/random.ts'
 import type { Answer, Browser } from './browser.ts'
 import type { Fleet, Member } from './fleet.ts'
 import type { Workload } from './scenario/scenario-format.ts'

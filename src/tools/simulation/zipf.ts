@@ -1,4 +1,4 @@
-import { pickWeighted, type Random } from '../graph/random.ts'
+import { pickWeighted, type Random } from '../../model/random.ts'
 
 /** Picks the item of rank k with a chance in proportion to k^-exponent. With 0, all are as likely. */
 export function zipfPicker<Item>(items: readonly Item[], exponent: number): (random: Random) => Item {

@@ -15,7 +15,7 @@ import {
 } from '../peers/messages.ts'
 import type { Renderer } from './renderer.ts'
 import type { Capacity } from './slots.ts'
-import { type Ask, blameRobots, failureOf, Visitor } from './visit.ts'
+import { blameRobots, failureOf, type PageQuery, Visitor } from './visit.ts'
 
 /** A batch starts no visit after this long, so that its host can soon move to a peer that has joined. */
 export const BATCH_MS = 4000
@@ -156,7 +156,7 @@ export class Fetcher {
       // A timer may fire a little early.
       while (restMs(visit) > 0) await sleep(Math.ceil(restMs(visit)), undefined, { signal })
     }
-    const ask: Ask = async (request) => {
+    const ask: PageQuery = async (request) => {
       await rest(this.#stopping.signal)
       if (!isLeased()) void this.stop()
       this.#stopping.signal.throwIfAborted()

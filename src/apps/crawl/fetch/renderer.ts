@@ -8,7 +8,7 @@ import { messageOf, W2mError } from '../../../model/errors.ts'
 import { MAX_PAGE_BYTES } from '../../../origin/limits.ts'
 import { decodeBody, type Fetched, type Origins, USER_AGENT } from '../../../origin/origins.ts'
 import { Slots } from './slots.ts'
-import type { Ask } from './visit.ts'
+import type { PageQuery } from './visit.ts'
 
 const MAX_OPEN_PAGES = 4
 const MAX_REQUESTS = 100
@@ -72,7 +72,7 @@ export class Renderer {
   }
 
   /** Gives the HTML of a fetched page once its scripts have settled. `route` is a fragment, or empty. */
-  async render(fetched: Fetched, route: string, ask: Ask, signal: AbortSignal): Promise<string> {
+  async render(fetched: Fetched, route: string, ask: PageQuery, signal: AbortSignal): Promise<string> {
     await this.#slots.take()
     const done = new AbortController()
     const finish = (): void => done.abort()
@@ -111,7 +111,7 @@ export class Renderer {
     context: BrowserContext,
     { url, body, contentType }: Fetched,
     fragment: string,
-    ask: Ask,
+    ask: PageQuery,
     signal: AbortSignal,
   ): Promise<string> {
     const { charset } = decodePage(body as Buffer, contentType)
@@ -128,7 +128,8 @@ export class Renderer {
         return route.fulfill(first ? { body, contentType: `text/html; charset=${charset}` } : { status: 204 })
       }
       if (!WANTED_TYPES.has(request.resourceType()) || ++requests > MAX_REQUESTS) return route.abort()
-      const inTurn: Ask = new URL(request.url()).hostname === new URL(url).hostname ? ask : (send) => send()
+      const inTurn: PageQuery =
+        new URL(request.url()).hostname === new URL(url).hostname ? ask : (send) => send()
       queue = queue
         .then(() => this.#send(request, inTurn, signal))
         .then(
@@ -157,7 +158,7 @@ export class Renderer {
     return html
   }
 
-  async #send(request: Request, ask: Ask, signal: AbortSignal): Promise<Reply> {
+  async #send(request: Request, ask: PageQuery, signal: AbortSignal): Promise<Reply> {
     const [url, method] = [request.url(), request.method()]
     const cached = this.#scripts.get(url)
     if (cached !== undefined) return cached

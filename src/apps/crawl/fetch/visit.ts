@@ -18,7 +18,7 @@ import type { Renderer } from './renderer.ts'
 import { MAX_SITEMAP_BYTES } from './sitemap.ts'
 
 /** Makes one request to the visit's host, in its turn and within the lease. */
-export type Ask = <Answer>(request: () => Promise<Answer>) => Promise<Answer>
+export type PageQuery = <Answer>(request: () => Promise<Answer>) => Promise<Answer>
 
 const readTask = task<typeof readPage>(import.meta.url, './read-page', 'readPage')
 
@@ -49,7 +49,7 @@ export class Visitor {
   }
 
   /** Gives a success or a redirect, and throws for all else. */
-  async fetch(visit: Visit, ask: Ask): Promise<Fetched> {
+  async fetch(visit: Visit, ask: PageQuery): Promise<Fetched> {
     let fetched = await ask(() => this.#get(visit, visit.url))
     const target = redirectOf(fetched)
     // A server that redirects to add a session ID, or to set a cookie, has only this one address for the page.

@@ -2,7 +2,7 @@ import { ENGINE_VERSION } from '../../../engine/version.ts'
 import { mediaTypeOf } from '../../../model/media-type.ts'
 import type { PageUrl } from '../../../model/page-url.ts'
 import { digestOf } from '../../../model/snapshot/digest.ts'
-import { Flights } from '../../../model/waiting.ts'
+import { SingleFlight } from '../../../model/waiting.ts'
 import type { Opened } from '../../../origin/request.ts'
 import type { Adapted } from '../cache/site-cache.ts'
 import { type Content, MAX_BODY_BYTES, type StoredAnswer } from '../cache/stored-answer.ts'
@@ -24,7 +24,7 @@ interface Adapting extends Adapters {
 }
 
 /** By the digest of the source. Each visitor in a crowd may fetch a page, but it is adapted once. */
-const adaptations = new Flights<Content | undefined>()
+const adaptations = new SingleFlight<Content | undefined>()
 
 /**
  * Makes what is stored of a page or a picture, unless one of `held` was made from the same bytes. Gives the

@@ -6,7 +6,7 @@ import { chooseEncoding, type Encoding } from '../../../http/encoding.ts'
 import type { Clock } from '../../../model/clock.ts'
 import { contentsOf } from '../../../model/snapshot/contents.ts'
 import type { Snapshot } from '../../../model/snapshot/snapshot.ts'
-import { Flights } from '../../../model/waiting.ts'
+import { SingleFlight } from '../../../model/waiting.ts'
 import type { OriginHeaders } from '../../../origin/headers.ts'
 import { MAX_FILE_BYTES } from '../../../origin/limits.ts'
 import type { Counter, Meter } from '../../../usage/meter.ts'
@@ -55,7 +55,7 @@ export class SharedAnswers {
   readonly #work: SiteWork
   readonly #clock: Clock
   readonly #screens: RenderedScreens
-  readonly #rendering = new Flights<RenderedScreen>()
+  readonly #rendering = new SingleFlight<RenderedScreen>()
   readonly #hits: Counter
   readonly #saved: Counter
 

@@ -75,7 +75,7 @@ export function firstAnswers({ reads }: Pick<Observed, 'reads'>): Read[] {
 
 /** How many honest nodes have found this one at fault. */
 export function accusersOf({ node }: Member, serving: Member[]): number {
-  return serving.filter((other) => other.node.network.conduct.avoids(node.peerId)).length
+  return serving.filter((other) => other.node.network.scores.avoids(node.peerId)).length
 }
 
 /** The names are public: scenario files and `simulate --json` use them. `docs/scenarios.md` defines each. */

@@ -1,4 +1,4 @@
-import { type Random, seededRandom } from '../../graph/random.ts'
+import { type Random, seededRandom } from '../../../model/random.ts'
 import { zipfPicker } from '../zipf.ts'
 
 const SYLLABLES = 'ba co de fi gu ha ke li mo nu or pa qui re sta tho un ve wa zen'.split(' ')

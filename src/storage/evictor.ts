@@ -23,7 +23,7 @@ const TIDY_SLICE_MS = 10
 const TIDY_RETRY_MS = 30_000
 const VACUUM_PAGES = 500
 
-export interface RoomParts {
+export interface EvictorParts {
   store: Store
   meter: Meter
   clock: Clock
@@ -31,13 +31,13 @@ export interface RoomParts {
 }
 
 /** Holds the store to its limit and each sender to its quota, by choosing what goes. */
-export class Room {
-  readonly #parts: RoomParts
+export class Evictor {
+  readonly #parts: EvictorParts
   /** Reads reach the disk in batches, since only the choice of what goes needs them. */
   readonly #reads = new Map<SnapshotId, number>()
   #isTidying = false
 
-  constructor(parts: RoomParts) {
+  constructor(parts: EvictorParts) {
     this.#parts = parts
   }
 

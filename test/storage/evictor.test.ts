@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 import { digestOf } from '../../src/model/snapshot/digest.ts'
 import { buildSnapshot } from '../../src/model/snapshot/snapshot.ts'
 import { Identity } from '../../src/p2p/membership/identity.ts'
-import { Room } from '../../src/storage/room.ts'
+import { Evictor } from '../../src/storage/evictor.ts'
 import { Store } from '../../src/storage/store.ts'
 import { Meter } from '../../src/usage/meter.ts'
 import { tempFolder } from '../support/folder.ts'
@@ -19,7 +19,7 @@ function start({ owns = () => true, path = join(tempFolder(), 'store.db'), maxSt
   const clock = { now: () => now }
   const parts = { clock, meter: new Meter({ clock }, {}), log: pino({ level: 'silent' }) }
   const store = new Store(parts, { path, maxStoreBytes })
-  const room = new Room({ ...parts, store, owns })
+  const room = new Evictor({ ...parts, store, owns })
 
   /** Stores a page of five blocks and 45 kB. */
   function add(name, { sender = 'me', standing = 'self', leaseMs = 30 * DAY, host = 'a.example' } = {}) {

@@ -12,12 +12,19 @@ import type { Origins } from '../origin/origins.ts'
 import type { Network } from '../p2p/network.ts'
 import type { Memory } from '../retrieval/memory.ts'
 import { dropSitePages } from '../storage/drop-site-pages.ts'
-import { Room } from '../storage/room.ts'
+import { Evictor } from '../storage/evictor.ts'
 import type { Origin, Store } from '../storage/store.ts'
 import type { Meter } from '../usage/meter.ts'
-import { type Ask, checkSnapshotOf, contentsIn, type Found, frontOf, isBelieved } from './found.ts'
 import { LeaseClock } from './lease-clock.ts'
 import type { Owners } from './owners.ts'
+import {
+  checkSnapshotOf,
+  contentsIn,
+  frontOf,
+  isBelieved,
+  type PageCopy,
+  type PageQuery,
+} from './page-copy.ts'
 
 const SIGNERS_PER_KEY = 4
 
@@ -31,19 +38,19 @@ const SAVE_READS_MS = 30_000
 const WARN_EVERY_MS = 10 * 60_000
 
 /** What a node is asked to keep. */
-export interface Duty {
+export interface Assignment {
   record: PageRecord
   /** The record is to be found here by its key. Otherwise it only vouches for the rows. */
   ownsRecord: boolean
   leaseMs: number
 }
 
-/** The keys under which a duty and its rows belong somewhere. */
-export function keysOf({ record, ownsRecord }: Duty, rows: Row[]): string[] {
+/** The keys under which an assignment and its rows belong somewhere. */
+export function keysOf({ record, ownsRecord }: Assignment, rows: Row[]): string[] {
   return [...(ownsRecord ? [keyOf(record)] : []), ...rows.map(({ id }) => id)]
 }
 
-export interface HoldingsParts {
+export interface ReplicaStoreParts {
   store: Store
   network: Network
   owners: Owners
@@ -55,36 +62,36 @@ export interface HoldingsParts {
 }
 
 /** What this node holds on disk, and the rules for taking more. */
-export class Holdings {
+export class ReplicaStore {
   readonly leaseMs: number
-  readonly #parts: HoldingsParts
-  readonly #room: Room
+  readonly #parts: ReplicaStoreParts
+  readonly #evictor: Evictor
   readonly #leaseClock: LeaseClock
   readonly #timer: NodeJS.Timeout
   #warnedAt = Number.NEGATIVE_INFINITY
 
-  constructor(parts: HoldingsParts, { leaseDays }: { leaseDays: number }) {
+  constructor(parts: ReplicaStoreParts, { leaseDays }: { leaseDays: number }) {
     this.#parts = parts
     this.leaseMs = leaseDays * 24 * 3600_000
     this.#leaseClock = new LeaseClock(parts, this.leaseMs)
     this.mendLeases(0)
-    this.#room = new Room({ ...parts, owns: (key) => parts.owners.owns(key) })
+    this.#evictor = new Evictor({ ...parts, owns: (key) => parts.owners.owns(key) })
     this.attempt(() => dropSitePages(parts.store))
-    void this.#room.tidy(
+    void this.#evictor.tidy(
       (host) => parts.origins.denies(`http://${host}/`),
       (error) => this.warn(error),
     )
-    this.#timer = setInterval(() => this.attempt(() => this.#room.saveReads()), SAVE_READS_MS)
+    this.#timer = setInterval(() => this.attempt(() => this.#evictor.saveReads()), SAVE_READS_MS)
   }
 
   stop(): void {
     clearInterval(this.#timer)
-    this.attempt(() => this.#room.saveReads())
+    this.attempt(() => this.#evictor.saveReads())
   }
 
   /** Takes how far the clock has just been set. Gives true if leases that had seemed over now run again. */
   mendLeases(stepMs: number): boolean {
-    if (stepMs !== 0) this.attempt(() => this.#room.saveReads())
+    if (stepMs !== 0) this.attempt(() => this.#evictor.saveReads())
     return this.attempt(() => this.#leaseClock.mend(stepMs)) ?? false
   }
 
@@ -107,18 +114,18 @@ export class Holdings {
   }
 
   /** The newest record here that the asker believes, with the rows of its first screen. */
-  find(ask: Ask): Found | undefined {
+  find(ask: PageQuery): PageCopy | undefined {
     const record = this.newestRecord(ask)
     return record && this.attempt(() => this.#withFront(record))
   }
 
-  newestRecord(ask: Ask): PageRecord | undefined {
+  newestRecord(ask: PageQuery): PageRecord | undefined {
     const records = this.attempt(() => this.#parts.store.records(keyOf(ask))) ?? []
     return records.filter((record) => isBelieved(record, ask)).sort((a, b) => (isNewer(a, b) ? -1 : 1))[0]
   }
 
   /** The record that vouches for a snapshot here, with the rows of its first screen. */
-  findSnapshot(snapshot: SnapshotId): Found | undefined {
+  findSnapshot(snapshot: SnapshotId): PageCopy | undefined {
     return this.attempt(() => {
       const lease = this.#parts.store.lease(snapshot)
       return lease && this.#withFront(lease.record)
@@ -159,7 +166,7 @@ export class Holdings {
     const renew = (): boolean => {
       const lease = store.lease(snapshot)
       if (lease === undefined) return false
-      this.#room.noteRead(snapshot)
+      this.#evictor.noteRead(snapshot)
       const expiresAt = this.#leaseClock.now() + this.leaseMs
       if (expiresAt - lease.expiresAt < this.leaseMs * RENEW_AFTER) return false
       store.renew(snapshot, expiresAt)
@@ -168,8 +175,11 @@ export class Holdings {
     return this.attempt(renew) ?? false
   }
 
-  /** The duty, if this node has taken it on already. Its record then needs no second check, and nothing is written. */
-  alreadyKept({ text }: SignedRecord, { ownsRecord, leaseMs }: Omit<Duty, 'record'>): Duty | undefined {
+  /** The assignment, if this node has taken it on already. Its record then needs no second check, and nothing is written. */
+  alreadyKept(
+    { text }: SignedRecord,
+    { ownsRecord, leaseMs }: Omit<Assignment, 'record'>,
+  ): Assignment | undefined {
     const { store } = this.#parts
     const { snapshot } = decodeStatement(text)
     const lease = snapshot && this.attempt(() => store.lease(snapshot))
@@ -187,7 +197,7 @@ export class Holdings {
    * Checks rows and puts them on disk, with their record. Gives false for a denied host or a site's page. Throws
    * `bad-message`, `quota-exceeded` or `store-full`.
    */
-  keep({ record, ownsRecord, leaseMs }: Duty, rows: Row[], sender: string): boolean {
+  keep({ record, ownsRecord, leaseMs }: Assignment, rows: Row[], sender: string): boolean {
     const { store, network, origins, memory } = this.#parts
     const { snapshot } = record
     checkSnapshotOf(rows, snapshot)
@@ -202,7 +212,7 @@ export class Holdings {
       .filter(({ id }) => !heldIds.has(id))
       .reduce((sum, { body }) => sum + body.length + ROW_OVERHEAD_BYTES, 0)
     const standing = sender === network.peerId ? 'self' : network.trust.knows(sender) ? 'known' : 'stranger'
-    this.#room.make(bytes + 2 * record.signed.text.length + RECORD_OVERHEAD_BYTES, sender, standing)
+    this.#evictor.make(bytes + 2 * record.signed.text.length + RECORD_OVERHEAD_BYTES, sender, standing)
 
     const origin = { sender, expiresAt: Math.round(this.#leaseClock.now() + Math.min(leaseMs, this.leaseMs)) }
     store.db.transaction(() => {
@@ -240,7 +250,7 @@ export class Holdings {
     return trust.knows(a.signer) === trust.knows(b.signer) ? isNewer(a, b) : trust.knows(a.signer)
   }
 
-  #withFront(record: PageRecord): Found {
+  #withFront(record: PageRecord): PageCopy {
     const { snapshot } = record
     const rows = snapshot === null ? [] : this.proven(this.#parts.store.rowIds(snapshot, 'outlines'))
     const contents = contentsIn(record, rows)

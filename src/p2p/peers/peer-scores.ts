@@ -16,7 +16,7 @@ const LAPSES = {
 const LAPSE_WINDOW_MS = 60_000
 
 /** Remembers which peers misbehaved, across their comings and goings. */
-export class Conduct {
+export class PeerScores {
   readonly #faults = new LRUCache<string, { count: number; avoidedUntil: number }>({ max: 10_000 })
   readonly #lapses = new LRUCache<string, { count: number; since: number }>({ max: 10_000 })
   readonly #parts: { meter: Meter; log: Logger; clock: Clock }

@@ -14,7 +14,7 @@ import { parseMessage } from '../p2p/rpc/frames.ts'
 import { pageReply } from './messages.ts'
 
 /** One wish for a page. */
-export interface Ask {
+export interface PageQuery {
   url: PageUrl
   variant: string
   /** The signers that count, or undefined for all. */
@@ -28,7 +28,7 @@ export interface Ask {
 }
 
 /** A checked record, with as many checked rows of its snapshot as were at hand. */
-export interface Found {
+export interface PageCopy {
   record: PageRecord
   rows: Row[]
   /** Undefined unless every outline is among the rows. */
@@ -40,16 +40,16 @@ export interface Found {
 
 /** What a peer said to `page`: a record, or better homes, or neither. */
 export interface PageAnswer {
-  found: Found | undefined
+  found: PageCopy | undefined
   closer: Contact[]
 }
 
 /** Whether a record settles the wish, with no word to the origin. */
-export function settles(record: PageRecord, ask: Ask, clock: Clock): boolean {
+export function settles(record: PageRecord, ask: PageQuery, clock: Clock): boolean {
   return isFresh(record, clock.now()) && record.snapshot !== ask.lost && isBelieved(record, ask)
 }
 
-export function isBelieved({ signer }: { signer: string }, { signers }: Pick<Ask, 'signers'>): boolean {
+export function isBelieved({ signer }: { signer: string }, { signers }: Pick<PageQuery, 'signers'>): boolean {
   return signers?.includes(signer) ?? true
 }
 
@@ -84,7 +84,7 @@ export function admitRecord(signed: SignedRecord, clock: Clock): PageRecord {
 }
 
 /** Checks a peer's reply to a `page` request. */
-export function admitPageReply(value: unknown, ask: Ask, clock: Clock): PageAnswer {
+export function admitPageReply(value: unknown, ask: PageQuery, clock: Clock): PageAnswer {
   const { record: signed, rows, fetched, stale = false, unshared, closer } = parseMessage(pageReply, value)
   if (signed === undefined) return { found: undefined, closer }
   const record = admitRecord(signed, clock)

@@ -34,10 +34,10 @@ export function shuffle<List extends { length: number; [index: number]: unknown 
 export function pickWeighted(totals: ArrayLike<number>, random: Random): number {
   let low = 0
   let high = totals.length - 1
-  const point = random() * totals[high]!
+  const point = random() * (totals[high] as number)
   while (low < high) {
     const middle = (low + high) >>> 1
-    if (totals[middle]! > point) high = middle
+    if ((totals[middle] as number) > point) high = middle
     else low = middle + 1
   }
   return low
