@@ -1,5 +1,5 @@
 import { getDomain } from 'tldts'
-import { type Structure, structureOf } from '../../src/engine/extract/structure.ts'
+import { type Structure, structureOf } from '../../src/engine/content/structure.ts'
 import { surveyPage } from '../../src/engine/extract/survey.ts'
 import { hashOf } from '../../src/engine/parse/characters.ts'
 import { parsePage } from '../../src/engine/parse/parse.ts'

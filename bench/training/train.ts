@@ -6,7 +6,8 @@
  */
 import { writeFileSync } from 'node:fs'
 import { parseArgs } from 'node:util'
-import { decide, Verdict } from '../../src/engine/extract/main-content.ts'
+import { decide } from '../../src/engine/content/main-content.ts'
+import { Verdict } from '../../src/engine/content/verdict.ts'
 import { Scorer } from '../../src/engine/scorer/scorer.ts'
 import { scorePage, summarise } from '../engine-scores.ts'
 import { learnWeights } from './learn.ts'

@@ -205,3 +205,10 @@ function shapeOf(element: Element): number {
   }
   return hash
 }
+
+/** The lines to write, and the range that they all lie in. */
+export interface Selection {
+  from: number
+  to: number
+  has(line: Line): boolean
+}

@@ -1,5 +1,5 @@
 import { type Box, isInItem, type Line } from '../clean/flow.ts'
-import { Verdict } from './main-content.ts'
+import { Verdict } from '../content/verdict.ts'
 import type { Survey } from './survey.ts'
 
 /** The lines where a page says who wrote it and when, the likeliest first. */

@@ -1,6 +1,6 @@
 import { type Flow, type Line, linkWidthOf, type Range } from '../clean/flow.ts'
 import { Sums, sumsOf } from '../clean/sums.ts'
-import { Verdict } from './main-content.ts'
+import { Verdict } from '../content/verdict.ts'
 
 const linksOf = ({ links }: Line): number => links.length
 const controlsOf = ({ controls }: Line): number => controls

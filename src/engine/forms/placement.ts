@@ -1,6 +1,6 @@
 import { type Box, type Flow, type Line, namesOf, type Range } from '../clean/flow.ts'
+import { Verdict } from '../content/verdict.ts'
 import { showsPrice } from '../extract/items.ts'
-import { Verdict } from '../extract/main-content.ts'
 import type { Totals } from '../extract/totals.ts'
 import { namedForms } from './spans.ts'
 

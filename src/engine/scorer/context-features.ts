@@ -1,7 +1,8 @@
 import type { Range } from '../clean/flow.ts'
 import { Sums } from '../clean/sums.ts'
 import { CONTEXT_SCOPES } from './features.ts'
-import type { Layout, Leaf } from './layout.ts'
+import type { Leaf } from './groups.ts'
+import type { Layout } from './layout.ts'
 import { bestGroup, type Scope, sumByKind } from './scopes.ts'
 import { type Features, largestOf, share, type Table, windows } from './table.ts'
 

@@ -1,7 +1,8 @@
 import type { Line } from '../clean/flow.ts'
 import { Sums } from '../clean/sums.ts'
 import { opensComments } from '../extract/comments.ts'
-import type { Group, Layout, Leaf } from './layout.ts'
+import type { Group, Leaf } from './groups.ts'
+import type { Layout } from './layout.ts'
 import { scopeOf } from './scopes.ts'
 import type { Features, Table } from './table.ts'
 

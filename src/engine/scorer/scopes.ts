@@ -1,5 +1,5 @@
 import type { Sums } from '../clean/sums.ts'
-import type { Group, Leaf } from './layout.ts'
+import type { Group, Leaf } from './groups.ts'
 import { emptySpans, type Spans } from './table.ts'
 
 const WIDE_CHARS = 800

@@ -1,5 +1,6 @@
 import { Sums } from '../clean/sums.ts'
-import type { Group, Layout, Leaf } from './layout.ts'
+import type { Group, Leaf } from './groups.ts'
+import type { Layout } from './layout.ts'
 import type { Scope } from './scopes.ts'
 import { type Features, share, type Table } from './table.ts'
 import type { WordWeights } from './words.ts'

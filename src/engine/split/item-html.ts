@@ -1,6 +1,5 @@
 import { escapeText, escapeValue } from '../../model/block/allow-list.ts'
-import { type Box, type Item, Line } from '../clean/flow.ts'
-import type { Selection } from './write-html.ts'
+import { type Box, type Item, Line, type Selection } from '../clean/flow.ts'
 
 const MIN_COPY_WIDTH = 10
 

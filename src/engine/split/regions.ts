@@ -1,11 +1,11 @@
 import type { Role } from '../../model/snapshot/outline.ts'
-import { Box, type Flow, isHeading, Line, namesOf, type Range } from '../clean/flow.ts'
+import { Box, type Flow, isHeading, Line, namesOf, type Range, type Selection } from '../clean/flow.ts'
+import { Verdict } from '../content/verdict.ts'
 import { countComments } from '../extract/comments.ts'
-import { Verdict } from '../extract/main-content.ts'
 import { Totals } from '../extract/totals.ts'
 import { type FormPlace, placeForms } from '../forms/placement.ts'
 import type { Region } from './split.ts'
-import { type Selection, writeHtml } from './write-html.ts'
+import { writeHtml } from './write-html.ts'
 
 interface Group extends Range {
   role: Role

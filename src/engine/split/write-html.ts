@@ -1,5 +1,5 @@
 import { ITEMS_CLASS } from '../../model/block/allow-list.ts'
-import { type Box, Line } from '../clean/flow.ts'
+import { type Box, Line, type Selection } from '../clean/flow.ts'
 import { namedForms } from '../forms/spans.ts'
 import { tagSet } from '../parse/tree.ts'
 import { itemHtml } from './item-html.ts'
@@ -20,13 +20,6 @@ const ITEM = 'item'
 
 const isItem = ({ tag }: Part): boolean => tag === ITEM
 const holdsControls = ({ hasControls }: Part): boolean => hasControls
-
-/** The lines to write, and the range that they all lie in. */
-export interface Selection {
-  from: number
-  to: number
-  has(line: Line): boolean
-}
 
 /** Writes the selected lines as canonical HTML, inside whatever lists, tables and forms hold them. */
 export function writeHtml(

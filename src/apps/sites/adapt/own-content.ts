@@ -6,7 +6,8 @@ import {
   type Range,
   rangeOfLine,
 } from '../../../engine/clean/flow.ts'
-import { findMain, Verdict } from '../../../engine/extract/main-content.ts'
+import { findMain } from '../../../engine/content/main-content.ts'
+import { Verdict } from '../../../engine/content/verdict.ts'
 import { type Survey, surveyPage } from '../../../engine/extract/survey.ts'
 import type { ParsedPage } from '../../../engine/parse/parse.ts'
 import { MAX_TITLE_CHARS } from '../../../model/snapshot/outline.ts'

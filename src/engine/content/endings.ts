@@ -1,5 +1,5 @@
 import { type Flow, isHeading, type Line, type Range } from '../clean/flow.ts'
-import { opensComments } from './comments.ts'
+import { opensComments } from '../extract/comments.ts'
 
 /** What publishers put under each of their stories. */
 const LEGAL_NOTICE =

@@ -1,20 +1,18 @@
 import type { Range } from '../clean/flow.ts'
 import { Sums } from '../clean/sums.ts'
+import { typesIn } from '../extract/metadata.ts'
+import type { Survey } from '../extract/survey.ts'
 import { layoutOf } from '../scorer/layout.ts'
 import { Scorer } from '../scorer/scorer.ts'
 import { shapeFeatures } from '../scorer/shape-features.ts'
 import { WEIGHTS } from '../scorer/weights.ts'
 import { linesOfBody } from './body.ts'
 import { endNotesOf } from './end-notes.ts'
-import { typesIn } from './metadata.ts'
 import { standfirstOf } from './opening.ts'
 import { applyPriors } from './priors.ts'
 import { signaturesOf } from './signatures.ts'
 import { type Structure, structureOf } from './structure.ts'
-import type { Survey } from './survey.ts'
-
-/** What becomes of a line. The headline is left out of the blocks, as the title holds it. */
-export const Verdict = { other: 0, main: 1, leftOut: 2 } as const
+import { Verdict } from './verdict.ts'
 
 const PART_OF_EXPECTED_F1 = 0.5
 /** Of the usual chance, what a paragraph in a gap needs. Scores barely move from 0.6 to 1. */

@@ -1,10 +1,10 @@
 import { type Box, isHeading, isInItem, type Line, type Range, rangeOf, rangeOfLine } from '../clean/flow.ts'
 import { Sums } from '../clean/sums.ts'
+import { showsPrice } from '../extract/items.ts'
+import { typesIn } from '../extract/metadata.ts'
+import type { Survey } from '../extract/survey.ts'
+import { timeIn } from '../extract/times.ts'
 import { endingsOf } from './endings.ts'
-import { showsPrice } from './items.ts'
-import { typesIn } from './metadata.ts'
-import type { Survey } from './survey.ts'
-import { timeIn } from './times.ts'
 
 /**
  * What the markup says outright. The scorer learned from full pages of the open web, and is unsure of small

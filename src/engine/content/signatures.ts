@@ -1,6 +1,6 @@
 import { type Box, boxesIn, byShape, type Line, type Range } from '../clean/flow.ts'
+import type { Survey } from '../extract/survey.ts'
 import type { Element } from '../parse/tree.ts'
-import type { Survey } from './survey.ts'
 
 const NAME_CLASS =
   /user-?_?name|nick|author|poster|creator|display-?name|(?:^|[\s_-])(?:user|name|fn)(?:\s|$)/i

@@ -10,12 +10,12 @@ import {
   widthOfLine,
 } from '../clean/flow.ts'
 import { amountsOf, sumsOf } from '../clean/sums.ts'
-import { showsPrice } from './items.ts'
-import { typesIn } from './metadata.ts'
+import { showsPrice } from '../extract/items.ts'
+import { typesIn } from '../extract/metadata.ts'
+import type { Post } from '../extract/posts.ts'
+import type { Survey } from '../extract/survey.ts'
 import { headlineCopiesOf } from './opening.ts'
-import type { Post } from './posts.ts'
 import { type Priors, priorsOf } from './priors.ts'
-import type { Survey } from './survey.ts'
 
 /** What keeps a page readable when its lines are sorted one by one. It refers to lines by their index. */
 export interface Structure {
