@@ -1,4 +1,4 @@
-// The figures of docs/crawl.md. It runs the built command against made-up hosts on 127.0.0.x, on Linux.
+// The crawl figures in docs/benchmarks.md. It runs the built command against made-up hosts on 127.0.0.x, on Linux.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'

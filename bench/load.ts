@@ -1,4 +1,4 @@
-// The figures of docs/performance.md. Everything runs on loopback, and stops by itself.
+// The figures under load in docs/benchmarks.md. Everything runs on loopback, and stops by itself.
 //   npm run build && npx tsx bench/load.ts CORPUS [--only cached memory]
 import { availableParallelism, cpus } from 'node:os'
 import { Command, Option } from 'commander'
