@@ -1,5 +1,5 @@
+import { sha256 } from '@noble/hashes/sha2.js'
 import { formatDigest } from '../model/snapshot/ids.ts'
-import { sha256 } from './sha2.ts'
 
 /** Takes the place of `model/snapshot/digest.ts` in the bundle. A plain HTTP origin has no WebCrypto. */
 export function digestOf(body: Uint8Array | string): string {

@@ -1,6 +1,6 @@
 import { hashes, verify } from '@noble/ed25519'
+import { sha512 } from '@noble/hashes/sha2.js'
 import { SIGNATURE_CONTEXT, type SignedRecord } from '../model/record.ts'
-import { sha512 } from './sha2.ts'
 
 hashes.sha512 = sha512
 

@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer'
 import { readFileSync, statSync } from 'node:fs'
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js'
 import { messageOf, W2mError } from '../model/errors.ts'
@@ -15,38 +14,28 @@ const FILE_FAULTS: Record<string, string> = {
   EROFS: 'the disk is read-only',
 }
 
-/** Reads a file that a person wrote: see `decodeUserText`. Throws `bad-file`. */
+/** Reads a file that a person wrote. Its lines end in LF, however they were saved. Throws `bad-file`. */
 export function readUserText(path: string): string {
-  let bytes: Uint8Array | undefined
   try {
-    if (statSync(path).size <= MAX_USER_FILE_BYTES) bytes = readFileSync(path)
+    if (statSync(path).size <= MAX_USER_FILE_BYTES) {
+      const bytes = readFileSync(path)
+      return userTextDecoder(bytes).decode(bytes).replace(/\r\n?/g, '\n')
+    }
   } catch (error) {
-    throw fileError(path, error)
+    throw textFileError(path, error)
   }
-  if (bytes === undefined) {
-    throw new W2mError('bad-file', `${path}: larger than the limit of ${MAX_USER_FILE_BYTES / 1e6} MB`)
-  }
-  return decodeUserText(bytes, path)
+  throw new W2mError('bad-file', `${path}: larger than the limit of ${MAX_USER_FILE_BYTES / 1e6} MB`)
 }
 
-/** Takes UTF-8, UTF-16 with a byte order mark, or GBK, with any line ends. Gives lines that end in LF. */
-export function decodeUserText(bytes: Uint8Array, name: string): string {
-  const charset = getBOMEncoding(bytes) ?? (isUtf8(bytes) ? 'utf-8' : 'gb18030')
-  const text = new TextDecoder(charset).decode(bytes).replace(/\r\n?/g, '\n')
-  // Latin-1 often passes as GBK, because an accent and the ASCII letter after it form a valid pair.
-  // That leaves a lone ideograph in the middle of a Latin word, which Chinese text hardly has.
-  const suspect = charset === 'gb18030' ? /[\0\ufffd]|[A-Za-z][^\0-\x7f][a-z]/ : /\0/
-  const at = text.search(suspect)
-  if (at === -1) return text
-  const line = text.slice(0, at).split('\n').length
-  throw new W2mError('bad-file', `${name}:${line}: this is not text in UTF-8 or GBK; save the file as UTF-8`)
+/** UTF-8, or UTF-16 with a byte order mark. Other charsets cannot be told apart, so the decoder refuses them. */
+export function userTextDecoder(firstBytes: Uint8Array): InstanceType<typeof TextDecoder> {
+  return new TextDecoder(getBOMEncoding(firstBytes) ?? 'utf-8', { fatal: true })
 }
 
-/** The charset of a file that is too large to read whole, from its first bytes. */
-export function userTextEncoding(firstBytes: Uint8Array): string {
-  // The sample may end inside a character of up to four bytes.
-  const isCutUtf8 = [0, 1, 2, 3].some((cut) => isUtf8(firstBytes.subarray(0, firstBytes.length - cut)))
-  return getBOMEncoding(firstBytes) ?? (isCutUtf8 ? 'utf-8' : 'gb18030')
+/** Words a fault in reading a file as text. A decoder refuses bytes with a `TypeError`. */
+export function textFileError(path: string, error: unknown): W2mError {
+  if (!(error instanceof TypeError)) return fileError(path, error)
+  return new W2mError('bad-file', `${path}: this is not text in UTF-8; save the file as UTF-8`)
 }
 
 /** Words a fault of the file system, in reading or in writing. */

@@ -6,13 +6,16 @@ import { readUserText } from './user-text.ts'
 
 const FILE_VERSION = 1
 
-/** The `version` key of every file that users write. A newer version is refused before any schema runs. */
-export const fileVersion = z
-  .preprocess(
-    (typed) => (typeof typed === 'string' && /^\d+$/.test(typed) ? Number(typed) : typed),
-    z.literal(FILE_VERSION),
+/** A whole number, with or without quotes around it: editors and generators of YAML often add them. */
+export function quotable<T extends z.ZodType>(schema: T) {
+  return z.preprocess(
+    (typed) => (typeof typed === 'string' && /^\s*-?\d+\s*$/.test(typed) ? Number(typed) : typed),
+    schema,
   )
-  .default(FILE_VERSION)
+}
+
+/** The `version` key of every file that users write. A newer version is refused before any schema runs. */
+export const fileVersion = quotable(z.literal(FILE_VERSION)).default(FILE_VERSION)
 
 const SYNTAX_MENDS: Record<string, string> = {
   TAB_AS_INDENT: 'indent with spaces, not tabs',

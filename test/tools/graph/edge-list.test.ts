@@ -41,9 +41,9 @@ test.each([
   expect(await linksIn(content)).toEqual(['1>2', '2>3'])
 })
 
-test('a gzipped list, and names in GBK, are read', async () => {
+test('a gzipped list is read, and one in GBK is refused', async () => {
   expect(await linksIn(gzipSync('1 2\n'), 'links.txt.gz')).toEqual(['1>2'])
-  expect(await linksIn(Buffer.from('cad7d2b32cd0c2cec50a', 'hex'))).toEqual(['首页>新闻'])
+  await expect(linksIn(Buffer.from('cad7d2b32cd0c2cec50a', 'hex'))).rejects.toThrow('save the file as UTF-8')
 })
 
 test('addresses keep their commas, and spellings of one address are one page', async () => {
@@ -64,7 +64,7 @@ test.each([
   ['from,to\na,b\nhttp://a.org/x,y,b\n', 'links.txt:3: "http://a.org/x,y,b": it has 3 columns, the header 2'],
   ['1,2\n"2,3\n3,4\n', 'links.txt:2: a quote is never closed'],
   [`1 2\n${'x'.repeat(70_000)}`, 'links.txt:2: the line is longer than'],
-  [Buffer.from([0x50, 0x4b, 3, 4, 0, 0]), 'links.txt:1: this is not text'],
+  [Buffer.from([0x50, 0x4b, 3, 4, 0, 0, 0xa3]), 'links.txt: this is not text'],
 ])('a wrong line is named, with its cause (%#)', async (content, message) => {
   await expect(linksIn(content)).rejects.toThrow(message)
 })

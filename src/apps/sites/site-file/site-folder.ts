@@ -14,6 +14,8 @@ interface Watched {
   site?: Site | undefined
   /** A good version that waits, because another file holds one of its domains. */
   blocked?: Site | undefined
+  /** Why the file's last reading failed. */
+  fault?: string | undefined
   wasMissing?: boolean
 }
 
@@ -39,6 +41,11 @@ export class SiteFolder {
 
   get sites(): Site[] {
     return [...this.#watched.values()].flatMap(({ site }) => site ?? [])
+  }
+
+  /** For each file that serves no site, the message that names it and says why. */
+  get leftOut(): string[] {
+    return [...this.#watched.values()].flatMap(({ site, fault }) => (site ? [] : (fault ?? [])))
   }
 
   /** Reads again what has changed. Gives a message for each new fault. */
@@ -68,6 +75,7 @@ export class SiteFolder {
     if ([...stamps.values()].join() === watched.stamp) return
     const paths = new Set([file])
     watched.blocked = undefined
+    watched.fault = undefined
     try {
       if (!(await stat(file).catch(() => undefined))?.isFile()) {
         throw new W2mError('bad-file', `${file}: this is not a plain file`)
@@ -79,6 +87,9 @@ export class SiteFolder {
         watched.blocked = site
         throw new YamlFile(file).error([clash.key], clash.cause)
       }
+    } catch (error) {
+      watched.fault = messageOf(error)
+      throw error
     } finally {
       watched.paths = [...paths]
       watched.stamp = (

@@ -1,9 +1,9 @@
 import { domainToASCII } from 'node:url'
 import { z } from 'zod'
-import { fileVersion } from '../../../files/yaml-file.ts'
+import { fileVersion, quotable } from '../../../files/yaml-file.ts'
 import { blockSchema, nameSchema, patternSchema } from '../../../rules/schema.ts'
 
-/** Each is a child of the root outline, which holds 32. */
+/** Each block of a rule becomes a child of the page's root outline, which has at most 32 children. */
 const MAX_BLOCKS = 32
 const MAX_CACHE_SECONDS = 7 * 24 * 3600
 const MAX_IMAGE_WIDTH = 4000
@@ -42,9 +42,15 @@ function orNothing<T extends z.ZodType>(schema: T) {
   return z.preprocess((value) => value ?? undefined, schema)
 }
 
+/** `type: CONTENT` and `type: List` can mean only one thing. */
+function withLowerCaseType(block: unknown): unknown {
+  const { type } = Object(block)
+  return typeof type === 'string' ? { ...(block as object), type: type.toLowerCase() } : block
+}
+
 const domain = parsedBy(domainOf, 'a domain name, such as m.example.com')
 const label = z.union([z.string().trim().min(1), z.number().transform(String)])
-const seconds = z.int().min(0).max(MAX_CACHE_SECONDS).optional()
+const seconds = quotable(z.int().min(0).max(MAX_CACHE_SECONDS)).optional()
 const lifetimes = { cacheSeconds: seconds, overrideCacheSeconds: seconds }
 
 export const channelSchema = z.strictObject({
@@ -70,7 +76,7 @@ const ruleSchema = z.strictObject({
   template: z.string().min(1).optional(),
   ...lifetimes,
   blocks: z
-    .record(nameSchema, blockSchema)
+    .record(nameSchema, z.preprocess(withLowerCaseType, blockSchema))
     .refine((blocks) => Object.keys(blocks).length <= MAX_BLOCKS, {
       error: `a rule may have at most ${MAX_BLOCKS} blocks`,
     })
@@ -83,7 +89,7 @@ export const siteSchema = z.strictObject({
   domains: listOf(domain).refine((domains) => domains.length > 0, { error: 'must name at least one domain' }),
   name: label.optional(),
   replaceDomains: orNothing(z.record(z.string(), domain).default({})),
-  imageWidth: z.int().min(16).max(MAX_IMAGE_WIDTH).default(180),
+  imageWidth: quotable(z.int().min(16).max(MAX_IMAGE_WIDTH)).default(180),
   ...lifetimes,
   secret: z.string().min(MIN_SECRET_CHARS).optional(),
   ignoreCookies: orNothing(listOf(z.string().min(1)).default([])),

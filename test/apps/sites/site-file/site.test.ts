@@ -16,14 +16,20 @@ describe('a site file', () => {
     expect(load(HEAD)).toMatchObject({ version: 1, imageWidth: 180, cacheSeconds: 300, rules: [] })
   })
 
+  test('takes a quoted number, and a type in capitals', () => {
+    const file = (width, type) =>
+      `${HEAD}imageWidth: ${width}\nrules:\n  - url: ^/\n    blocks:\n      story: { type: ${type}, select: p }\n`
+    expect(load(file('"240"', 'CONTENT')).digest).toBe(load(file(240, 'content')).digest)
+    expect(() => load(file('"wide"', 'content'))).toThrow('imageWidth: must be a number, not "wide"')
+  })
+
   test('means the same however it was saved', () => {
     const text = `${HEAD}name: 新闻\nlayout: a\n`
     const files = { 'a.liquid': '<html>\n新闻' }
-    const gbk = (source) => Buffer.from(source.replace('新闻', '\xd0\xc2\xce\xc5'), 'latin1')
     const { digest } = load(text, files)
     const saved = [
       load(`\ufeff${text.replaceAll('\n', '\r\n')}`, { 'a.liquid': '\ufeff<html>\r\n新闻\r\n' }),
-      load(gbk(text), { 'a.liquid': gbk(files['a.liquid']) }),
+      load(Buffer.from(`\ufeff${text}`, 'utf16le'), files),
       load(
         '# Ours\nlayout: a\nname: 新闻\ndomains: M.Example.COM.\norigin: HTTP://WWW.Example.com:80/\n',
         files,
