@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import sharp from 'sharp'
 import { scaleImage } from '../src/engine/image/image.ts'
-import { scaleImageTask } from '../src/ingest/image-maker.ts'
+import { scaleImageTask } from '../src/ingest/pipeline.ts'
 import { Workers } from '../src/workers/workers.ts'
 
 const TARGET_SAVING = 0.95

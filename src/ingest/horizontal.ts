@@ -6,21 +6,23 @@ import { W2mError } from '../model/errors.ts'
 import { MAX_SNAPSHOT_ROWS } from '../model/snapshot/contents.ts'
 import { ROLES } from '../model/snapshot/outline.ts'
 import type { Piece } from '../model/snapshot/snapshot.ts'
+import type { Network } from '../p2p/network.ts'
 import type { Peer } from '../p2p/peers/peers.ts'
 import { closest, pointOfKey } from '../p2p/routing/distance.ts'
 import { parseMessage } from '../p2p/rpc/frames.ts'
-import type { Parts } from '../retrieval/parts.ts'
-import { type RunOptions, task } from '../workers/workers.ts'
-import type { assemble, PageJob, segment, split } from './page-tasks.ts'
+import type { Meter } from '../usage/meter.ts'
+import { type RunOptions, task, type Workers } from '../workers/workers.ts'
+import type { assemble, extract, split } from './convert.ts'
+import type { Resource } from './formats/format.ts'
 
 /** A region below this is hardly split at all. */
 const MIN_REGION_CHARS = 2 * MAX_BLOCK_WEIGHT
 const MAX_SENT_CHARS = 10_000_000
 const SPLIT_TIMEOUT_MS = 5000
 
-const segmentTask = task<typeof segment>(import.meta.url, './page-tasks', 'segment')
-const splitTask = task<typeof split>(import.meta.url, './page-tasks', 'split')
-const assembleTask = task<typeof assemble>(import.meta.url, './page-tasks', 'assemble')
+const extractTask = task<typeof extract>(import.meta.url, './convert', 'extract')
+const splitTask = task<typeof split>(import.meta.url, './convert', 'split')
+const assembleTask = task<typeof assemble>(import.meta.url, './convert', 'assemble')
 
 const named = z.object({ role: z.enum(ROLES), label: z.string().max(1000) })
 const block = named.extend({ body: z.string() })
@@ -32,75 +34,82 @@ const splitReply = z.array(
   z.union([block, named.extend({ children: z.array(block).max(MAX_SNAPSHOT_ROWS) })]),
 )
 
-type SplitParts = Pick<Parts, 'network' | 'workers' | 'meter'>
+/** Has the large regions of a large page split on trusted peers, in parallel, and splits regions for them. */
+export class Splitter {
+  readonly #network: Network
+  readonly #workers: Workers
+  readonly #meter: Meter
+  readonly #minBytes: number
 
-/** Splits regions for the peers that this node trusts, while it has a worker free. */
-export function serveSplits({ network, workers }: SplitParts): void {
-  network.handle('split', async (payload, { peer, signal }) => {
-    const { engine, regions } = parseMessage(splitRequest, payload)
-    if (!network.trusts(peer) || engine !== network.profile.engine) {
-      throw new W2mError('declined', 'this peer splits only for trusted peers of its own engine version')
-    }
-    if (workers.load >= workers.size) throw new W2mError('overloaded', 'this peer has no worker free')
-    return workers.run(splitTask, regions, { signal })
-  })
-}
-
-export function splittersOf({ network }: SplitParts): Peer[] {
-  return network
-    .owning()
-    .filter(
-      ({ id, profile }) =>
-        profile.engine === network.profile.engine && network.trusts(id) && !network.isQuiet(id),
-    )
-}
-
-/** Horizontal processing: segments a page here, and has its large regions split on peers, in parallel. */
-export async function adaptOnPeers(parts: SplitParts, job: PageJob, options: RunOptions): Promise<Adapted> {
-  const { network, workers, meter } = parts
-  const { head, regions, ...remarks } = await workers.run(segmentTask, job, options)
-  const splitters = splittersOf(parts)
-  const chosen = regions.map(({ html }) =>
-    html.length >= MIN_REGION_CHARS && html.length <= MAX_SENT_CHARS
-      ? closest(pointOfKey(html), splitters, 1)[0]
-      : undefined,
-  )
-  const pieces: Array<Piece | undefined> = regions.map(() => undefined)
-  const asks = Array.from(new Set(chosen), async (peer) => {
-    const places = chosen.flatMap((other, index) => (other === peer ? index : []))
-    const made =
-      peer &&
-      (await askToSplit(
-        parts,
-        peer,
-        places.map((index) => regions[index] as Region),
-        options,
-      ))
-    for (const [order, index] of places.entries()) pieces[index] = made?.[order]
-  })
-  await Promise.all(asks)
-
-  const { snapshot, spoilt } = await workers.run(assembleTask, { head, regions, pieces }, options)
-  for (const peer of new Set(spoilt.map((index) => chosen[index] as Peer))) {
-    network.scores.fault(peer.id, 'it changed the text or links of a region that it split')
+  /** With a `minBytes` of 0, every page is split here. */
+  constructor(
+    { network, workers, meter }: { network: Network; workers: Workers; meter: Meter },
+    minBytes: number,
+  ) {
+    this.#network = network
+    this.#workers = workers
+    this.#meter = meter
+    this.#minBytes = minBytes || Number.POSITIVE_INFINITY
+    network.handle('split', async (payload, { peer, signal }) => {
+      const { engine, regions } = parseMessage(splitRequest, payload)
+      if (!network.trusts(peer) || engine !== network.profile.engine) {
+        throw new W2mError('declined', 'this peer splits only for trusted peers of its own engine version')
+      }
+      if (workers.load >= workers.size) throw new W2mError('overloaded', 'this peer has no worker free')
+      return workers.run(splitTask, regions, { signal })
+    })
   }
-  const taken = pieces.filter(Boolean).length - spoilt.length
-  meter.counter('regions_split_by_peers', 'Regions of large pages that other peers split').add(taken)
-  return { snapshot, ...remarks }
-}
 
-/** Undefined if the peer fails or falls silent. */
-async function askToSplit(
-  { network }: SplitParts,
-  peer: Peer,
-  regions: Region[],
-  { signal }: RunOptions,
-): Promise<Piece[] | undefined> {
-  const quiet = Promise.withResolvers<undefined>()
-  const options = { signal, timeoutMs: SPLIT_TIMEOUT_MS, onQuiet: () => quiet.resolve(undefined) }
-  const reply = network
-    .request(peer.id, 'split', { engine: network.profile.engine, regions }, options)
-    .then((value) => parseMessage(splitReply, value))
-    .catch(() => undefined)
-  return Promise.race([reply, quiet.promise])
+  takes({ bytes, variant }: Resource): boolean {
+    return variant?.kind !== 'image' && (bytes?.length ?? 0) >= this.#minBytes && this.#peers().length > 0
+  }
+
+  async convert(resource: Resource, options: RunOptions): Promise<Adapted> {
+    const extracted = await this.#workers.run(extractTask, resource, options)
+    const { regions } = extracted
+    const peers = this.#peers()
+    const chosen = regions.map(({ html }) =>
+      html.length >= MIN_REGION_CHARS && html.length <= MAX_SENT_CHARS
+        ? closest(pointOfKey(html), peers, 1)[0]
+        : undefined,
+    )
+    const offered: Array<Piece | undefined> = regions.map(() => undefined)
+    const requests = Array.from(new Set(chosen), async (peer) => {
+      const indexes = chosen.flatMap((other, index) => (other === peer ? index : []))
+      const sent = regions.filter((_, index) => chosen[index] === peer)
+      const pieces = peer && (await this.#splitOn(peer, sent, options))
+      for (const [order, index] of indexes.entries()) offered[index] = pieces?.[order]
+    })
+    await Promise.all(requests)
+
+    const { spoilt, ...adapted } = await this.#workers.run(assembleTask, { ...extracted, offered }, options)
+    for (const peer of new Set(spoilt.map((index) => chosen[index] as Peer))) {
+      this.#network.scores.fault(peer.id, 'it changed the text or links of a region that it split')
+    }
+    this.#meter
+      .counter('regions_split_by_peers', 'Regions of large pages that other peers split')
+      .add(offered.filter(Boolean).length - spoilt.length)
+    return adapted
+  }
+
+  #peers(): Peer[] {
+    const network = this.#network
+    return network
+      .owning()
+      .filter(
+        ({ id, profile }) =>
+          profile.engine === network.profile.engine && network.trusts(id) && !network.isQuiet(id),
+      )
+  }
+
+  /** Undefined if the peer fails or falls silent. */
+  #splitOn(peer: Peer, regions: Region[], { signal }: RunOptions): Promise<Piece[] | undefined> {
+    const quiet = Promise.withResolvers<undefined>()
+    const options = { signal, timeoutMs: SPLIT_TIMEOUT_MS, onQuiet: () => quiet.resolve(undefined) }
+    const reply = this.#network
+      .request(peer.id, 'split', { engine: this.#network.profile.engine, regions }, options)
+      .then((value) => parseMessage(splitReply, value))
+      .catch(() => undefined)
+    return Promise.race([reply, quiet.promise])
+  }
 }

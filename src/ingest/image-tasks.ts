@@ -11,14 +11,13 @@ import {
 } from '../engine/image/image.ts'
 import { sourceFormatOf } from '../engine/image/image-source.ts'
 import { fromPlainError, type PlainError, W2mError } from '../model/errors.ts'
-import type { PageUrl } from '../model/page-url.ts'
-import { buildSnapshot, type Snapshot } from '../model/snapshot/snapshot.ts'
 
 // These run in workers. The main thread imports this file's types only, so that it never loads sharp.
 
-const IMAGE_ENGINE = 'image-1'
-
-/** The C heap keeps what a decoder frees: with 16 megapixels allowed here, two workers grew a process by 375 MB. */
+/**
+ * Larger images are scaled in a child process, since the C heap never gives back what a decoder frees. With 16
+ * megapixels allowed here, two workers grew a node by 375 MB.
+ */
 const MAX_INLINE_PIXELS = 4_000_000
 
 /** Below the worker's own limit, so that the process is always ended and reaped first. */
@@ -35,28 +34,13 @@ export type ImageOutcome = { image: ScaledImage } | { error: PlainError }
 
 export async function scale(job: ImageJob): Promise<ScaledImage | undefined> {
   // A few bytes of SVG can ask for hours of drawing, and native code cannot be ended with its thread.
-  if (sourceFormatOf(job.bytes) === 'svg') return job.onlyIfWider ? undefined : scaleApart(job)
+  if (sourceFormatOf(job.bytes) === 'svg') return job.onlyIfWider ? undefined : scaleInChildProcess(job)
   const { width, height } = await measureImage(job.bytes)
   if (job.onlyIfWider && width <= job.width) return undefined
-  return width * height > MAX_INLINE_PIXELS ? scaleApart(job) : scaleImage(job)
+  return width * height > MAX_INLINE_PIXELS ? scaleInChildProcess(job) : scaleImage(job)
 }
 
-export async function snapshotImage({ url, ...job }: ImageRequest & { url: PageUrl }): Promise<Snapshot> {
-  const { body, mediaType, width, height } = (await scale(job)) as ScaledImage
-  const head = {
-    url,
-    engine: IMAGE_ENGINE,
-    kind: 'image',
-    title: '',
-    language: '',
-    direction: 'ltr',
-  } as const
-  return buildSnapshot({ ...head, mediaType, size: body.length, width, height }, [
-    { role: 'main', label: 'Image', body },
-  ])
-}
-
-function scaleApart({ timeoutMs = PROCESS_TIMEOUT_MS, ...request }: ImageJob): ScaledImage {
+function scaleInChildProcess({ timeoutMs = PROCESS_TIMEOUT_MS, ...request }: ImageJob): ScaledImage {
   const extension = extname(import.meta.url)
   const loader = extension === '.ts' ? ['--import', import.meta.resolve('tsx')] : []
   const entry = fileURLToPath(new URL(`./image-process${extension}`, import.meta.url))

@@ -24,6 +24,7 @@ import {
   type RequestHeaders,
 } from './request.ts'
 import { parseRobots, ROBOT_NAME, type Robots } from './robots.ts'
+import { sniff } from './sniff.ts'
 import { neverReachedOrigin, Uplink } from './uplink.ts'
 
 export type { Fetched, GetOptions, Lookup, Opened, OpenOptions, Robots }
@@ -236,11 +237,16 @@ export class Origins {
     const contentType = headers['content-type']
     const tally = { bytes: 0 }
     let body: Buffer | undefined
+    const wanted = status !== 304 && (readsBody?.(mediaTypeOf(contentType), headers) ?? true)
+    const metered = this.#meterBody(answer, options, maxBytes, tally)
+    const chunks =
+      typeof wanted === 'function'
+        ? await sniff(metered, headers['content-encoding'], wanted)
+        : wanted && metered
     if (status === 304) {
       await answer.body.dump()
-    } else if (readsBody?.(mediaTypeOf(contentType), headers) ?? true) {
+    } else if (chunks) {
       refuseDeclaredSize(answer, maxBytes)
-      const chunks = this.#meterBody(answer, options, maxBytes, tally)
       body = await decodeBody(chunks, headers['content-encoding'], maxBytes)
     } else {
       answer.body.destroy()

@@ -7,6 +7,8 @@ export const FETCH_TIMEOUT_SECONDS = 30
 
 export type RequestHeaders = Record<string, string | string[] | undefined>
 
+export type BodyTest = (start: Uint8Array) => boolean
+
 interface RequestOptions {
   signal?: AbortSignal | undefined
   /** Laid over the defaults. The caller leaves out hop-by-hop headers. */
@@ -29,8 +31,11 @@ export interface GetOptions extends RequestOptions {
         lastModified?: string | undefined
       })
     | undefined
-  /** Gets the media type in lower case, or '' where there is none. Default: every body is read. */
-  readsBody?: ((mediaType: string, headers: OriginHeaders) => boolean) | undefined
+  /**
+   * Gets the media type in lower case, or '' where there is none. It may give a test of the body's first
+   * bytes in place of an answer. Default: every body is read.
+   */
+  readsBody?: ((mediaType: string, headers: OriginHeaders) => boolean | BodyTest) | undefined
 }
 
 export interface OpenOptions extends RequestOptions {

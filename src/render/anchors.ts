@@ -15,6 +15,11 @@ export function linksOf(block: string): string[] {
   return [...valuesOf(block, /<a(?: [^<>]*?)? href="([^"<>]*)"/g)]
 }
 
+/** The addresses of the pictures that a block shows, in order, each once. */
+export function picturesOf(block: string): string[] {
+  return [...valuesOf(block, /<img(?: [^<>]*?)? src="([^"<>]*)"/g)]
+}
+
 /** Whether a block links to this address, or shows the picture that is there. */
 export function holdsAddress(block: string, url: string): boolean {
   const addresses = valuesOf(block, /<(?:a|img)(?: [^<>]*?)? (?:href|src)="([^"<>#]*)/g)

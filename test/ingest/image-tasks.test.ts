@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from 'vitest'
-import { scaleImageTask } from '../../src/ingest/image-maker.ts'
+import { scaleImageTask } from '../../src/ingest/pipeline.ts'
 import { Workers } from '../../src/workers/workers.ts'
 import { blackPng, photograph, pixelAt, svg } from '../engine/image/sample-images.ts'
 

@@ -56,7 +56,10 @@ export function encodeOutline({ head, children }: Outline): Uint8Array {
   return new TextEncoder().encode(JSON.stringify({ version: OUTLINE_VERSION, head, children }))
 }
 
-/** Reads an outline from a stranger. Fields that a later release adds are left out. */
+/**
+ * Reads an outline from a stranger, who may run a later release. Unknown fields are left out, an unknown role
+ * is read as `aside`, and an unknown kind as `file`.
+ */
 export function decodeOutline(body: Uint8Array, isRoot: boolean): Outline {
   if (body.length > MAX_OUTLINE_BYTES) throw malformed('it is too large')
   const { version, head, children } = fieldsOf(parseJson(body))
@@ -68,19 +71,27 @@ export function decodeOutline(body: Uint8Array, isRoot: boolean): Outline {
 
 function readChild(value: unknown): Child {
   const { role, label, bytes, digest, outline } = fieldsOf(value)
-  if (!ROLES.includes(role as Role) || !isText(label, MAX_LABEL_CHARS)) throw malformed('a label is wrong')
+  if (!isText(role, MAX_LABEL_CHARS) || !isText(label, MAX_LABEL_CHARS)) throw malformed('a label is wrong')
   if (!isCount(bytes) || !isSnapshotId(digest)) throw malformed('a digest or size is wrong')
-  return { role: role as Role, label, bytes, digest, ...(outline === true && { outline }) }
+  return {
+    role: ROLES.find((known) => known === role) ?? 'aside',
+    label,
+    bytes,
+    digest,
+    ...(outline === true && { outline }),
+  }
 }
 
 function readHead(value: unknown): Head {
   const fields = fieldsOf(value)
   const { url, engine, kind, title, language, direction, next, site } = fields
-  if (kind !== 'page' && kind !== 'image' && kind !== 'file') throw malformed('its kind is unknown')
+  if (!isText(kind, 64)) throw malformed('it has no kind')
   if (!isText(engine, 64) || !isText(title, MAX_TITLE_CHARS) || !isText(language, 64)) {
     throw malformed('its title, language or engine is wrong')
   }
-  const head: Head = { url: readUrl(url), engine, kind, title, language, direction: 'ltr' }
+  // A reader can still download what this release cannot show.
+  const known = kind === 'page' || kind === 'image' ? kind : 'file'
+  const head: Head = { url: readUrl(url), engine, kind: known, title, language, direction: 'ltr' }
   if (direction === 'rtl') head.direction = direction
   if (next !== undefined) head.next = readUrl(next)
   for (const name of ['author', 'date', 'mediaType'] as const) {

@@ -1,4 +1,4 @@
-import { factsOf } from '../../../ingest/revalidation.ts'
+import { cachingOf } from '../../../ingest/download.ts'
 import { hasCode, messageOf, W2mError } from '../../../model/errors.ts'
 import { throughRoute } from '../../../model/freshness.ts'
 import { mediaTypeOf } from '../../../model/media-type.ts'
@@ -105,7 +105,7 @@ export class Visitor {
       adapt: this.#plan.adapt && fetched.shared && routeOf(visit.url) === '' && !isAttachment(headers),
     })
     if (snapshot === undefined) return { ...answer, ...findings }
-    const made = { snapshot, ...factsOf(fetched) }
+    const made = { snapshot, ...cachingOf(fetched) }
     // A full store costs the readers a page. The crawl has what it came for.
     const saved = await this.#parts.pages.publish(parsePageUrl(visit.url), made).catch(() => false)
     return { ...answer, ...findings, saved }

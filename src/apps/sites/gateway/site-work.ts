@@ -1,4 +1,4 @@
-import { scaleImageTask } from '../../../ingest/image-maker.ts'
+import { scaleImageTask } from '../../../ingest/pipeline.ts'
 import { hasCode, messageOf, W2mError } from '../../../model/errors.ts'
 import type { Parts } from '../../../retrieval/parts.ts'
 import type { Counter } from '../../../usage/meter.ts'

@@ -3,17 +3,16 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net'
 import { promisify } from 'node:util'
 import { gzip } from 'node:zlib'
-import type { adapt } from '../../../ingest/page-tasks.ts'
+import { convertTask } from '../../../ingest/pipeline.ts'
 import { W2mError } from '../../../model/errors.ts'
 import { type PageUrl, parsePageUrl } from '../../../model/page-url.ts'
 import { contentsOf, readingOrder } from '../../../model/snapshot/contents.ts'
 import type { BlockId, SnapshotId } from '../../../model/snapshot/ids.ts'
-import { task, type Workers } from '../../../workers/workers.ts'
+import type { Workers } from '../../../workers/workers.ts'
 import type { OriginPlan } from '../scenario/scenario-format.ts'
 import type { SourcePage } from './generated-pages.ts'
 
 const CONTENT_TYPE = 'text/html'
-const adaptTask = task<typeof adapt>(import.meta.url, '../../../ingest/page-tasks', 'adapt')
 
 /** A page at one time, with what an honest node makes of it. Every read is checked against that. */
 export interface Edition {
@@ -84,7 +83,7 @@ export class Origin {
 
   async #makeEdition(url: PageUrl, body: Buffer, signal: AbortSignal): Promise<Edition | undefined> {
     const input = { bytes: body, url, contentType: CONTENT_TYPE }
-    const { snapshot, notice, follow } = await this.#workers.run(adaptTask, input, { signal })
+    const { snapshot, notice, follow } = await this.#workers.run(convertTask, input, { signal })
     if (notice !== undefined || follow !== undefined) return undefined
     const bodies = new Map(snapshot.rows.map(({ id, body }) => [id, Buffer.from(body).toString()]))
     return {

@@ -1,0 +1,18 @@
+import { contentsOf } from '../model/snapshot/contents.ts'
+import type { Snapshot } from '../model/snapshot/snapshot.ts'
+import { linksOf, picturesOf } from '../render/anchors.ts'
+
+/** The web addresses that a snapshot links to, without fragments, and the pictures that it shows. Each comes once. */
+export function referencesOf(snapshot: Snapshot): { links: string[]; pictures: string[] } {
+  const { head, outlines } = contentsOf(snapshot)
+  const blocks = head.kind === 'page' ? snapshot.rows.filter(({ id }) => !outlines.has(id)) : []
+  const html = Buffer.concat(blocks.map(({ body }) => body)).toString()
+  return {
+    links: webAddresses([...linksOf(html), head.next ?? '']),
+    pictures: webAddresses(picturesOf(html)),
+  }
+}
+
+function webAddresses(urls: string[]): string[] {
+  return [...new Set(urls.filter((url) => /^https?:/.test(url)).map((url) => url.replace(/#.*/s, '')))]
+}
