@@ -140,7 +140,8 @@ function isMarkedPublished(time: Element): boolean {
 }
 
 /** A page's data for its scripts may say when it was published. Larger data holds other pages' dates too. */
-function dayInScript({ children: [source] }: Element): string | undefined {
+function dayInScript(script: Element): string | undefined {
+  const source = script.attribute('type')?.endsWith('json') ? script.children[0] : undefined
   return typeof source === 'string' && source.length < MAX_SCRIPT_CHARS
     ? SCRIPT_DAY.exec(source)?.[1]
     : undefined

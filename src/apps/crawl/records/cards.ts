@@ -2,13 +2,15 @@ import { pictureUrl } from '../../../engine/clean/pictures.ts'
 import type { ParsedPage } from '../../../engine/parse/parse.ts'
 import { collapseSpace, type Element, findAll } from '../../../engine/parse/tree.ts'
 import { type UrlResolver, withoutFragment } from '../../../engine/parse/urls.ts'
+import { routeOf } from '../crawl-url.ts'
 import type { Fields } from '../peers/messages.ts'
-import { askedPrice, classOf, findPrices, shownText } from './shown-prices.ts'
+import { askedPrice, classOf, shownText } from './shown-prices.ts'
 import { withoutBlanks } from './structured-data.ts'
 
 const MAX_CARD_CHARS = 1200
 
-interface Card {
+export interface Card {
+  element: Element
   fields: Fields
   /** Its picture and its title lead to the same page, as they seldom do by chance. */
   isSure: boolean
@@ -18,9 +20,9 @@ interface Card {
  * Finds products in cards: siblings of one kind that each hold a price and a link of their own. The
  * last page of a list may have a single card. That needs a linked picture, unless `isList` says what the page is.
  */
-export function cardProducts(page: ParsedPage, isList: boolean): Fields[] {
+export function findCards(page: ParsedPage, shown: Element[], isList: boolean): Card[] {
   const prices = new Map<Element, Element[]>()
-  for (const price of findPrices(page.root)) {
+  for (const price of shown) {
     for (let holder: Element | undefined = price; holder; holder = holder.parent) {
       prices.set(holder, prices.get(holder) ?? [])
       prices.get(holder)?.push(price)
@@ -65,7 +67,7 @@ export function cardProducts(page: ParsedPage, isList: boolean): Fields[] {
     return card !== undefined && isNamed && (card.isSure || isList) ? [element] : []
   }
   const repeated = repeatedIn(page.root)
-  return (repeated.length > 0 ? repeated : loneIn(page.root)).map((card) => (cardOf(card) as Card).fields)
+  return (repeated.length > 0 ? repeated : loneIn(page.root)).map((card) => cardOf(card) as Card)
 }
 
 function kindOf(element: Element): string {
@@ -78,8 +80,9 @@ function readCard(card: Element, prices: Element[], urls: UrlResolver): Card | u
   const links = new Map<Element, string>()
   for (const anchor of inside) {
     const href = anchor.tag === 'a' ? anchor.attribute('href') : undefined
-    const url = !href || href.startsWith('#') ? undefined : urls.resolve(href)
-    if (url?.startsWith('http')) links.set(anchor, withoutFragment(url))
+    const isRoute = routeOf(href ?? '') !== ''
+    const url = !href || (href.startsWith('#') && !isRoute) ? undefined : urls.resolve(href)
+    if (url?.startsWith('http')) links.set(anchor, isRoute ? url : withoutFragment(url))
   }
   const anchors = [...links.keys()]
   if (anchors[0] === undefined) return undefined
@@ -116,6 +119,7 @@ function readCard(card: Element, prices: Element[], urls: UrlResolver): Card | u
     image: image && pictureUrl(image, urls),
   }
   return {
+    element: card,
     fields: withoutBlanks(fields),
     isSure: titled !== undefined && pictured !== undefined && links.get(titled) === links.get(pictured),
   }

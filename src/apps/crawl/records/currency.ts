@@ -37,7 +37,7 @@ const OWN_SIGNS = pairs(
     'US$=USD HK$=HKD NT$=TWD R$=BRL A$=AUD AU$=AUD C$=CAD CA$=CAD NZ$=NZD S$=SGD MX$=MXN CN¥=CNY JP¥=JPY ' +
     'RMB=CNY 人民币=CNY 人民幣=CNY 円=JPY 日元=JPY 美元=USD 美金=USD 欧元=EUR 歐元=EUR 英镑=GBP 港币=HKD 港幣=HKD ' +
     '港元=HKD 新台币=TWD 新台幣=TWD 원=KRW руб=RUB грн=UAH zł=PLN Kč=CZK Ft=HUF lei=RON TL=TRY Rp=IDR RM=MYR ' +
-    'đ=VND บาท=THB Euro=EUR euro=EUR euros=EUR',
+    'KD=KWD د.ك=KWD BD=BHD د.ب=BHD ر.ع=OMR JD=JOD DT=TND د.ت=TND đ=VND บาท=THB Euro=EUR euro=EUR euros=EUR',
 )
 
 const CODES = new Set(Intl.supportedValuesOf('currency'))
@@ -48,7 +48,7 @@ const WORDS = new Set(['ALL', 'TOP', 'CUP', 'PEN', 'GEL', 'MOP', 'SOS', 'BOB', '
 /** A pattern for any sign or code. Those in letters must stand apart from other letters. */
 export const SIGN_PATTERN = [...Object.keys(OWN_SIGNS), ...Object.keys(SHARED_SIGNS)]
   .sort((a, b) => b.length - a.length)
-  .map((sign) => sign.replace('$', '\\$'))
+  .map((sign) => sign.replace(/[$.]/g, '\\$&'))
   .concat('[A-Z]{3}')
   .map((sign) => {
     const letter = '[A-Za-zÀ-žа-я]'

@@ -46,6 +46,15 @@ const DECIMAL_POINT_CURRENCIES = new Set(
 )
 /** These have no smaller unit in use. */
 const WHOLE_CURRENCIES = new Set('JPY KRW VND IDR CLP ISK HUF'.split(' '))
+/** These have a thousand of their smaller unit, so their prices have three decimals. */
+const THOUSANDTHS_CURRENCIES = new Set('KWD BHD OMR JOD TND LYD'.split(' '))
+
+/** What shops call a price that they no longer ask. */
+export const FORMER_PRICE_WORD =
+  /\b(?:was|original(?:ly)?|regular|reg|compare|list(?: price)?|retail|rrp|msrp|uvp|statt|vorher|antes|avant)\b|原[价價]|市[场場][价價]|定[价價]/i
+/** An amount in cents or pence. A bare letter counts only after two digits at most, as "720p" is no price. */
+const SMALL_CHANGE =
+  /(?<![\w.,$£€-])(?:(\d{1,3}(?:\.\d)?) ?(¢|[Cc]ents?\b)|(\d\d?)([pc])\b(?![.-]\w))|¢ ?(\d\d?)(?![\d.,])/g
 
 interface Token {
   text: string
@@ -63,11 +72,17 @@ interface Amount extends Token {
  */
 export function readPrice(written: string, hints: PriceHints = {}): PriceReading | undefined {
   if (written.length > MAX_PRICE_CHARS) return { ambiguous: 'the text is too long to be one price' }
-  const text = plain(written)
+  const text = plain(written, hints)
   const { amounts, signs } = tokensOf(text)
   const spans = spansOf(text, amounts)
   const marked = spans.filter((span) => span.some(({ sign }) => sign !== undefined))
-  const readings = (marked.length > 0 ? marked : spans).map((span) => readSpan(span, signs, hints))
+  const asked = marked.filter(([amount], index) => {
+    const before = text.slice(marked[index - 1]?.at(-1)?.end, amount?.start)
+    return !FORMER_PRICE_WORD.test(before)
+  })
+  const readings = ([asked, marked].find(({ length }) => length > 0) ?? spans).map((span) =>
+    readSpan(span, signs, hints),
+  )
   const [first] = readings
   if (readings.some((reading) => JSON.stringify(reading) !== JSON.stringify(first))) {
     return { ambiguous: 'it holds more than one price' }
@@ -81,8 +96,8 @@ export function holdsPrice(written: string): boolean {
   return tokensOf(plain(written)).amounts.some(({ sign }) => sign !== undefined)
 }
 
-function plain(written: string): string {
-  return written
+function plain(written: string, hints: PriceHints = {}): string {
+  const text = written
     .replace(/[⁰¹²³⁴-⁹]{2}/, '.$&')
     .normalize('NFKC')
     .replace(/[\u0660-\u0669\u06f0-\u06f9]/g, (digit) => String(digit.charCodeAt(0) & 15))
@@ -95,6 +110,19 @@ function plain(written: string): string {
     .replace(/(\d)€(\d\d)(?![\d.,€])/, '$1,$2€')
     .replace(/(\d)[元块](\d)(?:[角毛]|$)/, '$1.$2元')
     .trim()
+  return text.replace(SMALL_CHANGE, (whole, cents, word, pence, letter, led, at: number) => {
+    // Beside a price in whole units, "21¢/oz" is a unit price and "6p" is something else.
+    const isAside = letter !== undefined || /^ ?(?:\/|per\b)/.test(text.slice(at + whole.length))
+    if (isAside && /[$£€] ?\d|\d ?€/.test(text) && !/[-–] ?[$£€]|\b(?:was|now)\b/i.test(text)) return whole
+    if (
+      letter !== undefined &&
+      /\p{L}{3}/u.test(text.replace(/\b(?:each|now|was|only|from|price|per \w+)\b/gi, ''))
+    )
+      return whole
+    const isEuro = hints.currency === 'EUR' || (word === 'Cent' && hints.currency === undefined)
+    const sign = letter === 'p' ? '£' : isEuro ? '€' : '$'
+    return `${sign}${(Number(cents ?? pence ?? led) / 100).toFixed(4)}`
+  })
 }
 
 /** Finds the amounts, and gives each sign to the amount that it touches. */
@@ -188,6 +216,8 @@ function readNumber(digits: string, hints: PriceHints): number | string {
   let isDecimal = /[.,]/.test(last) && marks.indexOf(last) === marks.length - 1
   if (isDecimal && /^[1-9]\d{0,2}[.,]\d{3}$/.test(digits)) {
     if (hints.decimal !== undefined) isDecimal = last === hints.decimal
+    else if (THOUSANDTHS_CURRENCIES.has(hints.currency ?? ''))
+      isDecimal = last === '.' || hints.currency === 'TND'
     else if (groupsThousands(last, hints)) isDecimal = false
     else
       return `its ${last === '.' ? 'point' : 'comma'} may mark thousands or decimals: set "decimal" in the source`
@@ -202,7 +232,7 @@ function readNumber(digits: string, hints: PriceHints): number | string {
 }
 
 /** A price with three decimals is rare, so only evidence for thousands counts. */
-function groupsThousands(mark: string, { currency = '', language }: PriceHints): boolean {
+export function groupsThousands(mark: string, { currency = '', language }: PriceHints): boolean {
   if (WHOLE_CURRENCIES.has(currency) || (mark === ',' && DECIMAL_POINT_CURRENCIES.has(currency))) return true
   try {
     const [locale] = Intl.NumberFormat.supportedLocalesOf(language || [])

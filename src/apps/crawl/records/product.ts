@@ -1,4 +1,4 @@
-import { crawlUrl } from '../crawl-url.ts'
+import { crawlUrl, routedUrl } from '../crawl-url.ts'
 import type { Fields } from '../peers/messages.ts'
 import type { Source } from '../source.ts'
 import type { Categories } from './categories.ts'
@@ -54,7 +54,7 @@ export function productOf(
   const category = (isRuled ? (own ?? given) : (given ?? own)) ?? []
   if (ownCategory !== undefined && category !== own) fields.category = ownCategory
 
-  const url = link === undefined ? undefined : crawlUrl(link)?.url
+  const url = link === undefined ? undefined : routedUrl(link)?.url
   const picture = image === undefined ? undefined : crawlUrl(image)?.url
   const present = {
     ...fields,

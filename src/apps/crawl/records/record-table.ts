@@ -1,6 +1,6 @@
 import { digestOf } from '../../../model/snapshot/digest.ts'
 import type { Database } from '../../../storage/sqlite.ts'
-import { crawlUrl } from '../crawl-url.ts'
+import { crawlUrl, routedUrl, routeOf } from '../crawl-url.ts'
 import { selectJson, tally } from '../database/database.ts'
 import type { UrlRow } from '../database/frontier.ts'
 import type { Job } from '../job.ts'
@@ -50,9 +50,9 @@ export class RecordTable {
   add(page: UrlRow, records: Fields[]): Harvest {
     const harvest = { kept: 0, incomplete: 0 }
     const source = this.#sources[page.source] as Source
-    for (const fields of records) {
+    for (const fields of records.map((each) => withRouteOf(page, each))) {
       const key =
-        crawlUrl(fields.link ?? '')?.key ??
+        routedUrl(fields.link ?? '')?.key ??
         digestOf(JSON.stringify([source.shop ?? page.host, Object.entries(fields).sort()]))
       const stored = this.#db.get<Stored>('SELECT id, source, listed, dropped FROM records WHERE key = ?', [
         key,
@@ -156,4 +156,10 @@ export class RecordTable {
     })
     return dropped === undefined
   }
+}
+
+/** A page is read without its `#!/route`, so its own product links to the address that all routes share. */
+function withRouteOf({ url }: UrlRow, fields: Fields): Fields {
+  const isOwn = routeOf(url) !== '' && routedUrl(fields.link ?? '')?.key === crawlUrl(url)?.key
+  return isOwn ? { ...fields, link: url } : fields
 }

@@ -1,6 +1,6 @@
 import { isHiddenByMarkup } from '../../../engine/clean/visibility.ts'
 import { collapseSpace, type Element, findAll, tagSet, UNREAD_TAGS } from '../../../engine/parse/tree.ts'
-import { holdsPrice } from './price.ts'
+import { FORMER_PRICE_WORD, holdsPrice } from './price.ts'
 
 /** A price stands on its own. One in a longer text is part of a sentence. */
 const MAX_PRICE_CHARS = 48
@@ -9,16 +9,18 @@ const LEFT_OUT_TAGS = tagSet('del s strike select nav footer')
 const PROSE_TAGS = tagSet('p blockquote')
 const PRICE_NAME = /price|preis|prix|precio|jiage/i
 const OTHER_PRICE_NAME =
-  /(?:^|[\s_-])(?:old|was|original|regular|compare|list|market|strike|rrp|msrp|unit|save|savings?|shipping)(?:$|[\s_-]|price)/i
+  /(?:^|[\s_-])(?:old|was|original|regular|compare|list|market|strike|strikethrough|crossed|previous|before|rrp|msrp|unit|save|savings?|shipping)(?:$|[\s_-]|price)/i
 const CURRENT_PRICE_NAME =
   /(?:^|[\s_-])(?:sale|current|now|special|final|reduced|discounted)(?:$|[\s_-]|price)/i
-const OTHER_PRICE_WORD = /\b(?:was|original|regular|compare|rrp|msrp|uvp|statt)\b|原价|市场价/i
 /** An amount in such a phrase is no one's price. */
 const OFFER_WORD = /\b(?:save|off|under|over|up to|refine|[mb]illion)\b|立减|立省|券/i
 const MAX_PRICE_WORDS = 3
+const MAX_LABEL_CHARS = 20
+const MAX_LABELLED_SIBLINGS = 50
 /** Most text has no digit, or nothing that could be a sign, and these two tests are cheap. */
 const DIGIT = /[\d０-９]/
-const MAYBE_SIGN = /[^\w\s.,:;()/'"’–-]|[A-Z]{3}|\b(?:kr|Rs|Rp|RM|Ft|TL|lei|[Ee]uros?)\b/
+const MAYBE_SIGN =
+  /[^\w\s.,:;()/'"’–-]|[A-Z]{3}|\b(?:kr|Rs|Rp|RM|Ft|TL|lei|[Ee]uros?|KD|BD|JD|DT|[Cc]ents?)\b|\d[pc]\b/
 
 /** The smallest elements whose text is a price. Struck-out and hidden ones are left out. */
 export function findPrices(root: Element): Element[] {
@@ -61,7 +63,7 @@ export function askedPrice(card: Element, prices: Element[]): string {
     element === card || !element.parent ? '' : `${classOf(element)} ${classesAbove(element.parent)}`
   const preferring = (all: Element[], test: (price: Element) => boolean): Element[] =>
     all.some(test) ? all.filter(test) : all
-  const unworded = preferring(prices, (price) => !OTHER_PRICE_WORD.test(ownPrice(price)))
+  const unworded = preferring(prices, (price) => !isCalledFormer(price))
   const unnamed = preferring(unworded, (price) => !OTHER_PRICE_NAME.test(classesAbove(price)))
   const current = preferring(unnamed, (price) => CURRENT_PRICE_NAME.test(classOf(price)))
   const named = preferring(current, (price) => PRICE_NAME.test(classesAbove(price)))
@@ -81,8 +83,41 @@ export function askedPrice(card: Element, prices: Element[]): string {
   return [...new Set(chosen.map(ownPrice))].join(' / ').replace(/ \/ (?=[-–~])/, ' ')
 }
 
+/** Whether a price's words or class say that it is not the one asked: a former price, a saving or a fee. */
+export function isOtherPrice(price: Element): boolean {
+  const names = `${classOf(price)} ${price.parent ? classOf(price.parent) : ''}`.replace(
+    /(?<=[a-z])(?=[A-Z])/g,
+    '-',
+  )
+  // Where nothing is reduced, the price that is asked is often named the regular one.
+  return isCalledFormer(price) || OTHER_PRICE_NAME.test(names.replace(/regular/gi, ''))
+}
+
+/** The word may stand in the price's own text, or be all of the text just before it. */
+function isCalledFormer(price: Element): boolean {
+  const siblings = price.parent?.children ?? []
+  const at = siblings.length > MAX_LABELLED_SIBLINGS ? 0 : siblings.indexOf(price)
+  const label = siblings
+    .slice(Math.max(0, at - 2), at)
+    .map((node) =>
+      typeof node === 'string' ? node.trim() : node.chars > MAX_PRICE_CHARS ? '…' : shownText(node),
+    )
+    .findLast(Boolean)
+  const text = ownPrice(price)
+  const isLabelled = label !== undefined && label.length <= MAX_LABEL_CHARS && !DIGIT.test(label)
+  return (
+    (FORMER_PRICE_WORD.test(text) && !/\d\D+\s\D*\d/.test(text)) ||
+    (isLabelled && FORMER_PRICE_WORD.test(label) && !endsInStruck(siblings, at))
+  )
+}
+
+/** In "Was <del>$9</del> $7" the word is the struck-out price's. */
+function endsInStruck(siblings: Element['children'], at: number): boolean {
+  return siblings.slice(Math.max(0, at - 2), at).some((node) => typeof node !== 'string' && isLeftOut(node))
+}
+
 /** In a table layout, the price is often bare text in the cell that also holds the title. */
-function ownPrice(price: Element): string {
+export function ownPrice(price: Element): string {
   const text = shownText(price)
   const hasMore = text.length > MAX_PRICE_CHARS || findAll(price, ({ tag }) => tag === 'a').length > 0
   const own = price.children.filter((child) => typeof child === 'string' && isPriceText(child))
@@ -125,7 +160,7 @@ function isPriceText(text: string): boolean {
   return (trimmed.match(/\p{L}{4,}/gu)?.length ?? 0) <= MAX_PRICE_WORDS && holdsPrice(trimmed)
 }
 
-function isLeftOut(element: Element): boolean {
+export function isLeftOut(element: Element): boolean {
   if (UNREAD_TAGS.has(element.tag) || LEFT_OUT_TAGS.has(element.tag)) return true
   return (
     element.attributes.length > 0 &&

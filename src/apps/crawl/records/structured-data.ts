@@ -2,19 +2,27 @@ import { decodeHTML } from 'entities'
 import type { ParsedPage } from '../../../engine/parse/parse.ts'
 import { collapseSpace, type Element, findAll, textOf } from '../../../engine/parse/tree.ts'
 import type { Fields } from '../peers/messages.ts'
+import { mergeDeclarations } from './declarations.ts'
 import { jsonFrom } from './json-path.ts'
 import { textOfValue } from './json-records.ts'
+import { groupsThousands } from './price.ts'
+import { shownText } from './shown-prices.ts'
 
 /** A schema.org thing, from JSON-LD or from microdata. */
 type Thing = Record<string, unknown>
 
 const PRODUCT_TYPE = /^(?:Product|ProductGroup|ProductModel|IndividualProduct|SomeProducts|Vehicle|Car)$/i
+const STRUCK_CLASS =
+  /(?:old|was|list|compare(?:-at)?)[-_]?price|price[-_]+(?:old|was|list|compare)|line-through|strike/i
 const MAX_NESTING = 32
 const MAX_DESCRIPTION_CHARS = 2000
 
 /** The products that a page declares in JSON-LD, in microdata or, failing both, in Open Graph tags. */
 export function declaredProducts(page: ParsedPage): Fields[] {
-  const things = [...linkedData(page), ...microdata(page.root)].flatMap((value) => thingsIn(value, 0))
+  const [linked, inline] = [linkedData(page), microdata(page.root)].map((values) =>
+    values.flatMap((value) => thingsIn(value, 0)),
+  ) as [Thing[], Thing[]]
+  const things = [...linked, ...inline]
   const byId = new Map(
     things.filter((thing) => Object.keys(thing).length > 1).map((thing) => [thing['@id'], thing]),
   )
@@ -32,32 +40,34 @@ export function declaredProducts(page: ParsedPage): Fields[] {
     things.flatMap((offer) => resolve(offer.itemOffered).map((product) => [product, offer])),
   )
   const trail = things.find((thing) => hasType(thing, /^BreadcrumbList$/i))
-  const products = things
-    .filter((thing) => hasType(thing, PRODUCT_TYPE) && !variants.has(thing))
-    .map((product) => {
-      const offers = [product, ...resolve(product.hasVariant)]
-        .flatMap((thing) => [...resolve(thing.offers), ...resolve(offersOf.get(thing))])
-        .flatMap((offer) =>
-          (offer.lowPrice ?? offer.price) === undefined && offer.offers ? resolve(offer.offers) : [offer],
-        )
-      return fieldsOf(product, offers, resolve(trail?.itemListElement), page)
-    })
-    .filter(({ title }) => title !== undefined)
-  return products.length > 0 ? products : openGraph(page)
+  const productsIn = (declared: Thing[]): Fields[] =>
+    declared
+      .filter((thing) => hasType(thing, PRODUCT_TYPE) && !variants.has(thing))
+      .map((product) => {
+        const offers = [product, ...resolve(product.hasVariant)]
+          .flatMap((thing) => [...resolve(thing.offers), ...resolve(offersOf.get(thing))])
+          .flatMap((offer) =>
+            (offer.lowPrice ?? offer.price) === undefined && offer.offers ? resolve(offer.offers) : [offer],
+          )
+        return fieldsOf(product, offers, resolve(trail?.itemListElement), page)
+      })
+      .filter(({ title }) => title !== undefined)
+  const products = mergeDeclarations(productsIn(linked), productsIn(inline))
+  if (products.length > 1) return products
+  const [tagged] = openGraph(page)
+  return tagged === undefined ? products : [products[0]?.price ? products[0] : { ...tagged, ...products[0] }]
 }
 
-function fieldsOf(product: Thing, offers: Thing[], trail: Thing[], { urls }: ParsedPage): Fields {
+function fieldsOf(product: Thing, offers: Thing[], trail: Thing[], { urls, elements }: ParsedPage): Fields {
   const [offer = product] = offers
-  const terms = (offers.length > 0 ? offers : [product]).map((each) =>
-    (each.price ?? each.lowPrice) === undefined
-      ? ([each.priceSpecification].flat().find(isThing) ?? each)
-      : each,
-  )
-  const currency = terms.map(({ priceCurrency }) => plain(priceCurrency)).find(Boolean)
+  const all = (offers.length > 0 ? offers : [product]).map(askedTerms)
+  const terms = all.every(isListPrice) ? all : all.filter((each) => !isListPrice(each))
+  const currency = [...terms, ...offers].map(({ priceCurrency }) => plain(priceCurrency)).find(Boolean)
+  const language = elements.html[0]?.attribute('lang')
   const prices = terms
     .filter(({ priceCurrency }) => (plain(priceCurrency) ?? currency) === currency)
     .flatMap(({ price, lowPrice, highPrice }) =>
-      [lowPrice ?? price, highPrice].flatMap((value) => plain(value, 'price') ?? []),
+      [lowPrice ?? price, highPrice].flatMap((value) => priceText(value, currency, language) ?? []),
     )
     .sort((a, b) => Number(a) - Number(b))
   const title = plain(product.name)
@@ -78,6 +88,38 @@ function fieldsOf(product: Thing, offers: Thing[], trail: Thing[], { urls }: Par
     availability: plain(offer.availability)?.replace(/^.*\//, ''),
     description: plain(product.description)?.slice(0, MAX_DESCRIPTION_CHARS),
   })
+}
+
+/** An offer, or the one of its price specifications that anyone pays now. */
+function askedTerms(offer: Thing): Thing {
+  const specifications = [offer.priceSpecification].flat().filter(isThing)
+  const open = specifications.filter((each) => each.validForMemberTier === undefined)
+  const sale = open.find(({ priceType }) => /SalePrice/i.test(plain(priceType, 'link') ?? ''))
+  if (sale !== undefined) return sale
+  if ((offer.price ?? offer.lowPrice) !== undefined) return offer
+  const asked = open.filter((each) => !isListPrice(each))
+  return (
+    asked.find(({ referenceQuantity }) => referenceQuantity === undefined) ??
+    asked[0] ??
+    specifications[0] ??
+    offer
+  )
+}
+
+function isListPrice({ priceType }: Thing): boolean {
+  return /list|strike|srp|rrp|regular|advertised|invoice/i.test(plain(priceType, 'link') ?? '')
+}
+
+/**
+ * In data, a point is the decimal mark, which a fourth decimal puts beyond doubt. Shops break that rule where their
+ * currency has no decimals, and in microdata whose text is also what the page shows.
+ */
+function priceText(value: unknown, currency: string | undefined, language?: string): string | undefined {
+  const text = plain(value, 'price')
+  const isShown = [value].flat().some((each) => isThing(each) && each.isShown === true)
+  if (text === undefined || groupsThousands('.', { currency, language: isShown ? language : undefined }))
+    return text
+  return text.replace(/^\d+\.\d{3}$/, '$&0')
 }
 
 /** The text of a property, which may be a list, or a thing that has a name or an address. */
@@ -120,6 +162,7 @@ function microdata(element: Element, owner?: Thing, items: Thing[] = []): Thing[
     if (names !== undefined && owner !== undefined) {
       for (const name of names.trim().split(/\s+/)) {
         if (name in Object.prototype || name.startsWith('@')) continue
+        if (name === 'price' && scope === undefined && isStruck(child)) continue
         owner[name] ??= []
         ;(owner[name] as unknown[]).push(scope ?? propertyOf(child, name))
       }
@@ -129,9 +172,18 @@ function microdata(element: Element, owner?: Thing, items: Thing[] = []): Thing[
   return items
 }
 
-function propertyOf(element: Element, name: string): string {
+function isStruck(price: Element): boolean {
+  return [price, price.parent].some(
+    (each) =>
+      each !== undefined &&
+      (/^(?:del|s|strike)$/.test(each.tag) || STRUCK_CLASS.test(each.attribute('class') ?? '')),
+  )
+}
+
+function propertyOf(element: Element, name: string): string | Thing {
   const given = element.attribute('content') ?? element.attribute('value')
   if (given !== undefined) return given
+  if (/price$/i.test(name)) return { '@value': shownText(element), isShown: true }
   // Shops put `name` on the link, where the standard would give its address.
   const isAddress = /^(?:url|image|contentUrl|availability)$/.test(name)
   const holder = isAddress ? [element, ...findAll(element, ({ tag }) => tag === 'img')] : []
@@ -143,11 +195,17 @@ function propertyOf(element: Element, name: string): string {
 
 function openGraph({ elements, urls }: ParsedPage): Fields[] {
   const tag = (pattern: RegExp): string | undefined =>
-    elements.meta.find((meta) => pattern.test(meta.attribute('property') ?? ''))?.attribute('content')
-  const price = tag(/^(?:og|product):price:amount$/)
+    elements.meta
+      .find((meta) => pattern.test(meta.attribute('property') ?? meta.attribute('name') ?? ''))
+      ?.attribute('content')
+  const currency = tag(/^(?:og|product):(?:sale_)?price:currency$/)
+  const amounts = [tag(/^(?:og|product):sale_price:amount$/), tag(/^(?:og|product):price:amount$/)]
+  const price = priceText(
+    amounts.find((amount) => /[1-9]/.test(amount ?? '')),
+    currency,
+  )
   const title = price && tag(/^og:title$/)
   if (!title) return []
-  const currency = tag(/^(?:og|product):price:currency$/)
   return [withoutBlanks({ title, price, currency, image: urls.resolve(tag(/^og:image$/), 'src') })]
 }
 
