@@ -1,7 +1,7 @@
 import type { Range } from '../clean/flow.ts'
 import { Sums } from '../clean/sums.ts'
-import { typesIn } from '../extract/metadata.ts'
 import type { Survey } from '../extract/survey.ts'
+import { typesIn } from '../facts/metadata.ts'
 import { layoutOf } from '../scorer/layout.ts'
 import { Scorer } from '../scorer/scorer.ts'
 import { shapeFeatures } from '../scorer/shape-features.ts'

@@ -1,9 +1,9 @@
 import { type Box, isHeading, isInItem, type Line, type Range, rangeOf, rangeOfLine } from '../clean/flow.ts'
 import { Sums } from '../clean/sums.ts'
 import { showsPrice } from '../extract/items.ts'
-import { typesIn } from '../extract/metadata.ts'
 import type { Survey } from '../extract/survey.ts'
-import { timeIn } from '../extract/times.ts'
+import { typesIn } from '../facts/metadata.ts'
+import { timeIn } from '../facts/times.ts'
 import { endingsOf } from './endings.ts'
 
 /**

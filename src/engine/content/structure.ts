@@ -11,9 +11,9 @@ import {
 } from '../clean/flow.ts'
 import { amountsOf, sumsOf } from '../clean/sums.ts'
 import { showsPrice } from '../extract/items.ts'
-import { typesIn } from '../extract/metadata.ts'
 import type { Post } from '../extract/posts.ts'
 import type { Survey } from '../extract/survey.ts'
+import { typesIn } from '../facts/metadata.ts'
 import { headlineCopiesOf } from './opening.ts'
 import { type Priors, priorsOf } from './priors.ts'
 

@@ -1,5 +1,5 @@
 import { Box, isHeading, type Line, namesOf } from '../clean/flow.ts'
-import { timeIn } from './times.ts'
+import { timeIn } from '../facts/times.ts'
 import type { Totals } from './totals.ts'
 
 const COMMENTS_NAME =

@@ -10,8 +10,8 @@ import {
   type Picture,
   widthOf,
 } from '../clean/flow.ts'
+import { timeIn } from '../facts/times.ts'
 import { withoutFragment } from '../parse/urls.ts'
-import { timeIn } from './times.ts'
 
 /** A title list, or a run of cards. */
 export interface ItemList {

@@ -1,6 +1,6 @@
 import { type Box, boxesIn, byShape, type Flow, type Line, type Range } from '../clean/flow.ts'
-import { typesIn } from './metadata.ts'
-import { timeIn } from './times.ts'
+import { typesIn } from '../facts/metadata.ts'
+import { timeIn } from '../facts/times.ts'
 
 /** A post of a thread, or a comment. */
 export interface Post extends Range {

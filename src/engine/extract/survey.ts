@@ -1,10 +1,10 @@
 import { cleanPage } from '../clean/clean.ts'
 import type { Flow } from '../clean/flow.ts'
+import { findHeadline, type Headline } from '../facts/headline.ts'
+import { readMetadata } from '../facts/metadata.ts'
 import type { ParsedPage } from '../parse/parse.ts'
-import { findHeadline, type Headline } from './headline.ts'
 import { findItemLists, type ItemList } from './items.ts'
 import { languageOf } from './language.ts'
-import { readMetadata } from './metadata.ts'
 import { findPosts, isThreadPage, type Post } from './posts.ts'
 
 /** A cleaned page, with what is known of it before its lines get roles. */

@@ -1,6 +1,6 @@
 import { type Line, linkShareOf } from '../clean/flow.ts'
 import type { Survey } from '../extract/survey.ts'
-import { timeIn } from '../extract/times.ts'
+import { timeIn } from '../facts/times.ts'
 import { codeAt } from '../parse/characters.ts'
 import type { Leaf } from './groups.ts'
 import { type Layout, Mark } from './layout.ts'

@@ -1,5 +1,5 @@
 import { widthOf } from '../../../engine/clean/flow.ts'
-import { timeIn } from '../../../engine/extract/times.ts'
+import { timeIn } from '../../../engine/facts/times.ts'
 import { Selector } from '../../../rules/selectors.ts'
 import {
   attributeOf,

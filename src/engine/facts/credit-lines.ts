@@ -1,6 +1,6 @@
 import { type Box, isInItem, type Line } from '../clean/flow.ts'
 import { Verdict } from '../content/verdict.ts'
-import type { Survey } from './survey.ts'
+import type { Survey } from '../extract/survey.ts'
 
 /** The lines where a page says who wrote it and when, the likeliest first. */
 export interface CreditLines {

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { dayIn } from '../../../src/engine/extract/days.ts'
+import { dayIn } from '../../../src/engine/facts/days.ts'
 import { PARAGRAPHS } from '../markup.ts'
 import { read, sitePage } from '../reading.ts'
 

@@ -1,11 +1,11 @@
 import type { Line } from '../clean/flow.ts'
 import { tidyText } from '../clean/line-writer.ts'
+import type { Survey } from '../extract/survey.ts'
 import type { ParsedPage } from '../parse/parse.ts'
 import { type Element, textOf } from '../parse/tree.ts'
 import { type CreditLines, isInOtherText } from './credit-lines.ts'
 import { dayIn } from './days.ts'
 import { typesIn } from './metadata.ts'
-import type { Survey } from './survey.ts'
 
 const PUBLISHED_NAMES = [
   '#date',
