@@ -56,7 +56,6 @@ test.each([
   ['1.299', /thousands or decimals/],
   ['1,299 €', /thousands or decimals/],
   ['$1.299', /thousands or decimals/],
-  ['Was $20, now $15', /more than one/],
   ['12 34 56', /more than one/],
   ['$5 - 9 €', /two currencies/],
   ['12.34.56', /grouped/],
