@@ -137,7 +137,7 @@ async function startFaces(
     endings.push(() => sites?.stop())
   }
   if (settings.http === false) return ''
-  const portal = createPortal(parts, settings, { ...statusRoutes(parts), ...clientRoutes() })
+  const portal = createPortal(parts, settings, { ...statusRoutes({ ...parts, sites }), ...clientRoutes() })
   const statusKey = statusKeyOf(parts.identity)
   const http = await startHttp(parts, settings, {
     portal,

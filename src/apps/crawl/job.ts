@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { didYouMean } from '../../files/suggest.ts'
-import { fileVersion, YamlFile } from '../../files/yaml-file.ts'
+import { fileVersion, quotable, YamlFile } from '../../files/yaml-file.ts'
 import { patternSchema } from '../../rules/schema.ts'
 import { crawlUrl } from './crawl-url.ts'
 import { Categories } from './records/categories.ts'
@@ -40,9 +40,9 @@ export const jobSchema = z
     sitemaps: z.boolean().default(true),
     pictures: z.boolean().default(false),
     adapt: z.boolean().default(true),
-    delay: z.int().min(0).max(MAX_DELAY_MS).default(DEFAULT_DELAY_MS),
-    depth: z.int().min(0).optional(),
-    maxPages: z.int().min(1).optional(),
+    delay: quotable(z.int().min(0).max(MAX_DELAY_MS)).default(DEFAULT_DELAY_MS),
+    depth: quotable(z.int().min(0)).optional(),
+    maxPages: quotable(z.int().min(1)).optional(),
   })
   .superRefine(({ sources, categories }, context) => {
     const scheme = new Categories(categories)

@@ -22,6 +22,8 @@ const CACHE_FILE = 'sites.db'
 export interface Sites {
   /** `host` is a name in lower case, without a port. */
   handlerFor(host: string): Handler | undefined
+  /** Why each site file that serves nothing was refused. */
+  leftOut(): string[]
   stop(): Promise<void>
 }
 
@@ -30,7 +32,8 @@ export async function startSites(
   parts: Parts & { identity: Identity },
   settings: FetchSettings & { sites?: string | undefined; data: string },
 ): Promise<Sites> {
-  if (settings.sites === undefined) return { handlerFor: () => undefined, stop: async () => {} }
+  if (settings.sites === undefined)
+    return { handlerFor: () => undefined, leftOut: () => [], stop: async () => {} }
   const { log } = parts
   const folder = new SiteFolder(settings.sites)
   const faults = await folder.refresh()
@@ -53,6 +56,7 @@ export async function startSites(
   const following = follow(folder, served, parts, stopping.signal)
   return {
     handlerFor: (host) => served.handlers.get(host),
+    leftOut: () => folder.leftOut,
     async stop() {
       stopping.abort()
       await following

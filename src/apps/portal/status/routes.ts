@@ -4,12 +4,12 @@ import type { Routes, Visit } from '../../../http/handler.ts'
 import type { Identity } from '../../../p2p/membership/identity.ts'
 import type { Parts } from '../../../retrieval/parts.ts'
 import { readCounts } from '../../../storage/usage-table.ts'
-import { type Audience, readStatus } from './status.ts'
+import { type Audience, readStatus, type StatusParts } from './status.ts'
 import { showsStatusKey, statusKeyOf } from './status-key.ts'
 import { statusPage } from './status-page.ts'
 import { dailyTrends, hourlyTrends } from './trends.ts'
 
-export function statusRoutes(parts: Parts & { identity: Identity }): Routes {
+export function statusRoutes(parts: StatusParts & { identity: Identity }): Routes {
   const key = statusKeyOf(parts.identity)
   return {
     '/status': (request, response, visit) => {

@@ -14,6 +14,7 @@ export function statusReport(status: Status): Report {
   const renewal = formatDuration(quotas.upload.renewsInSeconds)
   const sections: Section[] = [
     ...clockSection(status),
+    ...leftOutSection(status),
     {
       heading: 'Served so far',
       parts: [
@@ -68,6 +69,11 @@ export function roughShare(share: number): string {
 function roleOf({ peers, reachability: { owns, reason } }: Status): string {
   if (peers === 0) return 'It has no peers, so it works alone.'
   return `It is ${owns ? '' : 'not '}a full member: ${reason.replace(/\.?$/, '.')}`
+}
+
+function leftOutSection({ sitesLeftOut = [] }: Status): Section[] {
+  const parts = sitesLeftOut.map((text) => ({ text }))
+  return parts.length > 0 ? [{ heading: 'Sites that are not served', parts }] : []
 }
 
 function clockSection({ clock }: Status): Section[] {

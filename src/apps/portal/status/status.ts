@@ -43,6 +43,8 @@ export interface Status extends Served {
   storage: { usedBytes: number; limitBytes: number }
   store: Health
   quotas: { upload: Quota; origin: Quota }
+  /** Why each site file that serves nothing was refused. Only for the volunteer, since it quotes the files. */
+  sitesLeftOut?: string[]
   /** Not for strangers, since it tells who the members are. */
   details?: Details
 }
@@ -57,7 +59,9 @@ export interface Details {
   days: Array<{ date: string } & Amounts>
 }
 
-export function readStatus(parts: Parts, audience: Audience): Status {
+export type StatusParts = Parts & { sites?: { leftOut(): string[] } | undefined }
+
+export function readStatus(parts: StatusParts, audience: Audience): Status {
   const { network, store, meter } = parts
   const { blocks, bytes, limitBytes } = store.stats()
   const { owns, reason } = network.reachability
@@ -74,6 +78,7 @@ export function readStatus(parts: Parts, audience: Audience): Status {
     store: store.db.health(),
     quotas: { upload: meter.quota('upload'), origin: meter.quota('origin') },
     ...servedIn(readCounts(store.db, meter)),
+    ...(audience === 'volunteer' && parts.sites && { sitesLeftOut: parts.sites.leftOut() }),
     ...(audience !== 'stranger' && { details: readDetails(parts, audience) }),
   }
 }
