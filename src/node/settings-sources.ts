@@ -10,7 +10,7 @@ import {
   type Settings,
   variableOf,
 } from './settings-table.ts'
-import { readSwitch } from './settings-values.ts'
+import { schemasFrom } from './settings-values.ts'
 
 /** Where values come from, and how a fault in one of them is named. */
 interface Source {
@@ -26,7 +26,7 @@ function fold(key: string): string {
   return key.replace(/^W2M_/, '').replace(/[-_]/g, '').toLowerCase()
 }
 
-/** `allowHost`, `allow-host` and `W2M_ALLOW_HOST` are one key. `noFetch` is `fetch`, turned round. */
+/** `allowHost`, `allow-host` and `W2M_ALLOW_HOST` are one key. `noFetch: true` means `fetch: false`. */
 const KEYS = new Map<string, { name: SettingName; isNegated: boolean }>([
   ...SETTING_NAMES.map((name) => [fold(name), { name, isNegated: false }] as const),
   ...SETTING_NAMES.filter(canBeOff).map((name) => [`no${fold(name)}`, { name, isNegated: true }] as const),
@@ -38,6 +38,7 @@ function canBeOff(name: SettingName): boolean {
 
 function readAll(given: object, source: Source): Partial<Settings> {
   const settings: Record<string, unknown> = {}
+  const schemas = schemasFrom(source.folder)
   for (const [key, value] of Object.entries(given)) {
     if (value === undefined) continue
     try {
@@ -46,8 +47,10 @@ function readAll(given: object, source: Source): Partial<Settings> {
         throw new Error(`no such setting${didYouMean(key, SETTING_NAMES.map(source.spell))}`)
       if (value === null) throw new Error('it has no value')
       if (known.name in settings) throw new Error('this setting is given twice')
-      const { read, default: usual } = SETTINGS[known.name]
-      settings[known.name] = known.isNegated ? !readSwitch(value) && usual : read(value, source.folder)
+      const { schema, default: usual } = SETTINGS[known.name]
+      const { data, error } = (known.isNegated ? schemas.onOrOff : schema(schemas)).safeParse(value)
+      if (error) throw new Error(error.issues[0]?.message)
+      settings[known.name] = known.isNegated ? !data && usual : data
     } catch (error) {
       throw new W2mError('bad-settings', source.fault(key, messageOf(error)))
     }

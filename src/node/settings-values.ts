@@ -1,87 +1,146 @@
 import { isIP } from 'node:net'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
+import { z } from 'zod'
 import { didYouMean } from '../files/suggest.ts'
-import { W2mError } from '../model/errors.ts'
+import { parseHostEntry } from '../origin/host-list.ts'
 import { isPeerId } from '../p2p/peers/peer-id.ts'
 
-/** Reads one value, as typed or as a program gives it. A relative path starts from `folder`. */
-export type Reader<T> = (value: unknown, folder: string) => T
+/** The only multiaddrs that a node can use: TCP, to a peer or through a relay. */
+const MULTIADDR =
+  /^\/(ip[46]|dns[46]?)\/([\w.:-]+)\/tcp\/(\d{1,5})(?:\/p2p\/(\w+))?(?:\/p2p-circuit(?:\/p2p\/(\w+))?)?$/
 
-const BYTE_UNITS = 'kmgt'
-const ON = /^(true|yes|on|1)$/i
-const OFF = /^(false|no|off|0)$/i
+const IP_OR_RANGE = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()])
 
-function wrong(value: unknown, wanted: string): W2mError {
-  return new W2mError('bad-settings', `${JSON.stringify(value)} is not ${wanted}`)
-}
-
-export function readText(value: unknown): string {
-  const text = typeof value === 'string' || typeof value === 'number' ? String(value).trim() : undefined
-  if (text === '') throw new W2mError('bad-settings', 'the value is empty')
-  if (text === undefined) throw wrong(value, 'text')
-  return text
-}
-
-export function readSwitch(value: unknown): boolean {
-  const word = String(value).trim()
-  if (ON.test(word)) return true
-  if (OFF.test(word)) return false
-  throw wrong(value, 'true or false')
-}
-
-export function numberFrom(least: number, most: number, step: 'whole' | 'any'): Reader<number> {
-  return (value) => {
-    const number = typeof value === 'number' || /^[\d.]+$/.test(readText(value)) ? Number(value) : Number.NaN
-    if (number >= least && number <= most && (step === 'any' || Number.isInteger(number))) return number
-    throw wrong(value, `a ${step === 'whole' ? 'whole ' : ''}number from ${least} to ${most}`)
+/** Words a refusal as `"fast" is not a number`. */
+function not(wanted: string | ((typed: string) => string)): {
+  error: (issue: { input?: unknown }) => string
+} {
+  return {
+    error: ({ input }) =>
+      `${JSON.stringify(input)} is not ${typeof wanted === 'string' ? wanted : wanted(String(input))}`,
   }
 }
+
+/** Flags and variables are always text, so a number from a file or a program is read as text too. */
+const text = z.preprocess(
+  (value) => (typeof value === 'number' ? String(value) : value),
+  z.string(not('text')).trim().min(1, 'the value is empty'),
+)
+
+/** Text that `parse` gives a value for. */
+function parsed<T>(parse: (typed: string) => T | undefined, wanted: Parameters<typeof not>[0]) {
+  return text
+    .pipe(z.string().refine((typed) => parse(typed) !== undefined, not(wanted)))
+    .transform((typed) => parse(typed) as T)
+}
+
+/** An invitation holds the network key, so no message may repeat it. */
+const noInvitation = text.refine(
+  (typed) => !/^w2m\d+:[a-z]/i.test(typed),
+  'this is an invitation: give it with --join',
+)
+
+const onOrOff = z.preprocess(
+  (value) => String(value).trim(),
+  z.stringbool({
+    truthy: ['true', 'yes', 'on', '1'],
+    falsy: ['false', 'no', 'off', '0'],
+    ...not('true or false'),
+  }),
+)
+
+function within(range: z.ZodNumber, wanted: string) {
+  return parsed(
+    (typed) => (/^[\d.]+(e-\d+)?$/.test(typed) ? range.safeParse(Number(typed)).data : undefined),
+    wanted,
+  )
+}
+
+function oneOf<const Word extends string>(...words: Word[]) {
+  const wanted = (typed: string): string => `one of ${words.join(', ')}${didYouMean(typed, words)}`
+  return text.transform((typed) => typed.toLowerCase()).pipe(z.enum(words, not(wanted)))
+}
+
+/** The schemas that the rows of the settings table choose from. A relative path starts from `folder`. */
+export function schemasFrom(folder: string) {
+  return {
+    text,
+    onOrOff,
+    oneOf,
+    number: (least: number, most: number) =>
+      within(z.number().min(least).max(most), `a number from ${least} to ${most}`),
+    whole: (least: number, most: number) =>
+      within(z.int().min(least).max(most), `a whole number from ${least} to ${most}`),
+    bytes: parsed(parseBytes, 'a size, such as 500MB or 1.5 GB'),
+    path: noInvitation.transform((path) =>
+      /^~([/\\]|$)/.test(path) ? join(homedir(), path.slice(1)) : resolve(folder, path),
+    ),
+    /** It is also a switch, where "true" stands for the most that can be prepared. */
+    prefetch: z
+      .preprocess(
+        (value) => ({ true: 'links', false: 'off' })[String(onOrOff.safeParse(value).data)] ?? value,
+        oneOf('next', 'links', 'off'),
+      )
+      .transform((word) => word !== 'off' && word),
+    /** A list, one item, or items with commas or spaces between them. */
+    listOf: (item: z.ZodType<string>) =>
+      z
+        .preprocess((value) => [value].flat(), z.array(text))
+        .transform((texts): unknown[] => texts.flatMap((typed) => typed.match(/[^\s,，]+/g) ?? ''))
+        .pipe(z.array(item))
+        .transform((items) => [...new Set(items)]),
+    http: z.preprocess(httpAsText, parsed(parseHttp, 'HOST:PORT, such as 127.0.0.1:8080')),
+    host: text.transform((typed) => parseHostEntry(typed)),
+    /** People paste the portal's whole address. Only its name counts, as a browser would send it. */
+    portalHost: parsed(
+      (typed) =>
+        webAddressOf(typed.includes('://') ? typed : `http://${bracketed(typed)}`)?.hostname.replace(
+          /\.$/,
+          '',
+        ),
+      'one host name, such as portal.example.org',
+    ),
+    origin: parsed(
+      (typed) => (typed === '*' ? typed : webAddressOf(typed)?.origin),
+      '"*" or an origin with its scheme, such as https://app.example.org',
+    ),
+    multiaddr: noInvitation
+      .transform((typed): unknown => typed.replace(/\/$/, ''))
+      .pipe(parsed(parseMultiaddr, (typed) => `a TCP multiaddr, such as ${multiaddrLike(typed)}`))
+      .refine(
+        (address) => address.match(/(?<=\/p2p\/)\w+/g)?.every(isPeerId) ?? true,
+        not('a whole address: its peer ID is cut short or mistyped'),
+      ),
+    signer: parsed(parseSigner, '"any" or a peer ID, which starts with 12D3KooW and has 52 characters'),
+    proxyAddress: text
+      .transform((typed) => typed.replace(/[[\]]/g, ''))
+      .refine(
+        (typed) => IP_OR_RANGE.safeParse(typed).success,
+        not('an IP address or range, such as 127.0.0.1 or 10.0.0.0/8'),
+      ),
+  }
+}
+
+export type Schemas = ReturnType<typeof schemasFrom>
 
 /** kB, MB, GB and TB are powers of 1,000; KiB, MiB, GiB and TiB of 1,024. */
-export function readBytes(value: unknown): number {
-  const [, amount, unit, binary] =
-    /^(\d+(?:\.\d+)?)\s*(?:([kmgt])(i)?)?(?:b|bytes)?$/i.exec(readText(value)) ?? []
-  if (amount === undefined) throw wrong(value, 'a size, such as 500MB or 1.5 GB')
-  const power = unit === undefined ? 0 : BYTE_UNITS.indexOf(unit.toLowerCase()) + 1
-  return Math.round(Number(amount) * (binary === undefined ? 1000 : 1024) ** power)
+function parseBytes(typed: string): number | undefined {
+  const [, amount, unit, binary] = /^(\d+(?:\.\d+)?)\s*(?:([kmgt])(i)?)?(?:b|bytes)?$/i.exec(typed) ?? []
+  const power = unit === undefined ? 0 : 'kmgt'.indexOf(unit.toLowerCase()) + 1
+  return amount === undefined ? undefined : Math.round(Number(amount) * (binary ? 1024 : 1000) ** power)
 }
 
-export function readPath(value: unknown, folder: string): string {
-  const path = readText(value)
-  refuseInvitation(path)
-  return /^~([/\\]|$)/.test(path) ? join(homedir(), path.slice(1)) : resolve(folder, path)
+/** A program may pass `false`, or `{ host, port }`. */
+function httpAsText(value: unknown): unknown {
+  const { host, port } = Object(value)
+  return value === false ? 'off' : port === undefined ? value : `${bracketed(host ?? '')}:${port}`
 }
 
-export function oneOf<const T extends string>(...words: T[]): Reader<T> {
-  return (value) => {
-    const word = readText(value).toLowerCase()
-    if (words.includes(word as T)) return word as T
-    throw wrong(value, `one of ${words.join(', ')}${didYouMean(word, words)}`)
-  }
-}
-
-/** Also a switch, where "true" stands for all that there is. */
-export function readPrefetch(value: unknown): 'next' | 'links' | false {
-  const word = String(value).trim()
-  if (ON.test(word)) return 'links'
-  return OFF.test(word) ? false : oneOf('next', 'links')(value, '.')
-}
-
-/** Takes a list, one item, or items with commas or spaces between them. */
-export function listOf(readItem: (item: string) => string): Reader<string[]> {
-  return (value) => {
-    const items = [value].flat().flatMap((item) => readText(item).match(/[^\s,，]+/g) ?? readText(''))
-    return [...new Set(items.map(readItem))]
-  }
-}
-
-export function readHttp(value: unknown): { host: string; port: number } | false {
-  if (value === false || /^(off|false|none)$/i.test(String(value))) return false
-  const { host: givenHost, port: givenPort } = Object(value)
-  const text = givenPort === undefined ? readText(value) : `${bracketed(givenHost ?? '')}:${givenPort}`
-  const [, host, port] = /^(?:http:\/\/)?(?:(\[[\da-f:.]+\]|[\w.-]*):)?(\d{1,5})\/?$/i.exec(text) ?? []
-  if (port === undefined || Number(port) > 65_535) throw wrong(value, 'HOST:PORT, such as 127.0.0.1:8080')
+function parseHttp(typed: string): { host: string; port: number } | false | undefined {
+  if (/^(off|false|none)$/i.test(typed)) return false
+  const [, host, port] = /^(?:http:\/\/)?(?:(\[[\da-f:.]+\]|[\w.-]*):)?(\d{1,5})\/?$/i.exec(typed) ?? []
+  if (port === undefined || Number(port) > 65_535) return undefined
   return { host: host?.replace(/[[\]]/g, '').toLowerCase() || '127.0.0.1', port: Number(port) }
 }
 
@@ -89,62 +148,23 @@ function bracketed(host: string): string {
   return isIP(host) === 6 ? `[${host}]` : host
 }
 
-/** People paste the portal's whole address. Only its name counts, as a browser would send it. */
-export function readPortalHost(text: string): string {
-  const url = webAddressOf(text.includes('://') ? text : `http://${bracketed(text)}`)
-  if (url === undefined) throw wrong(text, 'one host name, such as portal.example.org')
-  return url.hostname.replace(/\.$/, '')
+function webAddressOf(typed: string): URL | undefined {
+  return /^https?:\/\/[^*]+$/i.test(typed) && URL.canParse(typed) ? new URL(typed) : undefined
 }
 
-export function readOrigin(text: string): string {
-  if (text === '*') return text
-  const url = webAddressOf(text)
-  if (url === undefined)
-    throw wrong(text, '"*" or an origin with its scheme, such as https://app.example.org')
-  return url.origin
+function parseMultiaddr(typed: string): string | undefined {
+  const [, kind = '', host = '', port] = MULTIADDR.exec(typed) ?? []
+  return Number(port) <= 65_535 && (kind.startsWith('dns') || kind === `ip${isIP(host)}`) ? typed : undefined
 }
 
-function webAddressOf(text: string): URL | undefined {
-  return /^https?:\/\/[^*]+$/i.test(text) && URL.canParse(text) ? new URL(text) : undefined
+/** What someone who typed HOST:PORT meant. */
+function multiaddrLike(typed: string): string {
+  const [, host = '127.0.0.1', port = 4080] = /^([\w.-]+):(\d+)$/.exec(typed) ?? []
+  return `/${isIP(host) === 4 ? 'ip4' : 'dns'}/${host}/tcp/${port}`
 }
 
-/** The only multiaddrs that a node can use: TCP, to a peer or through a relay. */
-const MULTIADDR =
-  /^\/(ip[46]|dns[46]?)\/([\w.:-]+)\/tcp\/(\d{1,5})(?:\/p2p\/(\w+))?(?:\/p2p-circuit(?:\/p2p\/(\w+))?)?$/
-
-/** An invitation holds the network key, so no message may repeat it. */
-function refuseInvitation(typed: string): void {
-  if (/^w2m\d+:[a-z]/i.test(typed))
-    throw new W2mError('bad-settings', 'this is an invitation: give it with --join')
-}
-
-export function readMultiaddr(typed: string): string {
-  refuseInvitation(typed)
-  const text = typed.replace(/\/$/, '')
-  const [, kind, host = '', port, ...peers] = MULTIADDR.exec(text) ?? []
-  if (kind === undefined || Number(port) > 65_535 || (kind.startsWith('ip') && kind !== `ip${isIP(host)}`)) {
-    const [, meantHost = '127.0.0.1', meantPort = 4080] = /^([\w.-]+):(\d+)$/.exec(text) ?? []
-    throw wrong(
-      typed,
-      `a TCP multiaddr, such as /${isIP(meantHost) === 4 ? 'ip4' : 'dns'}/${meantHost}/tcp/${meantPort}`,
-    )
-  }
-  if (peers.every((id) => id === undefined || isPeerId(id))) return text
-  throw wrong(typed, 'a whole address: its peer ID is cut short or mistyped')
-}
-
-export function readSigner(text: string): string {
-  if (text.toLowerCase() === 'any') return 'any'
-  // People paste the peer's whole address, which ends in its ID.
-  const id = text.replace(/^\/.*\/p2p\//, '')
-  if (isPeerId(id)) return id
-  throw wrong(text, '"any" or a peer ID, which starts with 12D3KooW and has 52 characters')
-}
-
-export function readProxyAddress(text: string): string {
-  const [address = '', bits, ...rest] = text.replace(/[[\]]/g, '').split('/')
-  const family = isIP(address)
-  const fits = bits === undefined || (/^\d+$/.test(bits) && Number(bits) <= (family === 4 ? 32 : 128))
-  if (family !== 0 && fits && rest.length === 0) return bits === undefined ? address : `${address}/${bits}`
-  throw wrong(text, 'an IP address or range, such as 127.0.0.1 or 10.0.0.0/8')
+/** People paste the peer's whole address, which ends in its ID. */
+function parseSigner(typed: string): string | undefined {
+  const id = typed.replace(/^\/.*\/p2p\//, '')
+  return typed.toLowerCase() === 'any' ? 'any' : isPeerId(id) ? id : undefined
 }

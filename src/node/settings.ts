@@ -3,7 +3,7 @@ import ipaddr from 'ipaddr.js'
 import { W2mError } from '../model/errors.ts'
 import { decodeInvitation, keptInvitation } from './invitation.ts'
 import { fromOptions } from './settings-sources.ts'
-import { SETTING_NAMES, SETTINGS, type Setting, type Settings } from './settings-table.ts'
+import { SETTING_NAMES, SETTINGS, type Settings } from './settings-table.ts'
 
 export type { Settings }
 
@@ -37,13 +37,11 @@ export function resolveSettings(input: SettingsInput = {}): Settings {
 }
 
 export function defaultSettings(): Settings {
-  const settings: Record<string, unknown> = {}
-  for (const name of SETTING_NAMES) {
-    const setting: Setting = SETTINGS[name]
-    const value = setting.findDefault?.() ?? setting.default
-    if (value !== undefined) settings[name] = setting.read(value, '.')
-  }
-  return settings as unknown as Settings
+  const defaults = SETTING_NAMES.map((name) => [
+    name,
+    SETTINGS[name].findDefault?.() ?? SETTINGS[name].default,
+  ])
+  return fromOptions(Object.fromEntries(defaults)) as Settings
 }
 
 /** The first address in the settings by which a peer on another machine could be met. */
@@ -51,7 +49,7 @@ export function addressBeyondLoopback({ listen, announce, bootstrap, relay }: Se
   return [...listen, ...announce, ...bootstrap, ...relay].find((address) => !isLoopbackAddress(address))
 }
 
-/** Of a multiaddr that has passed the settings' check. Unlike `reachOf`, it loads no libp2p. */
+/** Takes a multiaddr that has passed the settings' check, so it needs no parser from libp2p. */
 export function isLoopbackAddress(address: string): boolean {
   return isLoopback(address.split('/')[2] ?? '')
 }
