@@ -1,3 +1,4 @@
+import { parse } from 'csv-parse/sync'
 import { W2mError } from '../../model/errors.ts'
 
 /** In order of preference. A space stands for any run of white space. */
@@ -35,15 +36,20 @@ export function isSkipped(line: string): boolean {
   return /^\s*(?:"?[#%](?!N\/A|[A-Z/0]+[!?])|```|\/\/\s|sep=.\s*$|[\s,;|"]*$)/.test(line)
 }
 
+/** The label of a line such as `Total,,1204`, which a spreadsheet puts under its rows. */
+export function totalsLabelOf(line: string): string | undefined {
+  return /^[\s,;|"]*((?:grand )?totals?|sum|[合总總][计計])[\s\d.,:：;|"]*$/i.exec(line)?.[1]
+}
+
 /** Works out the layout from a file's first lines, none of them skipped. */
 export function findLayout(lines: string[]): Layout {
   const separator = findSeparator(lines)
-  const rows = lines.map((line) => splitLine(line, separator))
+  const rows = splitLines(lines, separator)
   for (const [index, row] of rows.slice(0, MAX_HEAD_LINES).entries()) {
     const titles = row.map((title) => title.toLowerCase().replace(/[\s_.:-]+/g, ' '))
     const from = titles.findIndex((title) => FROM_COLUMN.test(title))
     const to = titles.findIndex((title) => TO_COLUMN.test(title))
-    // Pages called `start` and `end` come up again, and a header does not.
+    // A first link from a page `start` to a page `end` looks like a header, but its names come up again.
     const isPage = (other: string[]): boolean => other.includes(row[from]!) !== other.includes(row[to]!)
     if (from === -1 || to === -1 || rows.some(isPage)) continue
     return { separator, headLines: index + 1, from, to, columns: row.length, hasHeader: true }
@@ -54,11 +60,10 @@ export function findLayout(lines: string[]): Layout {
   return { separator, headLines, from: 0, to: 1, columns, hasHeader: false }
 }
 
-/** Gives the two ends of a line's link. What it throws is worded to follow a file's name and line. */
-export function readEdge(line: string, layout: Layout): [from: string, to: string] {
+/** Gives the two ends of a line's link. The caller puts the file's name and line before any message. */
+export function readEdge(line: string, split: string[], layout: Layout): [from: string, to: string] {
   if (line.startsWith('{"')) return readJsonEdge(line)
-  let fields = splitLine(line, layout.separator)
-  if (fields.length === 1) fields = splitAlone(line)
+  const fields = split.length === 1 ? splitAlone(line) : split
   const [from, to] = [fields[layout.from], fields[layout.to]]
   if (!from || !to) throw wrongLine(line, 'a link needs two pages, "from" and "to"')
   if (fields.length > 2 && !layout.hasHeader) checkExtraFields(line, fields, layout)
@@ -98,17 +103,20 @@ function findSeparator(lines: string[]): Separator {
     return fields.slice(0, 2).some((name) => TWO_NAMES.test(name)) ? 1 : 2
   }
   const scores = SEPARATORS.map((separator) =>
-    lines.reduce((score, line) => score + scoreOf(splitLine(line, separator)), 0),
+    splitLines(lines, separator).reduce((score, fields) => score + scoreOf(fields), 0),
   )
   return SEPARATORS[scores.indexOf(Math.max(...scores))]!
 }
 
 /** For a line that lacks the file's separator: lists that were joined together change it midway. */
 function splitAlone(line: string): string[] {
-  return splitLine(line, findSeparator([line]))
+  return splitLines([line], findSeparator([line]))[0]!
 }
 
-/** Above numbered pages or addresses, lines that hold neither are headings. So are first lines of one cell. */
+/**
+ * Counts the headings of a list whose header has no known words. Where pages are numbers or addresses, they
+ * are the first lines that hold neither. In other lists, they are the first lines that have only one cell.
+ */
 function countHeadLines(rows: string[][]): number {
   for (const kind of [/^\d+(?:\.0+)?$/, /^https?:\/\/|^\//i]) {
     const isOfKind = (row: string[]): boolean =>
@@ -122,29 +130,29 @@ function countHeadLines(rows: string[][]): number {
   return count > 0 && count <= MAX_HEAD_LINES && rows.slice(count).every((row) => row.length > 1) ? count : 0
 }
 
-const FIELD = new Map(
-  SEPARATORS.map((separator) => {
-    const pattern =
-      separator === ' '
-        ? '\\s*(?:"((?:[^"]|"")*)"(?!\\S)|(\\S+))'
-        : ` *(?:"((?:[^"]|"")*)" *|([^${separator}]*))(?:[${separator}]|$)`
-    return [separator, new RegExp(pattern, 'gy')]
-  }),
-)
+/** The fields of each line, trimmed. Empty ones at the end of a line are dropped. */
+export function splitLines(lines: string[], separator: Separator): string[][] {
+  const isQuoted = (line: string): boolean => line.includes('"') && !line.startsWith('{"')
+  // Large lists seldom have quotes, and a plain split takes half of the parser's time.
+  const parsed = parseQuoted(lines.filter(isQuoted), separator).values()
+  return lines.map((line) => {
+    const given = (isQuoted(line) && parsed.next().value) || line.split(separator === ' ' ? /\s+/ : separator)
+    const fields = given.map((field) => field.trim())
+    while (fields.at(-1) === '') fields.pop()
+    return separator === ' ' ? fields.filter(Boolean) : fields
+  })
+}
 
-/** Fields are trimmed, may be quoted as in RFC 4180, and empty ones at the end are dropped. */
-function splitLine(line: string, separator: Separator): string[] {
-  const fields = line.includes('"')
-    ? Array.from(
-        line.matchAll(FIELD.get(separator)!),
-        ([, quoted, bare]) => bare ?? quoted!.replaceAll('""', '"'),
-      )
-    : separator === ' '
-      ? line.trim().split(/\s+/)
-      : line.split(separator)
-  const trimmed = fields.map((field) => field.trim())
-  while (trimmed.at(-1) === '') trimmed.pop()
-  return trimmed
+/** Gives `undefined` for a line that is not CSV, such as `"Heroes" (film),2`: its quotes belong to a name. */
+function parseQuoted(lines: string[], separator: Separator): Array<string[] | undefined> {
+  const cut = separator === ' ' ? { delimiter: [' ', '\t'] } : { delimiter: separator, trim: true }
+  try {
+    const rows = parse(lines.join('\n'), { ...cut, relax_quotes: true, relax_column_count: true })
+    if (rows.length === lines.length) return rows
+  } catch {
+    // The line at fault is found below.
+  }
+  return lines.length === 1 ? [undefined] : lines.flatMap((line) => parseQuoted([line], separator))
 }
 
 function wrongLine(line: string, cause: string): W2mError {

@@ -1,10 +1,11 @@
 import { hasCode, W2mError } from '../../model/errors.ts'
-import { findLayout, isSkipped, type Layout, readEdge } from './edge-layout.ts'
+import { findLayout, isSkipped, type Layout, readEdge, splitLines, totalsLabelOf } from './edge-layout.ts'
 import { type Graph, GraphBuilder } from './graph.ts'
 import { streamText } from './text-stream.ts'
 import { MAX_PAGES, type ReadWeb } from './web.ts'
 
 const LAYOUT_SAMPLE_LINES = 200
+const BATCH_LINES = 2000
 const MAX_LINE_CHARS = 65_536
 
 interface Line {
@@ -20,18 +21,29 @@ export async function readEdgeList(path: string): Promise<ReadWeb> {
   let layout: Layout | undefined
   let source: { name?: string; number: number } = { number: 0 }
 
-  for await (const lines of batchesOfLines(path)) {
+  for await (const { lines, isLast } of batchesOfLines(path)) {
+    const label = isLast && totalsLabelOf(lines.at(-1)?.text ?? '')
+    // A page may be called Total too, and then other lines name it.
+    if (
+      label &&
+      !pages.names.includes(label) &&
+      !lines.slice(0, -1).some(({ text }) => text.split(/[\s,;|"]/).includes(label))
+    ) {
+      notes.push(noteOn(lines.pop()!, 'a row of totals'))
+    }
     if (layout === undefined) {
       layout = findLayout(lines.slice(0, LAYOUT_SAMPLE_LINES).map(({ text }) => text))
       const head = lines.splice(0, layout.headLines)
       // A header that names its columns needs no remark. What was only guessed to be one does.
-      for (const { text, number } of layout.hasHeader ? head.slice(0, -1) : head) {
-        notes.push(`Line ${number}, ${JSON.stringify(text.slice(0, 80))}, was taken as a heading.`)
-      }
+      for (const line of layout.hasHeader ? head.slice(0, -1) : head) notes.push(noteOn(line, 'a heading'))
     }
-    for (const { text, number } of lines) {
+    const rows = splitLines(
+      lines.map(({ text }) => text),
+      layout.separator,
+    )
+    for (const [index, { text, number }] of lines.entries()) {
       try {
-        const [from, to] = readEdge(text, layout)
+        const [from, to] = readEdge(text, rows[index]!, layout)
         // Most lists give a page's links together, and a look-up is the dearest step of reading.
         if (from !== source.name) source = { name: from, number: pages.numberOf(from) }
         builder.add(source.number, pages.numberOf(to))
@@ -48,7 +60,11 @@ export async function readEdgeList(path: string): Promise<ReadWeb> {
   return { names: pages.names, graph, selfLinks, repeatedLinks, notes }
 }
 
-/** A header of unknown words above pages that are named by words looks like a link, but joins nothing. */
+function noteOn({ text, number }: Line, takenAs: string): string {
+  return `Line ${number}, ${JSON.stringify(text.slice(0, 80))}, was taken as ${takenAs}.`
+}
+
+/** A header of unknown words is read as a link. It gives itself away: no other link touches its two pages. */
 function doubtsOnFirstLink([from, to]: string[], { starts, targets }: Graph): string[] {
   const isAlone = starts[2] === 1 && targets[0] === 1 && targets.lastIndexOf(1) === 0 && !targets.includes(0)
   if (!isAlone || targets.length === 1 || /\d|\//.test(`${from}${to}`)) return []
@@ -70,9 +86,9 @@ function doubtsOnNames(names: string[]): string[] {
   })
 }
 
-/** Gives the lines that hold something. Every batch but the last is enough to find the layout by. */
-async function* batchesOfLines(path: string): AsyncGenerator<Line[]> {
-  let batch: Line[] = []
+/** Gives the lines that are not skipped. Each batch but the last has enough of them to show the layout. */
+async function* batchesOfLines(path: string): AsyncGenerator<{ lines: Line[]; isLast: boolean }> {
+  const batch: Line[] = []
   let number = 0
   let rest = ''
   /** A line whose quoted field, such as a link's text, goes on in the next. */
@@ -97,13 +113,13 @@ async function* batchesOfLines(path: string): AsyncGenerator<Line[]> {
     rest = texts.pop()!
     texts.forEach(take)
     checkLength({ text: rest, number: number + 1 })
-    if (batch.length < LAYOUT_SAMPLE_LINES) continue
-    yield batch
-    batch = []
+    // One line is held back, so that the file's last line is always in the last batch. Small batches die
+    // young, which spares the garbage collector.
+    while (batch.length > BATCH_LINES) yield { lines: batch.splice(0, BATCH_LINES), isLast: false }
   }
   take(rest)
   if (open) throw new W2mError('bad-file', `${path}:${open.number}: a quote is never closed`)
-  yield batch
+  yield { lines: batch, isLast: true }
 }
 
 function endsInsideQuotes(line: string): boolean {
@@ -137,7 +153,10 @@ class PageNumbers {
   }
 }
 
-/** An address in WHATWG form without its fragment; a whole number without the `.0` that data frames add. `1.000` may be a thousand, and stays. */
+/**
+ * Writes an address in WHATWG form without its fragment, and a whole number without the `.0` that data
+ * frames add. `1.000` stays as it is, since it may mean a thousand.
+ */
 function usualSpelling(spelling: string): string {
   const text = spelling.normalize()
   const href = /^https?:\/\//i.test(text) ? URL.parse(text)?.href : undefined

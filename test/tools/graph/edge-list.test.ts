@@ -28,6 +28,8 @@ test.each([
     "a spreadsheet's title and empty rows",
     'sep=;\r\nOur links;;\r\n;;\r\nfrom;to;\r\n1;2;\r\n;;\r\n2;3;\r\n',
   ],
+  ['a row of totals', 'from,to,clicks\n1,2,5\n2,3,7\nTotal,,12\n,,\n'],
+  ['quotes and spaces', '"1"  "2"\n "2" 3\n'],
   ['a code fence', '```tsv\n1\t2\n2\t3\n```\n'],
   ['quotes', '"1","2"\n"2","3"\n'],
   ['old Mac line ends', '1 2\r2 3\r'],
@@ -51,6 +53,11 @@ test('addresses keep their commas, and spellings of one address are one page', a
   expect(await linksIn(content)).toEqual(['http://a.org/x,y>http://b.org/', 'http://b.org/>http://a.org/x,y'])
 })
 
+test('a page called Total, and quotes that belong to a name, are kept', async () => {
+  expect(await linksIn('1,Total\nTotal,2\n')).toEqual(['1>Total', 'Total>2'])
+  expect(await linksIn('"a,b",c\n"Heroes" (film),c\n')).toEqual(['a,b>c', '"Heroes" (film)>c'])
+})
+
 test('a first line of ordinary names is a link, not a header', async () => {
   expect(await linksIn('start end\nend home\n')).toEqual(['start>end', 'end>home'])
   expect(await linksIn('1 500\t2 600\n')).toEqual(['1 500>2 600'])
@@ -71,6 +78,7 @@ test.each([
 
 test.each([
   ['Our links\nhome,news\nnews,home\n', 'Line 1, "Our links", was taken as a heading.'],
+  ['1,2\n2,3\nTotal,5\n', 'Line 3, "Total,5", was taken as a row of totals.'],
   ['linker,linked\nhome,news\n', 'The first line, "linker" to "linked", was taken as a link.'],
   ['1\t2\n2\t3\n#N/A\t1\n', 'The other 1, such as "#N/A", were taken as pages too.'],
 ])('a guess is told to the user (%#)', async (content, note) => {
