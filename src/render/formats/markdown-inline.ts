@@ -1,6 +1,7 @@
 import { type BlockElement, type BlockNode, textIn } from '../../model/block/block-tree.ts'
 import { isControl, languageOf } from './flow.ts'
 import { REFERENCE_TAG } from './footnotes.ts'
+import { escapeDestination, escapeText, writeNode } from './markdown-escape.ts'
 import { safeTex, texOf } from './tex.ts'
 
 /** Markup and text stay apart until a whole line is known, since what is safe depends on the neighbours. */
@@ -44,13 +45,17 @@ export function inlineMarkdown(
       // Cells and link definitions are found before code spans are, and a span can escape nothing.
       const needsTag = isOneLine ? token.text.includes('\\|') : startsWithLink && token.text.includes(']:')
       return needsTag
-        ? `<code>${escapeText(token.text, undefined, undefined, true)}</code>`
-        : codeSpan(token.text)
+        ? `<code>${escapeText(token.text, '>', '<')}</code>`
+        : writeNode({ type: 'inlineCode', value: token.text })
     }
     if (token.kind === 'math') return `$${token.text}$`
     if (token.kind === 'markup') return token.text
     if (token.kind !== 'text') return ''
-    return escapeText(token.text, tidy[index - 1], tidy[index + 1], isOneLine)
+    const [before, after] = [tidy[index - 1], tidy[index + 1]].map((next) => {
+      if (next === undefined || next.kind === 'break') return isOneLine ? '|' : '\n'
+      return next.kind === 'markup' ? next.text : '<'
+    }) as [string, string]
+    return escapeText(token.text, before.slice(-1), after.slice(0, 1))
   })
   writeStyles(tidy, parts)
   return parts.join('')
@@ -72,8 +77,8 @@ function addTokens(node: BlockNode, within: string[], tokens: Token[]): void {
   else if (tag === REFERENCE_TAG) tokens.push(markup(`[^${textIn(node)}]`))
   else if (tag === 'math') tokens.push(mathToken(texOf(node)))
   else if (tag === 'img' && attributes.src) {
-    const alt = inlineMarkdown([attributes.alt ?? ''], { isOneLine: true })
-    tokens.push(markup(`![${alt.replace(/^\^/, '\\^')}](${destination(attributes.src)})`))
+    const alt = escapeText((attributes.alt ?? '').replace(/\s+/g, ' ').trim(), '[', ']')
+    tokens.push(markup(`![${alt}](${escapeDestination(attributes.src)})`))
   } else if (CODE_TAGS.has(tag) && !holds(node, 'a') && !holds(node, 'img')) {
     const text = textIn(node).replace(/\s+/g, ' ')
     const code: Token = languageOf(node) === 'math' ? mathToken(text) : { kind: 'code', text: text.trim() }
@@ -82,7 +87,7 @@ function addTokens(node: BlockNode, within: string[], tokens: Token[]): void {
       text: text.endsWith(' ') ? ' ' : '',
     })
   } else if (tag === 'a' && attributes.href && !within.includes(tag) && !holds(node, REFERENCE_TAG)) {
-    const target = destination(attributes.href)
+    const target = escapeDestination(attributes.href)
     const isBare = children.length === 1 && children[0] === target && target === attributes.href
     if (isBare) tokens.push(markup(`<${target}>`))
     else enclose(markup('['), markup(`](${target})`), tag)
@@ -149,24 +154,10 @@ function tidied(tokens: Token[]): Token[] {
   return tidy
 }
 
-function escapeText(
-  text: string,
-  before: Token | undefined,
-  after: Token | undefined,
-  isOneLine: boolean,
-): string {
-  let escaped = text.replace(/[\\`*[\]<~$]|&(?=#?\w{1,40};)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&')
-  if (!isOneLine && (before === undefined || before.kind === 'break')) {
-    escaped = escaped
-      .replace(/^(?:[>|]|#(?=#*(?: |$))|\+(?= |$)|[-=:](?=[-=:| ]|$))/, '\\$&')
-      .replace(/^(\d{1,9})([.)](?: |$))/, '$1\\$2')
-  }
-  if (before?.kind === 'markup' && before.text === '[') escaped = escaped.replace(/^\^/, '\\^')
-  if (before?.kind === 'markup' && before.text.startsWith('[^')) escaped = escaped.replace(/^[(:]/, '\\$&')
-  return after?.kind === 'markup' && after.text.startsWith('[') ? escaped.replace(/!$/, '\\!') : escaped
-}
-
-/** Asterisks only count where CommonMark finds them "flanking". Elsewhere, as is common in Chinese, a tag does. */
+/**
+ * CommonMark reads asterisks as a style only where they "flank" a word, which fails next to Chinese
+ * punctuation. There an HTML tag is written, since the library's way is to turn letters into `&#x5C0F;`.
+ */
 function writeStyles(tokens: Token[], parts: string[]): void {
   const isWord = (text: string): boolean => /[^\s\p{P}\p{S}]/u.test(text)
   const lastOf = (index: number): string => (parts[index] ?? '').slice(-1)
@@ -186,21 +177,4 @@ function writeStyles(tokens: Token[], parts: string[]): void {
     parts[start] = isPlain ? DELIMITERS[token.style] : `<${token.style}>`
     parts[end] = isPlain ? DELIMITERS[token.style] : `</${token.style}>`
   })
-}
-
-/** A run of backticks longer than any in the text. */
-export function fenceFor(text: string, least: number): string {
-  let longest = least - 1
-  for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length)
-  return '`'.repeat(longest + 1)
-}
-
-function codeSpan(text: string): string {
-  const fence = fenceFor(text, 1)
-  const padding = text.startsWith('`') || text.endsWith('`') ? ' ' : ''
-  return fence + padding + text + padding + fence
-}
-
-function destination(url: string): string {
-  return url.replace(/[\s<>`|]/g, encodeURIComponent).replace(/[\\()$]|&(?=#?\w{1,40};)/g, '\\$&')
 }

@@ -1,7 +1,8 @@
 import type { BlockNode } from '../../model/block/block-tree.ts'
 import { type Flow, flowOf } from './flow.ts'
 import { takeFootnotes } from './footnotes.ts'
-import { fenceFor, inlineMarkdown } from './markdown-inline.ts'
+import { writeNode } from './markdown-escape.ts'
+import { inlineMarkdown } from './markdown-inline.ts'
 import { hang, type Printable, pageFlow, sectionsOf } from './printable.ts'
 import { safeTex } from './tex.ts'
 
@@ -48,10 +49,8 @@ function writePart(part: Flow, isSecondList: boolean): string {
     }
     case 'quote':
       return write(part.flow).replace(/^/gm, '> ').replace(/^> $/gm, '>')
-    case 'code': {
-      const fence = fenceFor(part.text, 3)
-      return `${fence}${part.language}\n${part.text}\n${fence}`
-    }
+    case 'code':
+      return writeNode({ type: 'code', lang: part.language, value: part.text })
     case 'math':
       return part.tex && `$$\n${safeTex(part.tex)}\n$$`
     case 'table':
