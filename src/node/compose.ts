@@ -1,5 +1,7 @@
 import { join } from 'node:path'
 import type { Logger } from 'pino'
+import { CommandRegistry } from '../apps/control/registry.ts'
+import { startControlServer } from '../apps/control/server.ts'
 import { clientRoutes } from '../apps/portal/client-routes.ts'
 import { createPortal } from '../apps/portal/portal.ts'
 import { statusRoutes } from '../apps/portal/status/routes.ts'
@@ -30,13 +32,16 @@ import {
 import { keepInvitation } from './invitation.ts'
 import { createLog } from './log.ts'
 import { networkSettingsOf, rememberedPeers, rememberPeers } from './membership.ts'
+import { nodeInfo } from './node-info.ts'
 import type { Settings } from './settings.ts'
 
 /** A node whose peers are slow to answer starts without them, and goes on joining. */
 const JOIN_WAIT_MS = 5000
 
-/** For simulations and tests. */
+/** For commands, simulations and tests. */
 export interface Overrides {
+  /** The node serves one command, and stops with it. */
+  isTemporary?: boolean
   /** A pool that several nodes share. The caller stops it. */
   workers?: Workers
   clock?: Clock
@@ -53,6 +58,7 @@ export interface RunningNode extends NodeParts {
   peerId: string
   /** The portal's address, without a last slash. Empty if the node serves no HTTP. */
   url: string
+  commands: CommandRegistry
   /** Hands its rows on, then stops. */
   stop(): Promise<void>
   /** Stops at once, and tells no one. */
@@ -78,13 +84,18 @@ export async function startNode(settings: Settings, overrides: Overrides = {}): 
     writeRunningNode(data, { url: url || undefined, addresses: network.addresses(), networkKey, trust })
     endings.push(() => removeRunningNode(data))
 
+    const commands = new CommandRegistry()
+    commands.handle(nodeInfo, () => ({ settings, isTemporary: overrides.isTemporary ?? false }))
+    const control = await startControlServer(data, commands, parts.log)
+    faceEndings.push(control.stop, () => commands.stop())
+
     let stopped: Promise<void> | undefined
     const end = (first: () => Promise<void>): Promise<void> => {
       stopped ??= first().finally(() => endAll(endings))
       return stopped
     }
     const stop = (): Promise<void> => end(() => endAll(faceEndings).finally(() => pages.handOver()))
-    return { ...parts, peerId: network.peerId, url, stop, crash: () => end(() => network.stop()) }
+    return { ...parts, peerId: network.peerId, url, commands, stop, crash: () => end(() => network.stop()) }
   } catch (error) {
     await endAll(endings)
     throw error
