@@ -7,9 +7,9 @@ import { MAX_SNAPSHOT_ROWS } from '../model/snapshot/contents.ts'
 import { ROLES } from '../model/snapshot/outline.ts'
 import type { Piece } from '../model/snapshot/snapshot.ts'
 import type { Network } from '../p2p/network.ts'
-import type { Peer } from '../p2p/peers/peers.ts'
+import type { Peer } from '../p2p/peers/peer-table.ts'
 import { closest, pointOfKey } from '../p2p/routing/distance.ts'
-import { parseMessage } from '../p2p/rpc/frames.ts'
+import { defineOperation } from '../p2p/rpc/operation.ts'
 import type { Meter } from '../usage/meter.ts'
 import { type RunOptions, task, type Workers } from '../workers/workers.ts'
 import type { assemble, extract, split } from './convert.ts'
@@ -24,14 +24,15 @@ const extractTask = task<typeof extract>(import.meta.url, './convert', 'extract'
 const splitTask = task<typeof split>(import.meta.url, './convert', 'split')
 const assembleTask = task<typeof assemble>(import.meta.url, './convert', 'assemble')
 
-const named = z.object({ role: z.enum(ROLES), label: z.string().max(1000) })
+const named = z.object({ role: z.enum(ROLES).catch('aside'), label: z.string().max(1000) })
 const block = named.extend({ body: z.string() })
-const splitRequest = z.object({
-  engine: z.string(),
-  regions: z.array(named.extend({ html: z.string() })).max(2000),
-})
-const splitReply = z.array(
+const piecesSchema: z.ZodType<Piece[], Piece[]> = z.array(
   z.union([block, named.extend({ children: z.array(block).max(MAX_SNAPSHOT_ROWS) })]),
+)
+export const splitRegions = defineOperation(
+  'split',
+  z.object({ engine: z.string(), regions: z.array(named.extend({ html: z.string() })).max(2000) }),
+  piecesSchema,
 )
 
 /** Has the large regions of a large page split on trusted peers, in parallel, and splits regions for them. */
@@ -50,8 +51,7 @@ export class Splitter {
     this.#workers = workers
     this.#meter = meter
     this.#minBytes = minBytes || Number.POSITIVE_INFINITY
-    network.handle('split', async (payload, { peer, signal }) => {
-      const { engine, regions } = parseMessage(splitRequest, payload)
+    network.rpc.handle(splitRegions, async ({ engine, regions }, { peer, signal }) => {
       if (!network.trusts(peer) || engine !== network.profile.engine) {
         throw new W2mError('declined', 'this peer splits only for trusted peers of its own engine version')
       }
@@ -106,9 +106,8 @@ export class Splitter {
   #splitOn(peer: Peer, regions: Region[], { signal }: RunOptions): Promise<Piece[] | undefined> {
     const quiet = Promise.withResolvers<undefined>()
     const options = { signal, timeoutMs: SPLIT_TIMEOUT_MS, onQuiet: () => quiet.resolve(undefined) }
-    const reply = this.#network
-      .request(peer.id, 'split', { engine: this.#network.profile.engine, regions }, options)
-      .then((value) => parseMessage(splitReply, value))
+    const reply = this.#network.rpc
+      .request(peer.id, splitRegions, { engine: this.#network.profile.engine, regions }, options)
       .catch(() => undefined)
     return Promise.race([reply, quiet.promise])
   }

@@ -15,13 +15,13 @@ import { within } from '../model/waiting.ts'
 import { type Lookup, Origins } from '../origin/origins.ts'
 import type { HostOptions } from '../p2p/host.ts'
 import type { Identity } from '../p2p/membership/identity.ts'
-import { Network } from '../p2p/network.ts'
 import { Pages } from '../retrieval/pages.ts'
 import type { Parts } from '../retrieval/parts.ts'
 import { Store } from '../storage/store.ts'
 import { keepUsage } from '../storage/usage-table.ts'
 import { Meter } from '../usage/meter.ts'
 import { Workers } from '../workers/workers.ts'
+import { composeNetwork } from './compose-network.ts'
 import {
   loadIdentity,
   makeDataFolder,
@@ -78,7 +78,7 @@ export async function startNode(settings: Settings, overrides: Overrides = {}): 
     const url = await startFaces(parts, { ...settings, cacheBytes: overrides.cacheBytes }, faceEndings)
 
     const { network, store, pages } = parts
-    endings.push(rememberPeers(parts))
+    endings.push(rememberPeers(network, store, parts.clock))
     await within(JOIN_WAIT_MS, network.join(rememberedPeers(store)))
     const { data, networkKey, trust } = settings
     writeRunningNode(data, { url: url || undefined, addresses: network.addresses(), networkKey, trust })
@@ -118,7 +118,7 @@ async function startParts(settings: Settings, overrides: Overrides, endings: End
   if (!overrides.workers) endings.push(() => workers.stop())
   const origins = new Origins({ meter, clock, lookup }, settings)
   endings.push(() => origins.stop())
-  const network = await Network.create({ identity, meter, log, clock }, networkSettings)
+  const network = await composeNetwork(identity, meter, log, clock, networkSettings)
   endings.push(() => network.stop())
 
   const base = { identity, network, store, origins, workers, meter, log, clock }

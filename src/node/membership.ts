@@ -1,7 +1,10 @@
 import type { Clock } from '../model/clock.ts'
+import type { HostSettings } from '../p2p/host.ts'
 import { readNetworkKey } from '../p2p/membership/network-key.ts'
-import type { Network, NetworkSettings } from '../p2p/network.ts'
-import { contactOf } from '../p2p/peers/peers.ts'
+import type { TrustSettings } from '../p2p/membership/trust.ts'
+import type { ReachabilitySettings } from '../p2p/nat/reachability.ts'
+import type { Network } from '../p2p/network.ts'
+import { contactOf } from '../p2p/peers/peer-table.ts'
 import { type Contact, contactSchema, NEIGHBOURS } from '../p2p/peers/profile.ts'
 import { closest } from '../p2p/routing/distance.ts'
 import { keepContacts, readContacts } from '../storage/contacts-table.ts'
@@ -11,12 +14,14 @@ import { addressBeyondLoopback, type Settings } from './settings.ts'
 
 const SAVE_AFTER_MS = 300
 
+export type NetworkSettings = HostSettings & TrustSettings & ReachabilitySettings & { peerRate: number }
+
 /** Which network the settings put a node in. */
 export function networkSettingsOf(settings: Settings): NetworkSettings {
   const invitation = settings.join === undefined ? undefined : decodeInvitation(settings.join)
   const networkKey =
     settings.networkKey === undefined ? invitation?.networkKey : readNetworkKey(settings.networkKey)
-  // Remembered and named peers are dialled too, and may lie anywhere.
+  // Remembered peers, and those that others refer to, are dialled too, and may lie anywhere.
   const needsLoopback = settings.trust.length === 0 || settings.allowPrivate
   return {
     ...settings,
@@ -36,16 +41,8 @@ export function rememberedPeers(store: Store): Contact[] {
   }
 }
 
-/** Keeps the nearest peers on disk, so that a restart needs no `--bootstrap`. Gives the function that ends it. */
-export function rememberPeers({
-  network,
-  store,
-  clock,
-}: {
-  network: Network
-  store: Store
-  clock: Clock
-}): () => void {
+/** Keeps the nearest peers on disk, so that a restart needs no `--bootstrap`. Returns the function that stops it. */
+export function rememberPeers(network: Network, store: Store, clock: Clock): () => void {
   let timer: NodeJS.Timeout | undefined
   let saved = ''
   const save = (): void => {

@@ -1,7 +1,7 @@
 import './with-resolvers.ts'
 import { noise } from '@chainsafe/libp2p-noise'
 import { yamux } from '@chainsafe/libp2p-yamux'
-import { circuitRelayServer, circuitRelayTransport } from '@libp2p/circuit-relay-v2'
+import { circuitRelayServer, circuitRelayTransport, RELAY_V2_HOP_CODEC } from '@libp2p/circuit-relay-v2'
 import { type Identify, type IdentifyPush, identify, identifyPush } from '@libp2p/identify'
 import type { ConnectionGater, Libp2p, MultiaddrConnection, PeerId, PrivateKey } from '@libp2p/interface'
 import { type KadDHT, kadDHT, passthroughMapper } from '@libp2p/kad-dht'
@@ -170,7 +170,16 @@ function gater(meter: Meter, { keepsToLoopback }: HostSettings): ConnectionGater
   }
 }
 
-export function isPastUploadLimit(meter: Meter): boolean {
+/** The gater refuses new relayed connections past the upload limit. This ends those that are open. */
+export function endRelayingPastLimit(host: Host, meter: Meter): void {
+  if (!host.services.relay || !isPastUploadLimit(meter)) return
+  for (const stream of host.getConnections().flatMap(({ streams }) => streams)) {
+    if (stream.protocol === RELAY_V2_HOP_CODEC && stream.direction === 'inbound')
+      stream.abort(new Error('the relay has reached its upload limit'))
+  }
+}
+
+function isPastUploadLimit(meter: Meter): boolean {
   const { usedBytes, limitBytes } = meter.quota('upload')
   return limitBytes > 0 && usedBytes >= limitBytes
 }

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { contentsOf } from '../../src/model/snapshot/contents.ts'
 import { buildSnapshot } from '../../src/model/snapshot/snapshot.ts'
 import { Identity, verifyRecord } from '../../src/p2p/membership/identity.ts'
-import { PROTOCOL } from '../../src/p2p/peers/peers.ts'
+import { PROTOCOL } from '../../src/p2p/peers/connections.ts'
 import { encodeValue, KIND } from '../../src/p2p/rpc/frames.ts'
 import { Wire } from '../../src/p2p/rpc/wire.ts'
 

@@ -1,20 +1,19 @@
 import { multiaddr } from '@multiformats/multiaddr'
 import type { Logger } from 'pino'
-import { z } from 'zod'
 import { messageOf } from '../../model/errors.ts'
 import { addressesOf, type Host, listenThroughRelay } from '../host.ts'
 import { hostOfAddress, isRelayed, reachOf, withoutPeer } from '../peers/addresses.ts'
-import { channelOf, type Peer, type Peers } from '../peers/peers.ts'
-import { addressesSchema, MAX_ADDRESSES } from '../peers/profile.ts'
-import { parseMessage } from '../rpc/frames.ts'
+import type { LocalPeer } from '../peers/local-peer.ts'
+import { channelOf, type Peer, type PeerTable } from '../peers/peer-table.ts'
+import { MAX_ADDRESSES } from '../peers/profile.ts'
+import { probe } from '../rpc/link-operations.ts'
+import type { Rpc } from '../rpc/rpc.ts'
 
 const PROBE_TIMEOUT_MS = 4000
 const WITNESSES = 3
 
 /** A router's rules change seldom, but a volunteer who has just mended them wants to see it. */
 const RECHECK_MS = { reachable: 30 * 60_000, unreachable: 60_000 }
-
-const probeReplySchema = z.object({ reached: z.boolean() })
 
 export interface Verdict {
   owns: boolean
@@ -29,34 +28,33 @@ export interface ReachabilitySettings {
   relay: string[]
 }
 
-interface ReachabilityParts {
-  host: Host
-  peers: Peers
-  log: Logger
-  changed(owns: boolean, addresses: string[]): void
-}
-
 /** Finds out whether peers can dial this node, and takes a relay if they cannot. */
 export class Reachability {
-  readonly #parts: ReachabilityParts
-  readonly #settings: ReachabilitySettings
   /** Undefined until a peer has tried. */
   #isDialable: boolean | undefined
   #checkedAt = Number.NEGATIVE_INFINITY
   #running: Promise<void> | undefined
   #lastReason = ''
+  #isStopped = false
   readonly #triedRelays = new WeakSet<Peer>()
 
-  constructor(parts: ReachabilityParts, settings: ReachabilitySettings) {
-    this.#parts = parts
-    this.#settings = settings
+  constructor(
+    private readonly host: Host,
+    private readonly localPeer: LocalPeer,
+    private readonly peers: PeerTable,
+    rpc: Rpc,
+    private readonly log: Logger,
+    private readonly settings: ReachabilitySettings,
+  ) {
+    rpc.handle(probe, async (addresses, { peer }) => ({ reached: await this.#dialBack(peer, addresses) }))
+    peers.on('hello', () => void this.check())
   }
 
   get verdict(): Verdict {
     const { direct, relayed } = this.#addresses()
     if (this.#isDialable) return { owns: true, reason: 'peers can dial this node' }
     if (relayed.length > 0) return { owns: true, reason: 'peers reach this node through a relay' }
-    if (this.#parts.peers.live.size === 0) return { owns: true, reason: 'it has no peers yet' }
+    if (this.peers.live.size === 0) return { owns: true, reason: 'it has no peers yet' }
     if (this.#isDialable === undefined)
       return { owns: false, reason: 'a peer is checking whether it can be dialled' }
     const where = direct.join(' or ') || 'any address'
@@ -73,14 +71,19 @@ export class Reachability {
 
   start(): void {
     const { direct } = this.#addresses()
-    if (isAllLoopback([...direct, ...this.#settings.bootstrap, ...this.#settings.relay]))
+    if (isAllLoopback([...direct, ...this.settings.bootstrap, ...this.settings.relay]))
       this.#isDialable = true
-    this.#parts.host.addEventListener('connection:open', ({ detail }) => {
+    this.host.addEventListener('connection:open', ({ detail }) => {
       if (detail.direction === 'outbound' || isRelayed(detail.remoteAddr)) return
       this.#isDialable ??= true
       this.#publish()
     })
     this.#publish()
+  }
+
+  /** Leaves the profile alone from now on, so that a node that is leaving does not become an owner again. */
+  stop(): void {
+    this.#isStopped = true
   }
 
   /** Cheap when there is nothing to do, so it is called on every change and sweep. */
@@ -91,23 +94,25 @@ export class Reachability {
     return this.#running
   }
 
-  /** Dials the asker on a new connection, for its sake. */
-  async serveProbe(asker: Peer, payload: unknown): Promise<z.output<typeof probeReplySchema>> {
-    // A private address means another machine on our side, unless the asker does come from it.
+  /** Dials the caller on a new connection, to tell it whether it can be reached. */
+  async #dialBack(caller: string, offered: string[]): Promise<boolean> {
+    const from = this.peers.live.get(caller)?.remoteAddress
+    if (from === undefined) return false
+    // A private address would lead to a machine on our own network, unless the caller does come from it.
     const isItsOwn = (address: string): boolean =>
       reachOf(address) === 'public' ||
-      hostOfAddress(address) === hostOfAddress(asker.remoteAddress) ||
-      (reachOf(address) === 'loopback' && reachOf(asker.remoteAddress) === 'loopback')
-    const addresses = parseMessage(addressesSchema, payload).filter(isItsOwn)
-    if (addresses.length === 0) return { reached: false }
+      hostOfAddress(address) === hostOfAddress(from) ||
+      (reachOf(address) === 'loopback' && reachOf(from) === 'loopback')
+    const addresses = offered.filter(isItsOwn)
+    if (addresses.length === 0) return false
     try {
-      const targets = addresses.map((address) => multiaddr(`${address}/p2p/${asker.id}`))
+      const targets = addresses.map((address) => multiaddr(`${address}/p2p/${caller}`))
       const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS)
-      const connection = await this.#parts.host.dial(targets, { force: true, signal })
+      const connection = await this.host.dial(targets, { force: true, signal })
       await connection.close().catch(() => {})
-      return { reached: true }
+      return true
     } catch {
-      return { reached: false }
+      return false
     }
   }
 
@@ -125,15 +130,15 @@ export class Reachability {
     this.#publish()
   }
 
-  /** Peers that we dialled, from the widest circle: that a neighbour on the LAN can dial us proves little. */
+  /** The peers to ask for a probe: ones that we dialled, public before private, since a dial from the LAN proves little. */
   #witnesses(): Peer[] {
-    const dialled = [...this.#parts.peers.live.values()].filter(
+    const dialled = [...this.peers.live.values()].filter(
       ({ dialledByUs, remoteAddress }) => dialledByUs && !isRelayed(remoteAddress),
     )
-    const circles = ['public', 'private', 'loopback'].map((reach) =>
+    const groups = ['public', 'private', 'loopback'].map((reach) =>
       dialled.filter(({ remoteAddress }) => reachOf(remoteAddress) === reach),
     )
-    return circles.find((circle) => circle.length > 0)?.slice(0, WITNESSES) ?? []
+    return groups.find((group) => group.length > 0)?.slice(0, WITNESSES) ?? []
   }
 
   /** Undefined if no witness answered. */
@@ -142,32 +147,29 @@ export class Reachability {
     for (const witness of witnesses) {
       try {
         const addresses = this.#addresses().direct.slice(0, MAX_ADDRESSES)
-        const reply = await channelOf(witness).request('probe', addresses, {
-          timeoutMs: 2 * PROBE_TIMEOUT_MS,
-        })
-        reached = parseMessage(probeReplySchema, reply).reached
+        const options = { timeoutMs: 2 * PROBE_TIMEOUT_MS }
+        reached = (await channelOf(witness).request(probe, addresses, options)).reached
         if (reached) break
       } catch {
-        // It says nothing about us.
+        // A witness that does not answer tells nothing about our addresses.
       }
     }
     return reached
   }
 
   async #takeRelay(): Promise<void> {
-    const { host, peers, log } = this.#parts
     const isNamed = ({ id, remoteAddress }: Peer): boolean =>
-      this.#settings.relay.some((address) => address.endsWith(id) || address === withoutPeer(remoteAddress))
-    const offers = [...peers.live.values()].filter(
+      this.settings.relay.some((address) => address.endsWith(id) || address === withoutPeer(remoteAddress))
+    const offers = [...this.peers.live.values()].filter(
       (peer) => peer.profile.relays && peer.dialledByUs && !isRelayed(peer.remoteAddress),
     )
     for (const relay of [...offers.filter(isNamed), ...offers]) {
       if (this.#triedRelays.has(relay)) continue
       this.#triedRelays.add(relay)
       try {
-        return await listenThroughRelay(host, `${withoutPeer(relay.remoteAddress)}/p2p/${relay.id}`)
+        return await listenThroughRelay(this.host, `${withoutPeer(relay.remoteAddress)}/p2p/${relay.id}`)
       } catch (error) {
-        log.warn({ peer: relay.id, cause: messageOf(error) }, 'a relay refused this node')
+        this.log.warn({ peer: relay.id, cause: messageOf(error) }, 'a relay refused this node')
         setTimeout(() => this.#triedRelays.delete(relay), RECHECK_MS.unreachable).unref()
       }
     }
@@ -177,17 +179,17 @@ export class Reachability {
     const { direct, relayed } = this.#addresses()
     const usesRelay = !this.#isDialable && relayed.length > 0
     const addresses = (usesRelay ? relayed : direct).slice(0, MAX_ADDRESSES)
-    this.#parts.changed(this.#isDialable === true || usesRelay, addresses)
+    if (!this.#isStopped) this.localPeer.update({ owns: this.#isDialable === true || usesRelay, addresses })
     const { owns, reason } = this.verdict
     const isNews = this.#isDialable === false || this.#lastReason !== ''
-    if (!isNews || reason === this.#lastReason || this.#parts.peers.live.size === 0) return
+    if (!isNews || reason === this.#lastReason || this.peers.live.size === 0) return
     this.#lastReason = reason
-    if (owns) this.#parts.log.info(reason)
-    else this.#parts.log.warn(`this node is not reachable: ${reason}`)
+    if (owns) this.log.info(reason)
+    else this.log.warn(`this node is not reachable: ${reason}`)
   }
 
   #addresses(): { direct: string[]; relayed: string[] } {
-    return addressesOf(this.#parts.host, this.#settings.announce)
+    return addressesOf(this.host, this.settings.announce)
   }
 }
 

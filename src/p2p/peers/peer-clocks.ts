@@ -1,5 +1,8 @@
 import { type Clock, MAX_CLOCK_SKEW_MS } from '../../model/clock.ts'
-import type { Peer } from './peers.ts'
+import type { Trust } from '../membership/trust.ts'
+import { ping } from '../rpc/link-operations.ts'
+import type { Rpc } from '../rpc/rpc.ts'
+import type { Peer, PeerTable } from './peer-table.ts'
 
 /** A smaller change of the clock is not worth a ping to every peer. */
 const MIN_STEP_MS = 60_000
@@ -16,22 +19,28 @@ export interface ClockComparison {
 
 /** What the peers' clocks say. Every ping, and its reply, tells its sender's time. */
 export class PeerClocks {
-  readonly #clock: Clock
-  readonly #believed: () => Peer[]
+  readonly #listeners: ((stepMs: number) => void)[] = []
   /** Each time is kept as its distance from `performance.now()`, so it stays true when our own clock is set. */
   readonly #epochs = new WeakMap<Peer, number>()
   readonly #startedAt = performance.now()
   #ownEpoch: number
 
-  constructor(clock: Clock, believed: () => Peer[]) {
-    this.#clock = clock
-    this.#believed = believed
+  constructor(
+    private readonly peers: PeerTable,
+    rpc: Rpc,
+    private readonly trust: Trust,
+    private readonly clock: Clock,
+  ) {
     this.#ownEpoch = epochOf(clock.now())
+    rpc.handle(ping, (time, { peer }) => {
+      this.record(peers.live.get(peer), time)
+      return this.now()
+    })
   }
 
   /** The time to tell a peer. */
   now(): number {
-    return Math.round(this.#clock.now())
+    return Math.round(this.clock.now())
   }
 
   /** The time since the node started, which setting the clock does not change. */
@@ -39,30 +48,34 @@ export class PeerClocks {
     return performance.now() - this.#startedAt
   }
 
-  /** Takes a peer's time. A peer of the first release tells none. */
-  hear(peer: Peer, time: unknown): void {
-    if (Number.isSafeInteger(time)) this.#epochs.set(peer, epochOf(time as number))
+  record(peer: Peer | undefined, time: number | null): void {
+    if (peer && time !== null) this.#epochs.set(peer, epochOf(time))
   }
 
   compare(): ClockComparison {
-    const own = epochOf(this.#clock.now())
-    const leads = this.#believed().flatMap((peer) => {
+    const own = epochOf(this.clock.now())
+    const leads = this.peers.usable().flatMap((peer) => {
       const epoch = this.#epochs.get(peer)
-      return epoch === undefined ? [] : [Math.round(own - epoch)]
+      return epoch === undefined || !this.trust.believes(peer.id) ? [] : [Math.round(own - epoch)]
     })
     const far = leads.filter((lead) => Math.abs(lead) > MAX_CLOCK_SKEW_MS)
-    // With one peer, no one can say whose clock is wrong, so both nodes report it. With more, the odd one does.
+    // Two nodes cannot tell whose clock is wrong, so both report it. Among more, only the outlier does.
     const disagrees = 2 * far.length > leads.length
     const counted = (disagrees ? far : leads.filter((lead) => !far.includes(lead))).sort((a, b) => a - b)
     return { peers: leads.length, disagrees, aheadMs: counted[counted.length >> 1] ?? 0 }
   }
 
-  /** How far this node's clock has been set since the last such answer. 0 if it has only run on. */
-  takeStep(): number {
-    const epoch = epochOf(this.#clock.now())
-    const stepMs = epoch - this.#ownEpoch
-    if (Math.abs(stepMs) < MIN_STEP_MS) return 0
-    this.#ownEpoch = epoch
+  /** Calls `listener` with the result of every `check`, which runs every few seconds. */
+  onCheck(listener: (stepMs: number) => void): void {
+    this.#listeners.push(listener)
+  }
+
+  /** Returns how far this node's clock has been set since the last step that it found. Mostly 0. */
+  check(): number {
+    const driftMs = epochOf(this.clock.now()) - this.#ownEpoch
+    const stepMs = Math.abs(driftMs) < MIN_STEP_MS ? 0 : driftMs
+    this.#ownEpoch += stepMs
+    for (const listener of this.#listeners) listener(stepMs)
     return stepMs
   }
 }

@@ -1,6 +1,8 @@
+import { EventEmitter } from 'node:events'
 import { LRUCache } from 'lru-cache'
 import type { Logger } from 'pino'
 import { type Clock, steadyClock } from '../../model/clock.ts'
+import { hasCode } from '../../model/errors.ts'
 import type { Meter } from '../../usage/meter.ts'
 
 /** A first fault may be a damaged disk, so a peer is avoided only this long, times its faults. */
@@ -15,16 +17,20 @@ const LAPSES = {
 }
 const LAPSE_WINDOW_MS = 60_000
 
-/** Remembers which peers misbehaved, across their comings and goings. */
-export class PeerScores {
+/** Remembers which peers misbehaved, also after they disconnect. */
+export class PeerScores extends EventEmitter<{ avoid: [] }> {
   readonly #faults = new LRUCache<string, { count: number; avoidedUntil: number }>({ max: 10_000 })
   readonly #lapses = new LRUCache<string, { count: number; since: number }>({ max: 10_000 })
-  readonly #parts: { meter: Meter; log: Logger; clock: Clock }
-  readonly #onFault: () => void
+  readonly #blamed = new WeakSet<Error>()
+  readonly #clock: Clock
 
-  constructor(parts: { meter: Meter; log: Logger; clock: Clock }, onFault: () => void) {
-    this.#parts = { ...parts, clock: steadyClock(parts.clock) }
-    this.#onFault = onFault
+  constructor(
+    private readonly meter: Meter,
+    private readonly log: Logger,
+    clock: Clock,
+  ) {
+    super()
+    this.#clock = steadyClock(clock)
   }
 
   faultsOf(peer: string): number {
@@ -33,28 +39,34 @@ export class PeerScores {
 
   avoids(peer: string): boolean {
     const faults = this.#faults.peek(peer)
-    return faults !== undefined && faults.avoidedUntil > this.#parts.clock.now()
+    return faults !== undefined && faults.avoidedUntil > this.#clock.now()
   }
 
   fault(peer: string, cause: string): void {
-    const { meter, log, clock } = this.#parts
     const wasAvoided = this.avoids(peer)
     const count = this.faultsOf(peer) + 1
     this.#faults.set(peer, {
       count,
-      avoidedUntil: clock.now() + Math.min(count * AVOIDED_MS, MAX_AVOIDED_MS),
+      avoidedUntil: this.#clock.now() + Math.min(count * AVOIDED_MS, MAX_AVOIDED_MS),
     })
-    meter.add('peer', peer, 'faults', 1)
-    meter.counter('peer_faults', 'Lies, floods and malformed messages from peers').add()
+    this.meter.add('peer', peer, 'faults', 1)
+    this.meter.counter('peer_faults', 'Lies, floods and malformed messages from peers').add()
     if (wasAvoided) return
-    log.warn({ peer, cause }, 'a peer misbehaved, and is avoided')
-    this.#onFault()
+    this.log.warn({ peer, cause }, 'a peer misbehaved, and is avoided')
+    this.emit('avoid')
   }
 
-  /** Gives true if this lapse was one too many. */
+  /** Faults the peer if the error is a `bad-message`. An error counts once, against the first peer blamed for it. */
+  blame(peer: string, error: unknown): void {
+    if (!hasCode(error, 'bad-message') || this.#blamed.has(error)) return
+    this.#blamed.add(error)
+    this.fault(peer, error.message)
+  }
+
+  /** Counts a lapse. Returns true if it was one too many, and so a fault. */
   lapse(peer: string, kind: keyof typeof LAPSES): boolean {
     const key = `${peer} ${kind}`
-    const now = this.#parts.clock.now()
+    const now = this.#clock.now()
     const known = this.#lapses.get(key)
     const lapses = known && now - known.since < LAPSE_WINDOW_MS ? known : { count: 0, since: now }
     this.#lapses.set(key, lapses)

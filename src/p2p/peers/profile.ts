@@ -38,4 +38,6 @@ export type Contact = z.output<typeof contactSchema>
 
 export const contactsSchema = z.array(contactSchema).max(NEIGHBOURS)
 
-export const helloReplySchema = z.object({ profile: profileSchema, neighbours: contactsSchema })
+export function dialAddressesOf({ id, addresses }: Contact): string[] {
+  return addresses.map((address) => `${address}/p2p/${id}`)
+}

@@ -1,66 +1,83 @@
-import { RELAY_V2_HOP_CODEC } from '@libp2p/circuit-relay-v2'
-import type { Host } from '../host.ts'
-import { closest, type Point } from '../routing/distance.ts'
+import { closest } from '../routing/distance.ts'
 import type { RoutingTable } from '../routing/routing-table.ts'
+import { SilenceError } from '../rpc/channel.ts'
+import { ping } from '../rpc/link-operations.ts'
+import type { Connections } from './connections.ts'
+import type { LocalPeer } from './local-peer.ts'
 import type { PeerClocks } from './peer-clocks.ts'
-import { channelOf, type Peer, type Peers } from './peers.ts'
+import { channelOf, type Peer, type PeerTable } from './peer-table.ts'
 import { NEIGHBOURS } from './profile.ts'
+import type { Redialler } from './redialler.ts'
 
 export const SWEEP_MS = 5000
 
-/** The nearest peers share our keys, so their loss must be seen soon. The rest cost less to ask seldom. */
+/** The nearest peers share our keys, so their loss must be seen soon. The rest are pinged less often. */
 const WATCHED_PEERS = 8
 const PING_AFTER_SWEEPS = { watched: 2, other: 12 }
 
 /** Five minutes. */
 const UNUSED_SWEEPS = 60
 
-export interface UpkeepParts {
-  peers: Peers
-  table: RoutingTable
-  clocks: PeerClocks
-  point: Point
-  /** A peer to keep though it is not in the routing table. */
-  isWanted(peer: Peer): boolean
-}
+/** Keeps the peer table and Kademlia's table true: finds frozen peers, and drops those no longer needed. */
+export class Upkeep {
+  constructor(
+    private readonly localPeer: LocalPeer,
+    private readonly peers: PeerTable,
+    private readonly connections: Connections,
+    private readonly table: RoutingTable,
+    private readonly redialler: Redialler,
+    private readonly clocks: PeerClocks,
+  ) {
+    localPeer.on('change', (previous) => {
+      if (localPeer.profile.owns !== previous.owns) table.setServing(localPeer.profile.owns).catch(() => {})
+    })
+    peers.on('hello', (peer) => {
+      if (channelOf(peer).roundTripMs === 0) setImmediate(() => void this.#ping(peer))
+      if (!peer.profile.owns) table.evict(peer.id)
+    })
+    peers.on('lost', (peer, cause) => {
+      if (peers.live.size < 2 * NEIGHBOURS || table.members().has(peer.id)) redialler.addLost(peer)
+      table.evict(peer.id)
+      // A silent peer often means that our own link is down, so check all the others now.
+      if (cause instanceof SilenceError) this.#pingAll()
+    })
+  }
 
-/** Pings silent peers, which finds the frozen ones, and hangs up on those that one look-up met and no more. */
-export function sweep({ peers, table, clocks, point, isWanted }: UpkeepParts): void {
-  const members = table.members()
-  const neighbours = closest(point, peers.live.values(), NEIGHBOURS)
-  for (const peer of peers.live.values()) {
-    const rank = neighbours.indexOf(peer)
-    const isSpare = peer.dialledByUs && rank < 0 && !members.has(peer.id)
-    if (++peer.sweepsUnused > UNUSED_SWEEPS && isSpare && !isWanted(peer)) {
-      peers.drop(peer, new Error('it is no longer needed'))
-      continue
+  sweep(): void {
+    const members = this.table.members()
+    const neighbours = closest(this.localPeer.point, this.peers.live.values(), NEIGHBOURS)
+    for (const peer of this.peers.live.values()) {
+      const rank = neighbours.indexOf(peer)
+      const isSpare = peer.dialledByUs && rank < 0 && !members.has(peer.id) && !peer.profile.relays
+      if (++peer.sweepsUnused > UNUSED_SWEEPS && isSpare && !this.redialler.isBootstrap(peer.id)) {
+        this.peers.disconnect(peer.id, new Error('it is no longer needed'))
+        continue
+      }
+      // Kademlia pings a new peer once before adding it, which can fail under load. Retry every sixth sweep.
+      if (rank >= 0 && peer.profile.owns && !members.has(peer.id) && peer.sweepsUnused % 6 === 2)
+        this.table.add(peer.id)
+      const isWatched = rank >= 0 && rank < WATCHED_PEERS
+      // A peer that dialled us may also know a group of peers that we have never heard of.
+      if (isWatched && !peer.askedForNeighbours) this.connections.sayHello(peer).catch(() => {})
+      if (++peer.sweepsSilent >= PING_AFTER_SWEEPS[isWatched ? 'watched' : 'other']) void this.#ping(peer)
     }
-    // Kademlia gives a newcomer one ping, which a busy moment can fail.
-    if (rank >= 0 && peer.profile.owns && !members.has(peer.id) && peer.sweepsUnused % 6 === 2)
-      table.add(peer.id)
-    const isWatched = rank >= 0 && rank < WATCHED_PEERS
-    // A newcomer may have joined through two groups that know nothing of each other.
-    if (isWatched && !peer.hasNamed) peers.sayHello(peer).catch(() => {})
-    if (++peer.sweepsSilent >= PING_AFTER_SWEEPS[isWatched ? 'watched' : 'other']) void ping(peer, clocks)
+    // Pings carry the time, so they tell the peers that our clock was set.
+    if (this.clocks.check() !== 0) this.#pingAll()
   }
-}
 
-export async function ping(peer: Peer, clocks: PeerClocks): Promise<void> {
-  try {
-    const channel = channelOf(peer)
-    const start = performance.now()
-    clocks.hear(peer, await channel.request('ping', clocks.now()))
-    // Capped, since a slow answer earns a peer a longer silence.
-    const sample = Math.min(performance.now() - start, 1000)
-    channel.roundTripMs = channel.roundTripMs === 0 ? sample : Math.min(sample, channel.roundTripMs * 1.5)
-    peer.sweepsSilent = 0
-  } catch {
-    // A channel that stays silent closes itself.
+  #pingAll(): void {
+    for (const peer of this.peers.live.values()) void this.#ping(peer)
   }
-}
 
-export function endRelaying(host: Host, cause: Error): void {
-  for (const stream of host.getConnections().flatMap(({ streams }) => streams)) {
-    if (stream.protocol === RELAY_V2_HOP_CODEC && stream.direction === 'inbound') stream.abort(cause)
+  async #ping(peer: Peer): Promise<void> {
+    try {
+      const channel = channelOf(peer)
+      const start = performance.now()
+      this.clocks.record(peer, await channel.request(ping, this.clocks.now()))
+      channel.recordRoundTrip(performance.now() - start)
+      peer.sweepsSilent = 0
+    } catch {
+      // A channel that stays silent closes itself.
+    }
   }
 }

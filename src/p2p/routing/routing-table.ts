@@ -20,12 +20,10 @@ interface Internals {
 
 /** The one adapter around Kademlia. */
 export class RoutingTable {
-  readonly #dht: KadDHT
   readonly #table: Internals
   #lookUps = 0
 
-  constructor(dht: KadDHT) {
-    this.#dht = dht
+  constructor(private readonly dht: KadDHT) {
     this.#table = (dht as unknown as { routingTable: Internals }).routingTable
     refuseRecords(dht)
   }
@@ -50,7 +48,7 @@ export class RoutingTable {
 
   /** A node that no one can dial must stay out of other nodes' tables. */
   async setServing(isServing: boolean): Promise<void> {
-    await this.#dht.setMode(isServing ? 'server' : 'client')
+    await this.dht.setMode(isServing ? 'server' : 'client')
   }
 
   /** Walks the network towards a key, and so connects to the peers near it. It costs some twenty requests. */
@@ -62,7 +60,7 @@ export class RoutingTable {
     try {
       await withTimeLimit(LOOK_UP_TIMEOUT_MS, signal, async (limit) => {
         setMaxListeners(0, limit)
-        for await (const event of this.#dht.getClosestPeers(fromString(key), { signal: limit })) {
+        for await (const event of this.dht.getClosestPeers(fromString(key), { signal: limit })) {
           if (event.name === 'PEER_RESPONSE') found.push(event.from.toString())
         }
       })

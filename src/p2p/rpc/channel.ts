@@ -2,9 +2,10 @@ import type { Stream } from '@libp2p/interface'
 import { z } from 'zod'
 import { fromPlainError, toPlainError, W2mError } from '../../model/errors.ts'
 import { decodeValue, encodeValue, KIND, parseMessage } from './frames.ts'
+import type { Operation, ReplyOf } from './operation.ts'
 import { type Message, Wire } from './wire.ts'
 
-/** Room for the whole snapshot of the largest page. */
+/** Enough for the whole snapshot of the largest page. */
 const MAX_MESSAGE_BYTES = 48_000_000
 
 /** Unfinished messages that one peer can make us hold, and answers that can wait for it. */
@@ -17,6 +18,7 @@ const TICK_MS = 100
 const ALIVE_EVERY_MS = 200
 const QUIET_AFTER_MS = 600
 const DEAD_AFTER_MS = 4000
+const MAX_ROUND_TRIP_MS = 1000
 
 const NOTHING = new Uint8Array()
 
@@ -40,37 +42,39 @@ export interface RequestOptions {
 }
 
 export interface ChannelListener {
-  serve(op: string, payload: unknown, signal: AbortSignal): Promise<unknown>
+  serve(name: string, payload: unknown, signal: AbortSignal): Promise<unknown>
   closed(cause: Error): void
 }
 
-interface Asked {
+interface PendingRequest {
   settle(outcome: { value: unknown } | { error: unknown }): void
   onQuiet: (() => void) | undefined
 }
 
 /** Requests and replies in both directions over one stream that stays open. Replies come in any order. */
 export class Channel {
-  /** Widens the silence that is borne. */
+  /** 0 until the first ping is answered. A longer round trip allows the peer a longer silence. */
   roundTripMs = 0
   readonly #wire: Wire
-  readonly #listener: ChannelListener
   readonly #maxBytes: number
-  readonly #asked = new Map<number, Asked>()
+  readonly #pending = new Map<number, PendingRequest>()
   readonly #serving = new Map<number, AbortController>()
   #lastId = 0
   #timer: NodeJS.Timeout | undefined
   #closedBy: Error | undefined
-  /** Stays set when the asker gives up, so that a frozen peer is still found out. */
-  #isOwedWord = false
+  /** Set by a request and cleared by any frame. It outlasts a cancelled request, so a frozen peer is still found. */
+  #expectsFrame = false
   #peerSilentMs = 0
   #ownSilentMs = 0
 
-  constructor(stream: Stream, listener: ChannelListener, isTrusted: boolean) {
-    this.#listener = listener
+  constructor(
+    stream: Stream,
+    private readonly listener: ChannelListener,
+    isTrusted: boolean,
+  ) {
     this.#maxBytes = MAX_BYTES_UNDER_WAY[isTrusted ? 'trusted' : 'stranger']
     const heard = (): void => {
-      this.#isOwedWord = false
+      this.#expectsFrame = false
       this.#peerSilentMs = 0
       this.#startTicking()
     }
@@ -81,17 +85,35 @@ export class Channel {
     )
   }
 
-  /** The peer has left a request without a word for longer than a live one would. */
+  /** The peer has sent nothing since a request, for longer than a live peer would take. */
   get isQuiet(): boolean {
     return this.#peerSilentMs >= QUIET_AFTER_MS + 2 * this.roundTripMs
   }
 
-  async request(op: string, payload: unknown, options: RequestOptions = {}): Promise<unknown> {
+  /** The estimate falls at once and rises slowly. It is capped, or a peer could buy time by answering late. */
+  recordRoundTrip(sampleMs: number): void {
+    this.roundTripMs = Math.min(sampleMs, MAX_ROUND_TRIP_MS, this.roundTripMs * 1.5 || Infinity)
+  }
+
+  async request<Op extends Operation>(
+    operation: Op,
+    payload: z.input<Op['request']>,
+    options: RequestOptions = {},
+  ): Promise<ReplyOf<Op>> {
+    return parseMessage<Op['reply']>(operation.reply, await this.#exchange(operation.name, payload, options))
+  }
+
+  close(cause: Error): void {
+    this.#wire.close(cause)
+  }
+
+  #exchange(name: string, payload: unknown, options: RequestOptions): Promise<unknown> {
     const { signal, onQuiet, timeoutMs = REQUEST_TIMEOUT_MS } = options
     signal?.throwIfAborted()
     if (this.#closedBy) throw unreachable(this.#closedBy)
-    const body = encodeMessage([op, payload])
-    if (this.#asked.size >= MAX_OPEN_REQUESTS || this.#wire.leavingBytes > this.#maxBytes) throw crowded()
+    const body = encodeMessage([name, payload])
+    if (this.#pending.size >= MAX_OPEN_REQUESTS || this.#wire.leavingBytes > this.#maxBytes)
+      throw overloaded()
     this.#lastId = (this.#lastId + 1) >>> 0
     const id = this.#lastId
     return new Promise((resolve, reject) => {
@@ -102,23 +124,19 @@ export class Channel {
       const abort = (): void => giveUp(signal?.reason)
       const late = (): void => giveUp(unreachable(new Error(`it did not finish in ${timeoutMs / 1000} s`)))
       const timer = setTimeout(late, timeoutMs)
-      const settle: Asked['settle'] = (outcome) => {
-        this.#asked.delete(id)
+      const settle: PendingRequest['settle'] = (outcome) => {
+        this.#pending.delete(id)
         clearTimeout(timer)
         signal?.removeEventListener('abort', abort)
         if ('error' in outcome) reject(outcome.error)
         else resolve(outcome.value)
       }
       signal?.addEventListener('abort', abort)
-      this.#asked.set(id, { settle, onQuiet })
-      this.#isOwedWord = true
+      this.#pending.set(id, { settle, onQuiet })
+      this.#expectsFrame = true
       this.#startTicking()
       this.#send({ kind: KIND.request, id, body })
     })
-  }
-
-  close(cause: Error): void {
-    this.#wire.close(cause)
   }
 
   #send(message: Message): void {
@@ -133,20 +151,20 @@ export class Channel {
     } else if (kind === KIND.cancel) {
       this.#serving.get(id)?.abort(new W2mError('declined', 'the request was cancelled'))
     } else if (kind !== KIND.alive) {
-      this.#asked.get(id)?.settle(outcomeOf(kind === KIND.reply, body))
+      this.#pending.get(id)?.settle(outcomeOf(kind === KIND.reply, body))
     }
   }
 
-  /** Every request gets a last word, even a cancelled one, since the asker listens for silence. */
+  /** Even a cancelled request is answered, since its caller would take silence for a frozen peer. */
   async #answer(id: number, body: Uint8Array): Promise<void> {
     const cancel = new AbortController()
     this.#serving.set(id, cancel)
     try {
-      if (this.#serving.size > MAX_OPEN_REQUESTS) throw crowded()
-      const [op, payload] = parseMessage(requestSchema, decodeValue(body))
-      const value = await this.#listener.serve(op, payload, cancel.signal)
+      if (this.#serving.size > MAX_OPEN_REQUESTS) throw overloaded()
+      const [name, payload] = parseMessage(requestSchema, decodeValue(body))
+      const value = await this.listener.serve(name, payload, cancel.signal)
       cancel.signal.throwIfAborted()
-      if (this.#wire.leavingBytes > this.#maxBytes) throw crowded()
+      if (this.#wire.leavingBytes > this.#maxBytes) throw overloaded()
       this.#send({ kind: KIND.reply, id, body: encodeMessage(value) })
     } catch (error) {
       this.#send({ kind: KIND.error, id, body: encodeValue(toPlainError(error)) })
@@ -162,7 +180,7 @@ export class Channel {
   }
 
   #tick(): void {
-    const isWaiting = this.#isOwedWord || this.#asked.size > 0
+    const isWaiting = this.#expectsFrame || this.#pending.size > 0
     const isWorking = this.#serving.size > 0 || this.#wire.isReceiving
     if (!isWaiting && !isWorking) {
       clearInterval(this.#timer)
@@ -181,9 +199,9 @@ export class Channel {
     if (this.#peerSilentMs >= DEAD_AFTER_MS + 4 * this.roundTripMs) {
       this.close(new SilenceError(`it was silent for ${this.#peerSilentMs / 1000} s`))
     } else if (this.isQuiet) {
-      for (const asked of [...this.#asked.values()]) {
-        asked.onQuiet?.()
-        asked.onQuiet = undefined
+      for (const request of [...this.#pending.values()]) {
+        request.onQuiet?.()
+        request.onQuiet = undefined
       }
     }
   }
@@ -191,9 +209,9 @@ export class Channel {
   #end(cause: Error): void {
     this.#closedBy = cause
     clearInterval(this.#timer)
-    this.#listener.closed(cause)
+    this.listener.closed(cause)
     const error = unreachable(cause)
-    for (const asked of [...this.#asked.values()]) asked.settle({ error })
+    for (const request of [...this.#pending.values()]) request.settle({ error })
     for (const cancel of this.#serving.values()) cancel.abort(error)
   }
 }
@@ -217,6 +235,6 @@ function unreachable(cause: Error): W2mError {
   return new W2mError('peer-unreachable', `a peer gave no answer: ${cause.message}`, { cause })
 }
 
-function crowded(): W2mError {
+function overloaded(): W2mError {
   return new W2mError('overloaded', 'too much is under way between these two peers', { retryAfterSeconds: 1 })
 }

@@ -8,7 +8,7 @@ export type Kind = (typeof KIND)[keyof typeof KIND]
 /** A piece of a message. Pieces of several messages alternate, so a large one holds up no other. */
 export interface Frame {
   kind: Kind
-  /** Chosen by the asker. A reply has the ID of its request. */
+  /** Chosen by the caller. A reply has the ID of its request. */
   id: number
   /** Another frame of this message follows. */
   more: boolean
@@ -24,6 +24,13 @@ export const MAX_FRAME_BYTES = HEADER_BYTES + MAX_CHUNK_BYTES
 const MAX_ITEMS = 500_000
 
 const DECODING = { allowIndefinite: false, allowBigInt: false, allowNaN: false, allowInfinity: false }
+
+/** A message that this node could not read, as opposed to a peer's reply that it could not read ours. */
+export class MalformedMessageError extends W2mError {
+  constructor(message: string) {
+    super('bad-message', message)
+  }
+}
 
 export function encodeFrame({ kind, id, more, chunk }: Frame): Uint8Array {
   const bytes = Buffer.allocUnsafe(HEADER_BYTES + chunk.length)
@@ -61,7 +68,7 @@ export function decodeValue(bytes: Uint8Array): unknown {
     return decode(plain, { ...DECODING, tokenizer: new CountingTokenizer(plain, DECODING) })
   } catch (error) {
     const cause = error instanceof RangeError ? 'it is nested too deeply' : messageOf(error)
-    throw new W2mError('bad-message', `a message is malformed: ${cause}`)
+    throw new MalformedMessageError(`a message is malformed: ${cause}`)
   }
 }
 
@@ -71,7 +78,7 @@ export function parseMessage<Schema extends z.ZodType>(schema: Schema, value: un
   if (result.success) return result.data
   const [issue] = result.error.issues
   const field = issue?.path.join('.').slice(0, 80) || 'its body'
-  throw new W2mError('bad-message', `a message is malformed at ${field}: ${issue?.message}`)
+  throw new MalformedMessageError(`a message is malformed at ${field}: ${issue?.message}`)
 }
 
 class CountingTokenizer extends Tokenizer {

@@ -22,19 +22,17 @@ const MAX_WAITING_MESSAGES = 8192
 
 /** Carries whole messages both ways over one stream, cut into frames that take turns. */
 export class Wire {
-  readonly #stream: Stream
-  readonly #listener: WireListener
-  readonly #maxArrivingBytes: number
   readonly #leaving: Message[] = []
   readonly #arriving = new Map<string, Uint8Array[]>()
   #leavingBytes = 0
   #arrivingBytes = 0
   #isClosed = false
 
-  constructor(stream: Stream, listener: WireListener, maxArrivingBytes: number) {
-    this.#stream = stream
-    this.#listener = listener
-    this.#maxArrivingBytes = maxArrivingBytes
+  constructor(
+    private readonly stream: Stream,
+    private readonly listener: WireListener,
+    private readonly maxArrivingBytes: number,
+  ) {
     // Not `onDrain()`, whose promise stays resolved after the first drain.
     stream.addEventListener('drain', () => queueMicrotask(() => this.#flush()))
     this.#read().then(
@@ -65,13 +63,13 @@ export class Wire {
     this.#isClosed = true
     this.#leaving.length = 0
     this.#arriving.clear()
-    this.#stream.abort(cause)
-    this.#listener.closed(cause)
+    this.stream.abort(cause)
+    this.listener.closed(cause)
   }
 
   #flush(): void {
     try {
-      while (!this.#isClosed && !this.#stream.writableNeedsDrain) {
+      while (!this.#isClosed && !this.stream.writableNeedsDrain) {
         const message = this.#leaving.shift()
         if (message === undefined) return
         const { kind, id, body } = message
@@ -79,7 +77,7 @@ export class Wire {
         const more = body.length > chunk.length
         if (more) this.#leaving.push({ kind, id, body: body.subarray(MAX_CHUNK_BYTES) })
         this.#leavingBytes -= chunk.length
-        this.#stream.send(lengthPrefixed.encode.single(encodeFrame({ kind, id, more, chunk })))
+        this.stream.send(lengthPrefixed.encode.single(encodeFrame({ kind, id, more, chunk })))
       }
     } catch (error) {
       this.close(asCause(error))
@@ -88,7 +86,7 @@ export class Wire {
 
   async #read(): Promise<void> {
     await pipe(
-      this.#stream,
+      this.stream,
       (source) => lengthPrefixed.decode(source, { maxDataLength: MAX_FRAME_BYTES }),
       async (frames) => {
         for await (const frame of frames) {
@@ -101,19 +99,19 @@ export class Wire {
 
   #take(bytes: Uint8Array): void {
     const { kind, id, more, chunk } = decodeFrame(bytes)
-    this.#listener.heard()
+    this.listener.heard()
     const key = `${kind} ${id}`
     const earlier = this.#arriving.get(key) ?? []
     if (more) {
       earlier.push(chunk)
       this.#arriving.set(key, earlier)
       this.#arrivingBytes += chunk.length
-      if (this.#arrivingBytes <= this.#maxArrivingBytes) return
-      throw new W2mError('too-large', `it has over ${this.#maxArrivingBytes} bytes of messages under way`)
+      if (this.#arrivingBytes <= this.maxArrivingBytes) return
+      throw new W2mError('too-large', `it has over ${this.maxArrivingBytes} bytes of messages under way`)
     }
     this.#arriving.delete(key)
     this.#arrivingBytes -= earlier.length * MAX_CHUNK_BYTES
-    this.#listener.received({
+    this.listener.received({
       kind,
       id,
       body: earlier.length > 0 ? Buffer.concat([...earlier, chunk]) : chunk,

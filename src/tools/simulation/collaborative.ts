@@ -14,7 +14,7 @@ import type { Settings } from '../../node/settings.ts'
 /** Takes a node out of the DHT. It keeps its connections, and asks `neighbours` over them. */
 export function collaborate(node: RunningNode, settings: Settings, neighbours: () => string[]): void {
   const { network, store, pages, clock } = node
-  network.usable = () => []
+  network.peerTable.usable = () => []
 
   const freshRecord = (url: unknown): PageRecord | undefined =>
     store

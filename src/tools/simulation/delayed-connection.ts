@@ -15,15 +15,12 @@ export interface Path {
 
 /** Runs steps in order, each a fixed time after it was given. While the path is cut they wait, as TCP's segments would. */
 class DelayLine {
-  readonly #path: Path
   readonly #steps: Array<{ dueAt: number; run(): void }> = []
 
-  constructor(path: Path) {
-    this.#path = path
-  }
+  constructor(private readonly path: Path) {}
 
   add(run: () => void): void {
-    const { oneWayMs, isCut } = this.#path
+    const { oneWayMs, isCut } = this.path
     if (oneWayMs === 0 && this.#steps.length === 0 && !isCut()) run()
     else if (this.#steps.push({ dueAt: performance.now() + oneWayMs, run }) === 1) this.#wait(oneWayMs)
   }
@@ -34,7 +31,7 @@ class DelayLine {
 
   #runDue(): void {
     for (let step = this.#steps[0]; step !== undefined; step = this.#steps[0]) {
-      const waitMs = this.#path.isCut() ? CUT_POLL_MS : step.dueAt - performance.now()
+      const waitMs = this.path.isCut() ? CUT_POLL_MS : step.dueAt - performance.now()
       if (waitMs > 0) return void this.#wait(Math.ceil(waitMs))
       // It stays in the line while it runs, so that a step that it adds starts no second timer.
       step.run()

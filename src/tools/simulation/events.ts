@@ -18,33 +18,26 @@ interface Watch {
   times: number[]
 }
 
-export interface EventsParts {
-  fleet: Fleet
-  origin: Origin
-  random: Random
-  /** The rows and records that the network is to keep. */
-  kept: Set<string>
-  /** Only the DHT repairs. */
-  repairs: boolean
-  signal: AbortSignal
-}
-
 /** Makes the events of one phase happen, and times what the network does about them. */
 export class Events {
   /** For each loss of nodes, how long it took until every row that survived had its copies again. */
   readonly repairTimes: number[] = []
   readonly mergeTimes: number[] = []
-  readonly #parts: EventsParts
   readonly #watches = new Set<Watch>()
-  readonly #aftermath: Array<Promise<unknown>> = []
+  readonly #pending: Array<Promise<unknown>> = []
 
-  constructor(parts: EventsParts) {
-    this.#parts = parts
-  }
+  constructor(
+    private readonly fleet: Fleet,
+    private readonly origin: Origin,
+    private readonly random: Random,
+    /** The rows and records that the network is to keep. Undefined outside the DHT, where nothing is repaired. */
+    private readonly kept: Set<string> | undefined,
+    private readonly signal: AbortSignal,
+  ) {}
 
   /** Resolves once the event has happened. Joining, handing over and repair go on behind it. */
   async play(event: TimedEvent): Promise<void> {
-    const { fleet, origin, signal } = this.#parts
+    const { fleet, origin, signal } = this
     if (event.origin === 'change') await origin.change(signal)
     else if (event.origin) origin.isOn = event.origin === 'on'
 
@@ -52,7 +45,7 @@ export class Events {
     for (const member of this.#pick(event.crash, event)) this.#follow(fleet.remove(member, 'crash'))
     for (const member of this.#pick(event.leave, event)) this.#follow(fleet.remove(member, 'stop'))
     for (const member of this.#pick(event.freeze, event)) member.isFrozen = true
-    if ((event.crash || event.leave || event.freeze) && this.#parts.repairs) this.#watchRepair()
+    if ((event.crash || event.leave || event.freeze) && this.kept) this.#watchRepair([...this.kept])
     for (let count = 0; count < (event.join ?? 0); count++) this.#follow(fleet.join())
 
     if (event.partition) fleet.links.isSplit = event.partition === 'split'
@@ -60,11 +53,11 @@ export class Events {
   }
 
   async settled(): Promise<void> {
-    await Promise.all(this.#aftermath)
+    await Promise.all(this.#pending)
   }
 
   #thaw(): void {
-    const { fleet } = this.#parts
+    const { fleet } = this
     const frozen = fleet.running().filter(({ isFrozen }) => isFrozen)
     for (const member of frozen) member.isFrozen = false
     if (frozen.length > 0) this.#time(this.mergeTimes, () => frozen.every((member) => fleet.isBack(member)))
@@ -72,14 +65,12 @@ export class Events {
 
   #pick(count: number | undefined, { which }: TimedEvent): Member[] {
     if (count === undefined) return []
-    const serving = this.#parts.fleet.serving()
+    const serving = this.fleet.serving()
     if (which === 'fullest') return new Census(serving).fullest(count)
-    return (which === 'random' ? shuffle(serving, this.#parts.random) : serving).slice(0, count)
+    return (which === 'random' ? shuffle(serving, this.random) : serving).slice(0, count)
   }
 
-  #watchRepair(): void {
-    const { kept } = this.#parts
-    const keys = [...kept]
+  #watchRepair(keys: string[]): void {
     this.#time(this.repairTimes, (census) => {
       // A row with no copy left cannot be repaired, and counts among the lost.
       const isWhole = (copies: number): boolean => copies === 0 || copies >= Math.min(COPIES, census.size)
@@ -96,7 +87,7 @@ export class Events {
   async #watch(): Promise<void> {
     for (;;) {
       const now = performance.now()
-      const census = new Census(this.#parts.fleet.serving())
+      const census = new Census(this.fleet.serving())
       for (const watch of this.#watches) {
         const isDone = watch.isDone(census)
         if (!isDone && now - watch.since < PATIENCE_MS) continue
@@ -105,13 +96,13 @@ export class Events {
       }
       if (this.#watches.size === 0) return
       const restMs = Math.max(WATCH_EVERY_MS, REST_FACTOR * (performance.now() - now))
-      await sleep(restMs, undefined, { signal: this.#parts.signal })
+      await sleep(restMs, undefined, { signal: this.signal })
     }
   }
 
   #follow(work: Promise<unknown>): void {
     // A failure is thrown by `settled`. Until then it must not count as unhandled.
     work.catch(() => {})
-    this.#aftermath.push(work)
+    this.#pending.push(work)
   }
 }

@@ -33,9 +33,6 @@ export class Fleet {
   /** Those that have gone too. */
   readonly members: Member[] = []
   readonly links: Links
-  readonly #run: Run
-  readonly #workers: Workers
-  readonly #random: Random
   readonly #folder = mkdtempSync(join(tmpdir(), 'w2m-simulate-'))
   readonly #stopping = new AbortController()
   readonly #joining = new Set<Promise<unknown>>()
@@ -43,16 +40,17 @@ export class Fleet {
   #honestIds: string[] = []
   #started = 0
 
-  constructor(run: Run, workers: Workers, random: Random) {
-    this.#run = run
-    this.#workers = workers
-    this.#random = random
+  constructor(
+    private readonly run: Run,
+    private readonly workers: Workers,
+    private readonly random: Random,
+  ) {
     this.links = new Links(run.roundTrip)
   }
 
   /** Nodes join one at a time, through random earlier ones. They lie, or collaborate, once all have. */
   async start(newcomers: number, signal: AbortSignal): Promise<void> {
-    const { nodes, dishonest } = this.#run
+    const { nodes, dishonest } = this.run
     const numbers = Array.from(
       { length: dishonest.length > 0 ? nodes + newcomers : 0 },
       (_, index) => index + 1,
@@ -117,12 +115,12 @@ export class Fleet {
   }
 
   async #add(): Promise<Member> {
-    const { settings: own, caches, trust } = this.#run
+    const { settings: own, caches, trust } = this.run
     const number = ++this.#started
     const lie = this.#lieOf(number)
     const place: Place = { half: number % 2 === 1 ? 0 : 1, isFrozen: false }
     const known = this.#reachableFrom(place)
-    const contacts = this.#run.mode === 'dht' ? shuffle(known, this.#random).slice(0, BOOTSTRAP_PEERS) : known
+    const contacts = this.run.mode === 'dht' ? shuffle(known, this.random).slice(0, BOOTSTRAP_PEERS) : known
     const settings = resolveSettings({
       ...(own as SettingsInput),
       data: this.#dataOf(number),
@@ -137,7 +135,7 @@ export class Fleet {
       logLevel: 'error',
     })
     const overrides = {
-      workers: this.#workers,
+      workers: this.workers,
       libp2p: this.links.plugIn(place),
       ...(!caches && { cacheBytes: 0 }),
     }
@@ -148,7 +146,7 @@ export class Fleet {
       settings,
       lie,
       liesTold: 0,
-      isNewcomer: number > this.#run.nodes,
+      isNewcomer: number > this.run.nodes,
       isGone: false,
     })
     this.members.push(member)
@@ -161,7 +159,7 @@ export class Fleet {
 
   #takeRole(member: Member): void {
     const { node, lie, settings } = member
-    if (this.#run.mode !== 'dht') collaborate(node, settings, () => this.#neighboursOf(member))
+    if (this.run.mode !== 'dht') collaborate(node, settings, () => this.#neighboursOf(member))
     if (lie)
       LIES[lie]({
         node,
@@ -173,18 +171,18 @@ export class Fleet {
 
   /** The nearest on a ring, in the order of joining. The ring closes over those that have gone. */
   #neighboursOf(member: Member): string[] {
-    const ring = this.#run.mode === 'proxy' ? [] : this.running()
+    const ring = this.run.mode === 'proxy' ? [] : this.running()
     const distanceOf = (other: Member): number => {
       const steps = Math.abs(ring.indexOf(other) - ring.indexOf(member))
       return Math.min(steps, ring.length - steps)
     }
     const nearest = ring.filter((other) => other !== member).sort((a, b) => distanceOf(a) - distanceOf(b))
-    return nearest.slice(0, this.#run.neighbours).map(({ node }) => node.peerId)
+    return nearest.slice(0, this.run.neighbours).map(({ node }) => node.peerId)
   }
 
   /** The dishonest are the last of the first nodes. */
   #lieOf(number: number): Lie | undefined {
-    const { nodes, dishonest } = this.#run
+    const { nodes, dishonest } = this.run
     return dishonest[number - 1 - (nodes - dishonest.length)]
   }
 

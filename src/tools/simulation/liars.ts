@@ -6,9 +6,10 @@ import { decodeStatement, encodeStatement, type SignedRecord } from '../../model
 import { buildSnapshot, type Row } from '../../model/snapshot/snapshot.ts'
 import type { RunningNode } from '../../node/compose.ts'
 import { Identity, SEED_BYTES } from '../../p2p/membership/identity.ts'
-import { channelOf, type Peer } from '../../p2p/peers/peers.ts'
+import { channelOf, type Peer } from '../../p2p/peers/peer-table.ts'
 import { type Contact, NEIGHBOURS } from '../../p2p/peers/profile.ts'
 import { COPIES, pointOfKey } from '../../p2p/routing/distance.ts'
+import { ping } from '../../p2p/rpc/link-operations.ts'
 import { type GetReply, type PageReply, pageRequest, putRequest } from '../../replication/messages.ts'
 import { DAY_MS } from '../../usage/days.ts'
 
@@ -181,7 +182,7 @@ function flood({ node, honest, told, signal }: Liar): void {
     ) {
       told()
       await Promise.allSettled(
-        Array.from({ length: FLOOD.atOnce }, async () => channelOf(peer).request('ping', null)),
+        Array.from({ length: FLOOD.atOnce }, async () => channelOf(peer).request(ping, null)),
       )
     }
   }

@@ -17,14 +17,11 @@ export interface Place {
 export class Links {
   /** The two halves cannot reach each other. */
   isSplit = false
-  readonly #roundTripMs: number
   /** By port. A node that has gone stays here, since a cut hides even that. */
   readonly #listeners = new Map<number, { place: Place; isOpen: boolean }>()
   readonly #sockets = new Set<Socket>()
 
-  constructor(roundTripMs: number) {
-    this.#roundTripMs = roundTripMs
-  }
+  constructor(private readonly roundTripMs: number) {}
 
   /** For `startNode`: puts this network in the place of the node's transports. */
   plugIn(place: Place): (options: HostOptions) => HostOptions {
@@ -67,12 +64,12 @@ export class Links {
     const isCut = (): boolean => from.isFrozen || to.isFrozen || (this.isSplit && from.half !== to.half)
     while (isCut()) await sleep(CUT_POLL_MS, undefined, { signal })
     // TCP's own handshake.
-    await sleep(this.#roundTripMs, undefined, { signal })
+    await sleep(this.roundTripMs, undefined, { signal })
     // The port of a node that has gone may by now be another program's, so it is never dialled.
     if (!target?.isOpen) throw new Error(`connect ECONNREFUSED 127.0.0.1:${port}`)
     const socket = connect({ host: '127.0.0.1', port, noDelay: true })
     this.#sockets.add(socket.once('close', () => this.#sockets.delete(socket)))
-    return { socket, path: { oneWayMs: this.#roundTripMs / 2, isCut } }
+    return { socket, path: { oneWayMs: this.roundTripMs / 2, isCut } }
   }
 }
 

@@ -25,15 +25,6 @@ export interface Read extends Omit<Answer, 'links'> {
   wasMoved: boolean
 }
 
-export interface ReadersParts {
-  fleet: Fleet
-  origin: Origin
-  browser: Browser
-  /** The pages that some reader has had, so far in the run. */
-  seen: Set<OriginPage>
-  report(read: Read): void
-}
-
 interface Reader {
   /** Its own, so that its choices do not depend on how fast the others are served. */
   random: Random
@@ -47,19 +38,23 @@ export class Readers {
   /** How many pages they will visit, unless they read until the phase ends. */
   readonly plannedVisits: number | undefined
   visits = 0
-  readonly #parts: ReadersParts
-  readonly #workload: Workload
   readonly #pickPopular: (random: Random) => OriginPage
   /** For `each` and `seen`: the visits that are left. */
   readonly #queue: Array<{ page: OriginPage; seat: number }>
 
-  constructor(parts: ReadersParts, workload: Workload) {
+  constructor(
+    private readonly fleet: Fleet,
+    private readonly origin: Origin,
+    private readonly browser: Browser,
+    private readonly workload: Workload,
+    /** The pages that some reader has had, so far in the run. */
+    seen: Set<OriginPage>,
+    private readonly report: (read: Read) => void,
+  ) {
     const { pick, everywhere, readers, pages, zipf } = workload
-    this.#parts = parts
-    this.#workload = workload
-    const all = [...parts.origin.pages.values()]
+    const all = [...origin.pages.values()]
     this.#pickPopular = zipfPicker(all, zipf)
-    const listed = pick === 'popular' ? [] : all.filter((page) => pick === 'each' || parts.seen.has(page))
+    const listed = pick === 'popular' ? [] : all.filter((page) => pick === 'each' || seen.has(page))
     const seats = everywhere ? Math.max(1, this.#gateways().length) : 1
     this.#queue = listed.flatMap((page, index) =>
       Array.from({ length: seats }, (_, seat) => ({ page, seat: index + seat })),
@@ -69,7 +64,7 @@ export class Readers {
 
   /** Once `ending` aborts, no reader starts another request. */
   async run(seeds: Random, ending: AbortSignal): Promise<void> {
-    const { readers, pages = Number.POSITIVE_INFINITY, pick } = this.#workload
+    const { readers, pages = Number.POSITIVE_INFINITY, pick } = this.workload
     const keepReading = async (reader: Reader): Promise<void> => {
       for (let count = 0; count < pages; count++) {
         await this.#think(reader, ending)
@@ -90,8 +85,8 @@ export class Readers {
   }
 
   async #visit(reader: Reader, page: OriginPage, kind: Read['kind'], ending: AbortSignal): Promise<void> {
-    const { browser } = this.#parts
-    const { through, readOn } = this.#workload
+    const { browser } = this
+    const { through, readOn } = this.workload
     const isApi = through === 'api'
     const edition = await this.#read(reader, page, kind, (gateway) =>
       isApi ? browser.pageByApi(gateway, page) : browser.screen(gateway, page),
@@ -128,7 +123,7 @@ export class Readers {
     const first = await askGateway()
     const { links, ...answer } = first.isLost ? (await askGateway()).answer : first.answer
     reader.links = links
-    this.#parts.report({
+    this.report({
       ...answer,
       ms: answer.ms + (first.isLost ? first.answer.ms : 0),
       at: performance.now(),
@@ -143,19 +138,19 @@ export class Readers {
 
   /** Links near the top of the screen are the likelier. */
   #pickLink({ random, links }: Reader): OriginPage | undefined {
-    const { followLinks, linkBias } = this.#workload
-    const pages = links.flatMap((url) => this.#parts.origin.pages.get(url) ?? [])
+    const { followLinks, linkBias } = this.workload
+    const pages = links.flatMap((url) => this.origin.pages.get(url) ?? [])
     return random() < followLinks && pages.length > 0 ? zipfPicker(pages, linkBias)(random) : undefined
   }
 
   /** Between half and one and a half times the workload's time. */
   async #think({ random }: Reader, signal: AbortSignal): Promise<void> {
-    const ms = this.#workload.think * (0.5 + random())
+    const ms = this.workload.think * (0.5 + random())
     if (ms > 0) await sleep(ms, undefined, { signal }).catch(() => {})
   }
 
   #gateways(): Member[] {
-    const wanted = { all: undefined, 'first-half': 0, 'second-half': 1 }[this.#workload.gateways]
-    return this.#parts.fleet.serving().filter(({ half }) => wanted === undefined || half === wanted)
+    const wanted = { all: undefined, 'first-half': 0, 'second-half': 1 }[this.workload.gateways]
+    return this.fleet.serving().filter(({ half }) => wanted === undefined || half === wanted)
   }
 }

@@ -31,9 +31,6 @@ export interface Progress {
 /** One run: an origin, a network and readers, on which a scenario's phases are played in turn. */
 export class Stage {
   progress: () => Progress = () => ({ step: 'making the pages', share: 0 })
-  readonly #scenario: Scenario
-  readonly #run: Run
-  readonly #signal: AbortSignal
   readonly #origin: Origin
   readonly #fleet: Fleet
   readonly #browser = new Browser()
@@ -46,23 +43,25 @@ export class Stage {
   #heapBefore = 0
   #nextCensusAt = 0
 
-  constructor(scenario: Scenario, run: Run, workers: Workers, signal: AbortSignal) {
-    this.#scenario = scenario
-    this.#run = run
-    this.#signal = signal
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly run: Run,
+    workers: Workers,
+    private readonly signal: AbortSignal,
+  ) {
     this.#origin = new Origin(scenario.origin, workers)
     this.#fleet = new Fleet(run, workers, seededRandom(scenario.seed))
   }
 
   async play(sources: SourcePage[]): Promise<RunResult> {
-    const { name, mode, nodes } = this.#run
-    const { phases, seed } = this.#scenario
+    const { name, mode, nodes } = this.run
+    const { phases, seed } = this.scenario
     let timer: NodeJS.Timeout | undefined
     try {
-      await this.#origin.start(sources, this.#signal)
+      await this.#origin.start(sources, this.signal)
       this.#heapBefore = liveHeapBytes()
       this.progress = () => ({ step: 'starting the nodes', share: this.#fleet.members.length / nodes })
-      await this.#fleet.start(newcomersIn(phases), this.#signal)
+      await this.#fleet.start(newcomersIn(phases), this.signal)
       this.#startedAt = performance.now()
       timer = setInterval(() => this.#noteMoment(), MOMENT_MS)
       const seeds = seededRandom(seed + 1)
@@ -99,7 +98,7 @@ export class Stage {
       )
       return { member, counts: new Map(counts) }
     }
-    return summarise(phase, this.#run.name, before.at - this.#startedAt, {
+    return summarise(phase, this.run.name, before.at - this.#startedAt, {
       ms,
       reads,
       threadBusy,
@@ -118,16 +117,9 @@ export class Stage {
 
   /** Ends when the phase's time is up, its events have had their effect, and readers with a set task are done. */
   async #act(phase: Phase, random: Random): Promise<{ reads: Read[]; events: Events }> {
-    const [fleet, origin, signal] = [this.#fleet, this.#origin, this.#signal]
-    const repairs = this.#run.mode === 'dht'
-    const events = new Events({
-      fleet,
-      origin,
-      signal,
-      repairs,
-      kept: this.#kept,
-      random: seededRandom(random() * 2 ** 32),
-    })
+    const [fleet, origin, signal] = [this.#fleet, this.#origin, this.signal]
+    const kept = this.run.mode === 'dht' ? this.#kept : undefined
+    const events = new Events(fleet, origin, seededRandom(random() * 2 ** 32), kept, signal)
     const schedule = scheduleOf(phase)
     // What happens at the very start comes before the first read.
     for (const event of schedule.filter(({ at }) => at === 0)) await events.play(event)
@@ -137,9 +129,7 @@ export class Stage {
       sleep(Math.max(0, start + at - performance.now()), undefined, { signal })
     const reads: Read[] = []
     const report = (read: Read): void => this.#noteRead(read, reads)
-    const readers =
-      phase.read &&
-      new Readers({ fleet, origin, browser: this.#browser, seen: this.#seen, report }, phase.read)
+    const readers = phase.read && new Readers(fleet, origin, this.#browser, phase.read, this.#seen, report)
     const lengthMs = Math.max(phase.for, schedule.at(-1)?.at ?? 0)
     this.progress = () => ({
       step: phase.name,

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { helloReplySchema, profileSchema } from '../../../src/p2p/peers/profile.ts'
+import { profileSchema } from '../../../src/p2p/peers/profile.ts'
 import {
   decodeFrame,
   decodeValue,
@@ -9,13 +9,10 @@ import {
   KIND,
   parseMessage,
 } from '../../../src/p2p/rpc/frames.ts'
+import { hello } from '../../../src/p2p/rpc/link-operations.ts'
 import * as messages from '../../../src/replication/messages.ts'
 
-const SCHEMAS = [
-  profileSchema,
-  helloReplySchema,
-  ...Object.values(messages).filter((value) => value.safeParse),
-]
+const SCHEMAS = [profileSchema, hello.reply, ...Object.values(messages).filter((value) => value.safeParse)]
 
 /** The code of the error that `work` throws, if any. */
 function faultOf(work) {

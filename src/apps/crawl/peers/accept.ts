@@ -1,4 +1,5 @@
 import type { Parts } from '../../../retrieval/parts.ts'
+import { crawlClose, crawlCollect, crawlLease, crawlOpen } from './messages.ts'
 import { Sessions } from './sessions.ts'
 
 export interface AcceptSettings {
@@ -7,14 +8,15 @@ export interface AcceptSettings {
   crawlConcurrency: number
 }
 
-const OPS = ['open', 'lease', 'collect', 'close'] as const
-
 /** Takes crawl work from the peers that this node trusts, if its settings say so. */
 export function acceptCrawls(parts: Parts, settings: AcceptSettings): { stop(): Promise<void> } {
   if (!settings.acceptCrawls || !settings.fetch) return { stop: async () => {} }
   const sessions = new Sessions(parts, settings.crawlConcurrency)
-  for (const op of OPS)
-    parts.network.handle(`crawl-${op}`, async (payload, { peer }) => sessions[op](peer, payload))
+  const { rpc } = parts.network
+  rpc.handle(crawlOpen, (request, { peer }) => sessions.open(peer, request))
+  rpc.handle(crawlLease, (request, { peer }) => sessions.lease(peer, request))
+  rpc.handle(crawlCollect, (request, { peer }) => sessions.collect(peer, request))
+  rpc.handle(crawlClose, (request, { peer }) => sessions.close(peer, request))
   parts.network.setProfile({ acceptsCrawls: true })
   return { stop: () => sessions.stop() }
 }

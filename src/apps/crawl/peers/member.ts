@@ -6,12 +6,14 @@ import type { Fetcher } from '../fetch/fetcher.ts'
 import {
   type Batch,
   CRAWL_VERSION,
-  collectedSchema,
+  crawlClose,
+  crawlCollect,
+  crawlLease,
+  crawlOpen,
   LEASE_MS,
   type News,
-  openedSchema,
   type Plan,
-  readMessage,
+  type Renewal,
 } from './messages.ts'
 
 /** Allows for clocks that run at different rates, and for a request that was already on its way. */
@@ -49,32 +51,26 @@ export function localMember(id: string, fetcher: Fetcher): Member {
  * time is reckoned from a reading which is already old when it arrives, so the peer's lease always ends
  * before the starter takes it to, however late a message is and whatever the two clocks say.
  */
-export async function remoteMember(network: Network, id: string, plan: Plan): Promise<Member> {
-  const opening = await network.request(
+export async function remoteMember({ rpc }: Network, id: string, plan: Plan): Promise<Member> {
+  const { session, now, maxHosts } = await rpc.request(
     id,
-    'crawl-open',
+    crawlOpen,
     { version: CRAWL_VERSION, plan },
     { timeoutMs: OPEN_TIMEOUT_MS },
   )
-  const { session, now, maxHosts } = readMessage(openedSchema, opening)
   const closing = new AbortController()
   setMaxListeners(0, closing.signal)
   let clockAheadMs = now - performance.now()
   let leasedUntil = 0
 
-  const request = async (op: string, payload: object): Promise<unknown> => {
+  const options = { signal: closing.signal, timeoutMs: LEASE_MS }
+  const renewing = async <Reply>(send: (renewal: Renewal) => Promise<Reply>): Promise<Reply> => {
     const givesUpAt = performance.now() + LEASE_MS
     for (;;) {
       closing.signal.throwIfAborted()
       leasedUntil = performance.now() + LEASE_MS
-      const renewal = { session, until: leasedUntil + clockAheadMs }
       try {
-        return await network.request(
-          id,
-          op,
-          { ...renewal, ...payload },
-          { signal: closing.signal, timeoutMs: LEASE_MS },
-        )
+        return await send({ session, until: leasedUntil + clockAheadMs })
       } catch (error) {
         if (!hasCode(error, 'rate-limited') || performance.now() > givesUpAt) throw error
         await sleep(500)
@@ -87,16 +83,18 @@ export async function remoteMember(network: Network, id: string, plan: Plan): Pr
     isPeer: true,
     maxHosts,
     leaseMs: LEASE_MS + LEASE_MARGIN_MS,
-    lease: async (batches) => void (await request('crawl-lease', { batches })),
+    async lease(batches) {
+      await renewing((renewal) => rpc.request(id, crawlLease, { ...renewal, batches }, options))
+    },
     async collect(drain) {
-      const news = readMessage(collectedSchema, await request('crawl-collect', { drain }))
+      const news = await renewing((renewal) => rpc.request(id, crawlCollect, { ...renewal, drain }, options))
       clockAheadMs = news.now - performance.now()
       return news
     },
     async close() {
       closing.abort()
       // Only the peer's own word shows that it has stopped. A broken connection does not.
-      const hasStopped = await network.request(id, 'crawl-close', { session }, { timeoutMs: 1000 }).then(
+      const hasStopped = await rpc.request(id, crawlClose, { session }, { timeoutMs: 1000 }).then(
         () => true,
         () => false,
       )

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { W2mError } from '../../../model/errors.ts'
 import { MAX_URL_BYTES } from '../../../model/page-url.ts'
+import { defineOperation } from '../../../p2p/rpc/operation.ts'
 import { KINDS } from '../database/database.ts'
 import { MAX_DELAY_MS, MAX_SOURCES } from '../job.ts'
 import { sourceSchema } from '../source.ts'
@@ -45,24 +45,12 @@ export const planSchema = z.object({
 })
 export type Plan = z.output<typeof planSchema>
 
-export const openedSchema = z.object({
-  session: text,
-  now: z.number(),
-  maxHosts: z.int().min(1).max(MAX_LEASED_HOSTS),
-})
-
 const visitSchema = z.object({ id: count, url, kind: z.enum(KINDS), source: count })
 export type Visit = z.output<typeof visitSchema>
 
 /** Addresses of one host, which no other fetcher is given until this batch has ended. */
 const batchSchema = z.object({ host: text, visits: z.array(visitSchema).min(1).max(MAX_BATCH_VISITS) })
 export type Batch = z.output<typeof batchSchema>
-
-/** `until` is the end of the lease, on the clock whose readings the peer sends as `now`. */
-const renewal = { session: text, until: z.number() }
-export const leaseSchema = z.object({ ...renewal, batches: z.array(batchSchema).max(MAX_LEASED_HOSTS) })
-export const collectSchema = z.object({ ...renewal, drain: z.boolean() })
-export const closeSchema = z.object({ session: text })
 
 const findingsSchema = z.object({
   title: text.optional(),
@@ -126,16 +114,28 @@ export const newsSchema = z.object({
 })
 export type News = z.output<typeof newsSchema>
 
-export const collectedSchema = newsSchema.extend({ now: z.number() })
+/** The plan is parsed apart, after the version: one that a later release wrote is declined, and is no fault. */
+export const crawlOpen = defineOperation(
+  'crawl-open',
+  z.object({ version: z.int(), plan: z.unknown() }),
+  z.object({ session: text, now: z.number(), maxHosts: z.int().min(1).max(MAX_LEASED_HOSTS) }),
+)
 
-export function readMessage<Message>(schema: z.ZodType<Message>, payload: unknown): Message {
-  const { data, error } = schema.safeParse(payload)
-  if (error === undefined) return data
-  throw new W2mError(
-    'bad-message',
-    `a crawl message is malformed at "${error.issues[0]?.path.join('.').slice(0, 80)}"`,
-  )
-}
+/** `until` is the end of the lease, on the clock whose readings the peer sends as `now`. */
+const renewalSchema = z.object({ session: text, until: z.number() })
+export type Renewal = z.output<typeof renewalSchema>
+
+export const crawlLease = defineOperation(
+  'crawl-lease',
+  renewalSchema.extend({ batches: z.array(batchSchema).max(MAX_LEASED_HOSTS) }),
+  z.null(),
+)
+export const crawlCollect = defineOperation(
+  'crawl-collect',
+  renewalSchema.extend({ drain: z.boolean() }),
+  newsSchema.extend({ now: z.number() }),
+)
+export const crawlClose = defineOperation('crawl-close', z.object({ session: text }), z.null())
 
 /** Cuts text from a page to what a message may hold. */
 export function clip(whole: string, maxChars = MAX_TEXT_CHARS): string {

@@ -1,18 +1,19 @@
 import { randomUUID } from 'node:crypto'
-import { z } from 'zod'
 import { W2mError } from '../../../model/errors.ts'
+import type { ReplyOf, RequestOf } from '../../../p2p/rpc/operation.ts'
 import type { Parts } from '../../../retrieval/parts.ts'
 import { crawlUrl } from '../crawl-url.ts'
 import { Fetcher } from '../fetch/fetcher.ts'
 import { type Capacity, capacityOf } from '../fetch/slots.ts'
 import {
   CRAWL_VERSION,
-  closeSchema,
-  collectSchema,
+  type crawlClose,
+  type crawlCollect,
+  type crawlLease,
+  type crawlOpen,
   LEASE_MS,
-  leaseSchema,
   planSchema,
-  readMessage,
+  type Renewal,
 } from './messages.ts'
 
 const MAX_SESSIONS = 16
@@ -40,14 +41,13 @@ export class Sessions {
     this.#capacity = capacityOf(concurrency)
   }
 
-  open(starter: string, payload: unknown): unknown {
+  open(starter: string, opening: RequestOf<typeof crawlOpen>): ReplyOf<typeof crawlOpen> {
     if (!this.#parts.network.trusts(starter)) {
       throw new W2mError(
         'declined',
         `it takes crawls only from peers that it trusts: start it with --trust ${starter}`,
       )
     }
-    const opening = readMessage(z.object({ version: z.int(), plan: z.unknown() }), payload)
     if (opening.version !== CRAWL_VERSION) {
       throw new W2mError('declined', `it takes crawls of version ${CRAWL_VERSION}, not ${opening.version}`)
     }
@@ -77,8 +77,7 @@ export class Sessions {
     return { session: session.id, now: session.now(), maxHosts: session.fetcher.maxHosts }
   }
 
-  lease(starter: string, payload: unknown): unknown {
-    const { batches, ...renewal } = readMessage(leaseSchema, payload)
+  lease(starter: string, { batches, ...renewal }: RequestOf<typeof crawlLease>): null {
     const { fetcher, sources } = this.#renew(starter, renewal)
     const isSound = batches.every(({ host, visits }) =>
       visits.every(({ url, source }) => source < sources && crawlUrl(url)?.host === host),
@@ -90,14 +89,16 @@ export class Sessions {
     return null
   }
 
-  async collect(starter: string, payload: unknown): Promise<unknown> {
-    const { drain, ...renewal } = readMessage(collectSchema, payload)
-    const session = this.#renew(starter, renewal)
-    return { ...(await session.fetcher.collect(drain)), now: session.now() }
+  async collect(
+    starter: string,
+    request: RequestOf<typeof crawlCollect>,
+  ): Promise<ReplyOf<typeof crawlCollect>> {
+    const session = this.#renew(starter, request)
+    return { ...(await session.fetcher.collect(request.drain)), now: session.now() }
   }
 
-  async close(starter: string, payload: unknown): Promise<unknown> {
-    const session = this.#sessions.get(readMessage(closeSchema, payload).session)
+  async close(starter: string, request: RequestOf<typeof crawlClose>): Promise<null> {
+    const session = this.#sessions.get(request.session)
     if (session?.starter === starter) await this.#end(session)
     return null
   }
@@ -107,7 +108,7 @@ export class Sessions {
     await Promise.all(Array.from(this.#sessions.values(), (session) => this.#end(session)))
   }
 
-  #renew(starter: string, { session: id, until }: { session: string; until: number }): Session {
+  #renew(starter: string, { session: id, until }: Renewal): Session {
     const session = this.#sessions.get(id)
     if (session?.starter !== starter || session.now() >= session.until) {
       throw new W2mError('declined', 'its lease has ended')

@@ -4,7 +4,7 @@ import type { Clock } from '../../../model/clock.ts'
 import { W2mError } from '../../../model/errors.ts'
 import { within } from '../../../model/waiting.ts'
 import type { Network } from '../../../p2p/network.ts'
-import { parseMessage } from '../../../p2p/rpc/frames.ts'
+import { defineOperation, type Operation, type ReplyOf } from '../../../p2p/rpc/operation.ts'
 import {
   type Description,
   descriptionSchema,
@@ -32,11 +32,22 @@ export interface SharedCache {
 }
 
 const name = z.string().max(64)
-const siteRequest = z.looseObject({ proof: name })
-const findRequest = z.object({ key: name, snapshot: name.optional() })
-const copyRequest = findRequest.extend({ variant: name })
-const writesRequest = z.object({ writes: z.array(z.tuple([name, z.number().min(0)])).max(MAX_WRITES) })
-const greetingReply = writesRequest.extend({ imageSecret: name })
+const proof = z.object({ proof: name })
+const query = z.object({ key: name, snapshot: name.optional() })
+type Query = z.output<typeof query>
+const writes = z.array(z.tuple([name, z.number().min(0)])).max(MAX_WRITES)
+const descriptions: z.ZodType<Description[], Description[]> = z.array(descriptionSchema)
+const storedAnswer = storedAnswerSchema as z.ZodType<StoredAnswer, StoredAnswer>
+
+export const siteGreet = defineOperation('site-greet', proof, z.object({ writes, imageSecret: name }))
+export const siteWrite = defineOperation('site-write', proof.extend({ writes }), z.null())
+export const siteFind = defineOperation('site-find', proof.extend(query.shape), descriptions)
+/** A copy that cannot be read, as with content of a later release's kind, counts as none. */
+export const siteCopy = defineOperation(
+  'site-copy',
+  siteFind.request.extend({ variant: name }),
+  storedAnswer.nullable().catch(null),
+)
 
 /** Answers the requests of sites' other nodes, and announces this node's sites. */
 export class PeerService {
@@ -46,24 +57,26 @@ export class PeerService {
 
   constructor(network: Network) {
     this.#network = network
-    const handle = (op: string, answer: (site: SitePeers, payload: unknown) => unknown): void =>
-      void network.handle(op, async (payload, { peer }) => {
-        const site = this.#sites.get(parseMessage(siteRequest, payload).proof)
-        if (!site?.includes(peer))
-          throw new W2mError('declined', 'this peer does not share that site with you')
-        return answer(site, payload)
-      })
-    handle('site-greet', ({ cache }) => ({ writes: cache.recentWrites(), imageSecret: cache.imageSecret }))
-    handle('site-write', ({ cache }, payload) => {
-      cache.applyWrites(parseMessage(writesRequest, payload).writes)
+    const siteOf = (request: { proof: string }, peer: string): SitePeers => {
+      const site = this.#sites.get(request.proof)
+      if (!site?.includes(peer)) throw new W2mError('declined', 'this peer does not share that site with you')
+      return site
+    }
+    network.rpc.handle(siteGreet, (request, { peer }) => {
+      const { cache } = siteOf(request, peer)
+      return { writes: cache.recentWrites(), imageSecret: cache.imageSecret }
+    })
+    network.rpc.handle(siteWrite, (request, { peer }) => {
+      siteOf(request, peer).cache.applyWrites(request.writes)
       return null
     })
-    handle('site-find', (site, payload) =>
-      site.offer(parseMessage(findRequest, payload)).map(({ content: _, ...description }) => description),
-    )
-    handle('site-copy', (site, payload) => {
-      const request = parseMessage(copyRequest, payload)
-      return site.offer(request).find(({ variant }) => variant === request.variant) ?? null
+    network.rpc.handle(siteFind, (request, { peer }) => {
+      const answers = siteOf(request, peer).offer(request)
+      return answers.map(({ content: _, ...description }) => description)
+    })
+    network.rpc.handle(siteCopy, (request, { peer }) => {
+      const answers = siteOf(request, peer).offer(request)
+      return answers.find(({ variant }) => variant === request.variant) ?? null
     })
   }
 
@@ -128,28 +141,25 @@ export class SitePeers {
     this.#greeted.clear()
   }
 
-  offer({ key, snapshot }: z.output<typeof findRequest>): StoredAnswer[] {
+  offer({ key, snapshot }: Query): StoredAnswer[] {
     const now = this.#clock.now()
     return this.cache.held(key, snapshot).map((held) => ({ ...held, requestedAt: held.requestedAt - now }))
   }
 
   /** A copy of the first answer that fits. Peers are told a digest of the address, and nothing of the visitor. */
-  async find(
-    request: z.output<typeof findRequest>,
-    fits: (description: Description) => boolean,
-  ): Promise<StoredAnswer | undefined> {
+  async find(request: Query, fits: (description: Description) => boolean): Promise<StoredAnswer | undefined> {
     const peers = [...this.#peers].filter((peer) => !this.#network.isQuiet(peer))
     if (peers.length === 0) return undefined
     const askedAt = this.#clock.now()
     const offers = peers.map(async (peer) => {
-      const offered = parseMessage(z.array(descriptionSchema), await this.#ask(peer, 'site-find', request))
+      const offered = await this.#ask(peer, siteFind, request)
       const match = offered.find((one) => fits(byOwnClock(one, askedAt)))
       return match ? { peer, variant: match.variant } : Promise.reject()
     })
     try {
       const offer = await within(PEER_WAIT_MS, Promise.any(offers))
-      const copy = offer && (await this.#ask(offer.peer, 'site-copy', { ...request, variant: offer.variant }))
-      const answer = copy ? byOwnClock(parseMessage(storedAnswerSchema, copy), askedAt) : undefined
+      const copy = offer && (await this.#ask(offer.peer, siteCopy, { ...request, variant: offer.variant }))
+      const answer = copy ? byOwnClock(copy, askedAt) : undefined
       return answer && fits(answer) ? answer : undefined
     } catch {
       // No peer has it, or the one that had it failed. The origin is asked either way.
@@ -159,8 +169,8 @@ export class SitePeers {
 
   /** Resolves when all have confirmed, so that the visitor's next request may go to any of them. */
   async tellOfWrite(keys: string[]): Promise<void> {
-    const writes = keys.map((key) => [key, 0])
-    const told = [...this.#peers].map((peer) => this.#ask(peer, 'site-write', { writes }))
+    const writes = keys.map((key): Write => [key, 0])
+    const told = [...this.#peers].map((peer) => this.#ask(peer, siteWrite, { writes }))
     await within(PEER_WAIT_MS, Promise.allSettled(told))
   }
 
@@ -168,7 +178,7 @@ export class SitePeers {
   async #greet(peer: string): Promise<void> {
     this.#greeted.add(peer)
     try {
-      const { writes, imageSecret } = parseMessage(greetingReply, await this.#ask(peer, 'site-greet', {}))
+      const { writes, imageSecret } = await this.#ask(peer, siteGreet, {})
       this.imageSecrets.set(peer, imageSecret)
       this.cache.applyWrites(writes)
     } catch {
@@ -177,9 +187,13 @@ export class SitePeers {
     }
   }
 
-  #ask(peer: string, op: string, request: object): Promise<unknown> {
-    const payload = { ...request, proof: this.proofOf(peer) }
-    return this.#network.request(peer, op, payload, { timeoutMs: COPY_TIMEOUT_MS })
+  #ask<Op extends Operation>(
+    peer: string,
+    op: Op,
+    request: Omit<z.input<Op['request']>, 'proof'>,
+  ): Promise<ReplyOf<Op>> {
+    const payload = { ...request, proof: this.proofOf(peer) } as z.input<Op['request']>
+    return this.#network.rpc.request(peer, op, payload, { timeoutMs: COPY_TIMEOUT_MS })
   }
 }
 

@@ -3,12 +3,10 @@ import type { Member } from '../fleet.ts'
 
 /** Who holds what, read from the nodes' stores at one moment. */
 export class Census {
-  readonly #members: Member[]
   readonly #holders = new Map<string, Member[]>()
 
   /** A key is a row's ID, or the address of a page, which stands for any record of it. */
-  constructor(members: Member[]) {
-    this.#members = members
+  constructor(private readonly members: Member[]) {
     // The nodes share this thread, so one short query each keeps the census from delaying their reads.
     const sql = `SELECT json_group_array(key) AS keys FROM (SELECT id AS key FROM rows UNION SELECT text ->> 'url' FROM records)`
     for (const member of members) {
@@ -21,7 +19,7 @@ export class Census {
 
   /** How many members were counted. */
   get size(): number {
-    return this.#members.length
+    return this.members.length
   }
 
   holdersOf(key: string): Member[] {
@@ -36,7 +34,7 @@ export class Census {
 
   /** Whether each of the members closest to a key holds it. */
   isWithOwners(key: string): boolean {
-    const placed = this.#members.map((member) => ({ member, point: member.node.network.point }))
+    const placed = this.members.map((member) => ({ member, point: member.node.network.point }))
     return closest(pointOfKey(key), placed, COPIES).every(({ member }) =>
       this.holdersOf(key).includes(member),
     )
@@ -45,9 +43,9 @@ export class Census {
   /** The member that holds most, then the one that shares most with those already picked: the worst to lose together. */
   fullest(count: number): Member[] {
     const picked: Member[] = []
-    while (picked.length < Math.min(count, this.#members.length)) {
+    while (picked.length < Math.min(count, this.members.length)) {
       const scores = new Map(
-        this.#members.filter((member) => !picked.includes(member)).map((member) => [member, 0]),
+        this.members.filter((member) => !picked.includes(member)).map((member) => [member, 0]),
       )
       for (const holders of this.#holders.values()) {
         const weight =

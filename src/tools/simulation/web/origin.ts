@@ -41,14 +41,12 @@ export class Origin {
   requests = 0
   isOn = true
   readonly #server: Server = createServer((request, response) => this.#answer(request, response))
-  readonly #plan: OriginPlan
-  readonly #workers: Workers
   #url = ''
 
-  constructor(plan: OriginPlan, workers: Workers) {
-    this.#plan = plan
-    this.#workers = workers
-  }
+  constructor(
+    private readonly plan: OriginPlan,
+    private readonly workers: Workers,
+  ) {}
 
   /** Leaves out pages that have nothing to read, such as bot checks, which a node would not serve. */
   async start(sources: SourcePage[], signal: AbortSignal): Promise<void> {
@@ -83,7 +81,7 @@ export class Origin {
 
   async #makeEdition(url: PageUrl, body: Buffer, signal: AbortSignal): Promise<Edition | undefined> {
     const input = { bytes: body, url, contentType: CONTENT_TYPE }
-    const { snapshot, notice, follow } = await this.#workers.run(convertTask, input, { signal })
+    const { snapshot, notice, follow } = await this.workers.run(convertTask, input, { signal })
     if (notice !== undefined || follow !== undefined) return undefined
     const bodies = new Map(snapshot.rows.map(({ id, body }) => [id, Buffer.from(body).toString()]))
     return {
@@ -108,11 +106,11 @@ export class Origin {
       response.writeHead(isUnchanged ? 304 : 200, {
         'Content-Type': CONTENT_TYPE,
         'Content-Encoding': 'gzip',
-        'Cache-Control': `max-age=${Math.round(this.#plan.freshFor / 1000)}`,
+        'Cache-Control': `max-age=${Math.round(this.plan.freshFor / 1000)}`,
         ETag: `"${snapshot}"`,
       })
       response.end(isUnchanged ? undefined : gzipped)
-    }, this.#plan.delay)
+    }, this.plan.delay)
     response.on('close', () => {
       clearTimeout(timer)
       page.waiting--

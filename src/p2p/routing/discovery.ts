@@ -1,0 +1,96 @@
+import { LRUCache } from 'lru-cache'
+import type { Meter } from '../../usage/meter.ts'
+import type { Connections } from '../peers/connections.ts'
+import type { LocalPeer } from '../peers/local-peer.ts'
+import type { PeerScores } from '../peers/peer-scores.ts'
+import type { PeerTable } from '../peers/peer-table.ts'
+import { type Contact, dialAddressesOf, NEIGHBOURS } from '../peers/profile.ts'
+import { closest, compareDistance, type Placed, type Point, pointOfPeer } from './distance.ts'
+import type { RoutingTable } from './routing-table.ts'
+
+/** Dials under way to the peers that one referrer has listed. */
+const MAX_DIALS_PER_REFERRER = 24
+
+/** Finds new peers: those that other peers refer us to, and those near a key, by a Kademlia look-up. */
+export class Discovery {
+  readonly #self: string
+  readonly #dials = new Map<string, { referrer: string; done: Promise<boolean> }>()
+  /** Keyed by address as well as peer ID, so that a false address cannot keep us from the true one. */
+  readonly #failed = new LRUCache<string, true>({ max: 1000, ttl: 15_000 })
+
+  constructor(
+    localPeer: LocalPeer,
+    private readonly peers: PeerTable,
+    private readonly connections: Connections,
+    private readonly table: RoutingTable,
+    private readonly scores: PeerScores,
+    private readonly meter: Meter,
+  ) {
+    this.#self = localPeer.id
+    peers.on('neighbours', ({ id }, contacts) => {
+      void this.follow(id, contacts, localPeer.point, peers.owning(), NEIGHBOURS)
+    })
+  }
+
+  /** Connects to the peers near a key. With few peers, the node knows them all already. */
+  async lookUp(key: string, signal: AbortSignal): Promise<void> {
+    if (this.peers.owning().length < NEIGHBOURS || !this.table.mayLookUp) return
+    this.meter.counter('kademlia_look_ups', 'Walks of the DHT after the known owners lacked a key').add()
+    const found = await this.table.lookUp(key, signal)
+    await Promise.all(found.map((peer) => this.connections.handshakeDone(peer)))
+  }
+
+  /** Like `meet`, for only the contacts that would be among the `count` closest to `target`, beside `known`. */
+  async follow(
+    referrer: string,
+    contacts: Contact[],
+    target: Point,
+    known: Placed[],
+    count: number,
+  ): Promise<boolean> {
+    const last = closest(target, known, count)[count - 1]
+    const closer = this.#unconnected(contacts).filter(
+      ({ id }) => !last || compareDistance(target, pointOfPeer(id), last.point) < 0,
+    )
+    return this.meet(referrer, closer)
+  }
+
+  /** Dials the contacts that are not connected. Returns true if any of them answered. */
+  async meet(referrer: string, contacts: Contact[]): Promise<boolean> {
+    if (this.scores.avoids(referrer)) return false
+    const met = await Promise.all(this.#unconnected(contacts).map((contact) => this.#dial(referrer, contact)))
+    return met.includes(true)
+  }
+
+  async settled(): Promise<void> {
+    while (this.#dials.size > 0) await Promise.all(Array.from(this.#dials.values(), ({ done }) => done))
+  }
+
+  #unconnected(contacts: Contact[]): Contact[] {
+    return contacts.filter(({ id }) => id !== this.#self && !this.peers.live.has(id))
+  }
+
+  async #dial(referrer: string, contact: Contact): Promise<boolean> {
+    const addresses = dialAddressesOf(contact)
+    const key = addresses.join(' ')
+    const running = this.#dials.get(key)
+    if (running) return running.done
+    const underWay = [...this.#dials.values()].filter((dial) => dial.referrer === referrer).length
+    if (addresses.length === 0 || this.#failed.has(key) || underWay >= MAX_DIALS_PER_REFERRER) return false
+    const done = this.connections
+      .dial(addresses)
+      .then(
+        () => true,
+        (error: Error) => {
+          this.#failed.set(key, true)
+          // Time-outs do not count: when this node is under load, many honest referrals time out at once.
+          if (!/Timeout|Abort|DialDenied/.test(error.name))
+            this.scores.lapse(referrer, 'names peers that do not answer')
+          return false
+        },
+      )
+      .finally(() => this.#dials.delete(key))
+    this.#dials.set(key, { referrer, done })
+    return done
+  }
+}

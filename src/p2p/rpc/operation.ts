@@ -1,0 +1,33 @@
+import type { z } from 'zod'
+
+/** One kind of request between peers: its name on the wire, and the shapes of its request and its reply. */
+export interface Operation<Request extends z.ZodType = z.ZodType, Reply extends z.ZodType = z.ZodType> {
+  readonly name: string
+  readonly request: Request
+  readonly reply: Reply
+}
+
+/** The request as its handler gets it, after parsing. */
+export type RequestOf<Op extends Operation> = z.output<Op['request']>
+
+/** The reply as its caller gets it, after parsing. */
+export type ReplyOf<Op extends Operation> = z.output<Op['reply']>
+
+export interface Caller {
+  peer: string
+  /** Aborts when the caller cancels the request, or is gone. */
+  signal: AbortSignal
+}
+
+export type Handler<Op extends Operation> = (
+  request: RequestOf<Op>,
+  caller: Caller,
+) => z.input<Op['reply']> | Promise<z.input<Op['reply']>>
+
+export function defineOperation<Request extends z.ZodType, Reply extends z.ZodType>(
+  name: string,
+  request: Request,
+  reply: Reply,
+): Operation<Request, Reply> {
+  return { name, request, reply }
+}
