@@ -3,6 +3,7 @@ import { createReadStream } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { checkPageInput, MAX_PAGE_BYTES } from '../engine/page-input.ts'
 import { fileError } from '../files/user-text.ts'
+import { FORMATS } from '../ingest/formats/index.ts'
 import { W2mError } from '../model/errors.ts'
 import { type PageUrl, parsePageUrl } from '../model/page-url.ts'
 
@@ -53,14 +54,19 @@ export async function readSavedPage(path: string): Promise<SavedPage> {
   const bytes = Buffer.concat(chunks)
   checkPageInput(bytes)
   const start = bytes.toString('latin1', 0, SNIFF_BYTES)
-  const fault =
-    size === 0 ? 'empty' : (NOT_PAGES.find(([signature]) => signature.test(start))?.[1] ?? binaryFault(start))
+  const fault = size === 0 ? 'empty' : faultOf(start)
   if (fault !== undefined) throw new W2mError('bad-file', `${name} is ${fault}`)
   return {
     bytes,
     contentType: /\.(?:txt|text|md|markdown)$/i.test(path) && !isHtml(start) ? 'text/plain' : undefined,
     url: ownAddress(start),
   }
+}
+
+/** Why no format can read a file that starts so. */
+function faultOf(start: string): string | undefined {
+  if (FORMATS.some(({ signature }) => signature?.test(start))) return undefined
+  return NOT_PAGES.find(([signature]) => signature.test(start))?.[1] ?? binaryFault(start)
 }
 
 /** Notepad saves a page's source as `.txt` unless it is told otherwise. */

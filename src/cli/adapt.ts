@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs'
 import { type Command, Option } from 'commander'
-import { segmentPage } from '../engine/adapt.ts'
-import { adapt } from '../engine/adapted-page.ts'
-import { W2mError } from '../model/errors.ts'
-import { parsePageUrl } from '../model/page-url.ts'
+import { describePage } from '../engine/adapted-page.ts'
+import { extract, seal } from '../ingest/convert.ts'
+import type { Extracted } from '../ingest/formats/format.ts'
+import { hasCode, W2mError } from '../model/errors.ts'
+import { type PageUrl, parsePageUrl } from '../model/page-url.ts'
 import { renderMarkdown } from '../render/formats/markdown.ts'
 import { renderStandalonePage } from '../render/formats/standalone-page.ts'
 import { renderText } from '../render/formats/text.ts'
 import { harmless } from '../usage/harmless.ts'
-import type { FetchedPage } from './adapt-fetch.ts'
 import { readSavedPage } from './adapt-source.ts'
 import { addSettingsOptions } from './settings-flags.ts'
 
@@ -41,45 +41,55 @@ export function define(command: Command): void {
   addSettingsOptions(command, ['allowPrivate', 'allowHost', 'denyHost', 'fetchTimeoutSeconds'])
   command.action(async (source: string, options: Options) => {
     const page = await load(source, options, command)
-    const { output, notice } = await print(page, options)
+    const output = print(page, options)
     process.stdout.write(output)
-    if (notice !== undefined) warn(NOTICES[notice])
+    if (page.notice !== undefined) warn(NOTICES[page.notice])
     if (options.format !== 'text' && output.includes(UNKNOWN_ADDRESS)) {
       warn(`the page's address is unknown, so ${UNKNOWN_ADDRESS} stands for it; give it with --url`)
     }
   })
 }
 
-async function load(source: string, options: Options, command: Command): Promise<FetchedPage> {
+async function load(source: string, options: Options, command: Command): Promise<Extracted> {
   if (/^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(source)) {
     if (options.url !== undefined)
       throw new W2mError('bad-request', "--url names a file's address, so it cannot go with a URL")
-    // These take longer to load than a file takes to adapt.
-    const { settingsFrom } = await import('./settings-options.ts')
-    const { fetchPage } = await import('./adapt-fetch.ts')
-    return fetchPage(parsePageUrl(source), settingsFrom(command))
+    return fetchPage(parsePageUrl(source), command)
   }
   if (/^(?:[\w-]+\.)+(?!x?html?$|txt$|md$)[a-z]{2,}(?:$|\/)/i.test(source) && !existsSync(source)) {
     throw new W2mError('bad-file', `${source}: no such file; for a web page, write https://${source}`)
   }
   const given = options.url === undefined ? undefined : parsePageUrl(options.url)
   const saved = await readSavedPage(source)
-  return { ...saved, url: given ?? saved.url ?? UNKNOWN_ADDRESS }
+  return extract({ ...saved, url: given ?? saved.url ?? UNKNOWN_ADDRESS })
 }
 
-async function print(
-  { bytes, ...about }: FetchedPage,
-  { format, all = false }: Options,
-): Promise<{ output: string; notice: keyof typeof NOTICES | undefined }> {
-  if (format === 'json') {
-    const page = await adapt(bytes, about)
-    return {
-      output: `${JSON.stringify(page, null, 2).split('\n').map(harmless).join('\n')}\n`,
-      notice: page.notice,
-    }
+/** Fetches as a node does: with the address guard, the host lists and the limits. */
+async function fetchPage(url: PageUrl, command: Command): Promise<Extracted> {
+  // These take longer to load than a file takes to adapt.
+  const { settingsFrom } = await import('./settings-options.ts')
+  const { download } = await import('../ingest/download.ts')
+  const { Origins } = await import('../origin/origins.ts')
+  const { Meter } = await import('../usage/meter.ts')
+  const origins = new Origins({ meter: new Meter({ clock: Date }, {}), clock: Date }, settingsFrom(command))
+  try {
+    const { fetched, output } = await download(origins, { url, opensAttachments: true }, (resource) =>
+      extract(resource),
+    )
+    if (output?.head.kind === 'page') return output
+    throw new W2mError('bad-file', `${fetched.url} is ${fetched.contentType}, not HTML or plain text`)
+  } catch (error) {
+    if (!hasCode(error, 'bot-check')) throw error
+    throw new W2mError('bot-check', `${url} checks for robots: save it in a browser, and adapt the file`)
+  } finally {
+    await origins.stop()
   }
-  const { head, regions, notice } = segmentPage(bytes, about)
-  return { output: RENDERERS[format]({ head, regions, all }), notice }
+}
+
+function print(page: Extracted, { format, all = false }: Options): string {
+  if (format !== 'json') return RENDERERS[format]({ head: page.head, regions: page.regions, all })
+  const json = JSON.stringify(describePage(seal(page)), null, 2)
+  return `${json.split('\n').map(harmless).join('\n')}\n`
 }
 
 function warn(message: string): void {

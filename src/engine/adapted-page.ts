@@ -3,7 +3,7 @@ import { W2mError } from '../model/errors.ts'
 import { parsePageUrl } from '../model/page-url.ts'
 import { contentsOf } from '../model/snapshot/contents.ts'
 import type { Role } from '../model/snapshot/outline.ts'
-import { adaptPage } from './adapt.ts'
+import { type Adapted, adaptPage } from './adapt.ts'
 import { checkPageInput } from './page-input.ts'
 
 export interface AdaptOptions {
@@ -38,8 +38,11 @@ export async function adapt(
   // `headers.get` gives null for a header that is absent.
   const contentType = options.contentType ?? undefined
   checkPageInput(source, contentType)
-  const { snapshot, notice } = adaptPage(source, { url: parsePageUrl(String(options.url)), contentType })
+  return describePage(adaptPage(source, { url: parsePageUrl(String(options.url)), contentType }))
+}
 
+/** A snapshot in the form that the library and `adapt --format json` give. */
+export function describePage({ snapshot, notice }: Adapted): AdaptedPage {
   const { head, leaves } = contentsOf(snapshot)
   const { url, title, language, direction, author, date, next } = head
   const bodies = new Map(snapshot.rows.map(({ id, body }) => [id, body]))

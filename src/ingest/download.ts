@@ -35,7 +35,8 @@ type Remarks = Omit<Adapted, 'snapshot'>
 
 /**
  * The pipeline's first half. Fetches an address, has `read` convert it, and goes on where it only stands in
- * for another, as a lone frame does. There is no `output` if the origin confirms the previous copy.
+ * for another, as a lone frame does. Such pages count among the `redirects`. There is no `output` if the
+ * origin confirms the previous copy.
  */
 export async function download<Output extends Remarks>(
   origins: Pick<Origins, 'get'>,
@@ -55,11 +56,13 @@ export async function download<Output extends Remarks>(
     readsBody: (_, headers) => wantsBody(labelsOf(headers)),
   }
   let route = { freshForMs: Number.POSITIVE_INFINITY, shared: true }
+  const redirects: PageUrl[] = []
   for (const visited = [url]; ; ) {
     const answer = await origins.get(visited.at(-1) as PageUrl, options)
     if (isPage && leadsToSecret(url, answer)) route.shared = false
     route = throughRoute(answer, route)
-    const fetched = { ...answer, ...route }
+    redirects.push(...answer.redirects)
+    const fetched = { ...answer, ...route, redirects }
     const { status, body, headers, sourceBytes } = fetched
     if (status === 304 && previous) return { fetched: { ...fetched, sourceBytes: previous.sourceBytes } }
 
@@ -70,6 +73,7 @@ export async function download<Output extends Remarks>(
     const { notice, follow } = output
     if (!isSuccess) throw notice === 'bot-check' ? noticeError(notice, fetched) : errorForStatus(fetched)
     if (follow === undefined || !isWorthFollowing(follow, visited)) return { fetched, output }
+    redirects.push(fetched.url)
     visited.push(follow)
   }
 }

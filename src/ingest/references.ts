@@ -2,8 +2,13 @@ import { contentsOf } from '../model/snapshot/contents.ts'
 import type { Snapshot } from '../model/snapshot/snapshot.ts'
 import { linksOf, picturesOf } from '../render/anchors.ts'
 
-/** The web addresses that a snapshot links to, without fragments, and the pictures that it shows. Each comes once. */
-export function referencesOf(snapshot: Snapshot): { links: string[]; pictures: string[] } {
+/** Web addresses without fragments, each once. */
+export interface References {
+  links: string[]
+  pictures: string[]
+}
+
+export function referencesOf(snapshot: Snapshot): References {
   const { head, outlines } = contentsOf(snapshot)
   const blocks = head.kind === 'page' ? snapshot.rows.filter(({ id }) => !outlines.has(id)) : []
   const html = Buffer.concat(blocks.map(({ body }) => body)).toString()

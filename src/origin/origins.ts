@@ -262,6 +262,7 @@ export class Origins {
       ...{ url, status, headers, contentType, body, lastModified },
       ...throughRoute(freshness, answer.route),
       fragment: answer.fragment,
+      redirects: answer.redirects,
       sourceBytes: tally.bytes,
       etag: headers.etag ?? held?.etag,
       retryAfterSeconds: retryAfterOf(headers, this.#clock.now()),

@@ -24,6 +24,7 @@ export interface Answer extends HopAnswer {
   /** The strictest of the rules that the redirects on the way came with. */
   route: Freshness
   fragment: string | undefined
+  redirects: PageUrl[]
 }
 
 /** Every hop goes through `ask`, and so through the guard. Header names must be in lower case. */
@@ -40,6 +41,7 @@ export async function followRedirects(
   let [url, request] = [start, { ...first, method: first.method ?? 'GET' }]
   let route: Freshness = { freshForMs: Number.POSITIVE_INFINITY, shared: true, noTransform: false }
   let fragment: string | undefined
+  const redirects: PageUrl[] = []
   // To come back to an address with a new cookie is no loop.
   const keyOf = (to: PageUrl): string => `${request.method} ${to} ${cookies.headerFor(to)}`
 
@@ -53,11 +55,12 @@ export async function followRedirects(
     const location = isFollowed && onwardAddressOf(answer)
     // A body that was streamed cannot be sent a second time.
     if (!location || (status >= 307 && request.body instanceof Readable))
-      return { ...answer, route, fragment }
+      return { ...answer, route, fragment, redirects }
 
     await cookies.take(url, headers)
     // A page that only reloads itself has something to show.
-    if (status < 300 && visited.has(keyOf(parsePageUrl(location, url)))) return { ...answer, route, fragment }
+    if (status < 300 && visited.has(keyOf(parsePageUrl(location, url))))
+      return { ...answer, route, fragment, redirects }
     await answer.body.dump()
 
     route = throughRoute(redirectFreshnessOf(status, headers, clock.now()), route)
@@ -70,6 +73,7 @@ export async function followRedirects(
       const how = isLoop ? 'in a loop' : `more often than the limit of ${MAX_REDIRECTS} times`
       throw new W2mError('redirect-loop', `${new URL(url).host} redirects ${how}`)
     }
+    redirects.push(url)
     url = next
   }
 }

@@ -6,7 +6,7 @@ import { type RunOptions, type Task, task } from '../../../workers/workers.ts'
 import type { Miss, PageJob, snapshotForSite } from '../adapt/site-page.ts'
 import type { Entrance } from '../addresses.ts'
 import type { renderScreen, renderWhole } from '../screen/render-screen.ts'
-import type { Screen } from '../screen/screen-variables.ts'
+import type { Screen } from '../screen/screen.ts'
 import { nameOf, ruleFor, type Site } from '../site-file/site.ts'
 
 const snapshotTask = task<typeof snapshotForSite>(import.meta.url, '../adapt/site-page', 'snapshotForSite')

@@ -1,8 +1,8 @@
 import type { Contents, Entry } from '../../../model/snapshot/contents.ts'
 import { type BlockId, isBlockId, snapshotOf } from '../../../model/snapshot/ids.ts'
 import { holdsAnchor, linksOf } from '../../../render/anchors.ts'
+import type { Screen } from './screen.ts'
 import { anchorIn } from './screen-links.ts'
-import type { Screen } from './screen-variables.ts'
 import { planScreen, topIndexOf } from './screens.ts'
 
 /** Some 4 MB of HTML. An anchor further down is not looked for. */

@@ -6,7 +6,8 @@ import type { Entrance } from '../addresses.ts'
 import type { Site } from '../site-file/site.ts'
 import { DEFAULT_LAYOUT, DEFAULT_LAYOUT_NAME } from './default-layout.ts'
 import { createLiquid, describeFault, Markup } from './liquid.ts'
-import { type Screen, variablesOf } from './screen-variables.ts'
+import type { Screen } from './screen.ts'
+import { variablesOf } from './screen-variables.ts'
 
 // Rendering runs in workers. The main thread imports this file's types only.
 

@@ -1,8 +1,8 @@
 import { scaleDown } from '../../../render/block.ts'
 import { Addresses, withBlockId } from '../addresses.ts'
 import type { SiteRewrite } from './block-html.ts'
+import type { Screen } from './screen.ts'
 import { withAnchor, withFullSize } from './screen-links.ts'
-import type { Screen } from './screen-variables.ts'
 
 /** Also in a query, where applications that serve their files by a script have the name. */
 const PICTURE_NAME = /\.(?:jpe?g|png|gif|webp|avif)(?:$|[?&])/i

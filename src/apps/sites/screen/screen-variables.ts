@@ -1,44 +1,19 @@
 import { parse } from 'tldts'
-import type { Head, Role } from '../../../model/snapshot/outline.ts'
 import { type Content, Html, html } from '../../../render/html.ts'
-import type { PageNotes } from '../adapt/page-notes.ts'
 import { textOfHtml } from '../adapt/page-text.ts'
-import { type Entrance, withBlockId } from '../addresses.ts'
-import { nameOf, type Site } from '../site-file/site.ts'
+import { withBlockId } from '../addresses.ts'
+import { nameOf } from '../site-file/site.ts'
 import { blockHtml } from './block-html.ts'
-import { type Part, ruleContent, viewBlocks } from './block-views.ts'
+import { ruleContent, viewBlocks } from './block-views.ts'
 import { menuFor } from './channels.ts'
 import { DEFAULT_STYLE } from './default-layout.ts'
 import { asidesHtml, menuHtml, pagerHtml } from './default-parts.ts'
 import { Markup } from './liquid.ts'
+import type { Screen } from './screen.ts'
 import { rewriteFor } from './screen-rewrite.ts'
 import { translateLabel, wordsFor } from './words.ts'
 
 const MIN_MAIN_CHARS = 120
-
-/** All that one response shows. Its HTML has origin addresses, and is not yet trusted. */
-export interface Screen {
-  site: Site
-  entrance: Entrance
-  /** The origin's address for what the visitor asked. */
-  url: string
-  head: Head
-  notes: PageNotes
-  /** It is for one visitor alone. */
-  isPersonal?: boolean | undefined
-  parts: Part[]
-  asides: Array<{ role: Role; label: string } & ({ html: string } | { blockId: string })>
-  /** The label of the part that the screen belongs to, if that is not the main content. */
-  within?: string | undefined
-  number: number
-  count: number
-  /** Block IDs. An empty one is the first screen. */
-  previous?: string | undefined
-  next?: string | undefined
-  /** For links to an anchor of this same page: the block that holds it, or '' if this screen does. */
-  anchors?: Map<string, string> | undefined
-  notice?: 'stale' | 'changed' | undefined
-}
 
 /** What a template sees. docs/templates.md lists it, and it is public. */
 export function variablesOf(screen: Screen) {
