@@ -6,10 +6,10 @@ import { readUserText } from './user-text.ts'
 
 const FILE_VERSION = 1
 
-/** A whole number, with or without quotes around it: editors and generators of YAML often add them. */
+/** A number, with or without quotes around it: editors and generators of YAML often add them. */
 export function quotable<T extends z.ZodType>(schema: T) {
   return z.preprocess(
-    (typed) => (typeof typed === 'string' && /^\s*-?\d+\s*$/.test(typed) ? Number(typed) : typed),
+    (typed) => (typeof typed === 'string' && /^\s*-?\d+(\.\d+)?\s*$/.test(typed) ? Number(typed) : typed),
     schema,
   )
 }
@@ -52,7 +52,11 @@ export class YamlFile {
       logLevel: 'error',
     })
     const [error] = this.#document.errors
-    if (error !== undefined) throw this.#errorAt(error.pos[0], SYNTAX_MENDS[error.code] ?? error.message)
+    if (error !== undefined) {
+      // A key with the wrong space or colon reads as text, so the parser only stumbles on a later line.
+      const mistyped = text.slice(0, error.pos[0]).search(/^[ -]*[\w-]+(:[\u00a0\u3000]|：)/m)
+      throw this.#errorAt(mistyped < 0 ? error.pos[0] : mistyped, SYNTAX_MENDS[error.code] ?? error.message)
+    }
     try {
       this.value = this.#document.toJS() ?? {}
       // An alias inside its own anchor makes a value without end, which no schema could walk.

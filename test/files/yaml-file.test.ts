@@ -35,6 +35,10 @@ test.each([
   ['origin: x\nimage_width: 3', '2: unknown key "image_width"; did you mean "imageWidth"?'],
   ['origin: x\ncolour: red', '2: unknown key "colour"; the keys here are version, origin, imageWidth, rules'],
   ['', '1: origin: is missing'],
+  [
+    'origin:\u00a0x\n\n# Width\nimageWidth: 1',
+    '1: the line has a no-break or full-width space; type an ordinary one',
+  ],
   ['origin: #main', '1: origin: has no value; text that starts with # needs quotes around it'],
   ['origin: x\nimageWidth: wide', '2: imageWidth: must be a number, not "wide"'],
   ['origin: x\nimageWidth: "180"', '2: imageWidth: must be a number, not "180"; leave out the quotes'],

@@ -31,9 +31,9 @@ export interface Layout {
   hasHeader: boolean
 }
 
-/** Comments (`#N/A` is none), blank lines, code fences, a spreadsheet's empty rows and its `sep=` line. */
+/** Comments (`#N/A` is none), blank lines, code fences, rows that are empty or only dashes, and a spreadsheet's `sep=` line. */
 export function isSkipped(line: string): boolean {
-  return /^\s*(?:"?[#%](?!N\/A|[A-Z/0]+[!?])|```|\/\/\s|sep=.\s*$|[\s,;|"]*$)/.test(line)
+  return /^\s*(?:"?[#%](?!N\/A|[A-Z/0]+[!?])|```|\/\/\s|sep=.\s*$|[\s,;|"-]*$)/.test(line)
 }
 
 /** The label of a line such as `Total,,1204`, which a spreadsheet puts under its rows. */

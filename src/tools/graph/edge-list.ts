@@ -154,12 +154,17 @@ class PageNumbers {
 }
 
 /**
- * Writes an address in WHATWG form without its fragment, and a whole number without the `.0` that data
- * frames add. `1.000` stays as it is, since it may mean a thousand.
+ * Writes an address in WHATWG form without its fragment, and a whole number in plain digits: data frames
+ * add `.0`, and R writes `1e+05`. `1.000` stays as it is, since it may mean a thousand.
  */
 function usualSpelling(spelling: string): string {
-  const text = spelling.normalize()
+  const text = spelling
+    .normalize()
+    .replace(/^[０-９]+$/, (digits) => digits.normalize('NFKC'))
+    .replace(/^[1-9]e\+0\d$/i, (power) => String(Number(power)))
   const href = /^https?:\/\//i.test(text) ? URL.parse(text)?.href : undefined
-  const name = href?.replace(/#.*/, '') ?? text.replace(/^(?![1-9]\d{0,2}\.000$)(\d+)\.0+$/, '$1')
+  const name =
+    href?.replace(/#.*/, '') ??
+    text.replaceAll('\u00a0', ' ').replace(/^(?![1-9]\d{0,2}\.000$)(\d+)\.0+$/, '$1')
   return name === spelling ? spelling : name
 }

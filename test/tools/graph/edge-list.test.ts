@@ -29,6 +29,8 @@ test.each([
     'sep=;\r\nOur links;;\r\n;;\r\nfrom;to;\r\n1;2;\r\n;;\r\n2;3;\r\n',
   ],
   ['a row of totals', 'from,to,clicks\n1,2,5\n2,3,7\nTotal,,12\n,,\n'],
+  ['a row of dashes', 'from\tto\n--\t--\n1\t2\n2\t3\n'],
+  ['other spellings of numbers', '1e+00,２\n2,3\n'],
   ['quotes and spaces', '"1"  "2"\n "2" 3\n'],
   ['a code fence', '```tsv\n1\t2\n2\t3\n```\n'],
   ['quotes', '"1","2"\n"2","3"\n'],
@@ -51,6 +53,10 @@ test('a gzipped list is read, and one in GBK is refused', async () => {
 test('addresses keep their commas, and spellings of one address are one page', async () => {
   const content = 'http://a.org/x,y http://B.org\nhttp://b.org:80/#top http://a.org/x,y\n'
   expect(await linksIn(content)).toEqual(['http://a.org/x,y>http://b.org/', 'http://b.org/>http://a.org/x,y'])
+})
+
+test('a no-break space in a name is a space', async () => {
+  expect(await linksIn('a,b\u00a0c\nb c,a\n')).toEqual(['a>b c', 'b c>a'])
 })
 
 test('a page called Total, and quotes that belong to a name, are kept', async () => {

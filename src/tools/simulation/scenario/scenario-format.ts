@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { checkShape } from '../../../files/schema-faults.ts'
-import { fileVersion } from '../../../files/yaml-file.ts'
+import { fileVersion, quotable } from '../../../files/yaml-file.ts'
 import { LIES, type Lie } from '../liars.ts'
 import { MEASURE_NAMES, MEASURES, type MeasureName } from '../results/measures.ts'
 import { quantity } from './quantities.ts'
@@ -13,8 +13,9 @@ export const MAX_NEWCOMERS = 2000
 
 const time = quantity('time', 3_600_000)
 const share = quantity('share')
-const nodeCount = z.int().min(1).max(MAX_NODES)
-const exponent = z.number().min(0).max(10)
+const countUpTo = (most: number) => quotable(z.int().min(1).max(most))
+const nodeCount = countUpTo(MAX_NODES)
+const exponent = quotable(z.number().min(0).max(10))
 const text = z.union([z.string().min(1), z.number().transform(String)])
 const settingValue = z.union([z.string(), z.number(), z.boolean()]).optional()
 
@@ -41,16 +42,16 @@ const networkShape = {
 }
 
 const originSchema = z.strictObject({
-  pages: z.int().min(1).max(MAX_PAGES).optional(),
+  pages: countUpTo(MAX_PAGES).optional(),
   folder: z.string().min(1).optional(),
   delay: time.default(0),
   freshFor: quantity('time', 86_400_000).default(3_600_000),
 })
 
 const workloadSchema = z.strictObject({
-  readers: z.int().min(1).max(MAX_READERS).default(1),
+  readers: countUpTo(MAX_READERS).default(1),
   pick: z.enum(['popular', 'each', 'seen']).default('popular'),
-  pages: z.int().min(1).max(1_000_000).optional(),
+  pages: countUpTo(1_000_000).optional(),
   zipf: exponent.default(0.8),
   followLinks: share.default(0),
   linkBias: exponent.default(1),
@@ -74,7 +75,7 @@ export const actionShape = {
 const eventSchema = z.strictObject({
   at: time.default(0),
   every: time.optional(),
-  times: z.int().min(1).max(MAX_NEWCOMERS).default(1),
+  times: countUpTo(MAX_NEWCOMERS).default(1),
   which: z.enum(['random', 'oldest', 'fullest']).default('random'),
   ...actionShape,
 })
@@ -111,11 +112,7 @@ export const scenarioSchema = z.strictObject({
   version: fileVersion,
   title: text.optional(),
   about: z.string().optional(),
-  seed: z
-    .int()
-    .min(0)
-    .max(2 ** 32 - 1)
-    .default(1),
+  seed: quotable(z.uint32()).default(1),
   ...networkShape,
   origin: originSchema.prefault({}),
   runs: z
