@@ -1,6 +1,8 @@
 // A GET can log out, unsubscribe or delete, whatever HTTP says. These tests guess at that from the address.
 // No list knows every language, which is why prefetch follows no ordinary link by default.
 
+import { percentDecoded } from './page-url.ts'
+
 /** Verbs that are seldom the subject of a page. A space stands for any break between words, or none. */
 const PLAIN_ACTIONS =
   anyOf(`(?:log|sign) (?:out|off), un subscribe, unsub, opt out, delete, destroy, deactivate,
@@ -63,20 +65,12 @@ function commandsIn(parameters: URLSearchParams): string[] {
 
 /** Cuts at punctuation, digits and a change of case, and drops accents. A title gives no words. */
 function commandWordsOf(part: string): string {
-  const text = decoded(part).replace(/\.\w{2,6}$/, (ending) =>
+  const text = percentDecoded(part).replace(/\.\w{2,6}$/, (ending) =>
     /php|aspx?|html?|jsp|cgi/.test(ending) ? '' : ending,
   )
   const spaced = text.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ').toLowerCase()
   const words = withoutAccents(spaced).match(/\p{L}+/gu) ?? []
   return words.length > MAX_COMMAND_WORDS ? '' : words.join(' ')
-}
-
-function decoded(part: string): string {
-  try {
-    return decodeURIComponent(part)
-  } catch {
-    return part
-  }
 }
 
 function withoutAccents(text: string): string {

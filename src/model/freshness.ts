@@ -92,7 +92,7 @@ function statedLifetimeMs(directives: Directives, headers: CacheHeaders, now: nu
   const rules = directives.size > 0 ? directives : directivesOf(headers.pragma)
   if (variesByAnything || rules.has('no-cache')) return 0
   const maxAge = directives.get('s-maxage') ?? directives.get('max-age')
-  if (maxAge !== undefined) return secondsAsMs(maxAge)
+  if (maxAge !== undefined) return parseSeconds(maxAge) ?? 0
   if (headers.expires === undefined) return undefined
   return (timeOf(headers.expires) ?? 0) - (timeOf(headers.date) ?? now)
 }
@@ -107,11 +107,12 @@ function guessedLifetimeMs(headers: CacheHeaders, now: number): number {
 /** Section 4.2.3. `Date` has whole seconds, so an answer that is new can look one second old. */
 function ageMs({ age = '', date }: CacheHeaders, now: number): number {
   const apparentSeconds = Math.floor((now - (timeOf(date) ?? now)) / 1000)
-  return Math.max(apparentSeconds > 1 ? apparentSeconds * 1000 : 0, secondsAsMs(age.split(',')[0] ?? ''))
+  return Math.max(apparentSeconds > 1 ? apparentSeconds * 1000 : 0, parseSeconds(age.split(',')[0]) ?? 0)
 }
 
-function secondsAsMs(text: string): number {
-  return /^\s*\d+\s*$/.test(text) ? Math.min(Number(text), MAX_SECONDS) * 1000 : 0
+/** A count of seconds, in milliseconds. Gives nothing for any other text. */
+export function parseSeconds(text = ''): number | undefined {
+  return /^\s*\d+\s*$/.test(text) ? Math.min(Number(text), MAX_SECONDS) * 1000 : undefined
 }
 
 /** `Date.parse` alone would take "0" for a year, and a date with no zone for local time. */

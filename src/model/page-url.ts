@@ -37,11 +37,15 @@ export function lastPartOf(url: string): string {
 
 /** The last part of the path, decoded, or else the host. */
 export function fileNameOf(url: string): string {
-  const name = lastPartOf(url)
+  return percentDecoded(lastPartOf(url))
+}
+
+/** Text whose escapes are not UTF-8 stays as it is. */
+export function percentDecoded(text: string): string {
   try {
-    return decodeURIComponent(name)
+    return text.includes('%') ? decodeURIComponent(text) : text
   } catch {
-    return name
+    return text
   }
 }
 

@@ -1,5 +1,5 @@
 import { hasCode, messageOf } from '../../model/errors.ts'
-import { parsePageUrl } from '../../model/page-url.ts'
+import { parsePageUrl, percentDecoded } from '../../model/page-url.ts'
 import { createClient } from '../client.ts'
 import type { Client } from '../types.ts'
 import { actionButton, fill, make, note, readerLink, small } from './elements.ts'
@@ -55,7 +55,7 @@ async function route(): Promise<void> {
     if (!view.element.isConnected) show(view.element, view.reading.page.title || asked)
     shown = view
     if (place) scrollTo(0, place.scrollY)
-    else if (anchor) await view.goTo(decodeAnchor(anchor)).catch((error) => complain(view, error))
+    else if (anchor) await view.goTo(percentDecoded(anchor)).catch((error) => complain(view, error))
     if (!signal.aborted) followPlace(view)
   } catch (error) {
     show(failureView(error, url))
@@ -109,14 +109,6 @@ function failureView(error: unknown, url: string): HTMLElement {
 function complain(view: PageView, error: unknown): void {
   view.element.prepend(note(messageOf(error)))
   scrollTo(0, 0)
-}
-
-function decodeAnchor(anchor: string): string {
-  try {
-    return decodeURIComponent(anchor)
-  } catch {
-    return anchor
-  }
 }
 
 addEventListener('hashchange', route)

@@ -1,3 +1,4 @@
+import { percentDecoded } from '../../model/page-url.ts'
 import type { ParsedPage } from '../parse/parse.ts'
 import { type Element, type Node, tagSet } from '../parse/tree.ts'
 import { isHeading } from './flow.ts'
@@ -20,7 +21,7 @@ export function targetsOf({ elements }: ParsedPage): Set<string> {
   for (const link of elements.a) {
     const href = link.attribute('href') ?? ''
     const hash = href.indexOf('#')
-    if (hash >= 0) targets.add(decodeFragment(href.slice(hash + 1)))
+    if (hash >= 0) targets.add(percentDecoded(href.slice(hash + 1)))
   }
   return targets
 }
@@ -58,11 +59,3 @@ function isPartOfText(element: Element, id: string): boolean {
 }
 
 const holdsText = (node: Node): boolean => (typeof node === 'string' ? node.trim() !== '' : node.chars > 0)
-
-function decodeFragment(fragment: string): string {
-  try {
-    return fragment.includes('%') ? decodeURIComponent(fragment) : fragment
-  } catch {
-    return fragment
-  }
-}

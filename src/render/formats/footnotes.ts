@@ -1,4 +1,5 @@
 import { type BlockElement, type BlockNode, textIn } from '../../model/block/block-tree.ts'
+import { percentDecoded } from '../../model/page-url.ts'
 
 /** Not an HTML element: it stands where a link to a footnote was. Its child is the note's number. */
 export const REFERENCE_TAG = 'footnote'
@@ -27,7 +28,7 @@ export function takeFootnotes(shown: BlockNode[][], hidden: BlockNode[][], pageU
     const { id, href } = element.attributes
     if (id !== undefined && !targets.has(id)) targets.set(id, place)
     if (href?.startsWith(`${pageUrl}#`))
-      links.push({ ...place, anchor: decode(href.slice(pageUrl.length + 1)) })
+      links.push({ ...place, anchor: percentDecoded(href.slice(pageUrl.length + 1)) })
     for (const child of element.children) if (typeof child !== 'string') index(child, place)
   }
   for (const children of shown) index({ tag: '', attributes: {}, children }, undefined)
@@ -97,12 +98,4 @@ function withoutOwnMark(content: BlockNode[]): BlockNode[] {
   const node = content[first]
   if (typeof node === 'string') content[first] = node.replace(/^\s*(?:[\^.:]|\[\d{1,4}\])(?=\s|$)/, '')
   return content
-}
-
-function decode(anchor: string): string {
-  try {
-    return decodeURIComponent(anchor)
-  } catch {
-    return anchor
-  }
 }

@@ -7,9 +7,6 @@ export type Directives = ReadonlyMap<string, string>
 /** A member of a list, in which a quoted comma separates nothing. */
 const MEMBER = /(?:[^,"]|"(?:[^"\\]|\\.)*"?)+/g
 
-/** RFC 9111 section 1.2.2. */
-const MAX_SECONDS = 2 ** 31
-
 /** Reads `Cache-Control`. Of a repeated directive the first counts: RFC 9111 section 4.2.1. */
 export function parseDirectives(header = ''): Directives {
   const directives = new Map<string, string>()
@@ -43,9 +40,4 @@ export function targetedDirectivesOf(headers: OriginHeaders): Directives | undef
   } catch {
     return undefined
   }
-}
-
-/** A count of seconds, in milliseconds. Gives nothing for any other text. */
-export function parseSeconds(text: string | undefined): number | undefined {
-  return /^\d+$/.test(text ?? '') ? Math.min(Number(text), MAX_SECONDS) * 1000 : undefined
 }

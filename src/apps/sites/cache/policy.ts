@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http'
+import { parseSeconds } from '../../../model/freshness.ts'
 import type { OriginHeaders } from '../../../origin/headers.ts'
-import { type Directives, directivesOf, parseSeconds, targetedDirectivesOf } from './directives.ts'
+import { type Directives, directivesOf, targetedDirectivesOf } from './directives.ts'
 import { parseHttpDate } from './http-date.ts'
 
 // What RFC 9111 lets a shared cache store, and when it may use it. Everything here is pure.
@@ -54,7 +55,7 @@ export function policyFor(
   return {
     lifetimeMs: ownerMs ?? statedMs ?? 0,
     // `Date` is not held against this node's clock, which may be wrong. Section 4.2.3 allows that.
-    initialAgeMs: ownerMs === undefined ? (parseSeconds(headers.age?.split(',', 1)[0]?.trim()) ?? 0) : 0,
+    initialAgeMs: ownerMs === undefined ? (parseSeconds(headers.age?.split(',', 1)[0]) ?? 0) : 0,
     isPublic: Boolean(statedMs),
     staleWhileRevalidateMs: staleFor('stale-while-revalidate', 0),
     staleIfErrorMs: staleFor('stale-if-error', Number.MAX_SAFE_INTEGER),
