@@ -118,7 +118,7 @@ function splitAlone(line: string): string[] {
  * are the first lines that hold neither. In other lists, they are the first lines that have only one cell.
  */
 function countHeadLines(rows: string[][]): number {
-  for (const kind of [/^\d+(?:\.0+)?$/, /^https?:\/\/|^\//i]) {
+  for (const kind of [/^\p{Nd}+(?:\.0+|e\+\d+)?$/iu, /^https?:\/\/|^\//i]) {
     const isOfKind = (row: string[]): boolean =>
       (row.length === 1 ? splitAlone(row[0]!) : row).slice(0, 2).every((name) => kind.test(name))
     const count = rows.findIndex(

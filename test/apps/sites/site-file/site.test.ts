@@ -13,7 +13,8 @@ const load = (yaml, files = {}) => loadSite(join(tempFolder({ 'news.yaml': yaml,
 describe('a site file', () => {
   test('needs only an origin and domains', () => {
     expect(load(`${HEAD}rules:\n  # - url: ^/\nchannels:`).digest).toBe(load(HEAD).digest)
-    expect(load(HEAD)).toMatchObject({ version: 1, imageWidth: 180, cacheSeconds: 300, rules: [] })
+    expect(load(HEAD)).toMatchObject({ version: 1, imageWidth: 180, rules: [] })
+    expect(load(HEAD).cacheSeconds).toBeUndefined()
   })
 
   test('takes a quoted number, and a type in capitals', () => {
