@@ -170,16 +170,13 @@ export class Origins {
     caller?.throwIfAborted()
     const { host } = new URL(parsePageUrl(url))
     const ending = new AbortController()
-    // undici sees an abort only once it has a connection, so the wait is ended here.
-    const ended = new Promise<never>((_, reject) => {
-      ending.signal.onabort = () => reject(ending.signal.reason)
-    })
     const abort = (): void => ending.abort(caller?.reason)
     const expire = (): void => ending.abort(timeoutError(host, this.#timeoutSeconds))
     const timer = isTimed ? setTimeout(expire, this.#timeoutSeconds * 1000) : undefined
     caller?.addEventListener('abort', abort, { once: true })
     try {
-      return await Promise.race([ended, work(ending.signal)])
+      // undici sees an abort only once it has a connection, so the wait is ended here.
+      return await unlessAborted(work(ending.signal), ending.signal)
     } finally {
       clearTimeout(timer)
       caller?.removeEventListener('abort', abort)

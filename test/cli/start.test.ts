@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { encodeInvitation } from '../../src/node/invitation.ts'
-import { COMMAND, type NodeProcess, spawnCommand, spawnNode } from '../support/command.ts'
+import { COMMAND, type NodeProcess, runCommand, spawnCommand, spawnNode } from '../support/command.ts'
 import { tempFolder } from '../support/folder.ts'
 import { startOrigin } from '../support/origin.ts'
 
@@ -56,4 +56,16 @@ test('a node does not outlive the shell that npm started it in', async () => {
   const node = await spawnNode([], { launcher, env: { npm_lifecycle_script: 'node bin/w2m-node.js' } })
   expect((await node.stop()).stderr).toContain('stopping')
   await expect(fetch(`${node.url}/healthz`)).rejects.toThrow()
+})
+
+test('a site file in Big5, and no other, is named at start and in the status', async () => {
+  const site = (name) => `origin: http://127.0.0.1:9\ndomains: [${name}.test]\nname: `
+  const big5 = Buffer.concat([Buffer.from(site('post')), Buffer.from('aefcae71b66cb3f8', 'hex')])
+  const sites = tempFolder({ 'post.yaml': big5, 'news.yaml': `${site('news')}News` })
+  const node = await spawnNode(['--sites', sites, '--portal-host', '127.0.0.1'])
+  onTestFinished(async () => void (await node.stop()))
+  await node.waitFor(/post\.yaml: .*save the file as UTF-8 \(this site is not served\)/)
+  const { stdout } = await runCommand(['status', '--data', node.data])
+  expect(stdout).toMatch(/Sites that are not served\s.*post\.yaml:.*as\s+UTF-8/s)
+  expect(stdout).not.toContain('news.yaml')
 })
