@@ -10,7 +10,7 @@ import { isPeerId } from '../p2p/peers/peer-id.ts'
 const MULTIADDR =
   /^\/(ip[46]|dns[46]?)\/([\w.:-]+)\/tcp\/(\d{1,5})(?:\/p2p\/(\w+))?(?:\/p2p-circuit(?:\/p2p\/(\w+))?)?$/
 
-const IP_OR_RANGE = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()])
+const IP_RANGE = z.union([z.cidrv4(), z.cidrv6()])
 
 /** Words a refusal as `"fast" is not a number`. */
 function not(wanted: string | ((typed: string) => string)): {
@@ -116,7 +116,7 @@ export function schemasFrom(folder: string) {
     proxyAddress: text
       .transform((typed) => typed.replace(/[[\]]/g, ''))
       .refine(
-        (typed) => IP_OR_RANGE.safeParse(typed).success,
+        (typed) => isIP(typed) !== 0 || IP_RANGE.safeParse(typed).success,
         not('an IP address or range, such as 127.0.0.1 or 10.0.0.0/8'),
       ),
   }
