@@ -11,6 +11,9 @@ export interface CorpusPage {
   title?: string
   /** The labelled main content. */
   text?: string
+  /** In place of `text`: passages that must be in the main content, and that must not. */
+  with?: string[]
+  without?: string[]
   /** Reads the page from the disk, each time. */
   bytes(): Buffer
 }

@@ -16,7 +16,17 @@ import { readability, readabilityText } from './engine-peer.ts'
 import { mean, scorePage, summarise, wordsOf } from './engine-scores.ts'
 import { blockText, visibleWords } from './engine-visible.ts'
 
-const SETS = ['wcxb', 'aeb', 'chinese', 'cleaneval', 'readability', 'unlabelled']
+const SETS = [
+  'wcxb',
+  'aeb',
+  'chinese',
+  'cleaneval',
+  'magic',
+  'fundus',
+  'trafilatura',
+  'readability',
+  'unlabelled',
+]
 const TIMED_SETS = ['aeb', 'wcxb']
 /** Spread evenly over a set. */
 const MAX_TIMED_PAGES = 61
@@ -84,9 +94,9 @@ function judgePage(set: string, page: CorpusPage) {
     failed:
       (visible.length > 0 && main.trim() === '') ||
       blocks.some(({ html }) => weightOf(html) > MAX_BLOCK_WEIGHT),
-    isLabelled: page.text !== undefined,
-    ours: scorePage(set, main, page.text ?? ''),
-    theirs: scorePage(set, readabilityText(article), page.text ?? ''),
+    isLabelled: (page.text ?? page.with) !== undefined,
+    ours: scorePage(set, main, page),
+    theirs: scorePage(set, readabilityText(article), page),
   }
 }
 

@@ -1,10 +1,5 @@
 import { FEATURES } from '../../src/engine/scorer/features.ts'
-
-export interface Example {
-  row: Float32Array
-  label: number
-  weight: number
-}
+import { BINS, type Examples } from './examples.ts'
 
 export interface Boosting {
   /** How many of the leading features the trees may test. */
@@ -20,14 +15,15 @@ interface Branch {
   histogram: Float64Array
   split: { gain: number; column: number; bin: number }
   value: number
-  children?: [Branch, Branch]
+  children: [Branch, Branch] | undefined
 }
 
-const BINS = 32
 /** In mean example weights. A leaf must rest on several pages, or it learns one site's habits. */
 const SMOOTHING = 150
 const MIN_CURVATURE = 40
-const COLUMN_SHARE = 0.4
+const COLUMN_SHARE = 0.35
+/** An example whose gradient is smaller is sampled, and scaled up when taken. Most are soon, which saves most of the work. */
+const SURE_GRADIENT = 0.3
 
 /**
  * More of these can only speak for a line (1), or against it (-1). A split that says otherwise has found
@@ -45,80 +41,101 @@ const TRENDS = FEATURES.map((name) =>
       : 0,
 )
 
-/** Gradient boosting of the logistic loss, on binned features, growing the best leaf first. Gives the text that `Forest` reads. */
-export function boost(examples: Example[], settings: Boosting, random: () => number): string {
-  const count = examples.length
-  const edges = FEATURES.slice(0, settings.columns).map((_, column) => edgesOf(examples, column))
-  const bins = new Uint8Array(count * settings.columns)
-  examples.forEach(({ row }, index) => {
-    edges.forEach((limits, column) => {
-      let bin = 0
-      while (bin < limits.length && (row[column] as number) >= (limits[bin] as number)) bin++
-      bins[index * settings.columns + column] = bin
-    })
-  })
-  const meanWeight = examples.reduce((sum, { weight }) => sum + weight, 0) / count
-  const odds = new Float64Array(count)
-  const slopes = new Float64Array(2 * count)
-  const trees: string[] = []
-  for (let tree = 0; tree < settings.trees; tree++) {
-    examples.forEach(({ label, weight }, index) => {
-      const chance = 1 / (1 + Math.exp(-(odds[index] as number)))
-      slopes[2 * index] = ((label - chance) * weight) / meanWeight
-      slopes[2 * index + 1] = (chance * (1 - chance) * weight) / meanWeight
-    })
-    const columns = Int32Array.from(edges.keys()).filter(() => random() < COLUMN_SHARE)
-    const histogramOf = (members: Int32Array): Float64Array =>
-      sumBins(members, columns, bins, settings.columns, slopes)
-    const all = Int32Array.from(examples.keys())
-    const root = branchOf(all, histogramOf(all), columns)
-    const leaves = [root]
-    while (leaves.length < settings.leaves) {
-      const leaf = leaves.reduce((a, b) => (b.split.gain > a.split.gain ? b : a))
-      const { gain, column, bin } = leaf.split
-      if (gain <= 0) break
-      const isYes = (index: number): boolean => (bins[index * settings.columns + column] as number) <= bin
-      const [yes, no] = partition(leaf.members, isYes)
-      const smaller = histogramOf(yes.length < no.length ? yes : no)
-      const larger = leaf.histogram.map((sum, index) => sum - (smaller[index] as number))
-      leaf.children = [
-        branchOf(yes, yes.length < no.length ? smaller : larger, columns),
-        branchOf(no, yes.length < no.length ? larger : smaller, columns),
-      ]
-      leaves.splice(leaves.indexOf(leaf), 1, ...leaf.children)
-    }
-    for (const leaf of leaves) {
-      leaf.value = Number((leaf.value * settings.rate).toFixed(2))
-      for (const index of leaf.members) odds[index] = (odds[index] as number) + leaf.value
-    }
-    const write = ({ children, split, value }: Branch): string =>
-      children
-        ? `${FEATURES[split.column]}<${Number(edges[split.column]?.[split.bin]?.toPrecision(2))} ${children.map(write).join(' ')}`
-        : `${value}`
-    trees.push(write(root))
+/** Gradient boosting of the logistic loss, growing the best leaf first. Gives the text that `Forest` reads. */
+export function boost(
+  examples: Examples,
+  rows: Int32Array,
+  settings: Boosting,
+  random: () => number,
+): string {
+  const { bins, edges } = examples
+  const odds = new Float64Array(examples.labels.length)
+  const slopes = new Float64Array(2 * odds.length)
+  const write = ({ children, split: { column, bin }, value }: Branch): string =>
+    children
+      ? `${FEATURES[column]}<${Number(edges[column]?.[bin]?.toPrecision(2))} ${children.map(write).join(' ')}`
+      : `${value}`
+  return Array.from({ length: settings.trees }, () => {
+    const members = drawByGradient(examples, rows, odds, slopes, random)
+    const columns = Int32Array.from(FEATURES.keys()).filter(
+      (column) => column < settings.columns && random() < COLUMN_SHARE,
+    )
+    const root = grow(members, columns, bins, slopes, settings)
+    addTree(root, rows, bins, odds)
+    return write(root)
+  }).join('\n')
+}
+
+/** Gives the rows for one tree, and writes the gradient and the curvature of each into `slopes`. */
+function drawByGradient(
+  { labels, weights }: Examples,
+  rows: Int32Array,
+  odds: Float64Array,
+  slopes: Float64Array,
+  random: () => number,
+): Int32Array {
+  const members = new Int32Array(rows.length)
+  let count = 0
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at] as number
+    const chance = 1 / (1 + Math.exp(-(odds[row] as number)))
+    const gradient = ((labels[row] as number) - chance) * (weights[row] as number)
+    const curvature = chance * (1 - chance) * (weights[row] as number)
+    const share = Math.min(1, Math.max(Math.abs(gradient), curvature) / SURE_GRADIENT)
+    if (random() >= share) continue
+    slopes[2 * row] = gradient / share
+    slopes[2 * row + 1] = curvature / share
+    members[count++] = row
   }
-  return trees.join('\n')
+  return members.subarray(0, count)
 }
 
-/** Quantiles, rounded so that the weights are short to write. */
-function edgesOf(examples: Example[], column: number): number[] {
-  const sample = Float32Array.from(
-    examples.filter((_, index) => index % 7 === 0),
-    ({ row }) => row[column] as number,
-  ).sort()
-  const quantiles = Array.from(
-    { length: BINS - 1 },
-    (_, index) => sample[Math.floor(((index + 1) * (sample.length - 1)) / (BINS - 1))] as number,
-  )
-  return [...new Set(quantiles.map((value) => Math.fround(Number(value.toPrecision(2)))))]
+function grow(
+  members: Int32Array,
+  columns: Int32Array,
+  bins: Uint8Array,
+  slopes: Float64Array,
+  settings: Boosting,
+): Branch {
+  const root = branchOf(members, sumBins(members, columns, bins, slopes), columns)
+  const leaves = [root]
+  while (leaves.length < settings.leaves) {
+    const leaf = leaves.reduce((a, b) => (b.split.gain > a.split.gain ? b : a))
+    if (leaf.split.gain <= 0) break
+    const [yes, no] = partition(leaf, bins)
+    const smaller = sumBins(yes.length < no.length ? yes : no, columns, bins, slopes)
+    const larger = leaf.histogram
+    for (let cell = 0; cell < larger.length; cell++)
+      larger[cell] = (larger[cell] as number) - (smaller[cell] as number)
+    leaf.children = [
+      branchOf(yes, yes.length < no.length ? smaller : larger, columns),
+      branchOf(no, yes.length < no.length ? larger : smaller, columns),
+    ]
+    leaves.splice(leaves.indexOf(leaf), 1, ...leaf.children)
+  }
+  for (const leaf of leaves) leaf.value = Number((leaf.value * settings.rate).toFixed(2))
+  return root
 }
 
-function partition(members: Int32Array, isYes: (index: number) => boolean): [Int32Array, Int32Array] {
+const isYes = ({ split }: Branch, row: number, bins: Uint8Array): boolean =>
+  (bins[row * FEATURES.length + split.column] as number) <= split.bin
+
+function addTree(root: Branch, rows: Int32Array, bins: Uint8Array, odds: Float64Array): void {
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at] as number
+    let branch = root
+    while (branch.children !== undefined) branch = branch.children[isYes(branch, row, bins) ? 0 : 1]
+    odds[row] = (odds[row] as number) + branch.value
+  }
+}
+
+function partition(branch: Branch, bins: Uint8Array): [Int32Array, Int32Array] {
+  const { members } = branch
   const [yes, no] = [new Int32Array(members.length), new Int32Array(members.length)]
   let [yesCount, noCount] = [0, 0]
   for (let at = 0; at < members.length; at++) {
     const index = members[at] as number
-    if (isYes(index)) yes[yesCount++] = index
+    if (isYes(branch, index, bins)) yes[yesCount++] = index
     else no[noCount++] = index
   }
   return [yes.subarray(0, yesCount), no.subarray(0, noCount)]
@@ -128,9 +145,9 @@ function sumBins(
   members: Int32Array,
   columns: Int32Array,
   bins: Uint8Array,
-  width: number,
   slopes: Float64Array,
 ): Float64Array {
+  const width = FEATURES.length
   const histogram = new Float64Array(columns.length * BINS * 2)
   for (let at = 0; at < members.length; at++) {
     const index = members[at] as number
@@ -154,7 +171,8 @@ function branchOf(members: Int32Array, histogram: Float64Array, columns: Int32Ar
   const worth = (sum: number, weight: number): number => (sum * sum) / (weight + SMOOTHING)
   let split = { gain: 0, column: 0, bin: 0 }
   columns.forEach((column, chosen) => {
-    let [yesGradient, yesCurvature] = [0, 0]
+    let yesGradient = 0
+    let yesCurvature = 0
     for (let bin = 0; bin < BINS - 1; bin++) {
       yesGradient += histogram[2 * (chosen * BINS + bin)] as number
       yesCurvature += histogram[2 * (chosen * BINS + bin) + 1] as number
@@ -170,5 +188,5 @@ function branchOf(members: Int32Array, histogram: Float64Array, columns: Int32Ar
       if (gain > split.gain) split = { gain, column, bin }
     }
   })
-  return { members, histogram, split, value: gradient / (curvature + SMOOTHING) }
+  return { members, histogram, split, value: gradient / (curvature + SMOOTHING), children: undefined }
 }

@@ -61,10 +61,10 @@ export class LexiconLearner {
       })
   }
 
-  /** Learns from the pages that pass a test. Gives a list of `word:weight`. */
-  learn(isUsed: (sample: Sample) => boolean): string {
+  /** Learns from some of the pages. Gives a list of `word:weight`. */
+  learn(used: Set<Sample>): string {
     const { kind, vocabulary } = this
-    const pages = this.pages.filter(({ sample }) => isUsed(sample))
+    const pages = this.pages.filter(({ sample }) => used.has(sample))
     const sites = new Int32Array(vocabulary.length)
     const lastSite = new Int32Array(vocabulary.length).fill(-1)
     for (const { distinct, sample } of pages) {
@@ -113,6 +113,7 @@ function addGradients(
   }
   const errors = new Float64Array(parents.length)
   for (const { index, width } of sample.layout.leaves) {
+    if (sample.weights[index] === 0) continue
     const term = sample.layout.groups.length + index
     // Long lines are mostly main whatever their words, and the words should not get the credit.
     const odds = 0.9 * Math.log((width + 5) / 70) + (sums[term] as number)

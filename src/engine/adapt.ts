@@ -14,6 +14,7 @@ import { findCreditLines } from './facts/credit-lines.ts'
 import { dateOf } from './facts/published.ts'
 import { type PageOptions, type ParsedPage, parsePage } from './parse/parse.ts'
 import { isPlainText } from './parse/plain-text.ts'
+import type { Scorer } from './scorer/scorer.ts'
 import { findRegions } from './split/regions.ts'
 import { type Region, splitRegion } from './split/split.ts'
 import { ENGINE_VERSION } from './version.ts'
@@ -47,11 +48,11 @@ export function adaptPage(input: PageInput, options: PageOptions): Adapted {
 
 /**
  * The first four stages. There is always a main region. A caller that has the page's survey may pass it,
- * and a `judge` of its own, which gives each line its verdict.
+ * and a `judge` of its own, which gives each line its verdict. Cross-validation passes a `scorer` with other weights.
  */
 export function segmentPage(
   input: PageInput,
-  options: PageOptions,
+  options: PageOptions & { scorer?: Scorer },
   surveyed?: Survey,
   judge = findMain,
 ): Segmented {
@@ -59,7 +60,9 @@ export function segmentPage(
   const survey = surveyed ?? surveyPage(page)
   const { flow, meta, headline, language, direction } = survey
   const isPlain = isPlainText(page.root)
-  const verdicts = isPlain ? new Uint8Array(flow.lines.length).fill(Verdict.main) : judge(survey)
+  const verdicts = isPlain
+    ? new Uint8Array(flow.lines.length).fill(Verdict.main)
+    : judge(survey, options.scorer)
   const story = isPlain || judge !== findMain ? undefined : takeDataStory(page, survey, verdicts)
   const ownTitle = headline.line === undefined ? (story?.title ?? headline.title) : headline.title
   const title = (isPlain ? titleOfText(flow, page.url) : ownTitle).toWellFormed()

@@ -26,10 +26,15 @@ const REACH_LINES = 4
 
 const MAX_LINES_TO_PRODUCT = 25
 
-let scorer: Scorer | undefined
+let shipped: Scorer | undefined
+
+function shippedScorer(): Scorer {
+  shipped ??= new Scorer(WEIGHTS)
+  return shipped
+}
 
 /** A verdict for each line. */
-export function findMain(survey: Survey): Uint8Array {
+export function findMain(survey: Survey, scorer = shippedScorer()): Uint8Array {
   const { lines } = survey.flow
   if (lines.length > MAX_SCORED_LINES) {
     const chances = Float32Array.from(lines, ({ linkChars, text }) =>
@@ -37,10 +42,14 @@ export function findMain(survey: Survey): Uint8Array {
     )
     return decide(chances, structureOf(survey))
   }
-  scorer ??= new Scorer(WEIGHTS)
   const layout = layoutOf(survey)
+  return verdictsOf(scorer.score(shapeFeatures(survey, layout), layout), survey)
+}
+
+/** Turns the scorer's chances into verdicts, by the rules that keep a page readable. */
+export function verdictsOf(chances: Float32Array, survey: Survey): Uint8Array {
   const structure = structureOf(survey)
-  const verdicts = decide(scorer.score(shapeFeatures(survey, layout), layout), structure)
+  const verdicts = decide(chances, structure)
   completeText(verdicts, survey, structure)
   return verdicts
 }
@@ -77,8 +86,8 @@ const isDiscussion = ({ isThread, posts, url, meta }: Survey): boolean =>
 
 const isMainVerdict = (verdict: number): number => (verdict === Verdict.main ? 1 : 0)
 
-/** Turns chances into verdicts. Some line is always main. */
-export function decide(chances: Float32Array, structure: Structure): Uint8Array {
+/** Some line is always main. */
+function decide(chances: Float32Array, structure: Structure): Uint8Array {
   const { widths, priors, wholes, headline, price } = structure
   applyPriors(chances, priors, widths)
   for (const { from, to } of wholes) {
