@@ -24,15 +24,20 @@ const extractTask = task<typeof extract>(import.meta.url, './convert', 'extract'
 const splitTask = task<typeof split>(import.meta.url, './convert', 'split')
 const assembleTask = task<typeof assemble>(import.meta.url, './convert', 'assemble')
 
-const named = z.object({ role: z.enum(ROLES).catch('aside'), label: z.string().max(1000) })
+const named = z.object({ role: z.enum(ROLES), label: z.string().max(1000) })
 const block = named.extend({ body: z.string() })
 const piecesSchema: z.ZodType<Piece[], Piece[]> = z.array(
   z.union([block, named.extend({ children: z.array(block).max(MAX_SNAPSHOT_ROWS) })]),
 )
+
+/** An unknown role is no fault. Such a request is declined for its engine, and such a reply counts as empty. */
 export const splitRegions = defineOperation(
   'split',
-  z.object({ engine: z.string(), regions: z.array(named.extend({ html: z.string() })).max(2000) }),
-  piecesSchema,
+  z.object({
+    engine: z.string(),
+    regions: z.array(named.extend({ role: named.shape.role.catch('aside'), html: z.string() })).max(2000),
+  }),
+  piecesSchema.catch([]),
 )
 
 /** Has the large regions of a large page split on trusted peers, in parallel, and splits regions for them. */

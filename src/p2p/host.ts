@@ -142,7 +142,7 @@ export function addressesOf(host: Host, announce: string[]): { direct: string[];
   }
 }
 
-/** Of addresses in order of reach. A relay's inner addresses mean another machine to everyone else. */
+/** Keeps only addresses of the first one's reach: elsewhere, a relay's private address leads to another machine. */
 function widest(addresses: string[]): string[] {
   return addresses.filter((address) => reachOf(address) === reachOf(addresses[0] ?? ''))
 }

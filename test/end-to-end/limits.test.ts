@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { ping } from '../../src/p2p/rpc/link-operations.ts'
 import { runCommand } from '../support/command.ts'
 import { startTestNetwork } from '../support/network.ts'
 import {
@@ -76,7 +77,7 @@ test('a peer past its rate is told which limit and when to retry', async () => {
   onTestFinished(() => others.stop())
   const { network } = await others.add({ bootstrap: node.address })
   await expect.poll(() => network.peers().length).toBe(1)
-  const requests = Array.from({ length: 40 }, () => network.request(node.peerId, 'ping', null))
+  const requests = Array.from({ length: 40 }, () => network.rpc.request(node.peerId, ping, null))
   expect(await Promise.all(requests).catch((error) => error)).toMatchObject({
     code: 'rate-limited',
     retryAfterSeconds: 1,

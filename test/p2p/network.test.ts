@@ -4,11 +4,14 @@ import { join } from 'node:path'
 import { multiaddr } from '@multiformats/multiaddr'
 import { pino } from 'pino'
 import { afterEach, expect, test } from 'vitest'
+import { z } from 'zod'
 import { W2mError } from '../../src/model/errors.ts'
 import { createHost } from '../../src/p2p/host.ts'
 import { Identity } from '../../src/p2p/membership/identity.ts'
 import { formatNetworkKey, makeNetworkKey } from '../../src/p2p/membership/network-key.ts'
 import { PROTOCOL } from '../../src/p2p/peers/connections.ts'
+import { ping } from '../../src/p2p/rpc/link-operations.ts'
+import { defineOperation } from '../../src/p2p/rpc/operation.ts'
 import { Meter } from '../../src/usage/meter.ts'
 import { tempFolder } from '../support/folder.ts'
 import { startTestNetwork, type TestNetwork } from '../support/network.ts'
@@ -17,6 +20,7 @@ import { counted } from '../support/stories.ts'
 let net: TestNetwork
 afterEach(() => net.stop())
 
+const anyShape = (name) => defineOperation(name, z.unknown(), z.unknown())
 const peersOf = (node) => node.network.peers().map(({ id }) => id)
 const listenOf = (node) => node.network.profile.addresses
 
@@ -45,13 +49,14 @@ test("peers fill each other's Kademlia tables, agree with them on distance, and 
 test('replies come in any order, large ones whole, errors with their code, and a request can be cancelled', async () => {
   net = await startTestNetwork({ size: 2 })
   const [asker, server] = net.nodes
-  const ask = (op, payload, options) => asker.network.request(server.peerId, op, payload, options)
+  const ask = (op, payload, options) =>
+    asker.network.rpc.request(server.peerId, anyShape(op), payload, options)
   let wasCancelled = false
-  server.network.handle('echo', async (payload) => payload)
-  server.network.handle('refuse', async () => {
+  server.network.rpc.handle(anyShape('echo'), async (payload) => payload)
+  server.network.rpc.handle(anyShape('refuse'), async () => {
     throw new W2mError('origin-busy', 'later', { retryAfterSeconds: 7 })
   })
-  server.network.handle('wait', async (_, { signal }) => {
+  server.network.rpc.handle(anyShape('wait'), async (_, { signal }) => {
     await once(signal, 'abort')
     wasCancelled = true
   })
@@ -78,14 +83,30 @@ test('replies come in any order, large ones whole, errors with their code, and a
 test('a malformed request is answered with its cause, and its sender is counted and avoided', async () => {
   net = await startTestNetwork({ size: 3 })
   const [sender, server, other] = net.nodes
-  await expect(sender.network.request(server.peerId, 'get', { ids: ['../etc'] })).rejects.toThrow(
-    'a message is malformed at ids.0: not a block ID',
-  )
+  await expect(
+    sender.network.rpc.request(server.peerId, anyShape('get'), { ids: ['../etc'] }),
+  ).rejects.toThrow('a message is malformed at ids.0: not a block ID')
   expect(server.network.peers().find(({ id }) => id === sender.peerId)).toMatchObject({
     faults: 1,
     avoided: true,
   })
   expect((await server.pages.owners('a key')).sort()).toEqual([server.peerId, other.peerId].sort())
+})
+
+test('an unknown operation or field is no fault, and a malformed reply is one', async () => {
+  net = await startTestNetwork({ size: 2 })
+  const [caller, server] = net.nodes
+  const faults = () => net.nodes.map((node) => counted(node, 'peer_faults'))
+  const double = defineOperation('double', z.object({ n: z.int() }), z.object({ n: z.int() }))
+  const call = (payload) => caller.network.rpc.request(server.peerId, double, payload)
+  await expect(call({ n: 2 })).rejects.toMatchObject({ code: 'declined' })
+  server.network.rpc.handle(double, ({ n }) => ({ n: 2 * n, later: true }))
+  expect(await call({ n: 2, later: true })).toEqual({ n: 4 })
+  expect(faults()).toEqual([0, 0])
+
+  server.network.rpc.handle(double, () => ({ n: 'four' }))
+  await expect(call({ n: 2 })).rejects.toThrow('a message is malformed at n')
+  expect(faults()).toEqual([1, 0])
 })
 
 test('bytes that are no frames end that stream alone', async () => {
@@ -105,13 +126,14 @@ test('bytes that are no frames end that stream alone', async () => {
   }
   await stranger.stop()
   expect(counted(node, 'peer_faults')).toBe(4)
-  expect(await other.network.request(node.peerId, 'ping', null)).toBeTypeOf('number')
+  expect(await other.network.rpc.request(node.peerId, ping, null)).toBeTypeOf('number')
 })
 
 test('a peer past its rate is told when to retry, and stops asking for a moment', async () => {
   net = await startTestNetwork({ size: 2, settings: { peerRate: 10 } })
   const [asker, server] = net.nodes
-  const ask = () => asker.network.request(server.peerId, 'get', { ids: [] }).catch((error) => error)
+  const ask = () =>
+    asker.network.rpc.request(server.peerId, anyShape('get'), { ids: [] }).catch((error) => error)
   const refusal = (await Promise.all(Array.from({ length: 100 }, ask))).at(-1)
   expect(refusal).toMatchObject({ code: 'rate-limited', retryAfterSeconds: 1 })
   expect(refusal.message).toContain('--peer-rate')

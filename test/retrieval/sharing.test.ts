@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, test } from 'vitest'
 import { adapt } from '../../src/index.ts'
+import { splitRegions } from '../../src/ingest/horizontal.ts'
 import { isPlainLink } from '../../src/retrieval/prefetch.ts'
 import { startTestNetwork, type TestNetwork } from '../support/network.ts'
 import { startOrigin, type TestOrigin } from '../support/origin.ts'
@@ -18,7 +19,9 @@ describe('horizontal splitting', () => {
     net = await startTestNetwork({ size: 3, settings: { splitBytes: '100kB' } })
     origin = await startOrigin({ '/long': page })
     for (const { network } of spoil ? net.nodes : []) {
-      const honest = network.handle('split', async (payload, asker) => spoil(await honest(payload, asker)))
+      const honest = network.rpc.handle(splitRegions, async (payload, asker) =>
+        spoil(await honest(payload, asker)),
+      )
     }
     const url = origin.url('/long')
     expect((await readAll(net.nodes[0], url)).snapshot).toBe((await adapt(page, { url })).snapshot)
@@ -32,6 +35,11 @@ describe('horizontal splitting', () => {
   test('is done again at home when a peer changes the text, and that peer is counted', async () => {
     await readLong((pieces) => JSON.parse(JSON.stringify(pieces).replace('ferry', 'barge')))
     expect([total('regions_split_by_peers'), total('peer_faults')]).toEqual([0, 1])
+  })
+
+  test('is no fault of a peer that names a role which this node does not know', async () => {
+    await readLong((pieces) => pieces.map((piece) => ({ ...piece, role: 'of-a-later-release' })))
+    expect(total('peer_faults')).toBe(0)
   })
 
   test('is done at home when a peer does not finish', async () => {

@@ -5,7 +5,7 @@ export interface TrustSettings {
   trust: string[]
 }
 
-/** Whose word this node takes for the step from a URL to a snapshot. */
+/** Whose signed records this node believes. A record says which snapshot a URL gave, and no digest can prove that. */
 export class Trust {
   readonly #named: Set<string>
   readonly #believesMembers: boolean

@@ -5,7 +5,7 @@ export const MAX_ADDRESSES = 8
 const MAX_VARIANTS = 1024
 const MAX_SITES = 1024
 
-/** Kademlia's k: the closest peers that a node keeps in touch with, and names in one reply. */
+/** Kademlia's k: the closest peers that a node keeps in touch with, and lists in one reply. */
 export const NEIGHBOURS = 20
 
 const peerIdSchema = z.string().refine(isPeerId, 'not a peer ID')
@@ -23,7 +23,7 @@ export const profileSchema = z.object({
   /** False while it cannot reach origins. */
   uplink: z.boolean().default(true),
   engine: z.string().max(64),
-  /** The kinds of record that it can make. */
+  /** The names of the variants that it can produce. Unknown ones are ignored. */
   variants: z.array(z.string().max(128)).max(MAX_VARIANTS),
   /** For each site that it serves, a proof that it has the site's file. */
   sites: z.array(z.string().max(64)).max(MAX_SITES).default([]),

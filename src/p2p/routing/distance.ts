@@ -8,7 +8,7 @@ export interface Placed {
   readonly point: Point
 }
 
-/** The owners of a key. */
+/** How many nodes own each key. */
 export const COPIES = 3
 
 export function pointOfKey(key: string | Uint8Array): Point {

@@ -11,7 +11,7 @@ export interface Message {
 }
 
 export interface WireListener {
-  /** Any frame, whole message or not. */
+  /** Called for every frame, even one that does not complete a message. */
   heard(): void
   received(message: Message): void
   closed(cause: Error): void

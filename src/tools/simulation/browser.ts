@@ -14,7 +14,7 @@ export interface Answer {
   bytes: number
   /** Why there is nothing to read. */
   failure?: string
-  /** Undefined if the answer matches none: then it was altered. */
+  /** Undefined if the answer matches no edition, which means that it was altered. */
   edition?: Edition | undefined
   /** The gateway did not have it. */
   wasForwarded: boolean

@@ -4,24 +4,28 @@
  * Internet Cache Protocol (RFC 2186).
  */
 
+import { z } from 'zod'
 import { makePage } from '../../ingest/page-maker.ts'
 import type { IngestResult } from '../../model/page.ts'
 import type { PageUrl } from '../../model/page-url.ts'
 import { keyOf, type PageRecord } from '../../model/record.ts'
 import type { RunningNode } from '../../node/compose.ts'
 import type { Settings } from '../../node/settings.ts'
+import { defineOperation } from '../../p2p/rpc/operation.ts'
+
+// Only the nodes of one simulated run send these, so their contents are not checked.
+const hasCopy = defineOperation('has-copy', z.custom<PageUrl>(), z.boolean())
+const getCopy = defineOperation('copy', z.custom<PageUrl>(), z.custom<IngestResult | null>())
 
 /** Takes a node out of the DHT. It keeps its connections, and asks `neighbours` over them. */
 export function collaborate(node: RunningNode, settings: Settings, neighbours: () => string[]): void {
   const { network, store, pages, clock } = node
   network.peerTable.usable = () => []
 
-  const freshRecord = (url: unknown): PageRecord | undefined =>
-    store
-      .records(keyOf({ url: url as PageUrl, variant: '' }))
-      .find(({ freshUntil }) => freshUntil > clock.now())
-  network.handle('has-copy', async (url) => freshRecord(url) !== undefined)
-  network.handle('copy', async (url): Promise<IngestResult | null> => {
+  const freshRecord = (url: PageUrl): PageRecord | undefined =>
+    store.records(keyOf({ url, variant: '' })).find(({ freshUntil }) => freshUntil > clock.now())
+  network.rpc.handle(hasCopy, (url) => freshRecord(url) !== undefined)
+  network.rpc.handle(getCopy, (url) => {
     const record = freshRecord(url)
     if (!record?.snapshot) return null
     const rows = store.rowIds(record.snapshot).map((id) => ({ id, body: store.row(id) as Uint8Array }))
@@ -38,10 +42,10 @@ export function collaborate(node: RunningNode, settings: Settings, neighbours: (
   const copyOf = async (url: PageUrl): Promise<IngestResult | null> => {
     const holder = await Promise.any(
       neighbours().map(async (peer) =>
-        (await network.request(peer, 'has-copy', url)) ? peer : Promise.reject(),
+        (await network.rpc.request(peer, hasCopy, url)) ? peer : Promise.reject(),
       ),
     )
-    return (await network.request(holder, 'copy', url)) as IngestResult | null
+    return network.rpc.request(holder, getCopy, url)
   }
   pages.register('', async (request) => {
     const copy = await copyOf(request.url).catch(() => null)

@@ -3,7 +3,7 @@ import { type Random, shuffle } from '../../model/random.ts'
 import { COPIES } from '../../p2p/routing/distance.ts'
 import type { Fleet, Member } from './fleet.ts'
 import { Census } from './results/census.ts'
-import type { TimedEvent } from './scenario/scenario-format.ts'
+import type { TimedEvent } from './scenario/setup.ts'
 import type { Origin } from './web/origin.ts'
 
 const WATCH_EVERY_MS = 100
@@ -14,7 +14,7 @@ const PATIENCE_MS = 60_000
 interface Watch {
   since: number
   isDone(census: Census): boolean
-  /** Where its time goes. */
+  /** The list to which its duration is added. */
   times: number[]
 }
 
@@ -35,7 +35,7 @@ export class Events {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** Resolves once the event has happened. Joining, handing over and repair go on behind it. */
+  /** Resolves once the event has happened. Joining, handing over and repair continue in the background. */
   async play(event: TimedEvent): Promise<void> {
     const { fleet, origin, signal } = this
     if (event.origin === 'change') await origin.change(signal)
@@ -83,7 +83,7 @@ export class Events {
     if (this.#watches.size === 1) this.#follow(this.#watch())
   }
 
-  /** One loop serves all, and rests in proportion to its cost, since the nodes that it times share its thread. */
+  /** One loop checks every watch. It sleeps in proportion to its cost, since it shares a thread with the nodes. */
   async #watch(): Promise<void> {
     for (;;) {
       const now = performance.now()

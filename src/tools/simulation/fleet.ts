@@ -10,7 +10,7 @@ import type { Workers } from '../../workers/workers.ts'
 import { collaborate } from './collaborative.ts'
 import { LIES, type Lie } from './liars.ts'
 import { Links, type Place } from './links.ts'
-import type { Run } from './scenario/scenario.ts'
+import type { Run } from './scenario/setup.ts'
 
 /** With only one, a newcomer whose contact crashes at that moment would stay alone for ever. */
 const BOOTSTRAP_PEERS = 3
@@ -30,7 +30,7 @@ export interface Member extends Place {
 
 /** Starts and ends the nodes of one run. They are the product's own, and share a process and its workers. */
 export class Fleet {
-  /** Those that have gone too. */
+  /** Includes the nodes that have left or crashed. */
   readonly members: Member[] = []
   readonly links: Links
   readonly #folder = mkdtempSync(join(tmpdir(), 'w2m-simulate-'))
@@ -48,7 +48,7 @@ export class Fleet {
     this.links = new Links(run.roundTrip)
   }
 
-  /** Nodes join one at a time, through random earlier ones. They lie, or collaborate, once all have. */
+  /** Nodes join one at a time, through random earlier ones. Liars and collaborators take their roles once all have joined. */
   async start(newcomers: number, signal: AbortSignal): Promise<void> {
     const { nodes, dishonest } = this.run
     const numbers = Array.from(

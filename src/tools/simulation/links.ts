@@ -6,7 +6,7 @@ import type { Multiaddr } from '@multiformats/multiaddr'
 import type { HostOptions } from '../../p2p/host.ts'
 import { CUT_POLL_MS, DelayedConnection, type Path } from './delayed-connection.ts'
 
-/** Where a node is plugged in. */
+/** A node's place in the simulated network. */
 export interface Place {
   half: 0 | 1
   /** Nothing reaches it or leaves it, and no one is told. */
@@ -23,7 +23,7 @@ export class Links {
 
   constructor(private readonly roundTripMs: number) {}
 
-  /** For `startNode`: puts this network in the place of the node's transports. */
+  /** For `startNode`: replaces the node's transports with these links. */
   plugIn(place: Place): (options: HostOptions) => HostOptions {
     return (options) => ({ ...options, transports: [(components) => this.#transport(place, components)] })
   }

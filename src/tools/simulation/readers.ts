@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { type Random, seededRandom } from '../../model/random.ts'
 import type { Answer, Browser } from './browser.ts'
 import type { Fleet, Member } from './fleet.ts'
-import type { Workload } from './scenario/scenario-format.ts'
+import type { Workload } from './scenario/setup.ts'
 import type { Edition, Origin, OriginPage } from './web/origin.ts'
 import { zipfPicker } from './zipf.ts'
 
@@ -26,10 +26,10 @@ export interface Read extends Omit<Answer, 'links'> {
 }
 
 interface Reader {
-  /** Its own, so that its choices do not depend on how fast the others are served. */
+  /** Each reader has its own generator, so that its choices do not depend on how fast the others are served. */
   random: Random
   /** Which of the gateways it uses. */
-  seat: number
+  gatewayIndex: number
   links: string[]
 }
 
@@ -40,7 +40,7 @@ export class Readers {
   visits = 0
   readonly #pickPopular: (random: Random) => OriginPage
   /** For `each` and `seen`: the visits that are left. */
-  readonly #queue: Array<{ page: OriginPage; seat: number }>
+  readonly #queue: Array<{ page: OriginPage; gatewayIndex: number }>
 
   constructor(
     private readonly fleet: Fleet,
@@ -55,9 +55,9 @@ export class Readers {
     const all = [...origin.pages.values()]
     this.#pickPopular = zipfPicker(all, zipf)
     const listed = pick === 'popular' ? [] : all.filter((page) => pick === 'each' || seen.has(page))
-    const seats = everywhere ? Math.max(1, this.#gateways().length) : 1
+    const gateways = everywhere ? Math.max(1, this.#gateways().length) : 1
     this.#queue = listed.flatMap((page, index) =>
-      Array.from({ length: seats }, (_, seat) => ({ page, seat: index + seat })),
+      Array.from({ length: gateways }, (_, gatewayIndex) => ({ page, gatewayIndex: index + gatewayIndex })),
     )
     this.plannedVisits = pick === 'popular' ? pages && readers * pages : this.#queue.length
   }
@@ -70,7 +70,7 @@ export class Readers {
         await this.#think(reader, ending)
         const queued = this.#queue.pop()
         if (ending.aborted || (pick !== 'popular' && queued === undefined)) return
-        reader.seat = queued?.seat ?? reader.seat
+        reader.gatewayIndex = queued?.gatewayIndex ?? reader.gatewayIndex
         const followed = queued ? undefined : this.#pickLink(reader)
         const page = queued?.page ?? followed ?? this.#pickPopular(reader.random)
         await this.#visit(reader, page, followed ? 'followed' : 'picked', ending)
@@ -78,8 +78,8 @@ export class Readers {
       }
     }
     await Promise.all(
-      Array.from({ length: readers }, (_, seat) =>
-        keepReading({ random: seededRandom(seeds() * 2 ** 32), seat, links: [] }),
+      Array.from({ length: readers }, (_, gatewayIndex) =>
+        keepReading({ random: seededRandom(seeds() * 2 ** 32), gatewayIndex, links: [] }),
       ),
     )
   }
@@ -115,7 +115,7 @@ export class Readers {
     const editions = page.editions.length
     const askGateway = async (): Promise<{ answer: Answer; isLost?: boolean }> => {
       const gateways = this.#gateways()
-      const gateway = gateways[reader.seat % gateways.length]
+      const gateway = gateways[reader.gatewayIndex % gateways.length]
       if (gateway === undefined) return sleep(NO_GATEWAY_WAIT_MS, { answer: NO_GATEWAY })
       const answer = await ask(gateway.node.url)
       return { answer, isLost: answer.failure !== undefined && (gateway.isGone || gateway.isFrozen) }

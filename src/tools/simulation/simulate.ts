@@ -3,9 +3,9 @@ import { availableParallelism } from 'node:os'
 import { hasCode } from '../../model/errors.ts'
 import { Workers } from '../../workers/workers.ts'
 import type { Results, RunResult } from './results/results.ts'
+import { type Progress, Runner } from './runner.ts'
 import type { Scenario } from './scenario/scenario.ts'
-import { MAX_PAGES } from './scenario/scenario-format.ts'
-import { type Progress, Stage } from './stage.ts'
+import { MAX_PAGES } from './scenario/setup.ts'
 import { readFolderPages } from './web/folder-pages.ts'
 import { generatePages, type SourcePage } from './web/generated-pages.ts'
 
@@ -27,9 +27,12 @@ export async function simulate(scenario: Scenario, options: SimulateOptions = {}
   setMaxListeners(0, signal)
   try {
     for (const run of scenario.runs) {
-      const stage = new Stage(scenario, run, workers, signal)
-      const timer = setInterval(() => onProgress?.({ run: run.name, ...stage.progress() }), PROGRESS_EVERY_MS)
-      runs.push(await stage.play(sources).finally(() => clearInterval(timer)))
+      const runner = new Runner(scenario, run, workers, signal)
+      const timer = setInterval(
+        () => onProgress?.({ run: run.name, ...runner.progress() }),
+        PROGRESS_EVERY_MS,
+      )
+      runs.push(await runner.play(sources).finally(() => clearInterval(timer)))
     }
   } finally {
     await workers.stop()

@@ -1,5 +1,5 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest'
-import { CRAWL_VERSION } from '../../../src/apps/crawl/peers/messages.ts'
+import { CRAWL_VERSION, crawlCollect, crawlLease, crawlOpen } from '../../../src/apps/crawl/peers/messages.ts'
 import { peerFor } from '../../../src/apps/crawl/peers/rendezvous.ts'
 import { parsePageUrl } from '../../../src/model/page-url.ts'
 import { Workers } from '../../../src/workers/workers.ts'
@@ -95,7 +95,7 @@ test('work goes only between peers that trust each other, and only to those that
   expect(new Set((await rows('pages')).map(({ peer }) => peer))).toEqual(new Set([starter.peerId]))
   expect(notices.join('\n')).toMatch(`--trust ${starter.peerId}`)
   expect(notices.join('\n')).toMatch(`${nodes[0].peerId} accepts crawls, but`)
-  await expect(starter.network.request(unwilling.peerId, 'crawl-open', {})).rejects.toMatchObject({
+  await expect(starter.network.rpc.request(unwilling.peerId, crawlOpen, {})).rejects.toMatchObject({
     code: 'declined',
   })
 })
@@ -132,7 +132,7 @@ test.each([
   ],
 ])('a peer that sends %s is left out, and the crawl is whole', async (_, alter) => {
   const { nodes, web, job } = await start(2)
-  const honest = nodes[1].network.handle('crawl-collect', async (...call) => alter(await honest(...call)))
+  const honest = nodes[1].network.rpc.handle(crawlCollect, async (...call) => alter(await honest(...call)))
   const notices = []
   const { rows } = await crawlWith(nodes[0], job, { notify: (notice) => notices.push(notice) })
   expect((await rows('pages')).map(({ url }) => url).sort()).toEqual(web.pages().sort())
@@ -143,7 +143,7 @@ test("a peer's links are judged again, so it cannot lead the crawl out of its ho
   const { nodes } = await start(2)
   const outside = await site({ '*': 'page' })
   const origin = await site({ '/': linking() })
-  const honest = nodes[1].network.handle('crawl-collect', async (...call) => {
+  const honest = nodes[1].network.rpc.handle(crawlCollect, async (...call) => {
     const news = await honest(...call)
     for (const { outcome } of news.results)
       outcome.links = [outside.url(), 'file:///notes.txt', 'not an address']
@@ -156,21 +156,21 @@ test("a peer's links are judged again, so it cannot lead the crawl out of its ho
 
 test("a peer refuses a lease that comes late, another starter's session, a mixed batch and a newer version", async () => {
   const { nodes, web } = await start(3)
-  const ask = (from, op, payload) => nodes[from].network.request(nodes[2].peerId, `crawl-${op}`, payload)
+  const ask = (from, op, payload) => nodes[from].network.rpc.request(nodes[2].peerId, op, payload)
   const plan = { sources: [web.starts[0]], adapt: false, delay: 0 }
-  const open = () => ask(0, 'open', { version: CRAWL_VERSION, plan })
+  const open = () => ask(0, crawlOpen, { version: CRAWL_VERSION, plan })
   const batches = [{ host: 'h0.test', visits: [{ id: 1, url: web.starts[0], kind: 'page', source: 0 }] }]
 
   const late = await open()
-  await ask(0, 'lease', { session: late.session, until: late.now, batches })
-  await expect(ask(0, 'collect', { session: late.session, until: 1e9, drain: false })).rejects.toThrow(
+  await ask(0, crawlLease, { session: late.session, until: late.now, batches })
+  await expect(ask(0, crawlCollect, { session: late.session, until: 1e9, drain: false })).rejects.toThrow(
     'lease has ended',
   )
   const { session } = await open()
-  await expect(ask(1, 'lease', { session, until: 1e9, batches })).rejects.toThrow('lease has ended')
-  await expect(ask(0, 'open', { version: CRAWL_VERSION + 1, plan })).rejects.toThrow('version 1, not 2')
+  await expect(ask(1, crawlLease, { session, until: 1e9, batches })).rejects.toThrow('lease has ended')
+  await expect(ask(0, crawlOpen, { version: CRAWL_VERSION + 1, plan })).rejects.toThrow('version 1, not 2')
   await expect(
-    ask(0, 'lease', { session, until: 1e9, batches: [{ ...batches[0], host: 'h1.test' }] }),
+    ask(0, crawlLease, { session, until: 1e9, batches: [{ ...batches[0], host: 'h1.test' }] }),
   ).rejects.toThrow('mixes hosts')
   expect(web.seen.firstAt).toBe(0)
 })

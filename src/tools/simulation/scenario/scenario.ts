@@ -4,32 +4,10 @@ import { didYouMean } from '../../../files/suggest.ts'
 import { YamlFile } from '../../../files/yaml-file.ts'
 import { hasCode } from '../../../model/errors.ts'
 import { resolveSettings } from '../../../node/settings.ts'
-import type { Lie } from '../liars.ts'
-import {
-  actionShape,
-  MAX_NEWCOMERS,
-  MAX_NODES,
-  type Phase,
-  scenarioSchema,
-  type TimedEvent,
-  type Written,
-} from './scenario-format.ts'
+import { type Phase, type ScenarioFile, scenarioSchema } from './scenario-format.ts'
+import { actionShape, MAX_NEWCOMERS, MAX_NODES, type Run, type TimedEvent } from './setup.ts'
 
-/** One network, on which all the phases are played. */
-export interface Run {
-  name: string
-  /** The dishonest ones included. */
-  nodes: number
-  mode: 'dht' | 'proxy' | 'collaborative'
-  neighbours: number
-  roundTrip: number
-  caches: boolean
-  dishonest: Lie[]
-  trust: 'honest' | 'all'
-  settings: NonNullable<Written['settings']>
-}
-
-export interface Scenario extends Pick<Written, 'about' | 'seed' | 'origin' | 'phases'> {
+export interface Scenario extends Pick<ScenarioFile, 'about' | 'seed' | 'origin' | 'phases'> {
   title: string
   runs: Run[]
   /** An error at the line of a key, for what is found wrong only later. */
@@ -68,8 +46,8 @@ export function readScenario(path: string): Scenario {
 
 function completeRun(
   file: YamlFile,
-  top: Written,
-  own: NonNullable<Written['runs']>[number],
+  top: ScenarioFile,
+  own: NonNullable<ScenarioFile['runs']>[number],
   index: number,
 ): Run {
   const given = { ...top, ...own }

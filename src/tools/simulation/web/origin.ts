@@ -9,7 +9,7 @@ import { type PageUrl, parsePageUrl } from '../../../model/page-url.ts'
 import { contentsOf, readingOrder } from '../../../model/snapshot/contents.ts'
 import type { BlockId, SnapshotId } from '../../../model/snapshot/ids.ts'
 import type { Workers } from '../../../workers/workers.ts'
-import type { OriginPlan } from '../scenario/scenario-format.ts'
+import type { OriginPlan } from '../scenario/setup.ts'
 import type { SourcePage } from './generated-pages.ts'
 
 const CONTENT_TYPE = 'text/html'

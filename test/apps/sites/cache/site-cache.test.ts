@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { siteCopy, siteFind, siteGreet, siteWrite } from '../../../../src/apps/sites/cache/site-peers.ts'
 import { tempFolder } from '../../../support/folder.ts'
 import { startTestNetwork, type TestNetwork, testClock } from '../../../support/network.ts'
 import { startOrigin, type TestOrigin } from '../../../support/origin.ts'
@@ -275,8 +276,8 @@ test('a member without the site file gets nothing, though it repeats all that th
   await expect
     .poll(() => one.network.peers().find(({ id }) => id === member.peerId).profile.sites)
     .toHaveLength(2)
-  for (const op of ['site-greet', 'site-find', 'site-copy', 'site-write']) {
-    const asking = member.network.request(one.peerId, op, { proof, key: 'a', variant: 'a', writes: [] })
+  for (const op of [siteGreet, siteFind, siteCopy, siteWrite]) {
+    const asking = member.network.rpc.request(one.peerId, op, { proof, key: 'a', variant: 'a', writes: [] })
     await expect(asking).rejects.toMatchObject({ code: 'declined' })
   }
   expect(network.nodes.map(({ store }) => store.stats().blocks)).toEqual([0, 0, 0])

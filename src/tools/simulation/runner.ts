@@ -13,8 +13,9 @@ import { type Read, Readers } from './readers.ts'
 import { Census } from './results/census.ts'
 import type { Work } from './results/measures.ts'
 import { type Moment, type PhaseResult, type RunResult, summarise } from './results/results.ts'
-import { newcomersIn, type Run, type Scenario, scheduleOf } from './scenario/scenario.ts'
+import { newcomersIn, type Scenario, scheduleOf } from './scenario/scenario.ts'
 import type { Phase } from './scenario/scenario-format.ts'
+import type { Run } from './scenario/setup.ts'
 import type { SourcePage } from './web/generated-pages.ts'
 import { Origin, type OriginPage } from './web/origin.ts'
 
@@ -22,14 +23,14 @@ const MOMENT_MS = 1000
 /** A census holds up every node, so on a large network it is taken only so often that it costs this share of the time. */
 const CENSUS_TIME_SHARE = 0.01
 
-/** What a run is at, and how much of that is done. */
+/** The step that a run is in, and how much of that is done. */
 export interface Progress {
   step: string
   share: number
 }
 
-/** One run: an origin, a network and readers, on which a scenario's phases are played in turn. */
-export class Stage {
+/** Plays a scenario's phases in turn on one run's origin, network and readers. */
+export class Runner {
   progress: () => Progress = () => ({ step: 'making the pages', share: 0 })
   readonly #origin: Origin
   readonly #fleet: Fleet
