@@ -1,20 +1,21 @@
 import { existsSync, statSync } from 'node:fs'
 import type { Command } from 'commander'
+import { Crawl } from '../apps/crawl/crawl.ts'
 import { openCrawlFile, outageOf } from '../apps/crawl/database/crawl-file.ts'
 import { DEFAULT_DELAY_MS, type Job, jobSchema, MAX_DELAY_MS, readJobFile } from '../apps/crawl/job.ts'
 import { recordsReportOf, refusalOfStarts, summaryOf } from '../apps/crawl/report.ts'
 import { checkShape } from '../files/schema-faults.ts'
 import { W2mError } from '../model/errors.ts'
-import type { Settings } from '../node/settings.ts'
+import { resolveSettings, type Settings } from '../node/settings.ts'
 import { reportText } from '../render/report.ts'
 import type { Database } from '../storage/sqlite.ts'
 import { harmless } from '../usage/harmless.ts'
 import { wholeNumber } from './arguments.ts'
+import { withCrawlNode } from './crawl-node.ts'
 import { showProgress } from './crawl-progress.ts'
-
 import { checkOutputs, writeReportPage } from './results.ts'
 import { addSettingsOptions } from './settings-flags.ts'
-import { settingsFrom } from './settings-options.ts'
+import { givenSettings } from './settings-options.ts'
 import { stopSignal } from './stop-signal.ts'
 
 interface Options {
@@ -93,12 +94,13 @@ export function define(command: Command): void {
     .option('--report <FILE.html>', 'Also writes the report on the records.')
   addSettingsOptions(command, SETTINGS, DEFAULTS).action(async (starts: string[], options: Options) => {
     const job = jobOf(starts, options)
-    const settings = settingsFrom(command, DEFAULTS)
+    const given = givenSettings(command)
+    const settings = resolveSettings({ ...DEFAULTS, ...given })
     checkOutputs([options.db], starts)
     const db = openCrawlFile(options.db, job, options)
     try {
       checkOutputs([options.report], [options.db, ...starts])
-      const isFinished = await runCrawl(settings, db, job)
+      const isFinished = await runCrawl(settings, given, db, job)
       const refusal = refusalOfStarts(db)
       if (refusal !== undefined)
         throw new W2mError('declined', `nothing could be fetched: ${harmless(refusal)}`)
@@ -118,21 +120,18 @@ export function define(command: Command): void {
   })
 }
 
-async function runCrawl(settings: Settings, db: Database, job: Job): Promise<boolean> {
+async function runCrawl(
+  settings: Settings,
+  given: Partial<Settings>,
+  db: Database,
+  job: Job,
+): Promise<boolean> {
   const signal = stopSignal()
-  // libp2p takes a second or two to load, which --help and a wrong call should not wait for.
-  const [{ startCrawlNode }, { Crawl }] = await Promise.all([
-    import('./crawl-node.ts'),
-    import('../apps/crawl/crawl.ts'),
-  ])
-  const node = await startCrawlNode(settings, (notice) => process.stderr.write(`${notice}\n`))
-  try {
-    const crawl = new Crawl(node, settings, db, job)
+  return withCrawlNode(settings, given, signal, (node, inForce) => {
+    const crawl = new Crawl(node, inForce, db, job)
     const { notify, stop } = showProgress(() => crawl.progress)
-    return await crawl.run({ signal, notify }).finally(stop)
-  } finally {
-    await node.stop()
-  }
+    return crawl.run({ signal, notify }).finally(stop)
+  })
 }
 
 /** Flags win over the job file, and add to its lists. */

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander'
 import { PACKAGE_VERSION } from '../files/package-version.ts'
 import { didYouMean } from '../files/suggest.ts'
 import { hasCode, W2mError } from '../model/errors.ts'
+import { setV8Flags } from './v8-flags.ts'
 
 /** Each has a file of its name here, which exports `define(command)` and is loaded only when it is called. */
 const COMMANDS: Record<string, string> = {
@@ -52,6 +53,7 @@ async function run(typed: string[]): Promise<void> {
     const command = program.command(name).summary(summary).description(summary)
     if (name === called) (await import(`./${name}.ts`)).define(command)
   }
+  setV8Flags()
   await program.parseAsync(args, { from: 'user' })
 }
 

@@ -86,6 +86,9 @@ export async function startNode(settings: Settings, overrides: Overrides = {}): 
 
     const commands = new CommandRegistry()
     commands.handle(nodeInfo, () => ({ settings, isTemporary: overrides.isTemporary ?? false }))
+    commands.handleGroup('crawl', async () =>
+      (await import('./compose-crawl.ts')).serveOwnCrawls(parts, commands),
+    )
     const control = await startControlServer(data, commands, parts.log)
     faceEndings.push(control.stop, () => commands.stop())
 
@@ -137,8 +140,8 @@ async function startFaces(
 ): Promise<string> {
   // These two are loaded only when wanted, since they cost start-up time and memory.
   if (settings.acceptCrawls) {
-    const { acceptCrawls } = await import('../apps/crawl/peers/accept.ts')
-    const crawls = acceptCrawls(parts, settings)
+    const { servePeerCrawls } = await import('./compose-crawl.ts')
+    const crawls = servePeerCrawls(parts, settings.crawlConcurrency)
     endings.push(() => crawls.stop())
   }
   let sites: Sites | undefined

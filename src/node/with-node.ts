@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { connectToNode } from '../apps/control/client.ts'
 import type { CommandRunner } from '../model/command.ts'
 import { hasCode } from '../model/errors.ts'
+import type { RunningNode } from './compose.ts'
 import type { Settings } from './settings.ts'
 
 /** A node that is starting or stopping holds its folder for a while, and takes no commands. */
@@ -10,7 +11,7 @@ const RETRY_MS = 250
 
 /**
  * Gives `use` the node that runs on the data folder. If none does, it starts one there with these settings,
- * and stops it afterwards. Commands that came to that node meanwhile may finish, unless `signal` aborts.
+ * and stops it afterwards.
  */
 export async function withNode<Result>(
   settings: Settings,
@@ -27,7 +28,16 @@ export async function withNode<Result>(
     const own = await startNode(settings, { isTemporary: true }).catch((error) => {
       if (!hasCode(error, 'in-use') || performance.now() > givesUpAt) throw error
     })
-    if (own) return use(own.commands).finally(() => own.commands.untilIdle(signal).then(own.stop))
+    if (own) return useAndStop(own, signal, use)
     await sleep(RETRY_MS, undefined, { signal })
   }
+}
+
+/** Commands that came to the node meanwhile may finish before it stops, unless `signal` aborts. */
+export function useAndStop<Result>(
+  { commands, stop }: RunningNode,
+  signal: AbortSignal,
+  use: (node: CommandRunner) => Promise<Result>,
+): Promise<Result> {
+  return use(commands).finally(() => commands.untilIdle(signal).then(stop))
 }

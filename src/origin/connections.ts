@@ -3,7 +3,7 @@ import { Agent, type Dispatcher } from 'undici'
 import { W2mError } from '../model/errors.ts'
 import { guardedLookup, type Lookup, refusalOf, refusalOfUrl } from './address-guard.ts'
 import { MAX_HEADER_BYTES } from './answer-head.ts'
-import { HostList } from './host-list.ts'
+import { deniedError, HostList, refusalOfHost } from './host-list.ts'
 import { isIdleClose, lenientConnector } from './sockets.ts'
 
 /** Node gives up on all but a host's last address after 250 ms, which is less than a slow link's round trip. */
@@ -73,12 +73,8 @@ export class Connections {
   }
 
   checkHost(url: URL, isOwn = false): void {
-    if (this.#denied.holds(url)) throw deniedError(url.host)
-    if (isOwn || this.#allowed.isEmpty || this.#allowed.holds(url)) return
-    throw new W2mError(
-      'refused-host',
-      `${url.host} is not among the hosts that this node reads (--allow-host)`,
-    )
+    const refusal = refusalOfHost(url, isOwn ? undefined : this.#allowed, this.#denied)
+    if (refusal) throw refusal
   }
 
   /** Throws at once, before any socket is opened, for whatever the URL alone rules out. */
@@ -103,8 +99,4 @@ export class Connections {
   async stop(): Promise<void> {
     await Promise.all([this.#kept.destroy(), this.#single.destroy(), this.#own.destroy()])
   }
-}
-
-function deniedError(host: string): W2mError {
-  return new W2mError('refused-host', `${host} is a host that this node does not read (--deny-host)`)
 }

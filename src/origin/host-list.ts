@@ -57,3 +57,21 @@ export class HostList {
     return this.#entries.has(canonicalHost(address))
   }
 }
+
+/** Why `--allow-host` or `--deny-host` rules an address out, if one does. */
+export function refusalOfHost(
+  url: URL,
+  allowed: HostList | undefined,
+  denied: HostList,
+): W2mError | undefined {
+  if (denied.holds(url)) return deniedError(url.host)
+  if (allowed === undefined || allowed.isEmpty || allowed.holds(url)) return undefined
+  return new W2mError(
+    'refused-host',
+    `${url.host} is not among the hosts that this node reads (--allow-host)`,
+  )
+}
+
+export function deniedError(host: string): W2mError {
+  return new W2mError('refused-host', `${host} is a host that this node does not read (--deny-host)`)
+}

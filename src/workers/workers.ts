@@ -1,5 +1,4 @@
 import { extname } from 'node:path'
-import { setFlagsFromString } from 'node:v8'
 import { Piscina } from 'piscina'
 import { fromPlainError, messageOf, W2mError } from '../model/errors.ts'
 import type { Call, Outcome } from './worker-entry.ts'
@@ -11,18 +10,6 @@ const WORKER_HEAP_MB = 1536
 
 /** Half of V8's default. On real pages, a node with two workers takes about 60 MB less for it. */
 const WORKER_YOUNG_HEAP_MB = 24
-
-/** They can only be set for the whole process. Each was measured on real pages, with two cores. */
-const V8_FLAGS = [
-  // A small young heap is collected often, and helper threads would compete with busy workers: 45% more CPU.
-  '--no-parallel-scavenge',
-  // By itself V8 lets a heap grow to four times what is alive, and pages leave little but garbage.
-  '--heap-growing-percent=50',
-  // A page's tree outlives a collection or two, so V8 would take it for lasting and make it in the old heap.
-  '--no-allocation-site-pretenuring',
-  // Each worker compiles the engine for itself. This saves a quarter of that work, and 20 MB.
-  '--max-inlined-bytecode-size-cumulative=300',
-]
 
 /** `.ts` when running from source, `.js` when built. */
 const EXTENSION = extname(import.meta.url)
@@ -67,7 +54,6 @@ export class Workers {
 
   constructor(size: number) {
     this.size = size
-    for (const flag of V8_FLAGS) setFlagsFromString(flag)
     this.#pool = new Piscina({
       filename: new URL(`./worker-entry${EXTENSION}`, import.meta.url).href,
       execArgv: EXTENSION === '.ts' ? ['--import', sourceLoader()] : [],

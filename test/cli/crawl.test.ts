@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
@@ -124,6 +125,73 @@ describe('crawled pages can be read with their origin off', () => {
     })
     await origin.stop()
     expect(await read(own, origin.url('/story'))).toContain('The tide turns twice a day.')
+  })
+})
+
+describe('a crawl beside a running node', () => {
+  const GUARDS = ['--allow-private', '--allow-host', '127.0.0.1']
+  const fetchesOf = async ({ url }) =>
+    Number(/crawl_fetches\S* (\d+)$/m.exec(await (await fetch(`${url}/metrics`)).text())?.[1] ?? 0)
+
+  test("is counted by that node's meters, unless its guard or network differs", async () => {
+    const origin = await site({ '/': linking('/story'), '/story': 'The tide turns.' })
+    const own = await node([])
+    const crawl = (flags) =>
+      runCommand([...commandFor([origin.url()], ['--delay', '0', ...flags]).args, '--data', own.data])
+
+    expect(await crawl(GUARDS)).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/Saved for readers +2/),
+    })
+    expect(await fetchesOf(own)).toBe(2)
+    expect(existsSync(join(own.data, 'crawl-1'))).toBe(false)
+
+    expect(await crawl(GUARDS.slice(1))).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('differs in --allow-private'),
+    })
+    expect(await crawl([...GUARDS, '--trust', 'any'])).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('differs in --trust'),
+    })
+    expect(await fetchesOf(own)).toBe(2)
+  })
+
+  test("is bound by that node's limits", async () => {
+    const paths = ['/a', '/b', '/c', '/d', '/e', '/f']
+    const pages = Object.fromEntries(
+      paths.map((path) => [path, `${path} ${randomBytes(20_000).toString('hex')}`]),
+    )
+    const origin = await site({ '/': linking(...paths), ...pages })
+    const { args, data } = commandFor([origin.url()], ['--delay', '0', ...GUARDS])
+    await node(['--max-origin-bytes-per-day', '50kB'], { data })
+    expect((await runCommand(args)).stdout).toContain('--max-origin-bytes-per-day')
+    expect(origin.paths()).not.toContain('/f')
+  })
+
+  test('ends on the node when the command is killed, fails when the node stops, and resumes after both', async () => {
+    const paths = Array.from({ length: 40 }, (_, number) => `/${number}`)
+    const origin = await site({
+      '/': linking(...paths),
+      ...Object.fromEntries(paths.map((path) => [path, path])),
+    })
+    const { args, data, db } = commandFor([origin.url()], ['--delay', '100', '--no-adapt', ...GUARDS])
+    const own = await node([], { data })
+    const crawlPast = async (count) => {
+      const crawl = spawnCommand(args)
+      onTestFinished(() => crawl.stop('SIGKILL'))
+      await expect.poll(() => origin.paths().length, { interval: 5 }).toBeGreaterThan(count)
+      return crawl
+    }
+    await (await crawlPast(3)).stop('SIGKILL')
+    expect(await (await crawlPast(10)).stop('SIGINT')).toMatchObject({ code: 130 })
+    const crawl = await crawlPast(18)
+    await own.stop()
+    expect(await crawl.exited).toMatchObject({ code: 1, stderr: expect.stringMatching(/stopped before/) })
+    expect((await runCommand(args)).code).toBe(0)
+    expect(await rowsOf(db, 'pages')).toHaveLength(41)
+    // Each of the two breaks may cost the two pages that were not yet stored.
+    expect(origin.paths().length).toBeLessThanOrEqual(45)
   })
 })
 

@@ -1,20 +1,17 @@
-import { messageOf, W2mError } from '../../model/errors.ts'
-import { secrecyOf } from '../../model/sharing.ts'
-import type { Parts } from '../../retrieval/parts.ts'
+import type { Clock } from '../../model/clock.ts'
+import type { CommandRunner } from '../../model/command.ts'
+import { W2mError } from '../../model/errors.ts'
+import { HostList, refusalOfHost } from '../../origin/host-list.ts'
 import type { Database } from '../../storage/sqlite.ts'
 import { readFact, writeFact } from './database/database.ts'
 import { Frontier } from './database/frontier.ts'
 import { Ledger } from './database/ledger.ts'
 import { Dispatcher } from './dispatcher.ts'
-import { Fetcher } from './fetch/fetcher.ts'
-import { Renderer } from './fetch/renderer.ts'
-import { capacityOf } from './fetch/slots.ts'
 import { Hosts } from './hosts.ts'
 import type { Job } from './job.ts'
-import { localMember, type Member } from './peers/member.ts'
-import { type Plan, POLL_MS } from './peers/messages.ts'
-import { Recruiter } from './peers/recruiter.ts'
-import { listUrl } from './source.ts'
+import { recruitMembers } from './node/commands.ts'
+import { type MemberProxy, memberProxy } from './node/member-proxy.ts'
+import { POLL_MS } from './peers/messages.ts'
 
 /** After a stop is asked for, requests that are under way get this long to end. */
 const DRAIN_MS = 5000
@@ -24,6 +21,8 @@ const STALL_MS = 180_000
 export interface CrawlSettings {
   fetch: boolean
   crawlConcurrency: number
+  allowHost: string[]
+  denyHost: string[]
 }
 
 export interface CrawlOptions {
@@ -46,52 +45,36 @@ export interface Progress {
   restingMs: number | undefined
 }
 
-/** Runs a crawl from the node that starts it: it keeps the members fed, and stores what they bring. */
+/** Runs a crawl: it keeps the members that a node recruits fed with work, and stores what they bring. */
 export class Crawl {
-  readonly #parts: Parts
-  readonly #settings: CrawlSettings
-  readonly #db: Database
-  readonly #job: Job
   readonly #frontier: Frontier
   readonly #hosts: Hosts
   readonly #ledger: Ledger
   readonly #dispatcher: Dispatcher
-  readonly #members = new Map<string, Member>()
+  readonly #members = new Map<string, MemberProxy>()
   readonly #leaving = new Set<Promise<void>>()
-  readonly #plan: Plan
-  readonly #recruiter: Recruiter
+  readonly #refusalOf: (url: string) => W2mError | undefined
   #hasFailed = false
   #phase: 'starting' | 'running' | 'draining' | 'ended' = 'starting'
   #end: (error?: unknown) => void = () => {}
   #busyUntil: number
 
   /** `db` comes from `openCrawlFile`, and stays the caller's to close. */
-  constructor(parts: Parts, settings: CrawlSettings, db: Database, job: Job) {
-    const { clock, origins } = parts
-    const refusalOf = (url: string): string | undefined => {
-      try {
-        return void origins.checkHost(url)
-      } catch (error) {
-        return messageOf(error)
-      }
-    }
-    this.#parts = parts
-    this.#settings = settings
-    this.#db = db
-    this.#job = job
-    this.#plan = { sources: job.sources, adapt: job.adapt, delay: job.delay }
-    this.#recruiter = new Recruiter(parts.network, this.#plan, (member) => this.#join(member))
+  constructor(
+    private readonly node: CommandRunner,
+    private readonly settings: CrawlSettings,
+    private readonly db: Database,
+    private readonly job: Job,
+    private readonly clock: Clock = Date,
+  ) {
+    const [allowed, denied] = [new HostList(settings.allowHost), new HostList(settings.denyHost)]
+    this.#refusalOf = (url) => refusalOfHost(new URL(url), allowed, denied)
     this.#busyUntil = readFact<number>(db, 'busyUntil') ?? 0
     const frontier = new Frontier(db, job.depth)
-    const hosts = new Hosts(
-      { db, frontier, clock, step: (change) => this.#step(change) },
-      job.delay,
-      this.#busyUntil,
-    )
     this.#frontier = frontier
-    this.#hosts = hosts
-    this.#ledger = new Ledger({ db, frontier, clock, refusalOf }, job)
-    this.#dispatcher = new Dispatcher({ frontier, hosts, ledger: this.#ledger, clock }, job)
+    this.#hosts = new Hosts(db, frontier, clock, job.delay, this.#busyUntil, (change) => this.#step(change))
+    this.#ledger = new Ledger(db, frontier, clock, job, (url) => this.#refusalOf(url)?.message)
+    this.#dispatcher = new Dispatcher(frontier, this.#hosts, this.#ledger, clock, job)
   }
 
   get progress(): Progress {
@@ -99,20 +82,19 @@ export class Crawl {
     const { restingUntil } = this.#hosts
     return {
       pages,
-      waiting: Math.max(0, Math.min(waiting, (this.#job.maxPages ?? Number.POSITIVE_INFINITY) - pages)),
+      waiting: Math.max(0, Math.min(waiting, (this.job.maxPages ?? Number.POSITIVE_INFINITY) - pages)),
       members: this.#members.size,
       needsPeer: this.#phase === 'running' && this.#members.size === 0,
-      restingMs: restingUntil && restingUntil - this.#parts.clock.now(),
+      restingMs: restingUntil && restingUntil - this.clock.now(),
     }
   }
 
   /** Resolves with true when nothing is left within the limits, and with false when it was stopped first. */
   async run({ signal, notify = () => {} }: CrawlOptions = {}): Promise<boolean> {
-    const plan = this.#plan
-    const { sources } = plan
-    const { network, origins } = this.#parts
-    for (const { start } of sources) origins.checkHost(start.replaceAll('{page}', '1'))
-    const renderer = sources.some(({ render }) => render) ? await Renderer.start(origins) : undefined
+    for (const { start } of this.job.sources) {
+      const refusal = this.#refusalOf(start.replaceAll('{page}', '1'))
+      if (refusal) throw refusal
+    }
     const earlierBusyUntil = this.#busyUntil
     let drainTimer: NodeJS.Timeout | undefined
     const drain = (): void => {
@@ -127,20 +109,7 @@ export class Crawl {
         resolve(error)
       }
     })
-    if (this.#settings.fetch) {
-      const capacity = capacityOf(this.#settings.crawlConcurrency)
-      this.#join(
-        localMember(
-          network.peerId,
-          new Fetcher(this.#parts, { plan, capacity, isLeased: () => true, renderer }),
-        ),
-      )
-    }
-    // Peers are told the job's starts. A node that cannot fetch has no other way.
-    const isSecret =
-      this.#settings.fetch && sources.some((source) => secrecyOf(listUrl(source, 1)) !== 'ordinary')
-    if (isSecret) notify('A start looks like a secret address, so no peer takes part in this crawl.')
-    else await this.#recruiter.start(notify)
+    const stopRecruiting = await this.#recruit(notify)
     this.#step(() => {
       this.#phase = signal?.aborted ? 'draining' : 'running'
       this.#ledger.addStarts()
@@ -153,29 +122,55 @@ export class Crawl {
     const isFinished = this.#hosts.size === 0
     signal?.removeEventListener('abort', drain)
     clearTimeout(drainTimer)
-    this.#recruiter.stop()
     this.#hasFailed = error !== undefined
     for (const member of this.#members.values()) this.#dismiss(member)
     await Promise.all(this.#leaving)
     this.#hosts.stop()
-    await renderer?.stop()
+    await stopRecruiting()
     if (error !== undefined) throw error
     // Each host that a member held now has its own time of rest.
-    writeFact(this.#db, 'busyUntil', earlierBusyUntil)
+    writeFact(this.db, 'busyUntil', earlierBusyUntil)
     return isFinished
   }
 
-  #join(member: Member): void {
+  /** Resolves when the first members have joined. More may come, until the function that it gives is called. */
+  #recruit(notify: (notice: string) => void): Promise<() => Promise<void>> {
+    const { sources, adapt, delay } = this.job
+    const { fetch, crawlConcurrency } = this.settings
+    const input = { plan: { sources, adapt, delay }, fetch, crawlConcurrency }
+    const recruiting = new AbortController()
+    return new Promise((ready) => {
+      const stop = (): Promise<void> => {
+        recruiting.abort()
+        return running
+      }
+      const running = this.node
+        .run(recruitMembers, input, {
+          signal: recruiting.signal,
+          onProgress: (event) => {
+            if (event.type === 'joined') this.#join(memberProxy(this.node, event.member))
+            else if (event.type === 'notice') notify(event.text)
+            else ready(stop)
+          },
+        })
+        .catch((error) => {
+          this.#end(error)
+          ready(stop)
+        })
+    })
+  }
+
+  #join(member: MemberProxy): void {
     if (this.#phase === 'ended') return void member.close()
     this.#members.set(member.id, member)
     this.#step(() => this.#hosts.setMembers(this.#members.keys()))
     this.#listen(member).catch((error) => this.#lose(member, error))
   }
 
-  async #listen(member: Member): Promise<void> {
+  async #listen(member: MemberProxy): Promise<void> {
     let heardAt = performance.now()
     while (this.#phase !== 'ended' && this.#members.get(member.id) === member) {
-      this.#cover(member)
+      this.#noteBusy(member)
       const news = await member.collect(this.#phase === 'draining')
       if (this.#members.get(member.id) !== member) return
       this.#dispatcher.check(member, news)
@@ -191,12 +186,12 @@ export class Crawl {
   #step(change: () => void): void {
     if (this.#phase === 'ended') return
     try {
-      this.#db.transaction(change)
+      this.db.transaction(change)
       if (this.#phase === 'starting') return
       for (const member of this.#phase === 'running' ? this.#members.values() : []) {
         const batches = this.#dispatcher.batchesFor(member)
         if (batches.length === 0) continue
-        this.#cover(member)
+        this.#noteBusy(member)
         member.lease(batches).catch((error) => this.#lose(member, error))
       }
       if (this.#hosts.size === 0 || (this.#phase === 'draining' && this.#dispatcher.leaseCount() === 0))
@@ -207,31 +202,30 @@ export class Crawl {
     }
   }
 
-  /** Notes beforehand how long a member could go on asking, so that a run after a crash waits that out. */
-  #cover({ leaseMs }: Member): void {
-    const until = this.#parts.clock.now() + leaseMs + POLL_MS
+  /** Stores how long a member could go on fetching if this process died, so that the next run waits that long. */
+  #noteBusy({ leaseMs }: MemberProxy): void {
+    const until = this.clock.now() + leaseMs + POLL_MS
     if (until <= this.#busyUntil) return
     this.#busyUntil = until + POLL_MS
-    writeFact(this.#db, 'busyUntil', this.#busyUntil)
+    writeFact(this.db, 'busyUntil', this.#busyUntil)
   }
 
-  #lose(member: Member, error: unknown): void {
+  #lose(member: MemberProxy, error: unknown): void {
     if (this.#phase === 'ended' || this.#members.get(member.id) !== member) return
     if (!member.isPeer) {
       this.#end(error)
       return
     }
-    this.#dismiss(member)
-    this.#recruiter.lose(member.id, error)
+    this.#dismiss(member, error)
     this.#step(() => this.#hosts.setMembers(this.#members.keys()))
   }
 
-  #dismiss(member: Member): void {
+  #dismiss(member: MemberProxy, fault?: unknown): void {
     this.#members.delete(member.id)
-    const leaving = member.close().then((busyMs) => {
+    const leaving = member.close(fault).then((busyMs) => {
       const takeBack = (): void => this.#dispatcher.takeBack(member, busyMs)
       if (this.#phase !== 'ended') this.#step(takeBack)
-      else if (!this.#hasFailed) this.#db.transaction(takeBack)
+      else if (!this.#hasFailed) this.db.transaction(takeBack)
       this.#leaving.delete(leaving)
     })
     this.#leaving.add(leaving)

@@ -16,13 +16,6 @@ const MAX_HOST_FAILURES = 20
 /** A member that hands a host back untouched this often does not get it again. */
 const MAX_EMPTY_BATCHES = 3
 
-export interface DispatcherParts {
-  frontier: Frontier
-  hosts: Hosts
-  ledger: Ledger
-  clock: Clock
-}
-
 interface Lease {
   host: Host
   first: Visit
@@ -33,17 +26,21 @@ interface Lease {
   givesUp?: string
 }
 
-/** The starter's books: which batches are with which member, and what their news changes. It never waits. */
+/** Tracks which batches are leased to which member, and applies their results. All of it is synchronous. */
 export class Dispatcher {
-  readonly #parts: DispatcherParts
   readonly #maxPages: number
   readonly #leases = new Map<Member, Map<string, Lease>>()
   /** For each visit that is out, its lease. */
   readonly #out = new Map<number, Lease>()
   #leasedPages = 0
 
-  constructor(parts: DispatcherParts, { maxPages = Number.POSITIVE_INFINITY }: Job) {
-    this.#parts = parts
+  constructor(
+    private readonly frontier: Frontier,
+    private readonly hosts: Hosts,
+    private readonly ledger: Ledger,
+    private readonly clock: Clock,
+    { maxPages = Number.POSITIVE_INFINITY }: Job,
+  ) {
     this.#maxPages = maxPages
     this.#checkLimit()
   }
@@ -56,7 +53,7 @@ export class Dispatcher {
 
   /** Leases a member its ready hosts, as far as it has room. */
   batchesFor(member: Member): Batch[] {
-    const { frontier, hosts, clock } = this.#parts
+    const { frontier, hosts, clock } = this
     const leases = this.#leases.get(member) ?? new Map<string, Lease>()
     this.#leases.set(member, leases)
     const batches: Batch[] = []
@@ -103,7 +100,7 @@ export class Dispatcher {
     for (const { host: name, gapMs, sitemaps } of robots) {
       const { host, first } = leases.get(name) as Lease
       host.gapMs = Math.max(host.gapMs, gapMs)
-      this.#parts.ledger.addSitemaps(first.url, first.source, sitemaps)
+      this.ledger.addSitemaps(first.url, first.source, sitemaps)
     }
     this.#checkLimit()
     for (const { host: name, restMs } of ended) {
@@ -130,7 +127,7 @@ export class Dispatcher {
     const { host } = lease
     this.#forget(host, host.leased?.get(id) as Visit)
     if (outcome.type === 'refused') return void host.refusals.set(member.id, outcome.reason)
-    this.#parts.ledger.enter(id, outcome, member.id)
+    this.ledger.enter(id, outcome, member.id)
     if (outcome.type === 'forbidden') return
     const isHostFault = outcome.type === 'failed' && outcome.retry === 'host'
     // Results of one batch may cross, so a success never cancels the rest that a fault has earned.
@@ -147,11 +144,11 @@ export class Dispatcher {
 
   #release({ host, backsOff, givesUp }: Lease, restMs: number): void {
     for (const visit of host.leased?.values() ?? []) this.#forget(host, visit)
-    if (givesUp !== undefined) this.#parts.frontier.abandon(host.name, givesUp)
+    if (givesUp !== undefined) this.frontier.abandon(host.name, givesUp)
     const backOffMs = backsOff
       ? Math.max(RETRY_MS, 2 * host.gapMs) * 2 ** Math.min(host.failures - 1, MAX_DOUBLINGS)
       : 0
-    this.#parts.hosts.release(host, Math.max(restMs, backOffMs))
+    this.hosts.release(host, Math.max(restMs, backOffMs))
   }
 
   #forget(host: Host, { id, kind }: Visit): void {
@@ -161,7 +158,7 @@ export class Dispatcher {
   }
 
   #checkLimit(): void {
-    const { frontier, hosts } = this.#parts
+    const { frontier, hosts } = this
     if (hosts.picturesOnly || frontier.settledPages < this.#maxPages) return
     hosts.picturesOnly = true
     hosts.review()

@@ -26,14 +26,6 @@ export interface Host {
   wakesAt?: number
 }
 
-export interface HostsParts {
-  db: Database
-  frontier: Frontier
-  clock: Clock
-  /** Runs a change that a timer starts, and then hands out what has become ready. */
-  step(change: () => void): void
-}
-
 /**
  * Knows which hosts may be asked now, and by whom. A host is leased, resting or ready, never two of
  * these, and only a ready one is handed out: that is why no two members ever hold the same host.
@@ -41,19 +33,20 @@ export interface HostsParts {
 export class Hosts {
   /** Once the page limit is reached, only pictures are left to fetch. */
   picturesOnly = false
-  readonly #parts: HostsParts
-  readonly #delayMs: number
-  readonly #busyUntil: number
   readonly #hosts = new Map<string, Host>()
   /** The ready hosts of each member. */
   #members = new Map<string, { id: string; ready: Set<Host> }>()
 
-  /** `busyUntil` is how long an earlier run, or its peers, may have gone on asking. */
-  constructor(parts: HostsParts, delayMs: number, busyUntil: number) {
-    this.#parts = parts
-    this.#delayMs = delayMs
-    this.#busyUntil = busyUntil
-  }
+  constructor(
+    private readonly db: Database,
+    private readonly frontier: Frontier,
+    private readonly clock: Clock,
+    private readonly delayMs: number,
+    /** Until when an earlier run, or its peers, may have gone on fetching. */
+    private readonly busyUntil: number,
+    /** Runs a change that a timer starts, and then hands out what has become ready. */
+    private readonly step: (change: () => void) => void,
+  ) {}
 
   get size(): number {
     return this.#hosts.size
@@ -85,12 +78,12 @@ export class Hosts {
     // One that rests only until a retry is due can start on the new work sooner.
     if (host !== undefined && !(host.timer !== undefined && (host.wakesAt ?? 0) > host.notBefore)) return
     if (host === undefined) {
-      const stored = this.#parts.db.get<{ not_before: number; gap_ms: number }>(
+      const stored = this.db.get<{ not_before: number; gap_ms: number }>(
         'SELECT not_before, gap_ms FROM hosts WHERE name = ?',
         [name],
       )
-      const gapMs = Math.max(this.#delayMs, stored?.gap_ms ?? 0)
-      const notBefore = Math.max(stored?.not_before ?? 0, this.#busyUntil && this.#busyUntil + gapMs)
+      const gapMs = Math.max(this.delayMs, stored?.gap_ms ?? 0)
+      const notBefore = Math.max(stored?.not_before ?? 0, this.busyUntil && this.busyUntil + gapMs)
       host = { name, notBefore, gapMs, failures: 0, emptyBatches: 0, refusals: new Map() }
       this.#hosts.set(name, host)
     }
@@ -112,10 +105,10 @@ export class Hosts {
     host.leased = undefined
     if (restMs > 0) {
       // The clock counts whole milliseconds, and may be nearly one behind.
-      host.notBefore = this.#parts.clock.now() + Math.ceil(Math.min(restMs, MAX_REST_MS)) + 1
+      host.notBefore = this.clock.now() + Math.ceil(Math.min(restMs, MAX_REST_MS)) + 1
       // The job's own delay is not kept, since it may be lowered when the crawl is resumed.
-      const gapMs = host.gapMs > this.#delayMs ? host.gapMs : 0
-      this.#parts.db.run('INSERT OR REPLACE INTO hosts VALUES (?, ?, ?)', [host.name, host.notBefore, gapMs])
+      const gapMs = host.gapMs > this.delayMs ? host.gapMs : 0
+      this.db.run('INSERT OR REPLACE INTO hosts VALUES (?, ?, ?)', [host.name, host.notBefore, gapMs])
     }
     this.#place(host)
   }
@@ -125,7 +118,7 @@ export class Hosts {
   }
 
   #place(host: Host): void {
-    const { frontier, clock, step } = this.#parts
+    const { frontier, clock, step } = this
     clearTimeout(host.timer)
     host.timer = undefined
     for (const { ready } of this.#members.values()) ready.delete(host)

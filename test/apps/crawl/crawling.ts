@@ -6,6 +6,7 @@ import { openCrawlFile } from '../../../src/apps/crawl/database/crawl-file.ts'
 import { exportTable, type Format, type Table } from '../../../src/apps/crawl/database/export.ts'
 import { jobSchema } from '../../../src/apps/crawl/job.ts'
 import type { RunningNode } from '../../../src/node/compose.ts'
+import { nodeInfo } from '../../../src/node/node-info.ts'
 import { tempFolder } from '../../support/folder.ts'
 import { type Route, startOrigin } from '../../support/origin.ts'
 
@@ -22,8 +23,9 @@ interface Options extends CrawlOptions {
 export async function crawlWith(node: RunningNode, input: object, options: Options = {}) {
   const { path = join(tempFolder(), 'crawl.db'), fetch = true } = options
   const job = jobSchema.parse({ delay: 0, adapt: false, ...input })
+  const { settings } = await node.commands.run(nodeInfo, null)
   const db = openCrawlFile(path, job, options)
-  const crawl = new Crawl(node, { fetch, crawlConcurrency: 8 }, db, job)
+  const crawl = new Crawl(node.commands, { ...settings, fetch, crawlConcurrency: 8 }, db, job, node.clock)
   const isFinished = await crawl.run(options).finally(() => db.close())
   return { path, isFinished, progress: crawl.progress, rows: (table: Table) => rowsOf(path, table) }
 }

@@ -38,16 +38,19 @@ export class Ledger {
 
   /** `refusalOf` says why the starter's own settings rule an address out, which holds for its peers too. */
   constructor(
-    parts: { db: Database; frontier: Frontier; clock: Clock; refusalOf(url: string): string | undefined },
+    db: Database,
+    frontier: Frontier,
+    clock: Clock,
     job: Job,
+    refusalOf: (url: string) => string | undefined,
   ) {
-    this.#db = parts.db
+    this.#db = db
     this.#job = job
-    this.#clock = parts.clock
-    this.#frontier = parts.frontier
-    this.#refusalOf = parts.refusalOf
-    this.#scope = new Scope(parts.db, job)
-    this.#records = new RecordTable(parts.db, job, ({ link, image, source, depth }) => {
+    this.#clock = clock
+    this.#frontier = frontier
+    this.#refusalOf = refusalOf
+    this.#scope = new Scope(db, job)
+    this.#records = new RecordTable(db, job, ({ link, image, source, depth }) => {
       if (link !== undefined && this.#sourceOf({ source }).itemPage)
         this.#queue([link], { kind: 'item', source, depth: depth + 1 })
       if (image !== undefined && job.pictures) this.#queue([image], { kind: 'picture', source, depth: 0 })

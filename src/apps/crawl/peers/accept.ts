@@ -1,22 +1,13 @@
-import type { Parts } from '../../../retrieval/parts.ts'
+import type { Network } from '../../../p2p/network.ts'
 import { crawlClose, crawlCollect, crawlLease, crawlOpen } from './messages.ts'
-import { Sessions } from './sessions.ts'
+import type { Sessions } from './sessions.ts'
 
-export interface AcceptSettings {
-  acceptCrawls: boolean
-  fetch: boolean
-  crawlConcurrency: number
-}
-
-/** Takes crawl work from the peers that this node trusts, if its settings say so. */
-export function acceptCrawls(parts: Parts, settings: AcceptSettings): { stop(): Promise<void> } {
-  if (!settings.acceptCrawls || !settings.fetch) return { stop: async () => {} }
-  const sessions = new Sessions(parts, settings.crawlConcurrency)
-  const { rpc } = parts.network
+/** Takes crawl work from the peers that this node trusts. */
+export function acceptCrawls(network: Network, sessions: Sessions): void {
+  const { rpc } = network
   rpc.handle(crawlOpen, (request, { peer }) => sessions.open(peer, request))
   rpc.handle(crawlLease, (request, { peer }) => sessions.lease(peer, request))
   rpc.handle(crawlCollect, (request, { peer }) => sessions.collect(peer, request))
   rpc.handle(crawlClose, (request, { peer }) => sessions.close(peer, request))
-  parts.network.setProfile({ acceptsCrawls: true })
-  return { stop: () => sessions.stop() }
+  network.setProfile({ acceptsCrawls: true })
 }

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto'
+import type { Logger } from 'pino'
 import { W2mError } from '../../../model/errors.ts'
+import type { Network } from '../../../p2p/network.ts'
 import type { ReplyOf, RequestOf } from '../../../p2p/rpc/operation.ts'
-import type { Parts } from '../../../retrieval/parts.ts'
 import { crawlUrl } from '../crawl-url.ts'
-import { Fetcher } from '../fetch/fetcher.ts'
+import type { Fetcher, FetcherOptions } from '../fetch/fetcher.ts'
 import { type Capacity, capacityOf } from '../fetch/slots.ts'
 import {
   CRAWL_VERSION,
@@ -31,18 +32,21 @@ interface Session {
 
 /** The crawls that a node fetches for. Nothing of them is stored: a session that lapses is simply opened again. */
 export class Sessions {
-  readonly #parts: Parts
   readonly #capacity: Capacity
   readonly #sessions = new Map<string, Session>()
   #isStopped = false
 
-  constructor(parts: Parts, concurrency: number) {
-    this.#parts = parts
+  constructor(
+    private readonly network: Network,
+    private readonly createFetcher: (options: FetcherOptions) => Fetcher,
+    private readonly log: Logger,
+    concurrency: number,
+  ) {
     this.#capacity = capacityOf(concurrency)
   }
 
   open(starter: string, opening: RequestOf<typeof crawlOpen>): ReplyOf<typeof crawlOpen> {
-    if (!this.#parts.network.trusts(starter)) {
+    if (!this.network.trusts(starter)) {
       throw new W2mError(
         'declined',
         `it takes crawls only from peers that it trusts: start it with --trust ${starter}`,
@@ -61,7 +65,7 @@ export class Sessions {
     const session: Session = {
       id: randomUUID(),
       starter,
-      fetcher: new Fetcher(this.#parts, {
+      fetcher: this.createFetcher({
         plan,
         capacity: this.#capacity,
         isLeased: () => session.now() < session.until,
@@ -73,7 +77,7 @@ export class Sessions {
     }
     this.#sessions.set(session.id, session)
     this.#extend(session, LEASE_MS)
-    this.#parts.log.info({ peer: starter }, 'took crawl work from a peer')
+    this.log.info({ peer: starter }, 'took crawl work from a peer')
     return { session: session.id, now: session.now(), maxHosts: session.fetcher.maxHosts }
   }
 

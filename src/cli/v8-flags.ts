@@ -1,0 +1,18 @@
+import { setFlagsFromString } from 'node:v8'
+
+/** Each was measured on real pages, with two cores. */
+const V8_FLAGS = [
+  // A small young heap is collected often, and helper threads would compete with busy workers: 45% more CPU.
+  '--no-parallel-scavenge',
+  // By itself V8 lets a heap grow to four times what is alive, and pages leave little but garbage.
+  '--heap-growing-percent=50',
+  // A page's tree outlives a collection or two, so V8 would take it for lasting and make it in the old heap.
+  '--no-allocation-site-pretenuring',
+  // Each worker compiles the engine for itself. This saves a quarter of that work, and 20 MB.
+  '--max-inlined-bytecode-size-cumulative=300',
+]
+
+/** Makes worker threads smaller and quicker. The flags hold for the whole process, so the library leaves them alone. */
+export function setV8Flags(): void {
+  for (const flag of V8_FLAGS) setFlagsFromString(flag)
+}
