@@ -2,9 +2,10 @@ import { Command, CommanderError } from 'commander'
 import { PACKAGE_VERSION } from '../files/package-version.ts'
 import { didYouMean } from '../files/suggest.ts'
 import { hasCode, W2mError } from '../model/errors.ts'
+import { EXIT_INTERRUPTED } from './stop-signal.ts'
 import { setV8Flags } from './v8-flags.ts'
 
-/** Each has a file of its name here, which exports `define(command)` and is loaded only when it is called. */
+/** Each has a file of its name in commands/, which exports `define(command)` and is loaded only when it is called. */
 const COMMANDS: Record<string, string> = {
   start: 'Runs a node until it is stopped. This is the default.',
   demo: 'Runs a small network and a sample site on this machine.',
@@ -51,7 +52,7 @@ async function run(typed: string[]): Promise<void> {
     )
   for (const [name, summary] of Object.entries(COMMANDS)) {
     const command = program.command(name).summary(summary).description(summary)
-    if (name === called) (await import(`./${name}.ts`)).define(command)
+    if (name === called) (await import(`./commands/${name}.ts`)).define(command)
   }
   setV8Flags()
   await program.parseAsync(args, { from: 'user' })
@@ -60,6 +61,7 @@ async function run(typed: string[]): Promise<void> {
 function report(error: unknown): number {
   // Commander has printed its own message.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_WRONG_CALL
+  if (error instanceof Error && error.name === 'AbortError') return EXIT_INTERRUPTED
   // A fault of the system, such as a full disk, is the user's to mend. Any other is ours, and keeps its stack.
   const isExpected = error instanceof W2mError || (error instanceof Error && 'syscall' in error)
   console.error('w2m-node:', isExpected ? error.message : error)

@@ -1,6 +1,9 @@
 import { once } from 'node:events'
 import { constants } from 'node:os'
 
+/** What a shell gives for a command that Ctrl-C ended. */
+export const EXIT_INTERRUPTED = 130
+
 /** A terminal signals the whole process group, and npm or npx passes the same signal on once more. */
 const ECHO_MS = 1000
 

@@ -1,9 +1,9 @@
 import { Argument, type Command, Option } from 'commander'
-import { readCrawl } from '../apps/crawl/database/database.ts'
-import { exportTable, type Format, TABLES, type Table } from '../apps/crawl/database/export.ts'
-import { recordsReportOf } from '../apps/crawl/report.ts'
-import { W2mError } from '../model/errors.ts'
-import { checkOutputs, writeReportPage } from './results.ts'
+import { readCrawl } from '../../apps/crawl/database/database.ts'
+import { exportTable, type Format, TABLES, type Table } from '../../apps/crawl/database/export.ts'
+import { recordsReportOf } from '../../apps/crawl/report.ts'
+import { W2mError } from '../../model/errors.ts'
+import { checkOutputs, writeReportPage } from '../results.ts'
 
 export function define(command: Command): void {
   command

@@ -1,11 +1,11 @@
 import { SingleBar } from 'cli-progress'
 import type { Command } from 'commander'
-import { scenarioReport } from '../tools/simulation/results/scenario-report.ts'
-import { readScenario } from '../tools/simulation/scenario/scenario.ts'
-import { simulate } from '../tools/simulation/simulate.ts'
-import { wholeNumber } from './arguments.ts'
-import { addReportOptions, checkOutputs, type ReportOptions, writeResults } from './results.ts'
-import { stopSignal } from './stop-signal.ts'
+import { scenarioReport } from '../../tools/simulation/results/scenario-report.ts'
+import { readScenario } from '../../tools/simulation/scenario/scenario.ts'
+import { simulate } from '../../tools/simulation/simulate.ts'
+import { wholeNumber } from '../arguments.ts'
+import { addReportOptions, checkOutputs, type ReportOptions, writeResults } from '../results.ts'
+import { stopSignal } from '../stop-signal.ts'
 
 const EXIT_FAILURE = 1
 

@@ -1,22 +1,22 @@
 import { existsSync, statSync } from 'node:fs'
 import type { Command } from 'commander'
-import { Crawl } from '../apps/crawl/crawl.ts'
-import { openCrawlFile, outageOf } from '../apps/crawl/database/crawl-file.ts'
-import { DEFAULT_DELAY_MS, type Job, jobSchema, MAX_DELAY_MS, readJobFile } from '../apps/crawl/job.ts'
-import { recordsReportOf, refusalOfStarts, summaryOf } from '../apps/crawl/report.ts'
-import { checkShape } from '../files/schema-faults.ts'
-import { W2mError } from '../model/errors.ts'
-import { resolveSettings, type Settings } from '../node/settings.ts'
-import { reportText } from '../render/report.ts'
-import type { Database } from '../storage/sqlite.ts'
-import { harmless } from '../usage/harmless.ts'
-import { wholeNumber } from './arguments.ts'
-import { withCrawlNode } from './crawl-node.ts'
-import { showProgress } from './crawl-progress.ts'
-import { checkOutputs, writeReportPage } from './results.ts'
-import { addSettingsOptions } from './settings-flags.ts'
-import { givenSettings } from './settings-options.ts'
-import { stopSignal } from './stop-signal.ts'
+import { Crawl } from '../../apps/crawl/crawl.ts'
+import { openCrawlFile, outageOf } from '../../apps/crawl/database/crawl-file.ts'
+import { DEFAULT_DELAY_MS, type Job, jobSchema, MAX_DELAY_MS, readJobFile } from '../../apps/crawl/job.ts'
+import { recordsReportOf, refusalOfStarts, summaryOf } from '../../apps/crawl/report.ts'
+import { checkShape } from '../../files/schema-faults.ts'
+import { W2mError } from '../../model/errors.ts'
+import { resolveSettings, type Settings } from '../../node/settings.ts'
+import { reportText } from '../../render/report.ts'
+import type { Database } from '../../storage/sqlite.ts'
+import { harmless } from '../../usage/harmless.ts'
+import { wholeNumber } from '../arguments.ts'
+import { withCrawlNode } from '../crawl-node.ts'
+import { showProgress } from '../crawl-progress.ts'
+import { checkOutputs, writeReportPage } from '../results.ts'
+import { addSettingsOptions } from '../settings-flags.ts'
+import { givenSettings } from '../settings-options.ts'
+import { EXIT_INTERRUPTED, stopSignal } from '../stop-signal.ts'
 
 interface Options {
   db: string
@@ -58,9 +58,6 @@ const SETTINGS = [
   'logLevel',
 ] as const
 const DEFAULTS = { http: false, listen: '/ip4/127.0.0.1/tcp/0', logLevel: 'warn' } as const
-
-/** What a shell gives for a command that Ctrl-C ended. */
-const EXIT_INTERRUPTED = 130
 
 const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value]
 

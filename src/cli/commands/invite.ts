@@ -1,12 +1,12 @@
 import { networkInterfaces } from 'node:os'
 import type { Command } from 'commander'
-import { W2mError } from '../model/errors.ts'
-import { loadIdentity, readRunningNode } from '../node/data-folder.ts'
-import { decodeInvitation, encodeInvitation, keepInvitation, keptInvitation } from '../node/invitation.ts'
-import { defaultSettings, type Settings } from '../node/settings.ts'
-import { makeNetworkKey, readNetworkKey } from '../p2p/membership/network-key.ts'
-import { peerOfAddress, reachOf, withoutPeer } from '../p2p/peers/addresses.ts'
-import { addSettingsOptions, givenSettings } from './settings-options.ts'
+import { W2mError } from '../../model/errors.ts'
+import { loadIdentity, readRunningNode } from '../../node/data-folder.ts'
+import { decodeInvitation, encodeInvitation, keepInvitation, keptInvitation } from '../../node/invitation.ts'
+import { defaultSettings, type Settings } from '../../node/settings.ts'
+import { makeNetworkKey, readNetworkKey } from '../../p2p/membership/network-key.ts'
+import { peerOfAddress, reachOf, withoutPeer } from '../../p2p/peers/addresses.ts'
+import { addSettingsOptions, givenSettings } from '../settings-options.ts'
 
 export function define(command: Command): void {
   addSettingsOptions(command, ['data', 'announce', 'listen', 'networkKey']).action(() => {
@@ -73,7 +73,7 @@ function dialable(address: string): string[] {
   }
   if (host !== '0.0.0.0' && host !== '::') return [address]
   return Object.values(networkInterfaces())
-    .flatMap((faces) => faces ?? [])
+    .flatMap((interfaces) => interfaces ?? [])
     .filter((face) => face.family === (family === 'ip4' ? 'IPv4' : 'IPv6'))
     .map((face) => ['', family, face.address, ...rest].join('/'))
 }

@@ -1,17 +1,17 @@
 import type { Command } from 'commander'
-import type { RunningNode } from '../node/compose.ts'
-import { decodeInvitation } from '../node/invitation.ts'
-import { addressBeyondLoopback, isLoopbackAddress, type Settings } from '../node/settings.ts'
-import { joinCommand } from './join-command.ts'
-import { addSettingsOptions, settingsFrom } from './settings-options.ts'
-import { stopSignal, untilAborted } from './stop-signal.ts'
+import type { RunningNode } from '../../node/compose.ts'
+import { decodeInvitation } from '../../node/invitation.ts'
+import { addressBeyondLoopback, isLoopbackAddress, type Settings } from '../../node/settings.ts'
+import { joinCommand } from '../join-command.ts'
+import { addSettingsOptions, settingsFrom } from '../settings-options.ts'
+import { stopSignal, untilAborted } from '../stop-signal.ts'
 
 export function define(command: Command): void {
   addSettingsOptions(command).action(async () => {
     const settings = settingsFrom(command)
     const stopping = stopSignal()
     // libp2p takes a second or two to load, which --help and a wrong call should not wait for.
-    const { startNode } = await import('../node/compose.ts')
+    const { startNode } = await import('../../node/compose.ts')
     const node = await startNode(settings)
     if (!stopping.aborted) process.stdout.write(greeting(node, settings))
     warnOfLostAddress(node, settings)

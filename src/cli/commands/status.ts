@@ -2,16 +2,16 @@ import { once } from 'node:events'
 import { get as getHttp, type IncomingMessage } from 'node:http'
 import { get as getHttps } from 'node:https'
 import type { Command } from 'commander'
-import type { Status } from '../apps/portal/status/status.ts'
-import { statusKeyOf } from '../apps/portal/status/status-key.ts'
-import { statusReport } from '../apps/portal/status/status-report.ts'
-import { portalUrl } from '../http/portal-url.ts'
-import { messageOf, W2mError } from '../model/errors.ts'
-import { loadIdentity, readRunningNode } from '../node/data-folder.ts'
-import { defaultSettings, type Settings } from '../node/settings.ts'
-import { reportText } from '../render/report.ts'
-import { harmless } from '../usage/harmless.ts'
-import { addSettingsOptions, givenSettings } from './settings-options.ts'
+import type { Status } from '../../apps/portal/status/status.ts'
+import { statusKeyOf } from '../../apps/portal/status/status-key.ts'
+import { statusReport } from '../../apps/portal/status/status-report.ts'
+import { portalUrl } from '../../http/portal-url.ts'
+import { messageOf, W2mError } from '../../model/errors.ts'
+import { loadIdentity, readRunningNode } from '../../node/data-folder.ts'
+import { defaultSettings, type Settings } from '../../node/settings.ts'
+import { reportText } from '../../render/report.ts'
+import { harmless } from '../../usage/harmless.ts'
+import { addSettingsOptions, givenSettings } from '../settings-options.ts'
 
 const ANSWER_TIMEOUT_MS = 10_000
 const MAX_ANSWER_BYTES = 4_000_000
@@ -29,7 +29,7 @@ export function define(command: Command): void {
     .action(async (typed: string | undefined, { json }: { json?: boolean }) => {
       const target =
         typed === undefined ? ownNode(givenSettings(command)) : { url: portalOf(typed), query: '' }
-      const { status, text } = await ask(target)
+      const { status, text } = await fetchStatus(target)
       const page = `\nWith charts: ${target.url}/status${target.query}\n`
       process.stdout.write(json ? `${harmless(JSON.stringify(status))}\n` : text + page)
     })
@@ -56,7 +56,7 @@ function portalOf(typed: string): string {
   throw new W2mError('bad-url', `"${typed}" is not the address of a portal, such as http://127.0.0.1:8080`)
 }
 
-async function ask({ url, query }: Target): Promise<{ status: Status; text: string }> {
+async function fetchStatus({ url, query }: Target): Promise<{ status: Status; text: string }> {
   const body = await download(url, `/api/status${query}`)
   let refusal: unknown
   try {

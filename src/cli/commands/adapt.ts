@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs'
 import { type Command, Option } from 'commander'
-import { describePage } from '../engine/adapted-page.ts'
-import { extract, seal } from '../ingest/convert.ts'
-import type { Extracted } from '../ingest/formats/format.ts'
-import { hasCode, W2mError } from '../model/errors.ts'
-import { type PageUrl, parsePageUrl } from '../model/page-url.ts'
-import { renderMarkdown } from '../render/formats/markdown.ts'
-import { renderStandalonePage } from '../render/formats/standalone-page.ts'
-import { renderText } from '../render/formats/text.ts'
-import { harmless } from '../usage/harmless.ts'
-import { readSavedPage } from './adapt-source.ts'
-import { addSettingsOptions } from './settings-flags.ts'
+import { describePage } from '../../engine/adapted-page.ts'
+import { extract, seal } from '../../ingest/convert.ts'
+import type { Extracted } from '../../ingest/formats/format.ts'
+import { hasCode, W2mError } from '../../model/errors.ts'
+import { type PageUrl, parsePageUrl } from '../../model/page-url.ts'
+import { renderMarkdown } from '../../render/formats/markdown.ts'
+import { renderStandalonePage } from '../../render/formats/standalone-page.ts'
+import { renderText } from '../../render/formats/text.ts'
+import { harmless } from '../../usage/harmless.ts'
+import { readSavedPage } from '../adapt-source.ts'
+import { addSettingsOptions } from '../settings-flags.ts'
 
 const RENDERERS = { text: renderText, markdown: renderMarkdown, html: renderStandalonePage }
 
@@ -67,10 +67,10 @@ async function load(source: string, options: Options, command: Command): Promise
 /** Fetches as a node does: with the address guard, the host lists and the limits. */
 async function fetchPage(url: PageUrl, command: Command): Promise<Extracted> {
   // These take longer to load than a file takes to adapt.
-  const { settingsFrom } = await import('./settings-options.ts')
-  const { download } = await import('../ingest/download.ts')
-  const { Origins } = await import('../origin/origins.ts')
-  const { Meter } = await import('../usage/meter.ts')
+  const { settingsFrom } = await import('../settings-options.ts')
+  const { download } = await import('../../ingest/download.ts')
+  const { Origins } = await import('../../origin/origins.ts')
+  const { Meter } = await import('../../usage/meter.ts')
   const origins = new Origins({ meter: new Meter({ clock: Date }, {}), clock: Date }, settingsFrom(command))
   try {
     const { fetched, output } = await download(origins, { url, opensAttachments: true }, (resource) =>

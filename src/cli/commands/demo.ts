@@ -1,8 +1,8 @@
 import type { Command } from 'commander'
-import { hasCode } from '../model/errors.ts'
-import { DEMO_PORT, type DemoSite, startDemoSite } from '../tools/demo/site.ts'
-import { wholeNumber } from './arguments.ts'
-import { stopSignal, untilAborted } from './stop-signal.ts'
+import { hasCode } from '../../model/errors.ts'
+import { DEMO_PORT, type DemoSite, startDemoSite } from '../../tools/demo/site.ts'
+import { wholeNumber } from '../arguments.ts'
+import { stopSignal, untilAborted } from '../stop-signal.ts'
 
 export function define(command: Command): void {
   command
@@ -16,7 +16,7 @@ export function define(command: Command): void {
       const site = await (port === undefined ? startOnUsualPorts() : startDemoSite({ port }))
       try {
         process.stderr.write('Starting three nodes…\n')
-        const network = await (await import('../tools/demo/network.ts')).startDemoNetwork()
+        const network = await (await import('../../tools/demo/network.ts')).startDemoNetwork()
         process.stdout.write(
           tour(
             site,

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import type { Command } from 'commander'
-import { messageOf, W2mError } from '../model/errors.ts'
-import { formatNetworkKey, makeNetworkKey } from '../p2p/membership/network-key.ts'
+import { messageOf, W2mError } from '../../model/errors.ts'
+import { formatNetworkKey, makeNetworkKey } from '../../p2p/membership/network-key.ts'
 
 export function define(command: Command): void {
   command
