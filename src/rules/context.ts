@@ -1,6 +1,7 @@
+import type { Element } from '../engine/parse/tree.ts'
 import type { Span } from './markers.ts'
 import type { Excerpt } from './source-page.ts'
-import { type Element, elementsBelow, parentElement, spanOf } from './tree.ts'
+import { elementsBelow, parentElement, spanOf } from './tree.ts'
 
 const TABLE_PARTS = new Set(['thead', 'tbody', 'tfoot', 'tr', 'td', 'th', 'caption', 'colgroup'])
 
@@ -27,15 +28,15 @@ export function cutBetween({ source, root }: Excerpt, span: Span): Cut {
 
 export function cutElement({ source }: Excerpt, element: Element): Cut {
   let { start, end } = spanOf(element) ?? { start: 0, end: 0 }
-  const { startTag, endTag } = element.sourceCodeLocation ?? {}
-  if (WRAPPERS.has(element.tagName)) {
+  const { startTag, endTag } = element.location ?? {}
+  if (WRAPPERS.has(element.tag)) {
     return {
       opening: '',
       text: source.slice(startTag?.endOffset ?? start, endTag?.startOffset ?? end),
       span: { start, end },
     }
   }
-  if (element.tagName === 'form' && element.childNodes.length === 0) {
+  if (element.tag === 'form' && element.children.length === 0) {
     // Between a table's rows the repair closes a form at once, yet the fields up to `</form>` are its own.
     const closing = /<\/form\s*>/gi
     closing.lastIndex = start
@@ -50,9 +51,9 @@ function openAt(elements: Element[], offset: number): Element[] {
   let innermost: Element | undefined
   let latest = -1
   for (const element of elements) {
-    const { startTag, endTag, endOffset = 0 } = element.sourceCodeLocation ?? {}
+    const { startTag, endTag, endOffset = 0 } = element.location ?? {}
     if (startTag === undefined || startTag.endOffset > offset || startTag.endOffset < latest) continue
-    if (endTag ? offset > endTag.startOffset : offset > endOffset || element.childNodes.length === 0) continue
+    if (endTag ? offset > endTag.startOffset : offset > endOffset || element.children.length === 0) continue
     innermost = element
     latest = startTag.endOffset
   }
@@ -67,11 +68,11 @@ function lineTo(element: Element | undefined): Element[] {
 
 /** The start tags of the elements that end inside the cut, and of the list or table that it lies in. */
 function reopen(source: string, open: Element[], shared: number): string {
-  let from = HOLDERS.has(open[shared - 1]?.tagName ?? '') ? shared - 1 : shared
-  while (from > 0 && TABLE_PARTS.has(open[from]?.tagName ?? '')) from--
-  const tags = open.slice(from).map(({ tagName, sourceCodeLocation }) => {
-    const tag = sourceCodeLocation?.startTag
-    return tag ? source.slice(tag.startOffset, tag.endOffset) : `<${tagName}>`
+  let from = HOLDERS.has(open[shared - 1]?.tag ?? '') ? shared - 1 : shared
+  while (from > 0 && TABLE_PARTS.has(open[from]?.tag ?? '')) from--
+  const tags = open.slice(from).map(({ tag, location }) => {
+    const written = location?.startTag
+    return written ? source.slice(written.startOffset, written.endOffset) : `<${tag}>`
   })
   return tags.join('')
 }

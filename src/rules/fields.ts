@@ -1,23 +1,12 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities'
 import { pictureUrl } from '../engine/clean/pictures.ts'
-import { Element as EngineElement } from '../engine/parse/tree.ts'
+import type { Element } from '../engine/parse/tree.ts'
 import { findBetween, markerExpression, type Span } from './markers.ts'
 import { compileReplacements } from './replace.ts'
 import { addressKindOf, type Field } from './schema.ts'
 import { Selector } from './selectors.ts'
 import type { Excerpt, SourcePage } from './source-page.ts'
-import {
-  attributeOf,
-  type Element,
-  elementsBelow,
-  isElement,
-  type Node,
-  parentElement,
-  parsePart,
-  spanOf,
-  startOf,
-  textOf,
-} from './tree.ts'
+import { elementsBelow, isElement, parentElement, parsePart, spanOf, textOf } from './tree.ts'
 
 /** What a field found at one place of the source. */
 export interface Match {
@@ -49,7 +38,7 @@ export class FieldReader {
 
   /** The first value in an item. The item's own element counts last. */
   inItem({ source, root }: Excerpt): string | undefined {
-    if (this.#markers) return this.inSpan(source, (isElement(root) && spanOf(root)) || wholeOf(source))
+    if (this.#markers) return this.inSpan(source, spanOf(root) ?? wholeOf(source))
     if (this.#selector === undefined) return this.#valueOf(root)
     for (const element of this.#selector.within(root)) {
       const value = this.#valueOf(element)
@@ -74,12 +63,12 @@ export class FieldReader {
     if (this.#markers === undefined) {
       const elements = this.#selector?.within(root) ?? []
       const matches = elements.map((element) => ({
-        at: startOf(element) ?? 0,
+        at: element.location?.startOffset ?? 0,
         value: this.#valueOf(element),
       }))
       return matches.sort((a, b) => a.at - b.at)
     }
-    const { start, end } = (isElement(root) && spanOf(root)) || wholeOf(source)
+    const { start, end } = spanOf(root) ?? wholeOf(source)
     const text = source.slice(start, end)
     const matches: Match[] = []
     for (let found = findBetween(...this.#markers, text); typeof found === 'object'; ) {
@@ -98,9 +87,9 @@ export class FieldReader {
     return this.#finish(this.#isAddress ? decodeHTMLAttribute(text) : decodeHTML(text))
   }
 
-  #valueOf(node: Node): string | undefined {
+  #valueOf(node: Element): string | undefined {
     const name = this.#attribute
-    if (name !== undefined) return this.#finish(firstIn(node, (element) => attributeOf(element, name)))
+    if (name !== undefined) return this.#finish(firstIn(node, (element) => element.attribute(name)))
     if (this.name === 'link') return this.#finish(firstIn(node, hrefOf) ?? hrefAround(node))
     if (this.name === 'image') return this.#finish(firstIn(node, (element) => this.#pictureOf(element)))
     return this.#finish(textOf(node))
@@ -115,8 +104,8 @@ export class FieldReader {
     return this.#page.urls.resolve(value, 'src')
   }
 
-  #pictureOf({ tagName, attrs }: Element): string | undefined {
-    return tagName === 'img' ? pictureUrl(new EngineElement(tagName, attrs), this.#page.urls) : undefined
+  #pictureOf(element: Element): string | undefined {
+    return element.tag === 'img' ? pictureUrl(element, this.#page.urls) : undefined
   }
 }
 
@@ -125,7 +114,7 @@ function wholeOf(source: string): Span {
 }
 
 /** What `read` gives for a node, or else for the first element inside it that gives anything. */
-function firstIn(node: Node, read: (element: Element) => string | undefined): string | undefined {
+function firstIn(node: Element, read: (element: Element) => string | undefined): string | undefined {
   const own = isElement(node) ? read(node) : undefined
   if (own !== undefined) return own
   const holder = elementsBelow(node).find((element) => read(element) !== undefined)
@@ -133,10 +122,10 @@ function firstIn(node: Node, read: (element: Element) => string | undefined): st
 }
 
 function hrefOf(element: Element): string | undefined {
-  return attributeOf(element, 'href')
+  return element.attribute('href')
 }
 
-function hrefAround(node: Node): string | undefined {
+function hrefAround(node: Element): string | undefined {
   const parent = parentElement(node)
   return parent && (hrefOf(parent) ?? hrefAround(parent))
 }

@@ -1,13 +1,14 @@
 import { compile, type Options } from 'css-select'
+import type { Element, Node } from '../engine/parse/tree.ts'
 import { messageOf, W2mError } from '../model/errors.ts'
-import { attributeOf, childrenOf, type Element, elementsBelow, isElement, type Node, textOf } from './tree.ts'
+import { childrenOf, elementsBelow, isElement, textOf } from './tree.ts'
 
 /** A few seconds of work. A plain selector takes under ten steps for each element of the page. */
 const MAX_STEPS = 50_000_000
 /** Passing a sibling, or a character of text, costs about this share of a step. */
 const LIGHT_STEP = 1 / 16
 
-const parentOf = (node: Node): Node | null => ('parentNode' in node ? node.parentNode : null)
+const parentOf = (node: Node): Node | null => (typeof node === 'string' ? null : (node.parent ?? null))
 
 /** Lets css-select walk the tree, and counts its steps: nested `:has()` can take longer than any page is worth. */
 function countingAdapter(selector: string): NonNullable<Options<Node, Element>['adapter']> {
@@ -20,13 +21,13 @@ function countingAdapter(selector: string): NonNullable<Options<Node, Element>['
   const scanned = <T extends { length: number }>(value: T): T => counted(value, 1 + value.length * LIGHT_STEP)
   return {
     isTag: isElement,
-    getAttributeValue: attributeOf,
+    getAttributeValue: (element, name) => element.attribute(name),
     getChildren: (node) => scanned(childrenOf(node)),
-    getName: (element) => counted(element.tagName),
+    getName: (element) => counted(element.tag),
     getParent: (node) => counted(parentOf(node)),
     getSiblings: (node) => scanned(childrenOf(parentOf(node) ?? node)),
     getText: (node) => scanned(textOf(node)),
-    hasAttrib: (element, name) => attributeOf(element, name) !== undefined,
+    hasAttrib: (element, name) => element.attribute(name) !== undefined,
     removeSubsets: (nodes) => nodes,
   }
 }
@@ -34,7 +35,7 @@ function countingAdapter(selector: string): NonNullable<Options<Node, Element>['
 /** A CSS selector. One that starts with `>` looks only at the children of what it is applied to. */
 export class Selector {
   readonly #test: (node: Node) => boolean
-  #scope: Node | undefined
+  #scope: Element | undefined
 
   constructor(text: string) {
     const scoped = text.trim().replace(/^>/, ':scope >')
@@ -52,7 +53,7 @@ export class Selector {
   }
 
   /** The matches below `scope`, in the page's order, less those that lie inside another. */
-  within(scope: Node): Element[] {
+  within(scope: Element): Element[] {
     this.#scope = scope
     const matches: Element[] = []
     elementsBelow(scope, (element) => !(this.#test(element) && matches.push(element)))

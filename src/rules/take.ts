@@ -103,7 +103,7 @@ function itemsByFirstField(holder: Excerpt, readers: FieldReader[]): Item[] {
   const firstAt = (reader: FieldReader): number => matches.get(reader)?.[0]?.at ?? Number.MAX_SAFE_INTEGER
   const leader = readers.reduce((first, reader) => (firstAt(reader) < firstAt(first) ? reader : first))
   const starts = matches.get(leader) ?? []
-  const holderEnd = ('tagName' in holder.root && spanOf(holder.root)?.end) || holder.source.length
+  const holderEnd = spanOf(holder.root)?.end ?? holder.source.length
   const cursors = new Map(readers.map((reader) => [reader, 0]))
 
   return starts.map((opening, index) => {

@@ -1,16 +1,53 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { adaptPage } from '../../src/engine/adapt.ts'
+import { parsePage } from '../../src/engine/parse/parse.ts'
 import { contentSchema, fieldsSchema, listSchema } from '../../src/rules/schema.ts'
-import { readSourcePage } from '../../src/rules/source-page.ts'
+import { sourcePageOf } from '../../src/rules/source-page.ts'
 import { takeContent, takeFields, takeList } from '../../src/rules/take.ts'
 
 const url = 'http://www.example.com/news/'
-const read = (html) => readSourcePage(html, { url })
+const read = (html) => sourcePageOf(parsePage(html, { url, keepsSource: true }))
 function content(html, rule) {
   const taken = takeContent(read(html), contentSchema.parse(rule))
   return 'missing' in taken ? taken : { parts: taken.parts }
 }
 const list = (html, rule) => takeList(read(html), listSchema.parse(rule))
+
+describe('the tree that rules share with the engine', () => {
+  test('is the same object, and gives the engine the same page as one without locations', () => {
+    const html = '<title>T</title><b>One<p>Two</b> three<table><form><tr><td><input name=q></table>'
+    const parsed = parsePage(html, { url, keepsSource: true })
+    expect(sourcePageOf(parsed).root).toBe(parsed.root)
+    expect(adaptPage(parsed, { url })).toEqual(adaptPage(html, { url }))
+  })
+
+  test.each([
+    ['a NUL before it', '\0\0<p>One</p>', 'p', '<p>One</p>'],
+    ['an unclosed title', '<title>One', 'title', '<title>One'],
+    ['a body without its start tag', 'One</body>Two', 'body', 'One</body>Two'],
+    ['content after the end tag', '<form><div></form>One</div>Two', 'form', '<form><div></form>One</div>'],
+    ['a template beside it', '<template><p>No</p></template><p>One</p>', 'p', '<p>One</p>'],
+    [
+      'a streamed part',
+      '<main><template id="P:1"></template></main>Menu<div hidden id="S:1"><p>One</p></div>',
+      'main p',
+      '<p>One</p>',
+    ],
+  ])('an element is cut in the right place with %s', (_, html, select, part) => {
+    expect(content(html, { select })).toEqual({ parts: [part] })
+  })
+
+  test('markers see XHTML and plain text as they were written', () => {
+    const rule = contentSchema.parse({ before: '<a id="s"/>', after: '<script/>' })
+    for (const contentType of ['application/xhtml+xml', 'text/plain']) {
+      const page = sourcePageOf(
+        parsePage('<a id="s"/>One<script/><p>Two</p>', { url, contentType, keepsSource: true }),
+      )
+      expect(takeContent(page, rule).parts.join()).toMatch(/One$/)
+    }
+  })
+})
 
 describe('content blocks', () => {
   test('a selector takes every match, on the repaired page', () => {

@@ -12,6 +12,8 @@ export interface PageOptions {
   contentType?: string | undefined
   /** For text that is already decoded: the charset that its forms must submit in. Default `utf-8`. */
   charset?: string | undefined
+  /** Keeps the page's `source` and each element's place in it, which rules need. */
+  keepsSource?: boolean | undefined
 }
 
 /** A page that is decoded and repaired, but not cleaned. Later stages only read it. */
@@ -19,6 +21,8 @@ export interface ParsedPage {
   url: PageUrl
   charset: string
   root: Element
+  /** The decoded text, if it was asked for. */
+  source?: string
   /** Resolves against the page's `base`. */
   urls: UrlResolver
   /** The elements that say something of the whole page, by tag, in the page's order. Templates are left out. */
@@ -34,8 +38,8 @@ type Words<Text> = Text extends `${infer First} ${infer Rest}` ? First | Words<R
 type IndexedTag = Words<typeof INDEXED_TAGS>
 
 export function parsePage(input: Uint8Array | string, options: PageOptions): ParsedPage {
-  const { contentType = '' } = options
-  if (typeof input !== 'string' && mediaTypeOf(contentType) === 'text/html') {
+  const { contentType = '', keepsSource } = options
+  if (typeof input !== 'string' && !keepsSource && mediaTypeOf(contentType) === 'text/html') {
     const bytes = Buffer.from(input.buffer, input.byteOffset, input.length)
     if (isPlainlyUtf8(bytes, contentType)) return indexPage(repairPage(bytes), { url: options.url })
   }
@@ -46,12 +50,11 @@ export function parsePage(input: Uint8Array | string, options: PageOptions): Par
   const mediaType = mediaTypeOf(contentType)
   const isPlain =
     mediaType === '' ? !/<[a-z!/]|&#?\w+;/i.test(text) : /^text\/(?:plain|(?:x-)?markdown)$/.test(mediaType)
-  // In XHTML, `<script/>` is whole. To an HTML parser it would swallow the page.
-  const html =
-    mediaType === 'application/xhtml+xml'
-      ? text.replace(/<(script|title|textarea|iframe|style|a)(\s[^<>]*)?\/>/g, '<$1$2></$1>')
-      : text
-  return indexPage(isPlain ? plainTextTree(text) : repairPage(html), { url: options.url, charset })
+  const source = keepsSource ? text.replaceAll('\0', '') : text
+  const isXhtml = mediaType === 'application/xhtml+xml'
+  const root = isPlain ? plainTextTree(text) : repairPage(source, { locates: keepsSource, isXhtml })
+  const page = indexPage(root, { url: options.url, charset })
+  return keepsSource ? { ...page, source } : page
 }
 
 /** Makes a page of a repaired tree, or of any element in one. */

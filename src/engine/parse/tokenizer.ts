@@ -38,6 +38,8 @@ const MAX_MARK_CHARS = 80
 const fromUtf8 = (text: string): string =>
   BEYOND_ASCII.test(text) ? Buffer.from(text, 'latin1').toString() : text
 
+/** In XHTML, `<script/>` is whole. To an HTML parser it would swallow the page. */
+const CLOSED_IN_XHTML = /^(?:script|title|textarea|iframe|style|a)$/
 const COMMENT_END = /--!?>/g
 const BEYOND_ASCII = /[\x80-\xff]/
 const NEEDS_DECODING = /[&\r\x80-\xff]/g
@@ -55,6 +57,8 @@ export class Tokenizer {
   readonly rawTexts: RawTexts
   private readonly html: string
   private readonly parser: Parser<TreeTypes>
+  /** Where the text or tag that the tree builder is taking starts. */
+  tokenStart = 0
   private position = 0
   private elements = 0
   /** Remembered, or many scripts with an open comment would each search the rest of the page. */
@@ -64,7 +68,11 @@ export class Tokenizer {
   /** Whether `html` holds a byte of UTF-8 in each character. */
   private readonly isBytes: boolean
 
-  constructor(source: Source, parser: Parser<TreeTypes>) {
+  constructor(
+    source: Source,
+    parser: Parser<TreeTypes>,
+    private readonly isXhtml = false,
+  ) {
     const html = typeof source === 'string' ? source : source.toString('latin1')
     this.isBytes = typeof source !== 'string'
     this.html = html.includes('\0') ? html.replaceAll('\0', '') : html
@@ -82,13 +90,24 @@ export class Tokenizer {
         isLetter(next) || next === 0x21 || next === 0x3f || (next === SLASH && at + 2 < html.length)
       if (!isMarkup) continue
       this.emitText(textStart, at, true)
+      this.tokenStart = at
       if (isLetter(next)) this.readStartTag()
       else if (next === SLASH && isLetter(html.charCodeAt(at + 2))) this.readEndTag()
       else this.readDeclaration(at)
       textStart = this.position
     }
     this.emitText(textStart, html.length, true)
-    this.parser.onEof({ type: TokenType.EOF, location: null })
+    this.tokenStart = this.position = html.length
+    const end: Token.EOFToken = { type: TokenType.EOF, location: this.location() }
+    // Elements that are still open end here, and not at the last tag.
+    Object.assign(this.parser, { currentToken: end })
+    this.parser.onEof(end)
+  }
+
+  /** Of the token that was just read, if the tree builder keeps locations. Lines and columns are not counted. */
+  private location(): Token.Location | null {
+    if (!this.parser.options.sourceCodeLocationInfo) return null
+    return { startOffset: this.tokenStart, endOffset: this.position } as Token.Location
   }
 
   /** For stretches in the page's order, so that one search serves all up to what it finds. */
@@ -107,6 +126,7 @@ export class Tokenizer {
   private emitText(from: number, to: number, hasEntities: boolean): void {
     if (to <= from) return
     const { parser } = this
+    this.tokenStart = from
     let chars = this.html.slice(from, to)
     if (this.needsDecoding(from, to)) {
       chars = withLineFeeds(this.decoded(chars))
@@ -139,8 +159,13 @@ export class Tokenizer {
     const { tokenizer } = this.parser
     this.parser.onStartTag(token)
     const { state } = tokenizer
-    if (state === TokenizerMode.DATA) return
     tokenizer.state = TokenizerMode.DATA
+    if (this.isXhtml && token.selfClosing && !token.ackSelfClosing && CLOSED_IN_XHTML.test(tagName)) {
+      this.tokenStart = this.position
+      this.parser.onEndTag({ ...token, type: TokenType.END_TAG, location: this.location() })
+      return
+    }
+    if (state === TokenizerMode.DATA) return
     const start = this.position
     if (state === TokenizerMode.PLAINTEXT) this.position = this.html.length
     else if (state === TokenizerMode.SCRIPT_DATA) this.position = this.scriptEnd()
@@ -215,7 +240,7 @@ export class Tokenizer {
       if (code === GREATER) {
         this.position++
         const tagID = htmlNames.getTagID(tagName)
-        return { type, tagName, tagID, selfClosing, ackSelfClosing: false, attrs, location: null }
+        return { type, tagName, tagID, selfClosing, ackSelfClosing: false, attrs, location: this.location() }
       }
       selfClosing = code === SLASH
       if (selfClosing || isSpace(code)) this.position++

@@ -1,4 +1,4 @@
-import { html, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5'
+import { html, type Token, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5'
 import { Element, type Node } from './tree.ts'
 
 export type TreeTypes = TreeAdapterTypeMap<
@@ -38,7 +38,7 @@ function insertBefore(parent: Element, node: Node, reference: Node): void {
 
 const quirkyDocuments = new WeakSet<Element>()
 
-/** The part of parse5's interface that its tree builder calls when source locations are off. */
+/** The part of parse5's interface that its tree builder calls. Text has no location. */
 const builderCalls: Partial<TreeAdapter<TreeTypes>> = {
   createDocument: () => new Element('#document'),
   createDocumentFragment: () => new Element('#document'),
@@ -74,7 +74,11 @@ const builderCalls: Partial<TreeAdapter<TreeTypes>> = {
   getAttrList: (element) => element.attributes,
   getTagName: (element) => element.tag,
   getNamespaceURI: (element) => element.namespace as html.NS,
-  getNodeSourceCodeLocation: () => undefined,
+  getNodeSourceCodeLocation: (node) => (node as Element).location as Token.ElementLocation | undefined,
+  setNodeSourceCodeLocation(node, location) {
+    if (typeof node !== 'string' && location !== null) node.location = location
+  },
+  updateNodeSourceCodeLocation: (node, end) => void Object.assign((node as Element).location ?? {}, end),
 }
 
 /** Has parse5 build our own compact tree, which saves a copy. */

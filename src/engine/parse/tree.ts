@@ -10,6 +10,18 @@ export type Node = Element | string
 
 export const HTML_NAMESPACE = 'http://www.w3.org/1999/xhtml'
 
+/** A stretch of a page's source. */
+export interface Offsets {
+  startOffset: number
+  endOffset: number
+}
+
+/** Where an element and all within it lie in the source. A tag that the repair added is absent. */
+export interface SourceLocation extends Offsets {
+  startTag?: Offsets
+  endTag?: Offsets
+}
+
 /** An element of a repaired page. The root's tag is `#document`. */
 export class Element {
   readonly tag: string
@@ -21,6 +33,8 @@ export class Element {
   form: Element | undefined = undefined
   /** About how much text it holds, scripts and styles aside. */
   chars = 0
+  /** Only in a page that was parsed for rules. */
+  location: SourceLocation | undefined = undefined
 
   constructor(tag: string, attributes: Attribute[] = [], namespace = HTML_NAMESPACE) {
     this.tag = tag

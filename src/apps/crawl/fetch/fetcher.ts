@@ -1,7 +1,9 @@
 import { setMaxListeners } from 'node:events'
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
-import type { Robots } from '../../../origin/origins.ts'
-import type { Parts } from '../../../retrieval/parts.ts'
+import type { Clock } from '../../../model/clock.ts'
+import type { Origins, Robots } from '../../../origin/origins.ts'
+import type { Meter } from '../../../usage/meter.ts'
+import type { Workers } from '../../../workers/workers.ts'
 import {
   type Batch,
   fittingUrls,
@@ -13,9 +15,9 @@ import {
   POLL_MS,
   type Visit,
 } from '../peers/messages.ts'
-import type { Renderer } from './renderer.ts'
+import type { PageQuery, Renderer } from './renderer.ts'
 import type { Capacity } from './slots.ts'
-import { blameRobots, failureOf, type PageQuery, Visitor } from './visit.ts'
+import { blameRobots, failureOf, type Publisher, Visitor } from './visit.ts'
 
 /** A batch starts no visit after this long, so that its host can soon move to a peer that has joined. */
 export const BATCH_MS = 4000
@@ -48,8 +50,8 @@ interface Pace {
 /** Does one node's share of a crawl: the batches that it is leased, politely, until it is stopped. */
 export class Fetcher {
   readonly maxHosts: number
-  readonly #parts: Parts
-  readonly #options: FetcherOptions
+  readonly #origins: Origins
+  readonly #clock: Clock
   readonly #visitor: Visitor
   readonly #batches = new Map<string, Promise<void>>()
   readonly #robotsTold = new WeakSet<Robots>()
@@ -59,10 +61,27 @@ export class Fetcher {
   #sent: Item[] = []
   #wake: (() => void) | undefined
 
-  constructor(parts: Parts, options: FetcherOptions) {
-    this.#parts = parts
-    this.#options = options
-    this.#visitor = new Visitor(parts, options.plan, options.renderer, this.#stopping.signal)
+  constructor(
+    {
+      origins,
+      workers,
+      pages,
+      meter,
+      clock,
+    }: { origins: Origins; workers: Workers; pages: Publisher; meter: Meter; clock: Clock },
+    private readonly options: FetcherOptions,
+  ) {
+    this.#origins = origins
+    this.#clock = clock
+    this.#visitor = new Visitor(
+      origins,
+      workers,
+      pages,
+      meter,
+      options.plan,
+      options.renderer,
+      this.#stopping.signal,
+    )
     this.maxHosts = Math.min(options.capacity.requests.size * HOSTS_PER_SLOT, MAX_LEASED_HOSTS)
     setMaxListeners(0, this.#draining.signal, this.#stopping.signal)
   }
@@ -117,8 +136,8 @@ export class Fetcher {
   }
 
   async #run({ host, visits }: Batch): Promise<void> {
-    const { origins, clock } = this.#parts
-    const pace: Pace = { lastAt: Number.NEGATIVE_INFINITY, gapMs: this.#options.plan.delay }
+    const [origins, clock] = [this.#origins, this.#clock]
+    const pace: Pace = { lastAt: Number.NEGATIVE_INFINITY, gapMs: this.options.plan.delay }
     const restMs = ({ url }: Visit): number =>
       Math.max(pace.lastAt + pace.gapMs - performance.now(), origins.restUntil(url) - clock.now(), 0)
     const endsAt = performance.now() + BATCH_MS
@@ -130,12 +149,12 @@ export class Fetcher {
       last = visit
       if (unstored.length >= MAX_UNSTORED_PAGES) await unstored.shift()
       if (told.length > 0 && performance.now() + restMs(visit) > endsAt) break
-      const made = await this.#visit(host, visit, pace, restMs)
-      if (made === undefined) break
-      const telling = made.outcome.then((outcome) => ({ stored: this.#tellResult(visit, outcome) }))
+      const visited = await this.#visit(host, visit, pace, restMs)
+      if (visited === undefined) break
+      const telling = visited.outcome.then((outcome) => ({ stored: this.#tellResult(visit, outcome) }))
       told.push(telling)
       unstored.push(telling.then(({ stored }) => stored))
-      if (made.endsBatch) break
+      if (visited.endsBatch) break
     }
     await Promise.all(told)
     this.#batches.delete(host)
@@ -150,8 +169,8 @@ export class Fetcher {
     pace: Pace,
     restMs: (visit: Visit) => number,
   ): Promise<{ outcome: Promise<Outcome>; endsBatch?: boolean } | undefined> {
-    const { origins } = this.#parts
-    const { capacity, isLeased } = this.#options
+    const origins = this.#origins
+    const { capacity, isLeased } = this.options
     const rest = async (signal: AbortSignal): Promise<void> => {
       // A timer may fire a little early.
       while (restMs(visit) > 0) await sleep(Math.ceil(restMs(visit)), undefined, { signal })

@@ -1,10 +1,13 @@
-import { adaptPage } from '../../../engine/adapt.ts'
 import { findNextPage } from '../../../engine/extract/next-page.ts'
 import { decodePage } from '../../../engine/parse/decode.ts'
 import { type ParsedPage, parsePage } from '../../../engine/parse/parse.ts'
 import { collapseSpace, type Element, textOf } from '../../../engine/parse/tree.ts'
 import { withoutFragment } from '../../../engine/parse/urls.ts'
 import { isAdaptable } from '../../../engine/version.ts'
+import { convert } from '../../../ingest/convert.ts'
+import { file } from '../../../ingest/formats/file.ts'
+import type { Resource } from '../../../ingest/formats/format.ts'
+import { formatOf } from '../../../ingest/formats/index.ts'
 import { parseRefresh, type Refresh } from '../../../model/refresh.ts'
 import type { Snapshot } from '../../../model/snapshot/snapshot.ts'
 import { ROBOT_NAME } from '../../../origin/robots.ts'
@@ -17,10 +20,8 @@ import { isNumbered, type Source } from '../source.ts'
 import { marksOf } from '../traps.ts'
 import { isSitemap, readSitemap } from './sitemap.ts'
 
-export interface PageToRead {
-  body: Uint8Array
-  url: string
-  contentType: string | undefined
+export interface PageToRead extends Resource {
+  bytes: Uint8Array
   /** The `X-Robots-Tag` header. */
   robotsTag: string
   /** The `Refresh` header. */
@@ -37,9 +38,19 @@ const MAX_SIGNPOST_SECONDS = 15
 
 /** A worker's task: all that a crawl takes from one answer. Links, records and blocks come from one parse. */
 export async function readPage(input: PageToRead): Promise<{ findings: Findings; snapshot?: Snapshot }> {
-  const { body, url, contentType, kind, source } = input
+  const { findings, page, mayKeep } = await findingsOf(input)
+  if (!input.adapt || !mayKeep || formatOf(input) === file) return { findings }
+  const { snapshot, notice, follow } = await convert(input, page)
+  // A bot check or a signpost must not be stored in place of the page that a reader wants.
+  return (notice ?? follow) ? { findings } : { findings, snapshot }
+}
+
+async function findingsOf(
+  input: PageToRead,
+): Promise<{ findings: Findings; page?: ParsedPage; mayKeep?: boolean }> {
+  const { bytes, url, contentType, kind, source } = input
   if (kind === 'list' && source.json) {
-    const { records = [], next, missing } = jsonRecords(decodePage(body, contentType).text, url, source.json)
+    const { records = [], next, missing } = jsonRecords(decodePage(bytes, contentType).text, url, source.json)
     return {
       findings: {
         records: fittingRecords(records),
@@ -48,11 +59,16 @@ export async function readPage(input: PageToRead): Promise<{ findings: Findings;
       },
     }
   }
-  if (kind === 'sitemap') return { findings: readSitemap(body) }
-  if (!isAdaptable(contentType ?? '')) return { findings: isSitemap(body) ? readSitemap(body) : {} }
+  if (kind === 'sitemap') return { findings: readSitemap(bytes) }
+  if (!isAdaptable(contentType ?? '')) {
+    return isSitemap(bytes)
+      ? { findings: readSitemap(bytes) }
+      : { findings: {}, mayKeep: !/noarchive/i.test(input.robotsTag) }
+  }
 
-  const { text, charset } = decodePage(body, contentType)
-  const page = parsePage(text, { url, contentType, charset })
+  const { text, charset } = decodePage(bytes, contentType)
+  const hasRules = Boolean(source.records ?? source.itemPage?.fields ?? source.next)
+  const page = parsePage(text, { url, contentType, charset, keepsSource: hasRules })
   const { html, title, a, area, frame, iframe, link } = page.elements
   const directives = directivesOf(page, input.robotsTag)
   const refresh = refreshOf(page, input.refresh)
@@ -61,7 +77,7 @@ export async function readPage(input: PageToRead): Promise<{ findings: Findings;
     ...addressesIn([...a, ...area, ...pagers], 'href', page, source.render),
     ...(refresh ? [refresh.address] : []),
   ])
-  const { next, ...taken } = await pageRecords(page, text, kind, source)
+  const { next, ...taken } = await pageRecords(page, kind, source)
   const isPaged = kind === 'list' && !isNumbered(source)
   const findings: Findings = {
     title: title[0] && clip(collapseSpace(textOf(title[0]))),
@@ -79,10 +95,7 @@ export async function readPage(input: PageToRead): Promise<{ findings: Findings;
     marks: marksOf(url, textOf(page.root), links),
     ...taken,
   }
-  if (!input.adapt || /\bnoarchive\b/.test(directives)) return { findings }
-  const { snapshot, notice, follow } = adaptPage(page, { url })
-  // A bot check or a signpost must not stand in the Blocks Table for the page that a reader wants.
-  return (notice ?? follow) ? { findings } : { findings, snapshot }
+  return { findings, page, mayKeep: !/\bnoarchive\b/.test(directives) }
 }
 
 function addressesIn(

@@ -8,7 +8,9 @@ import { messageOf, W2mError } from '../../../model/errors.ts'
 import { MAX_PAGE_BYTES } from '../../../origin/limits.ts'
 import { decodeBody, type Fetched, type Origins, USER_AGENT } from '../../../origin/origins.ts'
 import { Slots } from './slots.ts'
-import type { PageQuery } from './visit.ts'
+
+/** Makes one request to the visit's host, in its turn and within the lease. */
+export type PageQuery = <Answer>(request: () => Promise<Answer>) => Promise<Answer>
 
 const MAX_OPEN_PAGES = 4
 const MAX_REQUESTS = 100

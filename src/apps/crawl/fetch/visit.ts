@@ -1,49 +1,55 @@
 import { cachingOf } from '../../../ingest/download.ts'
+import { wantsBody } from '../../../ingest/formats/index.ts'
 import { hasCode, messageOf, W2mError } from '../../../model/errors.ts'
 import { throughRoute } from '../../../model/freshness.ts'
 import { mediaTypeOf } from '../../../model/media-type.ts'
-import { parsePageUrl } from '../../../model/page-url.ts'
+import type { IngestResult } from '../../../model/page.ts'
+import { type PageUrl, parsePageUrl } from '../../../model/page-url.ts'
 import { FetchCookies } from '../../../origin/cookies.ts'
-import { isAttachment } from '../../../origin/download-name.ts'
 import { refreshOf } from '../../../origin/headers.ts'
-import { errorForStatus, type Fetched } from '../../../origin/origins.ts'
+import { errorForStatus, type Fetched, type GetOptions, type Origins } from '../../../origin/origins.ts'
 import { onwardAddressOf } from '../../../origin/redirects.ts'
-import type { Parts } from '../../../retrieval/parts.ts'
-import { task } from '../../../workers/workers.ts'
+import type { Meter } from '../../../usage/meter.ts'
+import { task, type Workers } from '../../../workers/workers.ts'
 import { crawlUrl, routeOf } from '../crawl-url.ts'
 import { clip, MAX_PICTURE_BYTES, type Outcome, type Plan, type Visit } from '../peers/messages.ts'
 import type { Source } from '../source.ts'
 import type { PageToRead, readPage } from './read-page.ts'
-import type { Renderer } from './renderer.ts'
+import type { PageQuery, Renderer } from './renderer.ts'
 import { MAX_SITEMAP_BYTES } from './sitemap.ts'
 
-/** Makes one request to the visit's host, in its turn and within the lease. */
-export type PageQuery = <Answer>(request: () => Promise<Answer>) => Promise<Answer>
+/** Stores a snapshot for readers. Gives false for one that may not be shared. */
+export interface Publisher {
+  publish(url: PageUrl, result: IngestResult): Promise<boolean>
+}
 
 const readTask = task<typeof readPage>(import.meta.url, './read-page', 'readPage')
 
 const SECOND_READING_MS = 60_000
 
 const HTML = /^(?:text\/html|application\/xhtml\+xml|)$/
+/** Besides pages, these may hold addresses: a sitemap is text or XML. */
+const MAYBE_SITEMAP = /^(?:text\/plain|(?:text|application)\/xml)$/
 
-/** Fetches one address of a crawl, reads it in a worker, and enters it in the Blocks Table. */
+/**
+ * Fetches one address of a crawl, reads it in a worker, and publishes its snapshot. It follows no redirect or
+ * stand-in, as the pipeline's `download` would: their targets go to the frontier, for scope, robots.txt and pace.
+ */
 export class Visitor {
-  readonly #parts: Parts
-  readonly #plan: Plan
-  readonly #renderer: Renderer | undefined
-  readonly #signal: AbortSignal
-
-  constructor(parts: Parts, plan: Plan, renderer: Renderer | undefined, signal: AbortSignal) {
-    this.#parts = parts
-    this.#plan = plan
-    this.#renderer = renderer
-    this.#signal = signal
-  }
+  constructor(
+    private readonly origins: Origins,
+    private readonly workers: Workers,
+    private readonly pages: Publisher,
+    private readonly meter: Meter,
+    private readonly plan: Plan,
+    private readonly renderer: Renderer | undefined,
+    private readonly signal: AbortSignal,
+  ) {}
 
   /** Throws for a visit that this node will not make. */
   check(visit: Visit): void {
-    this.#parts.origins.checkHost(visit.url)
-    if (this.#sourceOf(visit).render && this.#renderer === undefined) {
+    this.origins.checkHost(visit.url)
+    if (this.#sourceOf(visit).render && this.renderer === undefined) {
       throw new W2mError('declined', 'only the node that starts a crawl runs a browser')
     }
   }
@@ -67,8 +73,8 @@ export class Visitor {
       redirectOf(fetched) === undefined &&
       visit.kind !== 'sitemap' &&
       HTML.test(mediaTypeOf(fetched.contentType))
-    if (!isPage || !this.#sourceOf(visit).render || !this.#renderer || !fetched.body) return fetched
-    const html = await this.#renderer.render(fetched, routeOf(visit.url), ask, this.#signal)
+    if (!isPage || !this.#sourceOf(visit).render || !this.renderer || !fetched.body) return fetched
+    const html = await this.renderer.render(fetched, routeOf(visit.url), ask, this.signal)
     return {
       ...fetched,
       body: Buffer.from(html),
@@ -82,7 +88,7 @@ export class Visitor {
     const { status, body, contentType, headers } = fetched
     const mediaType = clip(mediaTypeOf(contentType))
     const answer = { type: 'fetched', status, mediaType, bytes: fetched.sourceBytes } as const
-    this.#parts.meter.counter('crawl_fetches', 'Addresses fetched for crawls').add()
+    this.meter.counter('crawl_fetches', 'Addresses fetched for crawls').add()
     const redirect = redirectOf(fetched)
     if (redirect !== undefined) return { ...answer, redirect }
     if (visit.kind === 'picture') {
@@ -94,54 +100,59 @@ export class Visitor {
 
     const { findings, snapshot } = await this.#readInWorker({
       // A small Buffer is a view of a large pool, all of which would be copied to the worker.
-      body: body.length < body.buffer.byteLength ? new Uint8Array(body) : body,
+      bytes: body.length < body.buffer.byteLength ? new Uint8Array(body) : body,
       url: fetched.url,
       contentType,
+      disposition: headers['content-disposition'],
       robotsTag: String(headers['x-robots-tag'] ?? ''),
       refresh: refreshOf(headers),
       kind: visit.kind,
       source: this.#sourceOf(visit),
       // Readers ask for addresses without fragments, so a route would stand in for the page that holds it.
-      adapt: this.#plan.adapt && fetched.shared && routeOf(visit.url) === '' && !isAttachment(headers),
+      adapt: this.plan.adapt && fetched.shared && routeOf(visit.url) === '',
     })
     if (snapshot === undefined) return { ...answer, ...findings }
-    const made = { snapshot, ...cachingOf(fetched) }
+    const result = { snapshot, ...cachingOf(fetched) }
     // A full store costs the readers a page. The crawl has what it came for.
-    const saved = await this.#parts.pages.publish(parsePageUrl(visit.url), made).catch(() => false)
+    const saved = await this.pages.publish(parsePageUrl(visit.url), result).catch(() => false)
     return { ...answer, ...findings, saved }
   }
 
   /** A page that the engine fails on, or that a starved machine could not read in time, still gives its links and records. */
   async #readInWorker(page: PageToRead): ReturnType<typeof readPage> {
-    const { workers } = this.#parts
-    const options = { background: true, signal: this.#signal }
+    const options = { background: true, signal: this.signal }
     try {
-      return await workers.run(readTask, page, options)
+      return await this.workers.run(readTask, page, options)
     } catch (error) {
       if (!hasCode(error, 'adapt-timeout', 'adapt-failed', 'too-large')) throw error
-      return workers.run(readTask, { ...page, adapt: false }, { ...options, timeoutMs: SECOND_READING_MS })
+      return this.workers.run(
+        readTask,
+        { ...page, adapt: false },
+        { ...options, timeoutMs: SECOND_READING_MS },
+      )
     }
   }
 
   #get(visit: Visit, url: string, cookie?: string): Promise<Fetched> {
-    const options = { signal: this.#signal, redirect: 'manual', headers: { cookie } } as const
-    const { origins } = this.#parts
+    const options = { signal: this.signal, redirect: 'manual', headers: { cookie } } as const
     if (visit.kind === 'picture') {
       const readsBody = (type: string): boolean => /^image\/|\/octet-stream$/.test(type)
-      return origins.get(url, { ...options, accept: 'image/*', maxBytes: MAX_PICTURE_BYTES, readsBody })
+      return this.origins.get(url, { ...options, accept: 'image/*', maxBytes: MAX_PICTURE_BYTES, readsBody })
     }
     if (visit.kind === 'sitemap')
-      return origins.get(url, { ...options, accept: '*/*', maxBytes: MAX_SITEMAP_BYTES })
+      return this.origins.get(url, { ...options, accept: '*/*', maxBytes: MAX_SITEMAP_BYTES })
     if (visit.kind === 'list' && this.#sourceOf(visit).json) {
-      return origins.get(url, { ...options, accept: 'application/json,*/*;q=0.8' })
+      return this.origins.get(url, { ...options, accept: 'application/json,*/*;q=0.8' })
     }
-    const readsBody = (type: string): boolean =>
-      HTML.test(type) || /^(?:text\/plain|(?:text|application)\/xml)$/.test(type)
-    return origins.get(url, { ...options, readsBody })
+    const readsBody: GetOptions['readsBody'] = (type, headers) =>
+      HTML.test(type) ||
+      MAYBE_SITEMAP.test(type) ||
+      (this.plan.adapt && wantsBody({ contentType: type, disposition: headers['content-disposition'] }))
+    return this.origins.get(url, { ...options, readsBody })
   }
 
   #sourceOf({ source }: Visit): Source {
-    return this.#plan.sources[source] as Source
+    return this.plan.sources[source] as Source
   }
 }
 

@@ -14,13 +14,8 @@ import { findProducts } from './find-products.ts'
 
 type Taken = Pick<Findings, 'records' | 'details' | 'missing' | 'next'>
 
-/** Takes a page's records, by its source's rules where it has any. `text` is the decoded page. */
-export async function pageRecords(
-  page: ParsedPage,
-  text: string,
-  kind: Kind,
-  source: Source,
-): Promise<Taken> {
+/** Takes a page's records, by its source's rules where it has any. For rules, the page must keep its source. */
+export async function pageRecords(page: ParsedPage, kind: Kind, source: Source): Promise<Taken> {
   const listRule = kind === 'item' ? undefined : source.records
   const itemRule = kind === 'list' ? undefined : source.itemPage?.fields
   const nextRule = (kind === 'list' && source.next) || undefined
@@ -31,12 +26,11 @@ export async function pageRecords(
     if (kind !== 'item' && listRule === undefined) taken.records = own ? [own, ...others] : others
   }
   if (listRule ?? itemRule ?? nextRule) {
-    // Markers need offsets into the source, which the engine's tree does not keep, so rules parse again.
-    const [{ readSourcePage }, { takeFields, takeList }] = await Promise.all([
+    const [{ sourcePageOf }, { takeFields, takeList }] = await Promise.all([
       import('../../../rules/source-page.ts'),
       import('../../../rules/take.ts'),
     ])
-    const sourcePage = readSourcePage(text, page)
+    const sourcePage = sourcePageOf(page)
     const list = listRule && takeList(sourcePage, listRule)
     if (list !== undefined && 'missing' in list) taken.missing = clip(list.missing)
     else if (list !== undefined) taken.records = list.items

@@ -1,11 +1,11 @@
 import { cleanParts, repairPart } from '../../../engine/clean/clean.ts'
 import { PageForms } from '../../../engine/forms/form-writer.ts'
-import { indexPage } from '../../../engine/parse/parse.ts'
+import { indexPage, type ParsedPage } from '../../../engine/parse/parse.ts'
 import { Element } from '../../../engine/parse/tree.ts'
 import { messageOf } from '../../../model/errors.ts'
 import type { Span } from '../../../rules/markers.ts'
 import type { BlockRule } from '../../../rules/schema.ts'
-import { readSourcePage, type SourcePage } from '../../../rules/source-page.ts'
+import { type SourcePage, sourcePageOf } from '../../../rules/source-page.ts'
 import { type Item, type Missing, takeContent, takeList } from '../../../rules/take.ts'
 import type { Rule } from '../site-file/site-schema.ts'
 import { textOfHtml } from './page-text.ts'
@@ -14,10 +14,10 @@ import { RuleForms, type RulePart } from './rule-forms.ts'
 /** What one block of a rule took. `html` is clean, and empty if all of it went to the block that has the rest of its form. */
 export type Taken = { name: string; block: BlockRule } & ({ html: string } | { items: Item[] } | Missing)
 
-/** Applies each block of a rule to a decoded page. A fault of one is that block's reason for taking nothing. */
-export function applyRule(rule: Rule, text: string, options: { url: string; charset: string }): Taken[] {
+/** Applies each block of a rule to a page that kept its source. A block that fails takes nothing, and says why. */
+export function applyRule(rule: Rule, parsed: ParsedPage): Taken[] {
   const blocks = Object.entries(rule.blocks)
-  const page = attempt(() => readSourcePage(text, options))
+  const page = attempt(() => sourcePageOf(parsed))
   if ('missing' in page) return blocks.map(([name, block]) => ({ name, block, ...page }))
   const picks = blocks.map(([, block]) => attempt(() => pick(page, block)))
   const forms = new RuleForms(page)

@@ -1,11 +1,9 @@
 import { kindOf } from '../../../engine/forms/control-html.ts'
 import { CONTROL_TAGS, type Control, type Form, findControls, formsOf } from '../../../engine/forms/owners.ts'
 import { MIN_WRAPPER_LINKS, WRAPPER_LINK_SHARE } from '../../../engine/forms/placement.ts'
-import { type ParsedPage, parsePage } from '../../../engine/parse/parse.ts'
-import { type Element, findAll, HTML_NAMESPACE } from '../../../engine/parse/tree.ts'
+import { type Element, findAll } from '../../../engine/parse/tree.ts'
 import type { Span } from '../../../rules/markers.ts'
 import type { SourcePage } from '../../../rules/source-page.ts'
-import { elementsBelow, startOf } from '../../../rules/tree.ts'
 
 /** What a content block took from one place of the page, mended and repaired. */
 export interface RulePart {
@@ -32,7 +30,7 @@ export class RuleForms {
     this.source = source
   }
 
-  /** Parsed on first use: most rules take no control. */
+  /** Found on first use: most rules take no control. */
   private get page(): ReturnType<typeof readOriginal> {
     this.original ??= readOriginal(this.source)
     return this.original
@@ -54,7 +52,7 @@ export class RuleForms {
         .sort((a, b) => charsOf(b) - charsOf(a))
       for (const other of others) {
         const [atHome, own] = [new Set(takenBy(home)), takenBy(other)]
-        const hasButton = own.some(({ element }) => kindOf(element, this.page.parsed) === 'submit')
+        const hasButton = own.some(({ element }) => kindOf(element, this.source) === 'submit')
         if (own.every((control) => atHome.has(control)) || (hasButton && this.wrapsPage(owner))) continue
         const moved = new Set(other.filter((part) => takenBy([part]).length > 0))
         gathered[gathered.indexOf(other)] = other.filter((part) => !moved.has(part))
@@ -92,7 +90,7 @@ export class RuleForms {
 
   private wrapsPage(form: Element): boolean {
     const links = findAll(form, ({ tag }) => tag === 'a').length
-    return links >= MIN_WRAPPER_LINKS && links >= WRAPPER_LINK_SHARE * this.page.parsed.elements.a.length
+    return links >= MIN_WRAPPER_LINKS && links >= WRAPPER_LINK_SHARE * this.source.elements.a.length
   }
 
   private copiesIn(part: RulePart): Copy[] {
@@ -126,26 +124,12 @@ export class RuleForms {
 }
 
 /** The page's controls that have a form, and where each starts in the source. */
-function readOriginal({ source, root, url, charset }: SourcePage): {
-  parsed: ParsedPage
-  placed: Array<{ control: Control; at: number }>
-  forms: Map<Element, Control[]>
-} {
-  const parsed = parsePage(source, { url, charset, contentType: 'text/html' })
-  const controls = findControls(parsed.root)
-  // Only the tree of the rules knows places, and only the engine's knows owners. Both have the same controls.
-  const starts = elementsBelow(root)
-    .filter(({ tagName, namespaceURI }) => CONTROL_TAGS.has(tagName) && namespaceURI === HTML_NAMESPACE)
-    .map((element) => startOf(element) ?? -1)
+function readOriginal({ root }: SourcePage) {
+  const controls = findControls(root)
   const placed = controls
-    .filter(({ element }) => CONTROL_TAGS.has(element.tag) && !isInTemplate(element))
-    .map((control, index) => ({ control, at: starts[index] ?? -1 }))
-    .filter(({ control }) => control.owner !== undefined)
-  return { parsed, placed, forms: new Map(formsOf(controls).map((form) => [form.element, form.controls])) }
-}
-
-function isInTemplate({ parent }: Element): boolean {
-  return parent !== undefined && (parent.tag === 'template' || isInTemplate(parent))
+    .filter(({ element, owner }) => CONTROL_TAGS.has(element.tag) && owner !== undefined)
+    .map((control) => ({ control, at: control.element.location?.startOffset ?? -1 }))
+  return { placed, forms: new Map(formsOf(controls).map((form) => [form.element, form.controls])) }
 }
 
 /** The copies, with each of the page's controls that has none in its place between them. */

@@ -1,10 +1,10 @@
 import { segmentPage } from '../../../engine/adapt.ts'
-import { decodePage } from '../../../engine/parse/decode.ts'
 import { type ParsedPage, parsePage } from '../../../engine/parse/parse.ts'
 import { type Region, splitRegion } from '../../../engine/split/split.ts'
+import { seal } from '../../../ingest/convert.ts'
 import type { PageUrl } from '../../../model/page-url.ts'
 import type { Head } from '../../../model/snapshot/outline.ts'
-import { buildSnapshot, type Snapshot } from '../../../model/snapshot/snapshot.ts'
+import type { Snapshot } from '../../../model/snapshot/snapshot.ts'
 import { linksOf } from '../../../render/anchors.ts'
 import { ruleFor, type Site } from '../site-file/site.ts'
 import { applyRule, decisiveMiss, type Taken } from './apply-rule.ts'
@@ -42,8 +42,8 @@ export interface SitePage {
 
 /** Adapts a page by the rule for its address, or else by the engine. */
 export function adaptForSite({ site, url, bytes, contentType, usesRules }: PageJob): SitePage {
-  const { text, charset } = decodePage(bytes, contentType)
-  const parsed = parsePage(text, { url, contentType, charset })
+  const rule = usesRules ? ruleFor(site, url) : undefined
+  const parsed = parsePage(bytes, { url, contentType, keepsSource: rule !== undefined })
   const survey = surveyForSite(parsed)
   const { head, regions, follow, notice } = segmentPage(parsed, { url }, survey, findOwnContent)
   const surroundings = surroundingsOf(site, parsed, survey)
@@ -54,10 +54,9 @@ export function adaptForSite({ site, url, bytes, contentType, usesRules }: PageJ
     isBotCheck: notice === 'bot-check',
     notes: { ...surroundings, ...onward },
   }
-  const rule = usesRules ? ruleFor(site, url) : undefined
   if (rule === undefined) return byEngine
 
-  const taken = applyRule(rule, text, { url, charset })
+  const taken = applyRule(rule, parsed)
   const miss = decisiveMiss(taken)
   if (miss)
     return { ...byEngine, miss: { rule: rule.number, cause: `block "${miss.name}": ${miss.missing}` } }
@@ -87,7 +86,7 @@ export function snapshotForSite(
       ? splitList(region.label, region.html)
       : splitRegion(region),
   )
-  return { snapshot: buildSnapshot({ ...head, site: writeNotes(notes) }, pieces), ...remarks }
+  return { ...seal({ head: { ...head, site: writeNotes(notes) }, regions, pieces }), ...remarks }
 }
 
 function refreshSecondsOf({ elements }: ParsedPage): number {

@@ -1,16 +1,8 @@
 import { widthOf } from '../../../engine/clean/flow.ts'
 import { timeIn } from '../../../engine/facts/times.ts'
+import type { Element } from '../../../engine/parse/tree.ts'
 import { Selector } from '../../../rules/selectors.ts'
-import {
-  attributeOf,
-  childrenOf,
-  type Element,
-  elementsBelow,
-  isElement,
-  type Node,
-  parentElement,
-  textOf,
-} from '../../../rules/tree.ts'
+import { childrenOf, elementsBelow, isElement, parentElement, textOf } from '../../../rules/tree.ts'
 
 const MIN_ITEMS = 3
 /** Shorter links are menu entries. */
@@ -39,7 +31,7 @@ interface Run {
 }
 
 /** Finds selectors for a page's largest title lists: runs of like siblings that each hold a headline. */
-export function draftLists(root: Node, within: Node = root): DraftedList[] {
+export function draftLists(root: Element, within: Element = root): DraftedList[] {
   const runs = joinAlike([within, ...elementsBelow(within)].filter(isElement).flatMap(runsIn), root).sort(
     (a, b) => b.score - a.score,
   )
@@ -60,10 +52,10 @@ export function draftLists(root: Node, within: Node = root): DraftedList[] {
 }
 
 /** One list is often cut into several like boxes. */
-function joinAlike(runs: Run[], root: Node): Run[] {
+function joinAlike(runs: Run[], root: Element): Run[] {
   const groups = new Map<string, Run[]>()
   for (const run of runs) {
-    const key = `${kindOf(run.holder)} > ${run.items[0]?.tagName}`
+    const key = `${kindOf(run.holder)} > ${run.items[0]?.tag}`
     if (groups.get(key)?.push(run) === undefined) groups.set(key, [run])
   }
   return [...groups.values()].flatMap((group) => {
@@ -91,10 +83,10 @@ function runsIn(holder: Element): Run[] {
   if (children.length < MIN_ITEMS) return []
   const byTag = new Map<string, Element[]>()
   for (const child of children.filter(isItem)) {
-    if (byTag.get(child.tagName)?.push(child) === undefined) byTag.set(child.tagName, [child])
+    if (byTag.get(child.tag)?.push(child) === undefined) byTag.set(child.tag, [child])
   }
   return [...byTag.values()]
-    .filter((items) => new Set(items.map((item) => attributeOf(titleOf(item), 'href'))).size >= MIN_ITEMS)
+    .filter((items) => new Set(items.map((item) => titleOf(item).attribute('href'))).size >= MIN_ITEMS)
     .filter(
       (items) => items.length >= new Selector(`> ${sharedStep(items)}`).within(holder).length * MIN_AGREEMENT,
     )
@@ -112,16 +104,14 @@ function isItem(element: Element): boolean {
   // A paragraph that merely holds a link is not an item.
   if (
     titles.length === 0 ||
-    (element.tagName === 'p' && textOf(element).length > 3 * textOf(titleOf(element)).length)
+    (element.tag === 'p' && textOf(element).length > 3 * textOf(titleOf(element)).length)
   )
     return false
-  return new Set(titles.map((link) => attributeOf(link, 'href'))).size <= MAX_ITEM_TITLES
+  return new Set(titles.map((link) => link.attribute('href'))).size <= MAX_ITEM_TITLES
 }
 
 function linksIn(item: Element): Element[] {
-  return [item, ...elementsBelow(item)].filter(
-    (element) => element.tagName === 'a' && attributeOf(element, 'href'),
-  )
+  return [item, ...elementsBelow(item)].filter((element) => element.tag === 'a' && element.attribute('href'))
 }
 
 /** The first link that is long enough for a headline. */
@@ -132,14 +122,14 @@ function titleOf(item: Element): Element {
 function fieldsOf(items: Element[]): Record<string, string> {
   const leavesOf = (item: Element): Element[] =>
     elementsBelow(item).filter((element) =>
-      childrenOf(element).some((child) => 'value' in child && child.value.trim()),
+      childrenOf(element).some((child) => typeof child === 'string' && child.trim()),
     )
   const isTime = (element: Element): boolean =>
     (timeIn(textOf(element))?.length ?? 0) > textOf(element).length * 0.4
   // A link may hold the date and the summary too. Then the title is its first long text.
   const headlineOf = (item: Element): Element => {
     const link = titleOf(item)
-    const parts = leavesOf(link).filter((element) => !/^(?:em|b|strong|font|mark)$/.test(element.tagName))
+    const parts = leavesOf(link).filter((element) => !/^(?:em|b|strong|font|mark)$/.test(element.tag))
     return (
       (parts.length > 1 && parts.find((part) => !isTime(part) && widthOf(textOf(part)) >= MIN_TITLE_WIDTH)) ||
       link
@@ -150,7 +140,7 @@ function fieldsOf(items: Element[]): Record<string, string> {
     link: titleOf,
     image: (item) =>
       elementsBelow(item).find(
-        (element) => element.tagName === 'img' && !(Number(attributeOf(element, 'width')) < 40),
+        (element) => element.tag === 'img' && !(Number(element.attribute('width')) < 40),
       ),
     summary: (item) =>
       leavesOf(item).find(
@@ -164,7 +154,7 @@ function fieldsOf(items: Element[]): Record<string, string> {
   }
   // One picture in every item is a bullet.
   const pictures = items.flatMap((item) => finders.image?.(item) ?? [])
-  if (new Set(pictures.map(({ attrs }) => JSON.stringify(attrs))).size === 1) delete finders.image
+  if (new Set(pictures.map(({ attributes }) => JSON.stringify(attributes))).size === 1) delete finders.image
   const fields: Record<string, string> = {}
   for (const [name, find] of Object.entries(finders)) {
     const selector = fieldSelector(items, find) ?? (name === 'title' || name === 'link' ? 'a' : undefined)
@@ -183,14 +173,14 @@ function fieldSelector(items: Element[], find: (item: Element) => Element | unde
     parent && !items.includes(parent) && !items.includes(sample) ? [stepOf(parent), placedStep(parent)] : []
   const candidates = [
     stepOf(sample),
-    sample.tagName,
-    ...outer.map((step) => `${step} > ${sample.tagName}`),
+    sample.tag,
+    ...outer.map((step) => `${step} > ${sample.tag}`),
     placedStep(sample),
   ]
   const agreement = (text: string): number => {
     const selector = new Selector(text)
     const first = (item: Element): Element | undefined =>
-      selector.within(item).find((element) => element.tagName === 'img' || textOf(element) !== '') ??
+      selector.within(item).find((element) => element.tag === 'img' || textOf(element) !== '') ??
       (selector.matches(item) ? item : undefined)
     return items.filter((item, index) => wanted[index] !== undefined && first(item) === wanted[index]).length
   }
@@ -200,17 +190,17 @@ function fieldSelector(items: Element[], find: (item: Element) => Element | unde
 }
 
 /** A short selector that finds this element and no other. Names are preferred to places, which shift. */
-function selectorFor(element: Element, root: Node): string {
+function selectorFor(element: Element, root: Element): string {
   const isOnly = (text: string): boolean => {
     const found = new Selector(text).within(root)
     return found.length === 1 && found[0] === element
   }
   const own = namedStep(element)
   let path = placedStep(element)
-  if (own !== element.tagName && isOnly(own)) return own
+  if (own !== element.tag && isOnly(own)) return own
   for (let above = parentElement(element); above !== undefined; above = parentElement(above)) {
     const name = namedStep(above)
-    const found = name === above.tagName ? undefined : [`${name} ${own}`, `${name} > ${path}`].find(isOnly)
+    const found = name === above.tag ? undefined : [`${name} ${own}`, `${name} > ${path}`].find(isOnly)
     if (found !== undefined) return found
     path = `${placedStep(above)} > ${path}`
   }
@@ -223,21 +213,21 @@ export function isSteadyName(name: string | undefined): name is string {
 }
 
 function classesOf(element: Element): string[] {
-  return (attributeOf(element, 'class') ?? '').split(/\s+/).filter(isSteadyName)
+  return (element.attribute('class') ?? '').split(/\s+/).filter(isSteadyName)
 }
 
 function stepOf(element: Element): string {
-  return [element.tagName.replace(/[^\w-]/g, '\\$&'), ...classesOf(element).slice(0, 1)].join('.')
+  return [element.tag.replace(/[^\w-]/g, '\\$&'), ...classesOf(element).slice(0, 1)].join('.')
 }
 
 function namedStep(element: Element): string {
-  const id = attributeOf(element, 'id')
+  const id = element.attribute('id')
   return isSteadyName(id) ? `#${id}` : stepOf(element)
 }
 
 function placedStep(element: Element): string {
-  const kin = childrenOf(element.parentNode ?? element).filter(
-    (node) => isElement(node) && node.tagName === element.tagName,
+  const kin = childrenOf(element.parent ?? element).filter(
+    (node) => isElement(node) && node.tag === element.tag,
   )
   return kin.length > 1 ? `${stepOf(element)}:nth-of-type(${kin.indexOf(element) + 1})` : stepOf(element)
 }

@@ -3,11 +3,10 @@ import { Document, visit } from 'yaml'
 import { segmentPage } from '../../../engine/adapt.ts'
 import type { Channel } from '../../../engine/extract/menus.ts'
 import { surveyPage } from '../../../engine/extract/survey.ts'
-import { decodePage } from '../../../engine/parse/decode.ts'
 import { parsePage } from '../../../engine/parse/parse.ts'
 import type { Region } from '../../../engine/split/split.ts'
 import { Selector } from '../../../rules/selectors.ts'
-import { readSourcePage, type SourcePage } from '../../../rules/source-page.ts'
+import { type SourcePage, sourcePageOf } from '../../../rules/source-page.ts'
 import { type Item, takeList } from '../../../rules/take.ts'
 import { findSiteMenu, findSiteName, MAX_CHANNELS } from '../adapt/page-surroundings.ts'
 import { textOfHtml } from '../adapt/page-text.ts'
@@ -23,12 +22,11 @@ export type DraftJob = Pick<PageJob, 'url' | 'bytes' | 'contentType'> & { domain
 
 /** Writes a site file that works as it is: the page's menu as channels, a rule for its title lists, and one for its content. */
 export function draftSite({ url, bytes, contentType, domain }: DraftJob): string {
-  const { text, charset } = decodePage(bytes, contentType)
   const { origin, hostname } = new URL(url)
-  const page = parsePage(text, { url, contentType, charset })
+  const page = parsePage(bytes, { url, contentType, keepsSource: true })
   const survey = surveyPage(page)
   const channels = findSiteMenu(survey.flow, url).map((channel) => shortChannel(channel, origin))
-  const source = readSourcePage(text, { url, charset })
+  const source = sourcePageOf(page)
   const content = draftContent(survey.flow)
   const lists = draftLists(source.root, content && new Selector(content.select).within(source.root)[0])
   const hidesText = wouldHideText(source, lists, segmentPage(page, { url }, survey).regions)

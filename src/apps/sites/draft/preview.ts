@@ -1,4 +1,4 @@
-import { decodePage } from '../../../engine/parse/decode.ts'
+import { parsePage } from '../../../engine/parse/parse.ts'
 import { findMarker, markerExpression } from '../../../rules/markers.ts'
 import type { Fields } from '../../../rules/schema.ts'
 import type { Item } from '../../../rules/take.ts'
@@ -35,9 +35,10 @@ export interface BlockPreview {
 
 export function previewPage(job: PageJob): Preview {
   const { site, url, bytes, contentType } = job
-  const { text, charset } = decodePage(bytes, contentType)
+  const page = parsePage(bytes, { url, contentType, keepsSource: true })
+  const { source = '', charset } = page
   const rule = ruleFor(site, url)
-  const taken = rule ? applyRule(rule, text, { url, charset }) : []
+  const taken = rule ? applyRule(rule, page) : []
   const { html, fault, miss } = renderWhole({
     ...job,
     entrance: { scheme: 'http', domain: nameOf(site), port: '' },
@@ -48,7 +49,7 @@ export function previewPage(job: PageJob): Preview {
     charset,
     rule: rule ? { number: rule.number, url: rule.url, template: rule.template } : null,
     shownBy: taken.length > 0 && miss === undefined ? 'rule' : 'engine',
-    blocks: Object.fromEntries(taken.map((one) => [one.name, previewBlock(one, text)])),
+    blocks: Object.fromEntries(taken.map((one) => [one.name, previewBlock(one, source)])),
     templateFault: fault,
     html,
   }

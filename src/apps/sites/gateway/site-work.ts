@@ -1,8 +1,9 @@
+import type { Logger } from 'pino'
 import { scaleImageTask } from '../../../ingest/pipeline.ts'
+import type { Clock } from '../../../model/clock.ts'
 import { hasCode, messageOf, W2mError } from '../../../model/errors.ts'
-import type { Parts } from '../../../retrieval/parts.ts'
-import type { Counter } from '../../../usage/meter.ts'
-import { type RunOptions, type Task, task } from '../../../workers/workers.ts'
+import type { Counter, Meter } from '../../../usage/meter.ts'
+import { type RunOptions, type Task, task, type Workers } from '../../../workers/workers.ts'
 import type { Miss, PageJob, snapshotForSite } from '../adapt/site-page.ts'
 import type { Entrance } from '../addresses.ts'
 import type { renderScreen, renderWhole } from '../screen/render-screen.ts'
@@ -18,22 +19,26 @@ const WARNING_INTERVAL_MS = 60_000
 
 /** One site's work in the workers. A rule or template that fails is reported, and the defaults take over. */
 export class SiteWork {
-  readonly #parts: Pick<Parts, 'workers' | 'log' | 'clock'>
+  readonly #workers: Workers
+  readonly #log: Logger
+  readonly #clock: Clock
   readonly #site: Site
   readonly #adapted: Counter
   readonly #misses: Counter
   readonly #faults: Counter
   readonly #warnedAt = new Map<string, number>()
 
-  constructor(parts: Pick<Parts, 'workers' | 'log' | 'clock' | 'meter'>, site: Site) {
-    this.#parts = parts
+  constructor(
+    { workers, meter, log, clock }: { workers: Workers; meter: Meter; log: Logger; clock: Clock },
+    site: Site,
+  ) {
+    this.#workers = workers
+    this.#log = log
+    this.#clock = clock
     this.#site = site
-    this.#adapted = parts.meter.counter('snapshots_made', 'Pages and images that this node adapted')
-    this.#misses = parts.meter.counter(
-      'site_rule_misses',
-      "Pages on which a site's rule did not find its blocks",
-    )
-    this.#faults = parts.meter.counter('site_template_faults', "Pages on which a site's template failed")
+    this.#adapted = meter.counter('snapshots_made', 'Pages and images that this node adapted')
+    this.#misses = meter.counter('site_rule_misses', "Pages on which a site's rule did not find its blocks")
+    this.#faults = meter.counter('site_template_faults', "Pages on which a site's template failed")
   }
 
   snapshot(job: PageJob, options: RunOptions): Promise<ReturnType<typeof snapshotForSite>> {
@@ -51,7 +56,7 @@ export class SiteWork {
   }
 
   async screen(screen: Screen, options: RunOptions): Promise<string> {
-    const { html, fault } = await this.#parts.workers.run(screenTask, screen, options)
+    const { html, fault } = await this.#workers.run(screenTask, screen, options)
     this.#noteFault(fault)
     return html
   }
@@ -63,7 +68,7 @@ export class SiteWork {
   ): Promise<{ body: Uint8Array; mediaType: string } | undefined> {
     const job = { bytes, width: this.#site.imageWidth, format: 'jpeg', onlyIfWider: true } as const
     try {
-      return await this.#parts.workers.run(scaleImageTask, job, options)
+      return await this.#workers.run(scaleImageTask, job, options)
     } catch (error) {
       if (hasCode(error, 'bad-image', 'too-large', 'adapt-timeout')) return undefined
       throw error
@@ -73,7 +78,7 @@ export class SiteWork {
   /** The visitor's error page hides the cause, so the owner must find it here. */
   noteFailure(error: unknown): void {
     if (error instanceof W2mError) this.#warn(error.code, `a request failed: ${error.message}`)
-    else this.#parts.log.error({ err: error }, 'a request failed')
+    else this.#log.error({ err: error }, 'a request failed')
   }
 
   async #adapt<Job extends PageJob, Output extends { miss?: Miss | undefined }>(
@@ -82,20 +87,20 @@ export class SiteWork {
     options: RunOptions,
   ): Promise<Output> {
     try {
-      const output = await this.#parts.workers.run(job, input, options)
+      const output = await this.#workers.run(job, input, options)
       if (output.miss) this.#noteMiss(output.miss, input.url)
       return output
     } catch (error) {
       const rule = input.usesRules ? ruleFor(this.#site, input.url) : undefined
       if (rule === undefined || !hasCode(error, 'adapt-timeout', 'adapt-failed')) throw error
       this.#noteMiss({ rule: rule.number, cause: messageOf(error) }, input.url)
-      return this.#parts.workers.run(job, { ...input, usesRules: false }, options)
+      return this.#workers.run(job, { ...input, usesRules: false }, options)
     }
   }
 
   #noteMiss({ rule, cause }: Miss, url: string): void {
     this.#misses.add()
-    this.#parts.log.debug({ site: nameOf(this.#site), rule, url }, 'a rule did not find its blocks')
+    this.#log.debug({ site: nameOf(this.#site), rule, url }, 'a rule did not find its blocks')
     const pattern = this.#site.rules[rule - 1]?.url
     this.#warn(`rule ${rule}`, `rule ${rule} (${pattern}) failed, so the engine adapted the page: ${cause}`)
   }
@@ -107,9 +112,9 @@ export class SiteWork {
   }
 
   #warn(subject: string, message: string): void {
-    const now = this.#parts.clock.now()
+    const now = this.#clock.now()
     if (now < (this.#warnedAt.get(subject) ?? Number.NEGATIVE_INFINITY) + WARNING_INTERVAL_MS) return
     this.#warnedAt.set(subject, now)
-    this.#parts.log.warn({ site: nameOf(this.#site) }, `${this.#site.file}: ${message}`)
+    this.#log.warn({ site: nameOf(this.#site) }, `${this.#site.file}: ${message}`)
   }
 }

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { draftLists } from '../../../../src/apps/sites/draft/draft-lists.ts'
+import { parsePage } from '../../../../src/engine/parse/parse.ts'
 import { listSchema } from '../../../../src/rules/schema.ts'
-import { readSourcePage } from '../../../../src/rules/source-page.ts'
+import { sourcePageOf } from '../../../../src/rules/source-page.ts'
 import { takeList } from '../../../../src/rules/take.ts'
 
 const MENU = '<ul><li><a href="/a">News</a><li><a href="/b">Sport</a><li><a href="/c">Films</a></ul>'
@@ -19,7 +20,7 @@ test.each([
   ['bare links', `<div>${each([1, 2, 3, 4, 5, 6], (n) => `${link(n)}<br>`)}</div>`],
   ['like boxes, with a bullet for a picture', box([1, 2, 3]) + box([4, 5, 6])],
 ])('the rule that is drafted for %s takes the headlines and nothing else', (_, html) => {
-  const page = readSourcePage(MENU + html, { url: 'http://a.test/' })
+  const page = sourcePageOf(parsePage(MENU + html, { url: 'http://a.test/', keepsSource: true }))
   const lists = draftLists(page.root).map((list) => takeList(page, listSchema.parse(list)))
   const items = [1, 2, 3, 4, 5, 6].map((n) => ({ title: title(n), link: `http://a.test/${n}` }))
   expect(lists).toEqual([{ items }])
