@@ -80,7 +80,7 @@ describe('in a template', () => {
   })
 
   test('a block’s HTML is markup, with or without raw', () => {
-    expect(output('{{ blocks.story.html }}')).toMatch(/^<p>Text <a href="\/x">/)
+    expect(output('{{ blocks.story.html }}')).toMatch(/^<p><a id="story"><\/a>Text <a href="\/x">/)
     expect(output('{{ blocks.story.html | raw }}')).toBe(output('{{ blocks.story.html }}'))
     expect(output('{{ blocks.story.text }}|{{ site.constructor }}')).toBe('Text link|')
   })
