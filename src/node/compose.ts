@@ -146,8 +146,8 @@ async function startFaces(
   }
   let sites: Sites | undefined
   if (settings.sites !== undefined) {
-    const { startSites } = await import('../apps/sites/sites.ts')
-    sites = await startSites(parts, settings)
+    const { startSites } = await import('./compose-sites.ts')
+    sites = await startSites(parts, settings.sites, settings)
     endings.push(() => sites?.stop())
   }
   if (settings.http === false) return ''

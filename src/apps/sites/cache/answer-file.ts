@@ -23,19 +23,16 @@ const SCHEMA: Schema = {
 const SHARE_OF_LIMIT = 1 / 4
 const MAX_BYTES = 1_000_000_000
 
-interface FileParts {
-  store: Store
-  log: Logger
-  clock: Clock
-}
-
 /** The sites' answers on disk, so that they outlast a restart. If the disk fails, the node goes on without it. */
 export class AnswerFile {
-  readonly #parts: FileParts
   #db: Database | undefined
 
-  constructor(parts: FileParts, path: string) {
-    this.#parts = parts
+  constructor(
+    path: string,
+    private readonly store: Store,
+    private readonly log: Logger,
+    private readonly clock: Clock,
+  ) {
     try {
       this.#db = openDatabase(path, SCHEMA)
     } catch (error) {
@@ -54,7 +51,7 @@ export class AnswerFile {
         key,
       ])
       if (row === undefined || digestOf(row.data) !== row.sum) return []
-      db.run('UPDATE answers SET used_at = ? WHERE key = ?', [this.#parts.clock.now(), key])
+      db.run('UPDATE answers SET used_at = ? WHERE key = ?', [this.clock.now(), key])
       return storedAnswerSchema.array().safeParse(decodeValue(row.data)).data
     })
     return answers ?? []
@@ -66,7 +63,7 @@ export class AnswerFile {
       if (answers.length === 0) return
       const data = encodeValue(answers)
       if (!this.#makeRoom(db, data.length)) return
-      db.run('INSERT INTO answers VALUES (?, ?, ?, ?)', [key, this.#parts.clock.now(), digestOf(data), data])
+      db.run('INSERT INTO answers VALUES (?, ?, ?, ?)', [key, this.clock.now(), digestOf(data), data])
     })
   }
 
@@ -82,7 +79,7 @@ export class AnswerFile {
 
   /** Drops what was used longest ago. False if even an empty file has no room. */
   #makeRoom(db: Database, bytes: number): boolean {
-    const { store } = this.#parts
+    const { store } = this
     const limit = store.limitBytes || Number.POSITIVE_INFINITY
     const room = Math.min(MAX_BYTES, limit * SHARE_OF_LIMIT, limit - store.usedBytes())
     const pragma = (name: string): number => db.get<Record<string, number>>(`PRAGMA ${name}`)?.[name] ?? 0
@@ -106,9 +103,9 @@ export class AnswerFile {
     }
   }
 
-  /** A file that misses a write would bring old pages back, so it goes. The next start makes a new one. */
+  /** A file that has missed a write could serve outdated pages, so it is deleted. The next start makes a new one. */
   #giveUp(path: string, error: unknown): void {
-    const { log } = this.#parts
+    const { log } = this
     log.warn(`${messageOf(error)}. Until the next start, sites are cached in memory only.`)
     if (hasCode(error, 'in-use') || /newer version/.test(messageOf(error))) return
     try {

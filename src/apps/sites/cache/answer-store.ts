@@ -24,6 +24,10 @@ export class AnswerStore {
     this.#file = file
   }
 
+  close(): void {
+    this.#file.close()
+  }
+
   /** Keeps only the keys that start with one of these. A site that is not served hears of no writes. */
   retain(prefixes: string[]): void {
     for (const key of [...this.#memory.keys()])

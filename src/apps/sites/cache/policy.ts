@@ -83,7 +83,7 @@ export function isReload(asked: Directives): boolean {
 /** Whether an answer of this age will do for a request, with no word from the origin: sections 4.2 and 5.2.1. */
 export function isUsable({ lifetimeMs, staleIfErrorMs }: Policy, ageMs: number, asked: Directives): boolean {
   if (isReload(asked) || ageMs > (parseSeconds(asked.get('max-age')) ?? ageMs)) return false
-  // A visitor must not be able to ask for what the origin never gave a lifetime: it may be another's.
+  // `max-stale` must not reach an answer that the origin gave no lifetime, since it may be another visitor's.
   const maxStale = lifetimeMs > 0 ? asked.get('max-stale') : undefined
   const graceMs = maxStale === '' ? staleIfErrorMs : Math.min(parseSeconds(maxStale) ?? 0, staleIfErrorMs)
   return ageMs + (parseSeconds(asked.get('min-fresh')) ?? 0) < lifetimeMs + graceMs

@@ -74,21 +74,17 @@ export class SiteCache implements SharedCache {
   readonly #store: AnswerStore
   readonly #clock: Clock
   /** Requests that others wait for, by key and variant. Each tells whether the origin failed. */
-  readonly #flights = new Map<string, Map<string, Promise<boolean>>>()
+  readonly #inFlight = new Map<string, Map<string, Promise<boolean>>>()
   /** Keys whose last answer served one visitor only. Nobody waits for those, or asks a peer. */
   readonly #unshared = new LRUCache<string, true>({ max: MAX_UNSHARED_ADDRESSES })
   readonly #writes = new LRUCache<string, { at: number }>({ max: MAX_WRITES })
 
-  constructor(
-    parts: { network: Network; clock: Clock; answers: AnswerStore },
-    site: Site,
-    imageSecret: string,
-  ) {
+  constructor(site: Site, answers: AnswerStore, network: Network, clock: Clock, imageSecret: string) {
     this.#site = site
-    this.#store = parts.answers
-    this.#clock = parts.clock
+    this.#store = answers
+    this.#clock = clock
     this.imageSecret = imageSecret
-    this.peers = new SitePeers(parts, site.fingerprint, this)
+    this.peers = new SitePeers(network, clock, site.fingerprint, this)
   }
 
   /** The age of an answer that is still the current one for its key, and fresh. */
@@ -97,7 +93,7 @@ export class SiteCache implements SharedCache {
     return ageMs < stored.lifetimeMs && this.#store.current(key).includes(stored) ? ageMs : undefined
   }
 
-  /** A stored answer that needs no word from anyone. */
+  /** A stored answer that may be used without asking the origin or a peer. */
   hit(request: CacheRequest): StoredResult | undefined {
     const { key, held } = this.#lookUp(request)
     const now = this.#clock.now()
@@ -124,7 +120,7 @@ export class SiteCache implements SharedCache {
       if (request.isPartial) return { answer: await request.send(request.headers) }
 
       const variant = this.#expectedVariant(lookup)
-      const flight = this.#flights.get(key)?.get(variant)
+      const flight = this.#inFlight.get(key)?.get(variant)
       if (held && isUsableWhileValidating(held, ageMs, directives)) {
         if (!flight) this.#lead(lookup, variant).then(discard, () => {})
         return { stored: held, use: 'hit' }
@@ -164,7 +160,7 @@ export class SiteCache implements SharedCache {
       const at = this.#clock.now() - agoMs
       if (agoMs > 0 && at <= (this.#writes.peek(key)?.at ?? Number.NEGATIVE_INFINITY)) continue
       this.#writes.set(key, { at })
-      this.#flights.delete(key)
+      this.#inFlight.delete(key)
       this.#store.remove(key, ({ requestedAt }) => agoMs === 0 || requestedAt <= at)
     }
   }
@@ -185,7 +181,7 @@ export class SiteCache implements SharedCache {
     return variantOf(request, last?.vary ?? [], last?.isPublic ?? true)
   }
 
-  /** Gets the answer for a crowd. The others wait until it is stored, and then look for themselves. */
+  /** Makes the one request that concurrent visitors wait for. Once its answer is stored, they look it up. */
   #lead(lookup: Lookup, variant: string): Promise<Result> {
     const { key, request } = lookup
     const isFresh = (offer: Description, now: number): boolean =>
@@ -193,7 +189,7 @@ export class SiteCache implements SharedCache {
     const result = this.#fromPeers(lookup, isFresh).then((stored): Promise<Result> | Result =>
       stored ? { stored, use: 'peer' } : this.#fromOrigin(lookup),
     )
-    const flights = this.#flights.get(key) ?? new Map<string, Promise<boolean>>()
+    const byVariant = this.#inFlight.get(key) ?? new Map<string, Promise<boolean>>()
     const hasFailed = result.then(
       async (ended) => {
         if ('stored' in ended) return ended.use === 'failed'
@@ -203,10 +199,10 @@ export class SiteCache implements SharedCache {
       () => true,
     )
     const flight = hasFailed.finally(() => {
-      flights.delete(variant)
-      if (flights.size === 0 && this.#flights.get(key) === flights) this.#flights.delete(key)
+      byVariant.delete(variant)
+      if (byVariant.size === 0 && this.#inFlight.get(key) === byVariant) this.#inFlight.delete(key)
     })
-    this.#flights.set(key, flights.set(variant, flight))
+    this.#inFlight.set(key, byVariant.set(variant, flight))
     return result
   }
 
@@ -251,7 +247,7 @@ export class SiteCache implements SharedCache {
         return stale
       }
       const description = this.#describe(lookup, answer, requestedAt)
-      // An answer that is an error, or no longer for sharing, ends the one before it.
+      // An error, or an answer that may no longer be shared, removes the stored one.
       if (held && answer.status < 500 && !description) this.#store.remove(key, (other) => other === held)
       return description ? await this.#take(lookup, answer, description) : { answer }
     } catch (error) {

@@ -110,9 +110,9 @@ export class SitePeers {
   #peers = new Set<string>()
   readonly #greeted = new Set<string>()
 
-  constructor(parts: { network: Network; clock: Clock }, secret: string, cache: SharedCache) {
-    this.#network = parts.network
-    this.#clock = parts.clock
+  constructor(network: Network, clock: Clock, secret: string, cache: SharedCache) {
+    this.#network = network
+    this.#clock = clock
     this.#secret = secret
     this.cache = cache
   }
@@ -152,13 +152,14 @@ export class SitePeers {
     if (peers.length === 0) return undefined
     const askedAt = this.#clock.now()
     const offers = peers.map(async (peer) => {
-      const offered = await this.#ask(peer, siteFind, request)
+      const offered = await this.#request(peer, siteFind, request)
       const match = offered.find((one) => fits(byOwnClock(one, askedAt)))
       return match ? { peer, variant: match.variant } : Promise.reject()
     })
     try {
       const offer = await within(PEER_WAIT_MS, Promise.any(offers))
-      const copy = offer && (await this.#ask(offer.peer, siteCopy, { ...request, variant: offer.variant }))
+      const copy =
+        offer && (await this.#request(offer.peer, siteCopy, { ...request, variant: offer.variant }))
       const answer = copy ? byOwnClock(copy, askedAt) : undefined
       return answer && fits(answer) ? answer : undefined
     } catch {
@@ -170,7 +171,7 @@ export class SitePeers {
   /** Resolves when all have confirmed, so that the visitor's next request may go to any of them. */
   async tellOfWrite(keys: string[]): Promise<void> {
     const writes = keys.map((key): Write => [key, 0])
-    const told = [...this.#peers].map((peer) => this.#ask(peer, siteWrite, { writes }))
+    const told = [...this.#peers].map((peer) => this.#request(peer, siteWrite, { writes }))
     await within(PEER_WAIT_MS, Promise.allSettled(told))
   }
 
@@ -178,7 +179,7 @@ export class SitePeers {
   async #greet(peer: string): Promise<void> {
     this.#greeted.add(peer)
     try {
-      const { writes, imageSecret } = await this.#ask(peer, siteGreet, {})
+      const { writes, imageSecret } = await this.#request(peer, siteGreet, {})
       this.imageSecrets.set(peer, imageSecret)
       this.cache.applyWrites(writes)
     } catch {
@@ -187,7 +188,7 @@ export class SitePeers {
     }
   }
 
-  #ask<Op extends Operation>(
+  #request<Op extends Operation>(
     peer: string,
     op: Op,
     request: Omit<z.input<Op['request']>, 'proof'>,

@@ -5,11 +5,9 @@ import { type PageUrl, parsePageUrl } from '../../../model/page-url.ts'
 import { isBlockId, snapshotOf } from '../../../model/snapshot/ids.ts'
 import { locationOf } from '../../../origin/headers.ts'
 import type { Opened, RequestHeaders } from '../../../origin/request.ts'
-import type { Parts } from '../../../retrieval/parts.ts'
 import { AddressBook, type Addresses, OWN_PATH, takeBlockId } from '../addresses.ts'
-import type { AnswerStore } from '../cache/answer-store.ts'
 import { directivesOf } from '../cache/directives.ts'
-import { type CacheRequest, SiteCache } from '../cache/site-cache.ts'
+import type { CacheRequest, SiteCache } from '../cache/site-cache.ts'
 import type { PeerService } from '../cache/site-peers.ts'
 import { FULL_SIZE } from '../screen/screen-links.ts'
 import { lifetimesFor, nameOf, type Site } from '../site-file/site.ts'
@@ -19,56 +17,36 @@ import { entranceOf, isSurelyPlain } from './entrance.ts'
 import { type Delivery, sendErrorPage } from './error-page.ts'
 import { type Exchange, hasBody, isSimpleRead, isWrite } from './exchange.ts'
 import { headersForOrigin, loopMark } from './headers.ts'
-import { imageSecretOf } from './image-key.ts'
 import { sendAlone } from './lone-answer.ts'
 import { OutsidePictures } from './outside-pictures.ts'
 import { type ReadyHits, selectionOf } from './ready-hits.ts'
-import { type RenderedScreens, SharedAnswers } from './shared-answer.ts'
-import { type FetchSettings, SiteOrigin, wasNeverSent } from './site-origin.ts'
-import { SiteWork } from './site-work.ts'
+import type { SharedAnswers } from './shared-answer.ts'
+import { type SiteOrigin, wasNeverSent } from './site-origin.ts'
+import type { SiteWork } from './site-work.ts'
 
 /** Some carriers' gateways send the whole address, which RFC 9112 section 3.2.2 allows. */
 const ABSOLUTE_FORM = /^https?:\/\/[^/]*(?=\/)/i
-
-/** What all the sites of a node have in common. */
-export interface GatewayParts extends Parts {
-  answers: AnswerStore
-  screens: RenderedScreens
-  readyHits: ReadyHits
-  peerService: PeerService
-  /** Known to this node alone, and the same after a restart. */
-  nodeSecret: Uint8Array
-}
 
 type Arrival = Pick<Exchange, 'request' | 'response' | 'addresses' | 'address'>
 
 /** One version of one site on this node: the way of its requests. */
 export class SiteGateway {
-  readonly site: Site
   readonly stop: () => void
-  readonly #origin: SiteOrigin
-  readonly #work: SiteWork
-  readonly #cache: SiteCache
-  readonly #shared: SharedAnswers
   readonly #pictures: OutsidePictures
   readonly #addresses: AddressBook
-  readonly #readyHits: ReadyHits
 
-  constructor(parts: GatewayParts, settings: FetchSettings, site: Site) {
-    const imageSecret = imageSecretOf(site, parts.nodeSecret)
-    const origin = new SiteOrigin(parts.origins, site, settings)
-    const work = new SiteWork(parts, site)
-    const cache = new SiteCache(parts, site, imageSecret)
-    const shared = new SharedAnswers(parts, site, work)
-    this.site = site
-    this.#origin = origin
-    this.#work = work
-    this.#cache = cache
-    this.#shared = shared
-    this.#pictures = new OutsidePictures({ site, origin, work, cache, shared })
-    this.#addresses = new AddressBook(site, imageSecret)
-    this.#readyHits = parts.readyHits
-    this.stop = parts.peerService.add(cache.peers)
+  constructor(
+    readonly site: Site,
+    private readonly origin: SiteOrigin,
+    private readonly work: SiteWork,
+    private readonly cache: SiteCache,
+    private readonly shared: SharedAnswers,
+    private readonly readyHits: ReadyHits,
+    peerService: PeerService,
+  ) {
+    this.#pictures = new OutsidePictures({ site, origin, work }, cache, shared)
+    this.#addresses = new AddressBook(site, cache.imageSecret)
+    this.stop = peerService.add(cache.peers)
   }
 
   handlerFor(domain: string): Handler {
@@ -85,12 +63,12 @@ export class SiteGateway {
   #sendReadyHit(arrival: Arrival): boolean {
     const { request, address } = arrival
     const { 'cache-control': directives, pragma } = request.headers
-    const hit = (directives ?? pragma) === undefined ? this.#readyHits.get(readyKeyOf(arrival)) : undefined
+    const hit = (directives ?? pragma) === undefined ? this.readyHits.get(readyKeyOf(arrival)) : undefined
     const stored = hit?.stored.deref()
     if (!hit || !stored || !isSimpleRead(request) || this.#isPersonal(request)) return false
-    const ageMs = this.#cache.freshAgeOf(hit.key, stored)
+    const ageMs = this.cache.freshAgeOf(hit.key, stored)
     if (ageMs === undefined || selectionOf(request, address, stored) !== hit.selection) return false
-    this.#shared.sendAgain(arrival, hit.reply, ageMs)
+    this.shared.sendAgain(arrival, hit.reply, ageMs)
     return true
   }
 
@@ -123,20 +101,20 @@ export class SiteGateway {
   }
 
   #isCacheable({ request, url, isPersonal }: Exchange): boolean {
-    const isKept = lifetimesFor(this.site, url).cacheSeconds !== 0 && !this.#origin.denies(url)
+    const isKept = lifetimesFor(this.site, url).cacheSeconds !== 0 && !this.origin.denies(url)
     return isKept && !isPersonal && isSimpleRead(request)
   }
 
   async #readThroughCache(exchange: Exchange): Promise<void> {
     const request = this.#cacheRequest(exchange)
-    const result = this.#cache.hit(request) ?? (await this.#cache.answer(request))
+    const result = this.cache.hit(request) ?? (await this.cache.answer(request))
     if (!('stored' in result)) return this.#sendAlone(exchange, result.answer)
     const { stored, use } = result
-    const reply = await this.#shared.send(exchange, result)
+    const reply = await this.shared.send(exchange, result)
     if (use !== 'hit' || reply.status !== 200 || request.isPartial) return
     const selection = selectionOf(exchange.request, exchange.address, stored)
-    const key = this.#cache.keyOf(exchange.url)
-    this.#readyHits.set(readyKeyOf(exchange), { reply, key, stored: new WeakRef(stored), selection })
+    const key = this.cache.keyOf(exchange.url)
+    this.readyHits.set(readyKeyOf(exchange), { reply, key, stored: new WeakRef(stored), selection })
   }
 
   #cacheRequest(exchange: Exchange): CacheRequest {
@@ -147,7 +125,7 @@ export class SiteGateway {
     // Its cookies are all ignored ones. The answer is for everyone, so it must not depend on them.
     headers.cookie = undefined
     if (!isPartial) headers['accept-encoding'] = 'gzip'
-    const adapting = { site: this.site, origin: this.#origin, work: this.#work, url, isFullSize }
+    const adapting = { site: this.site, origin: this.origin, work: this.work, url, isFullSize }
     return {
       url,
       address,
@@ -158,22 +136,22 @@ export class SiteGateway {
       form: `${isFullSize ? FULL_SIZE : ''} ${url === addresses.origin + target ? '' : target}`,
       snapshot: isBlockId(blockId) ? snapshotOf(blockId) : undefined,
       // It goes on if the visitor leaves, since others may wait for it.
-      send: (headers) => this.#origin.ask(url, { method: request.method, target, headers }),
+      send: (headers) => this.origin.request(url, { method: request.method, target, headers }),
       adapt: (answer, held) => adaptAnswer(adapting, answer, held),
     }
   }
 
-  /** The visitor hears of a write only when no node of the site would show what it replaced. */
+  /** Answers a write only after all the site's nodes have dropped their copies of what it changed. */
   async #write(exchange: Exchange): Promise<void> {
     let answer: Opened
     try {
       answer = await this.#forward(exchange)
     } catch (error) {
       if (wasNeverSent(error)) return this.#fail(exchange, error, 'unsent')
-      await this.#cache.invalidate([exchange.url])
+      await this.cache.invalidate([exchange.url])
       return this.#fail(exchange, error, 'unknown')
     }
-    if (answer.status < 400) await this.#cache.invalidate([exchange.url, ...namedBy(answer, exchange)])
+    if (answer.status < 400) await this.cache.invalidate([exchange.url, ...namedBy(answer, exchange)])
     await this.#sendAlone(exchange, answer).catch((error) => this.#fail(exchange, error, 'answered'))
   }
 
@@ -181,7 +159,7 @@ export class SiteGateway {
     const { request, response, url, target } = exchange
     const headers: RequestHeaders = headersForOrigin(this.site, exchange)
     const body = hasBody(request) ? request : undefined
-    return this.#origin.ask(url, {
+    return this.origin.request(url, {
       method: request.method,
       target,
       headers,
@@ -191,11 +169,11 @@ export class SiteGateway {
   }
 
   #sendAlone(exchange: Exchange, answer: Opened): Promise<void> {
-    return sendAlone({ site: this.site, origin: this.#origin, work: this.#work }, exchange, answer)
+    return sendAlone({ site: this.site, origin: this.origin, work: this.work }, exchange, answer)
   }
 
   #fail(exchange: Exchange, error: unknown, delivery?: Delivery): Promise<void> {
-    if (!exchange.response.destroyed) this.#work.noteFailure(error)
+    if (!exchange.response.destroyed) this.work.noteFailure(error)
     return sendErrorPage(exchange, error, delivery)
   }
 }

@@ -9,18 +9,13 @@ import { imageKey } from './image-key.ts'
 import { sendAlone } from './lone-answer.ts'
 import type { SharedAnswers } from './shared-answer.ts'
 
-interface PictureParts extends Adapters {
-  cache: SiteCache
-  shared: SharedAnswers
-}
-
 /** Answers `/.w2m/image`, which scales the pictures that a site's pages take from other hosts. */
 export class OutsidePictures {
-  readonly #parts: PictureParts
-
-  constructor(parts: PictureParts) {
-    this.#parts = parts
-  }
+  constructor(
+    private readonly adapters: Adapters,
+    private readonly cache: SiteCache,
+    private readonly shared: SharedAnswers,
+  ) {}
 
   async send(exchange: Exchange): Promise<void> {
     const { request, response } = exchange
@@ -53,14 +48,15 @@ export class OutsidePictures {
 
   /** The page may have come from another of the site's nodes. */
   #isNamed(address: string, key: string | null): boolean {
-    const { imageSecret, peers } = this.#parts.cache
+    const { imageSecret, peers } = this.cache
     return [imageSecret, ...peers.imageSecrets.values()].some((secret) => imageKey(secret, address) === key)
   }
 
   async #sendScaled(exchange: Exchange): Promise<void> {
-    const { site, origin, cache, shared } = this.#parts
+    const { adapters, cache, shared } = this
+    const { site, origin } = adapters
     const { url, isPersonal } = exchange
-    const send = (headers: RequestHeaders) => origin.askForPicture(url, headers)
+    const send = (headers: RequestHeaders) => origin.requestPicture(url, headers)
     // The other host learns nothing of the visitor, so its answer is the same for all.
     const result =
       isPersonal || site.cacheSeconds === 0 || origin.denies(url)
@@ -75,10 +71,8 @@ export class OutsidePictures {
               directives: new Map(),
               isPartial: false,
             },
-            adapt: (answer, held) => adaptAnswer({ ...this.#parts, url, isFullSize: false }, answer, held),
+            adapt: (answer, held) => adaptAnswer({ ...adapters, url, isFullSize: false }, answer, held),
           })
-    await ('stored' in result
-      ? shared.send(exchange, result)
-      : sendAlone(this.#parts, exchange, result.answer))
+    await ('stored' in result ? shared.send(exchange, result) : sendAlone(adapters, exchange, result.answer))
   }
 }

@@ -59,19 +59,16 @@ export class SharedAnswers {
   readonly #hits: Counter
   readonly #saved: Counter
 
-  constructor(parts: { screens: RenderedScreens; clock: Clock; meter: Meter }, site: Site, work: SiteWork) {
+  constructor(site: Site, work: SiteWork, screens: RenderedScreens, meter: Meter, clock: Clock) {
     this.#site = site
     this.#work = work
-    this.#clock = parts.clock
-    this.#screens = parts.screens
-    this.#hits = parts.meter.counter(
+    this.#clock = clock
+    this.#screens = screens
+    this.#hits = meter.counter(
       'response_cache_hits',
       'Requests answered from the cache of rendered responses',
     )
-    this.#saved = parts.meter.counter(
-      'bytes_saved',
-      'Bytes of originals, less the bytes that readers got for them',
-    )
+    this.#saved = meter.counter('bytes_saved', 'Bytes of originals, less the bytes that readers got for them')
   }
 
   /** Gives the reply that it sent, which `sendAgain` takes. */

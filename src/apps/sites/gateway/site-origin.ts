@@ -46,7 +46,7 @@ export class SiteOrigin {
   }
 
   /** Asks for one of the site's own addresses. Redirects are the visitor's to follow. */
-  async ask(url: string, options: OpenOptions): Promise<Opened> {
+  async request(url: string, options: OpenOptions): Promise<Opened> {
     const answer = await this.#origins.open(url, { ...options, redirect: 'manual', ownOrigin: url })
     const location = redirectOf(answer)
     const isRepeatable = options.body === undefined && /^(?:GET|HEAD)$/.test(options.method ?? 'GET')
@@ -69,7 +69,7 @@ export class SiteOrigin {
   }
 
   /** Asks another host, such as a content network, for a picture. This must pass the address guard. */
-  async askForPicture(url: string, validators: RequestHeaders): Promise<Opened> {
+  async requestPicture(url: string, validators: RequestHeaders): Promise<Opened> {
     const headers = { ...anonymousHeaders(this.#site), accept: 'image/*', referer: `${this.#site.origin}/` }
     const answer = await this.#origins.open(url, { headers: { ...headers, ...validators } })
     const kept = Object.entries(answer.headers).filter(([name]) => PICTURE_HEADERS.test(name))

@@ -19,23 +19,18 @@ const WARNING_INTERVAL_MS = 60_000
 
 /** One site's work in the workers. A rule or template that fails is reported, and the defaults take over. */
 export class SiteWork {
-  readonly #workers: Workers
-  readonly #log: Logger
-  readonly #clock: Clock
-  readonly #site: Site
   readonly #adapted: Counter
   readonly #misses: Counter
   readonly #faults: Counter
   readonly #warnedAt = new Map<string, number>()
 
   constructor(
-    { workers, meter, log, clock }: { workers: Workers; meter: Meter; log: Logger; clock: Clock },
-    site: Site,
+    private readonly site: Site,
+    private readonly workers: Workers,
+    meter: Meter,
+    private readonly log: Logger,
+    private readonly clock: Clock,
   ) {
-    this.#workers = workers
-    this.#log = log
-    this.#clock = clock
-    this.#site = site
     this.#adapted = meter.counter('snapshots_made', 'Pages and images that this node adapted')
     this.#misses = meter.counter('site_rule_misses', "Pages on which a site's rule did not find its blocks")
     this.#faults = meter.counter('site_template_faults', "Pages on which a site's template failed")
@@ -56,7 +51,7 @@ export class SiteWork {
   }
 
   async screen(screen: Screen, options: RunOptions): Promise<string> {
-    const { html, fault } = await this.#workers.run(screenTask, screen, options)
+    const { html, fault } = await this.workers.run(screenTask, screen, options)
     this.#noteFault(fault)
     return html
   }
@@ -66,9 +61,9 @@ export class SiteWork {
     bytes: Uint8Array,
     options: RunOptions,
   ): Promise<{ body: Uint8Array; mediaType: string } | undefined> {
-    const job = { bytes, width: this.#site.imageWidth, format: 'jpeg', onlyIfWider: true } as const
+    const job = { bytes, width: this.site.imageWidth, format: 'jpeg', onlyIfWider: true } as const
     try {
-      return await this.#workers.run(scaleImageTask, job, options)
+      return await this.workers.run(scaleImageTask, job, options)
     } catch (error) {
       if (hasCode(error, 'bad-image', 'too-large', 'adapt-timeout')) return undefined
       throw error
@@ -78,7 +73,7 @@ export class SiteWork {
   /** The visitor's error page hides the cause, so the owner must find it here. */
   noteFailure(error: unknown): void {
     if (error instanceof W2mError) this.#warn(error.code, `a request failed: ${error.message}`)
-    else this.#log.error({ err: error }, 'a request failed')
+    else this.log.error({ err: error }, 'a request failed')
   }
 
   async #adapt<Job extends PageJob, Output extends { miss?: Miss | undefined }>(
@@ -87,21 +82,21 @@ export class SiteWork {
     options: RunOptions,
   ): Promise<Output> {
     try {
-      const output = await this.#workers.run(job, input, options)
+      const output = await this.workers.run(job, input, options)
       if (output.miss) this.#noteMiss(output.miss, input.url)
       return output
     } catch (error) {
-      const rule = input.usesRules ? ruleFor(this.#site, input.url) : undefined
+      const rule = input.usesRules ? ruleFor(this.site, input.url) : undefined
       if (rule === undefined || !hasCode(error, 'adapt-timeout', 'adapt-failed')) throw error
       this.#noteMiss({ rule: rule.number, cause: messageOf(error) }, input.url)
-      return this.#workers.run(job, { ...input, usesRules: false }, options)
+      return this.workers.run(job, { ...input, usesRules: false }, options)
     }
   }
 
   #noteMiss({ rule, cause }: Miss, url: string): void {
     this.#misses.add()
-    this.#log.debug({ site: nameOf(this.#site), rule, url }, 'a rule did not find its blocks')
-    const pattern = this.#site.rules[rule - 1]?.url
+    this.log.debug({ site: nameOf(this.site), rule, url }, 'a rule did not find its blocks')
+    const pattern = this.site.rules[rule - 1]?.url
     this.#warn(`rule ${rule}`, `rule ${rule} (${pattern}) failed, so the engine adapted the page: ${cause}`)
   }
 
@@ -112,9 +107,9 @@ export class SiteWork {
   }
 
   #warn(subject: string, message: string): void {
-    const now = this.#clock.now()
+    const now = this.clock.now()
     if (now < (this.#warnedAt.get(subject) ?? Number.NEGATIVE_INFINITY) + WARNING_INTERVAL_MS) return
     this.#warnedAt.set(subject, now)
-    this.#log.warn({ site: nameOf(this.#site) }, `${this.#site.file}: ${message}`)
+    this.log.warn({ site: nameOf(this.site) }, `${this.site.file}: ${message}`)
   }
 }
