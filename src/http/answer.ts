@@ -6,6 +6,7 @@ import { CONTENT_SECURITY_POLICY } from '../render/shell.ts'
 import { chooseEncoding, compress, createCompressor, type Encoding, isCompressible } from './encoding.ts'
 
 export const HTML_TYPE = 'text/html; charset=utf-8'
+export const TEXT_TYPE = 'text/plain; charset=utf-8'
 export const JSON_TYPE = 'application/json; charset=utf-8'
 
 /** For every page that the node itself writes. */

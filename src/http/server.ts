@@ -2,7 +2,6 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage, type Server, type ServerResponse, STATUS_CODES } from 'node:http'
 import type { AddressInfo, Socket } from 'node:net'
 import type { Logger } from 'pino'
-import { loggedTarget } from '../apps/portal/logged-target.ts'
 import type { Clock } from '../model/clock.ts'
 import { messageOf, W2mError } from '../model/errors.ts'
 import { MAX_URL_BYTES } from '../model/page-url.ts'
@@ -25,18 +24,14 @@ export interface HttpSettings extends AccessSettings {
   logRequests: boolean
 }
 
-export interface Faces {
+export interface HttpApps {
   portal: Handler
-  /** Whether it asks for the status with the key, which works under any name that is not a site's. */
+  /** A request's path and query as the log may have them, since they can hold a secret address. */
+  loggedTarget(target: string): string
+  /** Whether a request asks for the status with the key, which works under any name that is not a site's. */
   showsStatusKey?(request: IncomingMessage): boolean
   /** `host` is in lower case, without its port. */
   sites?: { handlerFor(host: string): Handler | undefined } | undefined
-}
-
-interface HttpParts {
-  meter: Meter
-  log: Logger
-  clock: Clock
 }
 
 const MAX_CONNECTIONS = 20_000
@@ -59,13 +54,15 @@ const WATCH_PATH = /^\/(status|metrics|api\/status)(\?|$)/
 
 /** Listens for browsers, holds them to the limits, and hands each request to a site or the portal. */
 export async function startHttp(
-  parts: HttpParts,
+  meter: Meter,
+  log: Logger,
+  clock: Clock,
   settings: HttpSettings,
-  faces: Faces,
+  apps: HttpApps,
 ): Promise<{ url: string; stop(): Promise<void> }> {
   if (settings.http === false) throw new W2mError('bad-settings', 'there is no HTTP address to listen on')
   const visitors = new Visitors(settings.trustedProxy)
-  const uploads = new Uploads(parts.meter)
+  const uploads = new Uploads(meter)
   const server = createServer({
     maxHeaderSize: MAX_HEADER_BYTES,
     headersTimeout: HEADERS_TIMEOUT_MS,
@@ -74,13 +71,16 @@ export async function startHttp(
     keepAliveTimeout: KEEP_ALIVE_MS,
     connectionsCheckingInterval: HEADERS_TIMEOUT_MS / 4,
   })
-  server.on('request', newcomersFirst(server, createDispatcher(parts, settings, faces, visitors, uploads)))
+  server.on(
+    'request',
+    newcomersFirst(server, createDispatcher(meter, log, clock, settings, apps, visitors, uploads)),
+  )
   server.maxConnections = MAX_CONNECTIONS
   server.timeout = STALL_TIMEOUT_MS
   server.on('clientError', refuseMalformed)
   if (settings.clientRate > 0) limitConnections(server, visitors, MAX_CONNECTIONS_PER_CLIENT)
   await listen(server, settings.http)
-  server.on('error', (err) => parts.log.error({ err }, 'a connection could not be accepted'))
+  server.on('error', (err) => log.error({ err }, 'a connection could not be accepted'))
   uploads.start()
 
   const { address, port } = server.address() as AddressInfo
@@ -96,9 +96,11 @@ export async function startHttp(
 }
 
 function createDispatcher(
-  { meter, log, clock }: HttpParts,
+  meter: Meter,
+  log: Logger,
+  clock: Clock,
   settings: HttpSettings,
-  { portal, sites, showsStatusKey }: Faces,
+  { portal, sites, loggedTarget, showsStatusKey }: HttpApps,
   visitors: Visitors,
   uploads: Uploads,
 ): (request: IncomingMessage, response: ServerResponse) => void {
@@ -129,7 +131,7 @@ function createDispatcher(
       sendFailure(request, response, answer).catch(() => response.destroy())
     }
     uploads.watch(response, visit)
-    if (logRequests) logWhenDone(log, request, response, visit)
+    if (logRequests) logWhenDone(log, request, response, visit, loggedTarget(url))
     try {
       if (refusal) throw refusal
       if (!isHealthCheck) {
@@ -153,9 +155,15 @@ function nameOf(host = ''): string {
   return host.replace(/\.?(:\d*)?$/, '').toLowerCase()
 }
 
-function logWhenDone(log: Logger, request: IncomingMessage, response: ServerResponse, visit: Visit): void {
+function logWhenDone(
+  log: Logger,
+  request: IncomingMessage,
+  response: ServerResponse,
+  visit: Visit,
+  url: string,
+): void {
   const start = performance.now()
-  const { method, url, headers } = request
+  const { method, headers } = request
   response.once('close', () => {
     const ms = Math.round(performance.now() - start)
     log.info(
@@ -163,7 +171,7 @@ function logWhenDone(log: Logger, request: IncomingMessage, response: ServerResp
         address: visit.address,
         method,
         host: headers.host,
-        url: loggedTarget(url ?? ''),
+        url,
         status: response.statusCode,
         ms,
       },

@@ -1,5 +1,3 @@
-import type { SnapshotId } from './snapshot/ids.ts'
-
 /** Every cause that w2m names, with the HTTP status that fits it. Codes are public: add, never rename. */
 const STATUS = {
   'bad-request': 400,
@@ -56,7 +54,7 @@ export interface ErrorDetails {
   /** What the origin answered, where that is the cause. */
   originStatus?: number | undefined
   /** The copy that a reader can still choose to see, where the origin refuses the page. */
-  lastCopy?: SnapshotId | undefined
+  lastCopy?: string | undefined
   cause?: unknown
 }
 
@@ -74,7 +72,7 @@ export class W2mError extends Error {
   readonly code: ErrorCode
   readonly retryAfterSeconds: number | undefined
   readonly originStatus: number | undefined
-  readonly lastCopy: SnapshotId | undefined
+  readonly lastCopy: string | undefined
 
   constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
     super(message, details.cause === undefined ? undefined : { cause: details.cause })

@@ -3,22 +3,22 @@ import { handleCrawlCommands } from '../apps/crawl/node/handlers.ts'
 import { acceptCrawls } from '../apps/crawl/peers/accept.ts'
 import { Sessions } from '../apps/crawl/peers/sessions.ts'
 import type { CommandHandlers } from '../model/command.ts'
-import type { Parts } from '../retrieval/parts.ts'
+import type { Core } from './core.ts'
 
 // Apart from compose.ts, so that a node that never crawls does not load the crawler.
 
 /** Fetches for the crawls that the node's owner starts. */
-export function serveOwnCrawls(node: Parts, commands: CommandHandlers): void {
+export function serveOwnCrawls(node: Core, commands: CommandHandlers): void {
   handleCrawlCommands(commands, node.network, node.origins, fetchersOf(node))
 }
 
 /** Fetches for the crawls that peers start. */
-export function servePeerCrawls(node: Parts, concurrency: number): Sessions {
+export function servePeerCrawls(node: Core, concurrency: number): Sessions {
   const sessions = new Sessions(node.network, fetchersOf(node), node.log, concurrency)
   acceptCrawls(node.network, sessions)
   return sessions
 }
 
-function fetchersOf(node: Parts): (options: FetcherOptions) => Fetcher {
-  return (options) => new Fetcher(node, options)
+function fetchersOf(node: Core): (options: FetcherOptions) => Fetcher {
+  return (options) => new Fetcher({ ...node, pages: node.home }, options)
 }

@@ -2,26 +2,20 @@ import { join } from 'node:path'
 import type { Logger } from 'pino'
 import { CommandRegistry } from '../apps/control/registry.ts'
 import { startControlServer } from '../apps/control/server.ts'
-import { clientRoutes } from '../apps/portal/client-routes.ts'
-import { createPortal } from '../apps/portal/portal.ts'
-import { statusRoutes } from '../apps/portal/status/routes.ts'
-import { showsStatusKey, statusKeyOf } from '../apps/portal/status/status-key.ts'
 import type { Sites } from '../apps/sites/sites.ts'
 import { startHttp } from '../http/server.ts'
-import { registerImageMakers } from '../ingest/image-maker.ts'
-import { registerPageMaker } from '../ingest/page-maker.ts'
 import type { Clock } from '../model/clock.ts'
 import { within } from '../model/waiting.ts'
 import { type Lookup, Origins } from '../origin/origins.ts'
 import type { HostOptions } from '../p2p/host.ts'
-import type { Identity } from '../p2p/membership/identity.ts'
-import { Pages } from '../retrieval/pages.ts'
-import type { Parts } from '../retrieval/parts.ts'
 import { Store } from '../storage/store.ts'
 import { keepUsage } from '../storage/usage-table.ts'
 import { Meter } from '../usage/meter.ts'
 import { Workers } from '../workers/workers.ts'
 import { composeNetwork } from './compose-network.ts'
+import { composePortal } from './compose-portal.ts'
+import { composeRetrieval } from './compose-retrieval.ts'
+import type { Core } from './core.ts'
 import {
   loadIdentity,
   makeDataFolder,
@@ -38,6 +32,9 @@ import type { Settings } from './settings.ts'
 /** A node whose peers are slow to answer starts without them, and goes on joining. */
 const JOIN_WAIT_MS = 5000
 
+/** How long a clean stop may spend on handing its rows on. */
+const HAND_OVER_MS = 25_000
+
 /** For commands, simulations and tests. */
 export interface Overrides {
   /** The node serves one command, and stops with it. */
@@ -52,9 +49,7 @@ export interface Overrides {
   cacheBytes?: number
 }
 
-type NodeParts = Parts & { identity: Identity }
-
-export interface RunningNode extends NodeParts {
+export interface RunningNode extends Core {
   peerId: string
   /** The portal's address, without a last slash. Empty if the node serves no HTTP. */
   url: string
@@ -65,110 +60,109 @@ export interface RunningNode extends NodeParts {
   crash(): Promise<void>
 }
 
-type Ending = () => unknown
+type Cleanup = () => unknown
 
-/** The one place that wires the parts together. What it has started is ended again if a later part fails. */
+/** Builds a node and starts it. If a part fails to start, those before it are stopped again. */
 export async function startNode(settings: Settings, overrides: Overrides = {}): Promise<RunningNode> {
-  const endings: Ending[] = []
+  const cleanups: Cleanup[] = []
   try {
-    const parts = await startParts(settings, overrides, endings)
-    const faceEndings: Ending[] = []
-    endings.push(() => endAll(faceEndings))
-    await parts.network.start()
-    const url = await startFaces(parts, { ...settings, cacheBytes: overrides.cacheBytes }, faceEndings)
+    const core = await composeCore(settings, overrides, cleanups)
+    const appCleanups: Cleanup[] = []
+    cleanups.push(() => cleanUp(appCleanups))
+    await core.network.start()
+    const url = await startApps(core, { ...settings, cacheBytes: overrides.cacheBytes }, appCleanups)
 
-    const { network, store, pages } = parts
-    endings.push(rememberPeers(network, store, parts.clock))
+    const { network, store } = core
+    cleanups.push(rememberPeers(network, store, core.clock))
     await within(JOIN_WAIT_MS, network.join(rememberedPeers(store)))
     const { data, networkKey, trust } = settings
     writeRunningNode(data, { url: url || undefined, addresses: network.addresses(), networkKey, trust })
-    endings.push(() => removeRunningNode(data))
+    cleanups.push(() => removeRunningNode(data))
 
     const commands = new CommandRegistry()
     commands.handle(nodeInfo, () => ({ settings, isTemporary: overrides.isTemporary ?? false }))
     commands.handleGroup('crawl', async () =>
-      (await import('./compose-crawl.ts')).serveOwnCrawls(parts, commands),
+      (await import('./compose-crawl.ts')).serveOwnCrawls(core, commands),
     )
-    const control = await startControlServer(data, commands, parts.log)
-    faceEndings.push(control.stop, () => commands.stop())
+    const control = await startControlServer(data, commands, core.log)
+    appCleanups.push(control.stop, () => commands.stop())
 
     let stopped: Promise<void> | undefined
     const end = (first: () => Promise<void>): Promise<void> => {
-      stopped ??= first().finally(() => endAll(endings))
+      stopped ??= first().finally(() => cleanUp(cleanups))
       return stopped
     }
-    const stop = (): Promise<void> => end(() => endAll(faceEndings).finally(() => pages.handOver()))
-    return { ...parts, peerId: network.peerId, url, commands, stop, crash: () => end(() => network.stop()) }
+    const stop = (): Promise<void> => end(() => cleanUp(appCleanups).finally(() => handOver(core)))
+    return { ...core, peerId: network.peerId, url, commands, stop, crash: () => end(() => network.stop()) }
   } catch (error) {
-    await endAll(endings)
+    await cleanUp(cleanups)
     throw error
   }
 }
 
-async function startParts(settings: Settings, overrides: Overrides, endings: Ending[]): Promise<NodeParts> {
+async function composeCore(settings: Settings, overrides: Overrides, cleanups: Cleanup[]): Promise<Core> {
   const { clock = Date, log = createLog(settings), lookup, cacheBytes } = overrides
   const networkSettings = { ...networkSettingsOf(settings), changeOptions: overrides.libp2p }
   const meter = new Meter({ clock }, settings)
 
   makeDataFolder(settings.data)
-  const store = new Store({ meter, log, clock }, { ...settings, path: join(settings.data, STORE_FILE) })
-  endings.push(() => store.close())
+  const store = new Store(meter, log, clock, { ...settings, path: join(settings.data, STORE_FILE) })
+  cleanups.push(() => store.close())
   const identity = loadIdentity(settings.data)
   if (settings.join !== undefined) keepInvitation(settings.data, settings.join)
-  endings.push(keepUsage(store.db, meter, log).stop)
+  cleanups.push(keepUsage(store.db, meter, log).stop)
 
   const workers = overrides.workers ?? new Workers(settings.workers)
-  if (!overrides.workers) endings.push(() => workers.stop())
+  if (!overrides.workers) cleanups.push(() => workers.stop())
   const origins = new Origins({ meter, clock, lookup }, settings)
-  endings.push(() => origins.stop())
+  cleanups.push(() => origins.stop())
   const network = await composeNetwork(identity, meter, log, clock, networkSettings)
-  endings.push(() => network.stop())
+  cleanups.push(() => network.stop())
 
   const base = { identity, network, store, origins, workers, meter, log, clock }
-  const parts = { ...base, pages: new Pages(base, { ...settings, cacheBytes }) }
-  endings.push(() => parts.pages.stop())
-  registerPageMaker(parts, settings)
-  registerImageMakers(parts)
-  return parts
+  const { core, stop } = composeRetrieval(base, settings, cacheBytes)
+  cleanups.push(stop)
+  return core
 }
 
 /** Gives the portal's address. */
-async function startFaces(
-  parts: NodeParts,
+async function startApps(
+  core: Core,
   settings: Settings & { cacheBytes: number | undefined },
-  endings: Ending[],
+  cleanups: Cleanup[],
 ): Promise<string> {
   // These two are loaded only when wanted, since they cost start-up time and memory.
   if (settings.acceptCrawls) {
     const { servePeerCrawls } = await import('./compose-crawl.ts')
-    const crawls = servePeerCrawls(parts, settings.crawlConcurrency)
-    endings.push(() => crawls.stop())
+    const crawls = servePeerCrawls(core, settings.crawlConcurrency)
+    cleanups.push(() => crawls.stop())
   }
   let sites: Sites | undefined
   if (settings.sites !== undefined) {
     const { startSites } = await import('./compose-sites.ts')
-    sites = await startSites(parts, settings.sites, settings)
-    endings.push(() => sites?.stop())
+    sites = await startSites(core, settings.sites, settings)
+    cleanups.push(() => sites?.stop())
   }
   if (settings.http === false) return ''
-  const portal = createPortal(parts, settings, { ...statusRoutes({ ...parts, sites }), ...clientRoutes() })
-  const statusKey = statusKeyOf(parts.identity)
-  const http = await startHttp(parts, settings, {
-    portal,
-    sites,
-    showsStatusKey: (request) => showsStatusKey(request, statusKey),
-  })
-  endings.push(() => http.stop())
+  const apps = composePortal(core, sites, settings, settings.cacheBytes)
+  const http = await startHttp(core.meter, core.log, core.clock, settings, apps)
+  cleanups.push(() => http.stop())
   return http.url
 }
 
+/** Offers all that this node holds to those who own it once the node has left. */
+async function handOver({ network, repair }: Core): Promise<void> {
+  await network.leave()
+  await within(HAND_OVER_MS, repair.run())
+}
+
 /** The last started is the first ended. One that fails does not keep the rest running. */
-async function endAll(endings: Ending[]): Promise<void> {
-  const ending = endings.pop()
-  if (ending === undefined) return
+async function cleanUp(cleanups: Cleanup[]): Promise<void> {
+  const cleanup = cleanups.pop()
+  if (cleanup === undefined) return
   try {
-    await ending()
+    await cleanup()
   } finally {
-    await endAll(endings)
+    await cleanUp(cleanups)
   }
 }

@@ -4,6 +4,7 @@ import { isVariant, MAX_RECORD_BYTES } from '../model/record.ts'
 import { MAX_SNAPSHOT_ROWS } from '../model/snapshot/contents.ts'
 import { type BlockId, isBlockId, isSnapshotId, type SnapshotId } from '../model/snapshot/ids.ts'
 import { contactsSchema } from '../p2p/peers/profile.ts'
+import { defineOperation } from '../p2p/rpc/operation.ts'
 
 /** The largest image, with room to spare. */
 export const MAX_ROW_BYTES = 1_500_000
@@ -18,7 +19,6 @@ const blockId = z.custom<BlockId>(isBlockId, 'not a block ID')
 const snapshotId = z.custom<SnapshotId>(isSnapshotId, 'not a snapshot ID')
 const pageUrl = z.custom<PageUrl>(isPageUrl, 'not a web address in its normal form')
 const peers = z.array(z.string().max(64)).max(MAX_NAMED_PEERS)
-const leaseMs = z.number().min(0)
 
 function bytes(maxBytes: number): z.ZodType<Uint8Array> {
   return z.custom<Uint8Array>(
@@ -32,8 +32,7 @@ const record = z.object({ text: z.string().max(MAX_RECORD_BYTES), signature: byt
 /** Each row comes after the outlines above it. */
 const rows = z.array(z.object({ id: blockId, body: bytes(MAX_ROW_BYTES) })).max(MAX_SNAPSHOT_ROWS)
 
-/** Asks for a page's record, and all that its first screen needs. */
-export const pageRequest = z.object({
+const pageRequest = z.object({
   url: pageUrl,
   variant: z.custom<string>(isVariant, 'not a variant'),
   /**
@@ -41,16 +40,15 @@ export const pageRequest = z.object({
    * the peer the home. `prefetch` does too, but no reader waits, and no rows come back.
    */
   mode: z.enum(['held', 'await', 'read', 'prefetch']),
-  /** The signers that the asker believes. Without it, all. */
+  /** The signers that the caller believes. Without it, all. */
   signers: peers.optional(),
-  /** Peers that the asker knows to be closer, and has passed over. */
+  /** Peers that the caller knows to be closer, and has passed over. */
   skip: peers.optional(),
-  /** A snapshot of this page whose rows the asker could not find. */
+  /** A snapshot of this page whose rows the caller could not find. */
   lost: snapshotId.optional(),
 })
-export type PageRequest = z.output<typeof pageRequest>
 
-export const pageReply = z.object({
+const pageReply = z.object({
   record: record.optional(),
   rows: rows.default([]),
   /** The origin was asked, for this request. */
@@ -64,56 +62,75 @@ export const pageReply = z.object({
 })
 export type PageReply = z.input<typeof pageReply>
 
+/** Asks for a page's record, and all that its first screen needs. */
+export const pageOp = defineOperation('page', pageRequest, pageReply)
+
+/** Asks a peer to fetch a secret address, and to keep nothing. */
+export const fetchOp = defineOperation('fetch', pageRequest.pick({ url: true, variant: true }), pageReply)
+
 /** Asks for any record under the key that has this digest. */
-export const knownRequest = z.object({ digest: z.string().max(64) })
-export const knownReply = z.object({ record: record.optional() })
+export const knownOp = defineOperation(
+  'known',
+  z.object({ digest: z.string().max(64) }),
+  z.object({ record: record.optional() }),
+)
 
-/** Asks a peer to fetch a secret address, and to keep nothing. The reply is that of `page`. */
-export const fetchRequest = pageRequest.pick({ url: true, variant: true })
+/** Asks whether the peer can connect to an origin. */
+export const reachOp = defineOperation('reach', z.object({ origin: pageUrl }), z.boolean())
 
-export const originRequest = z.object({ origin: pageUrl })
+/** Tells a peer that an origin which it could not reach has answered another node. */
+export const reachedOp = defineOperation('reached', reachOp.request, z.null())
 
-export const getRequest = z.object({
-  ids: z.array(blockId).max(MAX_BATCH_IDS),
-  /** The asker has the record and the outlines above these rows. */
-  bare: z.boolean().optional(),
-  /** Not a read, so it renews no lease. */
-  repair: z.boolean().optional(),
-})
-export type GetRequest = z.output<typeof getRequest>
-
-export const getReply = z.object({
-  bundles: z.array(z.object({ record: record.optional(), rows })).max(MAX_BATCH_IDS),
-  /** The reply is full: rows that it lacks may still be there. */
-  more: z.boolean().optional(),
-  /** Owners of the rows that the peer does not hold. */
-  closer: contactsSchema.default([]),
-})
-export type GetReply = z.input<typeof getReply>
+/** Asks for rows by their IDs. */
+export const getOp = defineOperation(
+  'get',
+  z.object({
+    ids: z.array(blockId).max(MAX_BATCH_IDS),
+    /** The caller has the record and the outlines above these rows. */
+    bare: z.boolean().optional(),
+    /** Not a read, so it renews no lease. */
+    repair: z.boolean().optional(),
+  }),
+  z.object({
+    bundles: z.array(z.object({ record: record.optional(), rows })).max(MAX_BATCH_IDS),
+    /** The reply is full: rows that it lacks may still be there. */
+    more: z.boolean().optional(),
+    /** Owners of the rows that the peer does not hold. */
+    closer: contactsSchema.default([]),
+  }),
+)
+export type GetReply = z.input<typeof getOp.reply>
 
 const assignment = z.object({
   record,
   /** The receiver owns the record's key, and not only some rows. */
   ownsRecord: z.boolean(),
-  leaseMs,
+  leaseMs: z.number().min(0),
 })
 
-export const putRequest = z.object({ bundles: z.array(assignment.extend({ rows })).max(MAX_BATCH_BUNDLES) })
-export type PutRequest = z.output<typeof putRequest>
-
-/** Like `put`, with IDs alone. The receiver gets the rows that it lacks, and then replies. */
-export const offerRequest = z.object({
-  bundles: z.array(assignment.extend({ ids: z.array(blockId).max(MAX_BATCH_IDS) })).max(MAX_BATCH_BUNDLES),
-})
-export type OfferRequest = z.output<typeof offerRequest>
-
-/** The reply to `put` and `offer`. All is on disk, but for `refused` bundles of denied hosts. */
-export const keptReply = z.object({
+/** Everything is on disk, except for the `refused` bundles, which are of denied hosts. */
+const keptReply = z.object({
   refused: z.int().min(0),
   /** Other owners of what was put. */
   closer: contactsSchema.default([]),
 })
 export type KeptReply = z.input<typeof keptReply>
+
+/** Hands new records and rows to one of their owners. */
+export const putOp = defineOperation(
+  'put',
+  z.object({ bundles: z.array(assignment.extend({ rows })).max(MAX_BATCH_BUNDLES) }),
+  keptReply,
+)
+
+/** Like `put`, with IDs alone. The receiver gets the rows that it lacks, and then replies. */
+export const offerOp = defineOperation(
+  'offer',
+  z.object({
+    bundles: z.array(assignment.extend({ ids: z.array(blockId).max(MAX_BATCH_IDS) })).max(MAX_BATCH_BUNDLES),
+  }),
+  keptReply,
+)
 
 function isPageUrl(value: unknown): boolean {
   try {

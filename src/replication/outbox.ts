@@ -5,8 +5,8 @@ import type { Row } from '../model/snapshot/snapshot.ts'
 import type { Network } from '../p2p/network.ts'
 import { type Contact, NEIGHBOURS } from '../p2p/peers/profile.ts'
 import { COPIES, pointOfKey } from '../p2p/routing/distance.ts'
-import { parseMessage } from '../p2p/rpc/frames.ts'
-import { BATCH_BYTES, keptReply, MAX_BATCH_BUNDLES, MAX_BATCH_IDS } from './messages.ts'
+import type { RequestOf } from '../p2p/rpc/operation.ts'
+import { BATCH_BYTES, MAX_BATCH_BUNDLES, MAX_BATCH_IDS, offerOp, putOp } from './messages.ts'
 import { type Assignment, keysOf } from './replica-store.ts'
 
 const SEND_TIMEOUT_MS = 120_000
@@ -19,9 +19,12 @@ const MAX_WAITING_PARCELS = 10_000
 /** `refused` is the peer's own decision, which asking again will not change. */
 export type Delivery = 'kept' | 'refused' | 'failed'
 
+type BatchOp = typeof putOp | typeof offerOp
+
+/** One bundle that waits to be sent. */
 interface Parcel {
-  op: 'put' | 'offer'
-  bundle: object
+  op: BatchOp
+  bundle: RequestOf<BatchOp>['bundles'][number]
   bytes: number
   /** Of a `put`, the keys whose owners the reply may name. */
   keys: string[]
@@ -30,14 +33,12 @@ interface Parcel {
 
 /** Sends assignments to peers: one batch at a time to each, so that many small pages cost few requests. */
 export class Outbox {
-  readonly #network: Network
-  readonly #signal: AbortSignal
   readonly #queues = new Map<string, { parcels: Parcel[]; bytes: number; drained: Promise<void> }>()
 
-  constructor(network: Network, signal: AbortSignal) {
-    this.#network = network
-    this.#signal = signal
-  }
+  constructor(
+    private readonly network: Network,
+    private readonly signal: AbortSignal,
+  ) {}
 
   /** For rows that are new to the network. */
   put(peer: string, assignment: Assignment, rows: Row[]): Promise<Delivery> {
@@ -50,7 +51,7 @@ export class Outbox {
         rows.map(({ id }) => id),
       )
     const bundle = { ...assignment, record: assignment.record.signed, rows }
-    return this.#add(peer, { op: 'put', bundle, bytes, keys: keysOf(assignment, rows) })
+    return this.#add(peer, { op: putOp, bundle, bytes, keys: keysOf(assignment, rows) })
   }
 
   /** For rows that the peer may have already. */
@@ -60,7 +61,7 @@ export class Outbox {
       const some = ids.slice(start, start + MAX_BATCH_IDS)
       // Weighed by the rows that the peer may then get, at their usual size.
       const bundle = { ...assignment, record: assignment.record.signed, ids: some }
-      parts.push(this.#add(peer, { op: 'offer', bundle, bytes: some.length * 3000, keys: [] }))
+      parts.push(this.#add(peer, { op: offerOp, bundle, bytes: some.length * 3000, keys: [] }))
     }
     const deliveries = await Promise.all(parts)
     return deliveries.includes('failed') ? 'failed' : deliveries.includes('refused') ? 'refused' : 'kept'
@@ -108,27 +109,31 @@ export class Outbox {
   }
 
   /** In a large network a node does not know every owner. Once it has met one, repair offers it its rows. */
-  #meetOwners(namer: string, named: Contact[], batch: Parcel[]): void {
-    const known = [{ point: this.#network.point }, ...this.#network.owning()]
+  #meetOwners(referrer: string, named: Contact[], batch: Parcel[]): void {
+    const known = [{ point: this.network.localPeer.point }, ...this.network.peerTable.owning()]
     for (const key of batch.flatMap(({ keys }) => keys).slice(0, NEIGHBOURS)) {
-      void this.#network.introductions.follow(namer, named, pointOfKey(key), known, COPIES)
+      void this.network.discovery.follow(referrer, named, pointOfKey(key), known, COPIES)
     }
   }
 
   async #send(peer: string, batch: Parcel[]): Promise<Delivery> {
-    const payload = { bundles: batch.map(({ bundle }) => bundle) }
-    const options = { signal: this.#signal, timeoutMs: SEND_TIMEOUT_MS }
+    const payload = { bundles: batch.map(({ bundle }) => bundle) } as RequestOf<BatchOp>
+    const options = { signal: this.signal, timeoutMs: SEND_TIMEOUT_MS }
     for (let retries = 0; ; retries++) {
       try {
-        const reply = await this.#network.request(peer, batch[0]?.op ?? 'put', payload, options)
-        const { refused, closer } = parseMessage(keptReply, reply)
+        const { refused, closer } = await this.network.rpc.request(
+          peer,
+          batch[0]?.op ?? putOp,
+          payload,
+          options,
+        )
         if (closer.length > 0) this.#meetOwners(peer, closer, batch)
         return refused > 0 ? 'refused' : 'kept'
       } catch (error) {
         if (hasCode(error, 'quota-exceeded', 'store-full', 'store-failed', 'declined', 'bad-message'))
           return 'refused'
         if (!hasCode(error, 'rate-limited', 'overloaded') || retries === BUSY_RETRIES) return 'failed'
-        await sleep(1000, undefined, { signal: this.#signal }).catch(() => {})
+        await sleep(1000, undefined, { signal: this.signal }).catch(() => {})
       }
     }
   }

@@ -1,6 +1,8 @@
 import { keyOf } from '../model/record.ts'
-import type { Network } from '../p2p/network.ts'
+import type { LocalPeer } from '../p2p/peers/local-peer.ts'
+import type { PeerTable } from '../p2p/peers/peer-table.ts'
 import type { Contact, Profile } from '../p2p/peers/profile.ts'
+import type { Discovery } from '../p2p/routing/discovery.ts'
 import { COPIES, closest, compareDistance, type Placed, pointOfKey } from '../p2p/routing/distance.ts'
 import { isBelieved, type PageQuery } from './page-copy.ts'
 
@@ -12,21 +14,29 @@ export interface Member extends Placed {
 /** Who owns a key, and who is its home, as far as this node knows its peers. */
 export class Owners {
   readonly self: Member
-  readonly #network: Network
 
-  constructor(network: Network) {
-    this.#network = network
-    this.self = { id: network.peerId, point: network.point }
+  constructor(
+    private readonly localPeer: LocalPeer,
+    private readonly peers: PeerTable,
+    private readonly discovery: Discovery,
+  ) {
+    this.self = { id: localPeer.id, point: localPeer.point }
   }
 
   members(): Member[] {
-    const peers = this.#network.owning()
-    return this.#network.profile.owns || peers.length === 0 ? [this.self, ...peers] : peers
+    const peers = this.peers.owning()
+    return this.localPeer.profile.owns || peers.length === 0 ? [this.self, ...peers] : peers
   }
 
   /** The closest first. */
   of(key: string, count = COPIES): string[] {
     return closest(pointOfKey(key), this.members(), count).map(({ id }) => id)
+  }
+
+  /** Like `of`, after a walk of the DHT for peers that this node has not met. */
+  async lookUp(key: string, signal = new AbortController().signal): Promise<string[]> {
+    await this.discovery.lookUp(key, signal)
+    return this.of(key)
   }
 
   owns(key: string): boolean {
@@ -37,10 +47,11 @@ export class Owners {
    * The nodes that could be the home, the best first. One that owns nothing comes after all that do, and one
    * with no uplink is the last resort.
    */
-  homes(ask: PageQuery, count: number, passed?: Set<string>): string[] {
-    const point = pointOfKey(keyOf(ask))
-    const fitting = [{ ...this.self, profile: this.#network.profile }, ...this.#network.usable()].filter(
-      ({ id, profile }) => makes(profile, ask) && isBelieved({ signer: id }, ask) && !passed?.has(id),
+  homes(query: PageQuery, count: number, passed?: Set<string>): string[] {
+    const point = pointOfKey(keyOf(query))
+    const fitting = [{ ...this.self, profile: this.localPeer.profile }, ...this.peers.usable()].filter(
+      ({ id, profile }) =>
+        canProduce(profile, query) && isBelieved({ signer: id }, query) && !passed?.has(id),
     )
     const linked = fitting.filter(({ profile }) => profile.uplink)
     const owning = linked.filter(({ profile }) => profile.owns)
@@ -57,23 +68,23 @@ export class Owners {
       .map(({ id }) => id)
   }
 
-  /** Peers that an asker would take as the home before this node, had it known them. */
-  betterHomes(ask: PageQuery, skip: string[]): Contact[] {
-    const point = pointOfKey(keyOf(ask))
-    return this.#network.contactsNear(
+  /** Peers that a caller would take as the home before this node, had it known them. */
+  betterHomes(query: PageQuery, skip: string[]): Contact[] {
+    const point = pointOfKey(keyOf(query))
+    return this.peers.contactsNear(
       point,
       COPIES,
       (peer) =>
         compareDistance(point, peer.point, this.self.point) < 0 &&
-        makes(peer.profile, ask) &&
+        canProduce(peer.profile, query) &&
         peer.profile.uplink &&
-        isBelieved({ signer: peer.id }, ask) &&
+        isBelieved({ signer: peer.id }, query) &&
         !skip.includes(peer.id) &&
-        !this.#network.isQuiet(peer.id),
+        !this.peers.isQuiet(peer.id),
     )
   }
 }
 
-function makes({ fetches, variants }: Profile, { variant }: PageQuery): boolean {
+function canProduce({ fetches, variants }: Profile, { variant }: PageQuery): boolean {
   return fetches && variants.includes(variant)
 }

@@ -9,13 +9,13 @@ import { type Contents, readContents, readingOrder } from '../model/snapshot/con
 import { type BlockId, type SnapshotId, snapshotOf } from '../model/snapshot/ids.ts'
 import type { Row } from '../model/snapshot/snapshot.ts'
 import { verifyRecord } from '../p2p/membership/identity.ts'
-import type { Contact } from '../p2p/peers/profile.ts'
-import { parseMessage } from '../p2p/rpc/frames.ts'
-import { pageReply } from './messages.ts'
+import type { ReplyOf } from '../p2p/rpc/operation.ts'
+import type { pageOp } from './messages.ts'
 
-/** One wish for a page. */
+/** Which page is wanted, and on what terms. */
 export interface PageQuery {
   url: PageUrl
+  /** The variant's name, since a node also stores and serves variants that it cannot produce. */
   variant: string
   /** The signers that count, or undefined for all. */
   signers: string[] | undefined
@@ -34,19 +34,14 @@ export interface PageCopy {
   /** Undefined unless every outline is among the rows. */
   contents: Contents | undefined
   source: Source
+  /** The origin could not give a newer one. */
   stale: boolean
   shared: boolean
 }
 
-/** What a peer said to `page`: a record, or better homes, or neither. */
-export interface PageAnswer {
-  found: PageCopy | undefined
-  closer: Contact[]
-}
-
-/** Whether a record settles the wish, with no word to the origin. */
-export function settles(record: PageRecord, ask: PageQuery, clock: Clock): boolean {
-  return isFresh(record, clock.now()) && record.snapshot !== ask.lost && isBelieved(record, ask)
+/** Whether a record answers the query, so that the origin need not be asked. */
+export function satisfies(record: PageRecord, query: PageQuery, clock: Clock): boolean {
+  return isFresh(record, clock.now()) && record.snapshot !== query.lost && isBelieved(record, query)
 }
 
 export function isBelieved({ signer }: { signer: string }, { signers }: Pick<PageQuery, 'signers'>): boolean {
@@ -58,7 +53,7 @@ export function retiredError({ url }: PageRecord): W2mError {
 }
 
 /** The rows that travel with a record: every outline, and the block of the first screen. */
-export function frontOf(contents: Contents | undefined): BlockId[] {
+export function firstScreenOf(contents: Contents | undefined): BlockId[] {
   if (contents === undefined) return []
   const [first] = readingOrder(contents)
   return [...contents.outlines.keys(), ...(first ? [first.id] : [])]
@@ -77,22 +72,26 @@ export function checkSnapshotOf(rows: Array<Row | BlockId>, snapshot: SnapshotId
 }
 
 /** Checks a record from a peer. A wrong date is no lie, since either clock may be the wrong one. */
-export function admitRecord(signed: SignedRecord, clock: Clock): PageRecord {
+export function checkRecord(signed: SignedRecord, clock: Clock): PageRecord {
   const record = verifyRecord(signed)
   if (!isBeyondHorizon(record, clock.now())) return record
   throw new W2mError('declined', 'a record is dated centuries ahead, so no later one could replace it')
 }
 
-/** Checks a peer's reply to a `page` request. */
-export function admitPageReply(value: unknown, ask: PageQuery, clock: Clock): PageAnswer {
-  const { record: signed, rows, fetched, stale = false, unshared, closer } = parseMessage(pageReply, value)
-  if (signed === undefined) return { found: undefined, closer }
-  const record = admitRecord(signed, clock)
-  if (keyOf(record) !== keyOf(ask))
+/** Checks a peer's reply to a `page` request. Undefined if it holds no record. */
+export function checkPageReply(
+  reply: ReplyOf<typeof pageOp>,
+  query: PageQuery,
+  clock: Clock,
+): PageCopy | undefined {
+  const { record: signed, rows, fetched, stale = false, unshared } = reply
+  if (signed === undefined) return undefined
+  const record = checkRecord(signed, clock)
+  if (keyOf(record) !== keyOf(query))
     throw new W2mError('bad-message', 'a record is of another page than was asked for')
-  if (!isBelieved(record, ask))
+  if (!isBelieved(record, query))
     throw new W2mError('bad-message', 'a record is from a signer that was not asked for')
   const contents = contentsIn(record, rows)
   const source = fetched ? 'origin' : 'peer'
-  return { found: { record, rows, contents, source, stale, shared: !unshared }, closer }
+  return { record, rows, contents, source, stale, shared: !unshared }
 }

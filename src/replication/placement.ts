@@ -2,20 +2,12 @@ import { keyOf, type PageRecord } from '../model/record.ts'
 import type { Contents } from '../model/snapshot/contents.ts'
 import { ancestorsOf, type BlockId } from '../model/snapshot/ids.ts'
 import { COPIES, closest, pointOfKey } from '../p2p/routing/distance.ts'
-import type { Memory } from '../retrieval/memory.ts'
+import type { MemoryCache } from '../storage/memory-cache.ts'
 import type { Delivery, Outbox } from './outbox.ts'
 import type { Member, Owners } from './owners.ts'
-import { frontOf, type PageCopy } from './page-copy.ts'
+import { firstScreenOf, type PageCopy } from './page-copy.ts'
 import type { Repair } from './repair.ts'
 import type { Assignment, ReplicaStore } from './replica-store.ts'
-
-export interface PlacementParts {
-  replicas: ReplicaStore
-  memory: Memory
-  owners: Owners
-  outbox: Outbox
-  repair: Repair
-}
 
 interface Share {
   ownsRecord: boolean
@@ -24,19 +16,20 @@ interface Share {
 
 /** Sends a new record and its rows to their owners, and tells them when a read has renewed the lease. */
 export class Placement {
-  readonly #parts: PlacementParts
-
-  constructor(parts: PlacementParts) {
-    this.#parts = parts
-  }
+  constructor(
+    private readonly replicas: ReplicaStore,
+    private readonly memory: MemoryCache,
+    private readonly owners: Owners,
+    private readonly outbox: Outbox,
+    private readonly repair: Repair,
+  ) {}
 
   /** Keeps the whole snapshot here at once, and resolves when the owners have answered. */
-  async publish({ record, rows, contents }: Pick<PageCopy, 'record' | 'rows' | 'contents'>): Promise<void> {
-    const { replicas, memory, owners, outbox } = this.#parts
-    const isKept = replicas.attempt(() => replicas.keep(this.#assignment(record, true), rows, owners.self.id))
-    if (isKept === undefined && record.snapshot !== null) memory.keepWhole(record.snapshot, rows)
+  async place({ record, rows, contents }: Pick<PageCopy, 'record' | 'rows' | 'contents'>): Promise<void> {
+    if (this.keepHere({ record, rows }) === undefined && record.snapshot !== null)
+      this.memory.keepWhole(record.snapshot, rows)
     await this.#send(record, contents, (peer, { ownsRecord, ids }) =>
-      outbox.put(
+      this.outbox.put(
         peer,
         this.#assignment(record, ownsRecord),
         rows.filter(({ id }) => ids.has(id)),
@@ -46,20 +39,25 @@ export class Placement {
 
   /** Keeps a record whose snapshot is in the network already, and offers it to the record's owners. */
   async confirm({ record, rows, contents }: PageCopy): Promise<void> {
-    const { replicas, owners, outbox } = this.#parts
     const assignment = this.#assignment(record, true)
     this.noteRead({ record, contents })
-    replicas.attempt(() => replicas.keep(assignment, rows, owners.self.id))
-    const others = owners.of(keyOf(record)).filter((peer) => peer !== owners.self.id)
-    await Promise.all(others.map((peer) => outbox.offer(peer, assignment, frontOf(contents))))
+    this.keepHere({ record, rows })
+    const others = this.owners.of(keyOf(record)).filter((peer) => peer !== this.owners.self.id)
+    await Promise.all(others.map((peer) => this.outbox.offer(peer, assignment, firstScreenOf(contents))))
+  }
+
+  /** Stores a copy on this node. Undefined if the store could not take it. */
+  keepHere({ record, rows }: Pick<PageCopy, 'record' | 'rows'>): boolean | undefined {
+    return this.replicas.attempt(() =>
+      this.replicas.keep(this.#assignment(record, true), rows, this.owners.self.id),
+    )
   }
 
   /** Only some of a page's owners see its reads, so they renew it for the rest. */
   noteRead({ record, contents }: Pick<PageCopy, 'record' | 'contents'>): void {
-    const { replicas, outbox } = this.#parts
-    if (record.snapshot === null || !replicas.noteRead(record.snapshot)) return
+    if (record.snapshot === null || !this.replicas.noteRead(record.snapshot)) return
     void this.#send(record, contents, (peer, { ownsRecord, ids }) =>
-      outbox.offer(peer, this.#assignment(record, ownsRecord), [...ids]),
+      this.outbox.offer(peer, this.#assignment(record, ownsRecord), [...ids]),
     )
   }
 
@@ -68,18 +66,17 @@ export class Placement {
     contents: Contents | undefined,
     deliver: (peer: string, share: Share) => Promise<Delivery>,
   ): Promise<void> {
-    const { owners, repair } = this.#parts
-    const shares = sharesOf(record, contents, owners.members())
-    shares.delete(owners.self)
+    const shares = sharesOf(record, contents, this.owners.members())
+    shares.delete(this.owners.self)
     const sends = Array.from(shares, async ([member, share]) => {
-      repair.noteServed(member)
-      if ((await deliver(member.id, share)) === 'failed') repair.noteFailed(member)
+      this.repair.noteServed(member)
+      if ((await deliver(member.id, share)) === 'failed') this.repair.noteFailed(member)
     })
     await Promise.all(sends)
   }
 
   #assignment(record: PageRecord, ownsRecord: boolean): Assignment {
-    return { record, ownsRecord, leaseMs: this.#parts.replicas.leaseMs }
+    return { record, ownsRecord, leaseMs: this.replicas.leaseMs }
   }
 }
 
@@ -93,7 +90,7 @@ function sharesOf(record: PageRecord, contents: Contents | undefined, members: M
       shares.set(owner, share)
     }
   }
-  assign(keyOf(record), frontOf(contents), true)
+  assign(keyOf(record), firstScreenOf(contents), true)
   for (const id of contents ? [...contents.outlines.keys(), ...contents.leaves.map(({ id }) => id)] : []) {
     assign(id, [...ancestorsOf(id), id], false)
   }

@@ -2,7 +2,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Clock } from '../model/clock.ts'
 import { keyOf } from '../model/record.ts'
 import type { BlockId } from '../model/snapshot/ids.ts'
-import type { Network } from '../p2p/network.ts'
+import type { PeerClocks } from '../p2p/peers/peer-clocks.ts'
+import type { PeerTable } from '../p2p/peers/peer-table.ts'
 import { COPIES, closest, pointOfKey } from '../p2p/routing/distance.ts'
 import type { Lease, Store } from '../storage/store.ts'
 import type { Meter } from '../usage/meter.ts'
@@ -17,16 +18,6 @@ const RETRY_MS = 10_000
 /** A round reads every held ID. After a long one the node rests this many times as long. */
 const REST_FACTOR = 2
 
-export interface RepairParts {
-  network: Network
-  store: Store
-  replicas: ReplicaStore
-  owners: Owners
-  outbox: Outbox
-  meter: Meter
-  clock: Clock
-}
-
 interface Change {
   before: Member[]
   after: Member[]
@@ -36,12 +27,11 @@ interface Change {
 
 /** One routine for joins, leaves and crashes: when the owners of a held key change, it is offered to the new ones. */
 export class Repair {
-  readonly #parts: RepairParts
   readonly #unsubscribe: () => void
   /** The members that have been offered their share of what is held here. */
   #served: Set<Member>
   /** The members that were sent new rows since the last round. */
-  readonly #passedBy = new Set<Member>()
+  readonly #sentTo = new Set<Member>()
   readonly #failed = new Set<Member>()
   #timer: NodeJS.Timeout | undefined
   #dueAt = Number.POSITIVE_INFINITY
@@ -49,21 +39,29 @@ export class Repair {
   #restUntil = 0
   #isStopped = false
 
-  constructor(parts: RepairParts) {
-    this.#parts = parts
-    this.#served = new Set([parts.owners.self])
-    this.#unsubscribe = parts.network.onChange(() => this.#schedule(SETTLE_MS))
-    parts.network.onClockCheck((stepMs) => {
-      if (this.#isStopped || !parts.replicas.mendLeases(stepMs)) return
+  constructor(
+    private readonly store: Store,
+    private readonly replicas: ReplicaStore,
+    private readonly owners: Owners,
+    private readonly outbox: Outbox,
+    private readonly meter: Meter,
+    private readonly clock: Clock,
+    peers: PeerTable,
+    peerClocks: PeerClocks,
+  ) {
+    this.#served = new Set([this.owners.self])
+    this.#unsubscribe = peers.onChange(() => this.#schedule(SETTLE_MS))
+    peerClocks.onCheck((stepMs) => {
+      if (this.#isStopped || !this.replicas.mendLeases(stepMs)) return
       // Earlier rounds passed over what seemed to have expired.
-      for (const member of parts.owners.members()) this.#failed.add(member)
+      for (const member of this.owners.members()) this.#failed.add(member)
       this.#schedule(SETTLE_MS)
     })
   }
 
   /** A member that came and went between two rounds took copies with it, so the next round must see it go. */
   noteServed(member: Member): void {
-    this.#passedBy.add(member)
+    this.#sentTo.add(member)
   }
 
   /** If it is still a member then, it is offered its whole share again. */
@@ -74,9 +72,9 @@ export class Repair {
 
   /** Runs a round now, and waits until its offers are answered. */
   async run(): Promise<void> {
-    this.#round = this.#round.then(() => this.#repair()).catch((error) => this.#parts.replicas.warn(error))
+    this.#round = this.#round.then(() => this.#repair()).catch((error) => this.replicas.warn(error))
     await this.#round
-    await this.#parts.outbox.drained()
+    await this.outbox.drained()
   }
 
   stop(): void {
@@ -97,29 +95,28 @@ export class Repair {
   }
 
   async #repair(): Promise<void> {
-    const { owners, store } = this.#parts
-    const after = owners.members()
-    const gone = [...this.#passedBy].filter((member) => !after.includes(member))
+    const after = this.owners.members()
+    const gone = [...this.#sentTo].filter((member) => !after.includes(member))
     const before = new Set([...this.#served, ...gone])
     const failed = after.filter((member) => this.#failed.has(member))
-    this.#passedBy.clear()
+    this.#sentTo.clear()
     this.#failed.clear()
     this.#served = new Set(after)
     const isSame = before.size === after.length && after.every((member) => before.has(member))
-    if ((isSame && failed.length === 0) || after.every((member) => member === owners.self)) return
+    if ((isSame && failed.length === 0) || after.every((member) => member === this.owners.self)) return
 
     const change = { before: [...before], after, failed }
     let busyMs = 0
     for (const table of ['records', 'snapshots'] as const) {
       if (this.#isStopped) return
-      for (const batch of store.live(table)) {
+      for (const batch of this.store.live(table)) {
         const start = performance.now()
         for (const lease of batch) {
           if (table === 'records') this.#offerRecord(lease, change)
           else this.#offerRows(lease, change)
         }
         busyMs += performance.now() - start
-        await Promise.all([nextTurn(), ...after.map(({ id }) => this.#parts.outbox.hasRoom(id))])
+        await Promise.all([nextTurn(), ...after.map(({ id }) => this.outbox.hasRoom(id))])
         if (this.#isStopped) return
       }
     }
@@ -130,14 +127,14 @@ export class Repair {
     const { record } = lease
     const newOwners = this.#newOwners(keyOf(record), lease, change)
     if (newOwners.length === 0) return
-    const front = record.snapshot && this.#parts.replicas.findSnapshot(record.snapshot)
-    const ids = front ? front.rows.map(({ id }) => id) : []
+    const firstScreen = record.snapshot && this.replicas.findSnapshot(record.snapshot)
+    const ids = firstScreen ? firstScreen.rows.map(({ id }) => id) : []
     for (const owner of newOwners) this.#offer(owner, lease, true, ids)
   }
 
   #offerRows(lease: Lease, change: Change): void {
     const shares = new Map<Member, BlockId[]>()
-    for (const id of lease.record.snapshot ? this.#parts.store.rowIds(lease.record.snapshot) : []) {
+    for (const id of lease.record.snapshot ? this.store.rowIds(lease.record.snapshot) : []) {
       for (const owner of this.#newOwners(id, lease, change)) {
         const share = shares.get(owner) ?? []
         share.push(id)
@@ -148,25 +145,23 @@ export class Repair {
   }
 
   #newOwners(key: string, { record }: Lease, { before, after, failed }: Change): Member[] {
-    const { owners, store, replicas } = this.#parts
     const point = pointOfKey(key)
     const were = closest(point, before, COPIES)
     const are = closest(point, after, COPIES)
     const { snapshot } = record
-    if (snapshot && were.includes(owners.self) && !are.includes(owners.self)) {
-      replicas.attempt(() => store.markSpare(snapshot, true))
+    if (snapshot && were.includes(this.owners.self) && !are.includes(this.owners.self)) {
+      this.replicas.attempt(() => this.store.markSpare(snapshot, true))
     }
     return are.filter(
-      (member) => member !== owners.self && (!were.includes(member) || failed.includes(member)),
+      (member) => member !== this.owners.self && (!were.includes(member) || failed.includes(member)),
     )
   }
 
   /** The lease that is left goes along, so that repair keeps nothing alive. */
   #offer(owner: Member, { record, expiresAt }: Lease, ownsRecord: boolean, ids: BlockId[]): void {
-    const { outbox, meter, clock } = this.#parts
-    meter.counter('rows_offered', 'Rows offered to their new owners').add(ids.length)
-    const leaseMs = Math.max(0, expiresAt - clock.now())
-    void outbox.offer(owner.id, { record, ownsRecord, leaseMs }, ids).then((delivery) => {
+    this.meter.counter('rows_offered', 'Rows offered to their new owners').add(ids.length)
+    const leaseMs = Math.max(0, expiresAt - this.clock.now())
+    void this.outbox.offer(owner.id, { record, ownsRecord, leaseMs }, ids).then((delivery) => {
       if (delivery === 'failed') this.noteFailed(owner)
     })
   }

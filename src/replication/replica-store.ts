@@ -1,5 +1,4 @@
 import type { Logger } from 'pino'
-import type { Clock } from '../model/clock.ts'
 import { messageOf } from '../model/errors.ts'
 import { hostOf } from '../model/page-url.ts'
 import { decodeStatement, keyOf, type PageRecord, type SignedRecord } from '../model/record.ts'
@@ -10,17 +9,16 @@ import { ancestorsOf, type BlockId, type SnapshotId } from '../model/snapshot/id
 import type { Row } from '../model/snapshot/snapshot.ts'
 import type { Origins } from '../origin/origins.ts'
 import type { Network } from '../p2p/network.ts'
-import type { Memory } from '../retrieval/memory.ts'
 import { dropSitePages } from '../storage/drop-site-pages.ts'
-import { Evictor } from '../storage/evictor.ts'
+import type { Evictor } from '../storage/evictor.ts'
+import type { MemoryCache } from '../storage/memory-cache.ts'
 import type { Origin, Store } from '../storage/store.ts'
 import type { Meter } from '../usage/meter.ts'
-import { LeaseClock } from './lease-clock.ts'
-import type { Owners } from './owners.ts'
+import type { LeaseClock } from './lease-clock.ts'
 import {
   checkSnapshotOf,
   contentsIn,
-  frontOf,
+  firstScreenOf,
   isBelieved,
   type PageCopy,
   type PageQuery,
@@ -50,49 +48,41 @@ export function keysOf({ record, ownsRecord }: Assignment, rows: Row[]): string[
   return [...(ownsRecord ? [keyOf(record)] : []), ...rows.map(({ id }) => id)]
 }
 
-export interface ReplicaStoreParts {
-  store: Store
-  network: Network
-  owners: Owners
-  memory: Memory
-  origins: Origins
-  meter: Meter
-  log: Logger
-  clock: Clock
-}
-
 /** What this node holds on disk, and the rules for taking more. */
 export class ReplicaStore {
   readonly leaseMs: number
-  readonly #parts: ReplicaStoreParts
-  readonly #evictor: Evictor
-  readonly #leaseClock: LeaseClock
   readonly #timer: NodeJS.Timeout
   #warnedAt = Number.NEGATIVE_INFINITY
 
-  constructor(parts: ReplicaStoreParts, { leaseDays }: { leaseDays: number }) {
-    this.#parts = parts
-    this.leaseMs = leaseDays * 24 * 3600_000
-    this.#leaseClock = new LeaseClock(parts, this.leaseMs)
+  constructor(
+    private readonly store: Store,
+    private readonly evictor: Evictor,
+    private readonly leaseClock: LeaseClock,
+    private readonly memory: MemoryCache,
+    private readonly network: Network,
+    private readonly origins: Origins,
+    private readonly meter: Meter,
+    private readonly log: Logger,
+  ) {
+    this.leaseMs = this.leaseClock.leaseMs
     this.mendLeases(0)
-    this.#evictor = new Evictor({ ...parts, owns: (key) => parts.owners.owns(key) })
-    this.attempt(() => dropSitePages(parts.store))
-    void this.#evictor.tidy(
-      (host) => parts.origins.denies(`http://${host}/`),
+    this.attempt(() => dropSitePages(this.store))
+    void this.evictor.tidy(
+      (host) => this.origins.denies(`http://${host}/`),
       (error) => this.warn(error),
     )
-    this.#timer = setInterval(() => this.attempt(() => this.#evictor.saveReads()), SAVE_READS_MS)
+    this.#timer = setInterval(() => this.attempt(() => this.evictor.saveReads()), SAVE_READS_MS)
   }
 
   stop(): void {
     clearInterval(this.#timer)
-    this.attempt(() => this.#evictor.saveReads())
+    this.attempt(() => this.evictor.saveReads())
   }
 
-  /** Takes how far the clock has just been set. Gives true if leases that had seemed over now run again. */
+  /** See `LeaseClock.mend`. */
   mendLeases(stepMs: number): boolean {
-    if (stepMs !== 0) this.attempt(() => this.#evictor.saveReads())
-    return this.attempt(() => this.#leaseClock.mend(stepMs)) ?? false
+    if (stepMs !== 0) this.attempt(() => this.evictor.saveReads())
+    return this.attempt(() => this.leaseClock.mend(stepMs)) ?? false
   }
 
   /** A full or failing disk must not fail a read that memory, a peer or the origin can serve. */
@@ -106,34 +96,43 @@ export class ReplicaStore {
   }
 
   warn(error: unknown): void {
-    const { meter, log } = this.#parts
-    meter.counter('store_failures', 'Reads and writes that the store could not do').add()
+    this.meter.counter('store_failures', 'Reads and writes that the store could not do').add()
     if (performance.now() - this.#warnedAt < WARN_EVERY_MS) return
     this.#warnedAt = performance.now()
-    log.warn(`${messageOf(error)}. The node goes on serving what it has, and new pages from memory.`)
+    this.log.warn(
+      `${messageOf(error)}. The node goes on serving what it has, and new pages from this.memory.`,
+    )
   }
 
-  /** The newest record here that the asker believes, with the rows of its first screen. */
-  find(ask: PageQuery): PageCopy | undefined {
-    const record = this.newestRecord(ask)
-    return record && this.attempt(() => this.#withFront(record))
+  /** The newest record here that the query believes, with the rows of its first screen. */
+  find(query: PageQuery): PageCopy | undefined {
+    const record = this.newestRecord(query)
+    return record && this.attempt(() => this.#withFirstScreen(record))
   }
 
-  newestRecord(ask: PageQuery): PageRecord | undefined {
-    const records = this.attempt(() => this.#parts.store.records(keyOf(ask))) ?? []
-    return records.filter((record) => isBelieved(record, ask)).sort((a, b) => (isNewer(a, b) ? -1 : 1))[0]
+  newestRecord(query: PageQuery): PageRecord | undefined {
+    const records = this.attempt(() => this.store.records(keyOf(query))) ?? []
+    return records.filter((record) => isBelieved(record, query)).sort((a, b) => (isNewer(a, b) ? -1 : 1))[0]
+  }
+
+  /** Any record under the key that has this digest. */
+  recordByDigest(digest: string): PageRecord | undefined {
+    return this.attempt(() => this.store.recordsByDigest(digest))?.[0]
   }
 
   /** The record that vouches for a snapshot here, with the rows of its first screen. */
   findSnapshot(snapshot: SnapshotId): PageCopy | undefined {
-    return this.attempt(() => {
-      const lease = this.#parts.store.lease(snapshot)
-      return lease && this.#withFront(lease.record)
-    })
+    const record = this.recordOf(snapshot)
+    return record && this.attempt(() => this.#withFirstScreen(record))
+  }
+
+  /** The record under which a snapshot's rows are held here. */
+  recordOf(snapshot: SnapshotId): PageRecord | undefined {
+    return this.attempt(() => this.store.lease(snapshot))?.record
   }
 
   row(id: BlockId): Uint8Array | undefined {
-    return this.attempt(() => this.#parts.store.row(id))
+    return this.attempt(() => this.store.row(id))
   }
 
   /** Those of `ids` that are here, each after the outlines above it. One that lacks any of them is left out. */
@@ -151,7 +150,7 @@ export class ReplicaStore {
 
   /** The IDs of a snapshot's rows that are here. */
   idsOf(snapshot: SnapshotId | null): Set<BlockId> {
-    return new Set(snapshot === null ? [] : this.attempt(() => this.#parts.store.rowIds(snapshot)))
+    return new Set(snapshot === null ? [] : this.attempt(() => this.store.rowIds(snapshot)))
   }
 
   holdsAll(contents: Contents | undefined): boolean {
@@ -162,14 +161,13 @@ export class ReplicaStore {
 
   /** Gives true if the read renewed the lease, which the other owners should then hear of. */
   noteRead(snapshot: SnapshotId): boolean {
-    const { store } = this.#parts
     const renew = (): boolean => {
-      const lease = store.lease(snapshot)
+      const lease = this.store.lease(snapshot)
       if (lease === undefined) return false
-      this.#evictor.noteRead(snapshot)
-      const expiresAt = this.#leaseClock.now() + this.leaseMs
+      this.evictor.noteRead(snapshot)
+      const expiresAt = this.leaseClock.now() + this.leaseMs
       if (expiresAt - lease.expiresAt < this.leaseMs * RENEW_AFTER) return false
-      store.renew(snapshot, expiresAt)
+      this.store.renew(snapshot, expiresAt)
       return true
     }
     return this.attempt(renew) ?? false
@@ -180,12 +178,11 @@ export class ReplicaStore {
     { text }: SignedRecord,
     { ownsRecord, leaseMs }: Omit<Assignment, 'record'>,
   ): Assignment | undefined {
-    const { store } = this.#parts
     const { snapshot } = decodeStatement(text)
-    const lease = snapshot && this.attempt(() => store.lease(snapshot))
+    const lease = snapshot && this.attempt(() => this.store.lease(snapshot))
     if (!lease || lease.record.signed.text !== text) return undefined
     const { record, expiresAt } = lease
-    const extendsMs = this.#leaseClock.now() + Math.min(leaseMs, this.leaseMs) - expiresAt
+    const extendsMs = this.leaseClock.now() + Math.min(leaseMs, this.leaseMs) - expiresAt
     const isFiled = (): boolean =>
       this.newestRecord({ ...record, signers: [record.signer] })?.signed.text === text
     return extendsMs < (this.leaseMs * RENEW_AFTER) / 2 && (!ownsRecord || isFiled())
@@ -198,27 +195,27 @@ export class ReplicaStore {
    * `bad-message`, `quota-exceeded` or `store-full`.
    */
   keep({ record, ownsRecord, leaseMs }: Assignment, rows: Row[], sender: string): boolean {
-    const { store, network, origins, memory } = this.#parts
     const { snapshot } = record
     checkSnapshotOf(rows, snapshot)
     const outlines = checkRows(rows)
     const finalUrl = snapshot === null ? undefined : outlines.get(snapshot)?.head?.url
     if (isSiteRecord(record.variant)) return false
-    if (origins.denies(record.url) || (finalUrl && origins.denies(finalUrl))) return false
-    if (isBelieved(record, { signers: network.trust.signers() })) memory.see(record)
+    if (this.origins.denies(record.url) || (finalUrl && this.origins.denies(finalUrl))) return false
+    if (isBelieved(record, { signers: this.network.trust.signers() })) this.memory.see(record)
 
     const heldIds = this.idsOf(snapshot)
     const bytes = rows
       .filter(({ id }) => !heldIds.has(id))
       .reduce((sum, { body }) => sum + body.length + ROW_OVERHEAD_BYTES, 0)
-    const standing = sender === network.peerId ? 'self' : network.trust.knows(sender) ? 'known' : 'stranger'
-    this.#evictor.make(bytes + 2 * record.signed.text.length + RECORD_OVERHEAD_BYTES, sender, standing)
+    const standing =
+      sender === this.network.localPeer.id ? 'self' : this.network.trust.knows(sender) ? 'known' : 'stranger'
+    this.evictor.makeRoom(bytes + 2 * record.signed.text.length + RECORD_OVERHEAD_BYTES, sender, standing)
 
-    const origin = { sender, expiresAt: Math.round(this.#leaseClock.now() + Math.min(leaseMs, this.leaseMs)) }
-    store.db.transaction(() => {
+    const origin = { sender, expiresAt: Math.round(this.leaseClock.now() + Math.min(leaseMs, this.leaseMs)) }
+    this.store.db.transaction(() => {
       if (ownsRecord) this.#keepRecord(record, origin)
       if (snapshot === null) return
-      const held = store.lease(snapshot)?.record
+      const held = this.store.lease(snapshot)?.record
       if (!held && rows.length === 0 && !ownsRecord) return
       const checked = rows.map(({ id, body }) => ({
         id,
@@ -227,34 +224,33 @@ export class ReplicaStore {
         isOutline: outlines.has(id),
       }))
       const voucher = held && this.#outranks(held, record) ? held : record
-      store.keepRows(voucher, checked, finalUrl ? hostOf(finalUrl) : null, origin)
-      store.renew(snapshot, origin.expiresAt)
+      this.store.keepRows(voucher, checked, finalUrl ? hostOf(finalUrl) : null, origin)
+      this.store.renew(snapshot, origin.expiresAt)
     })
     return true
   }
 
   #keepRecord(record: PageRecord, origin: Origin): void {
-    const { store } = this.#parts
-    const held = store.records(keyOf(record))
+    const held = this.store.records(keyOf(record))
     if (held.some((other) => other.signer === record.signer && !isNewer(record, other))) return
     const ranked = [record, ...held.filter(({ signer }) => signer !== record.signer)].sort((a, b) =>
       this.#outranks(a, b) ? -1 : 1,
     )
-    if (ranked.indexOf(record) < SIGNERS_PER_KEY) store.keepRecord(record, origin)
-    for (const beaten of ranked.slice(SIGNERS_PER_KEY)) store.dropRecord(beaten)
+    if (ranked.indexOf(record) < SIGNERS_PER_KEY) this.store.keepRecord(record, origin)
+    for (const beaten of ranked.slice(SIGNERS_PER_KEY)) this.store.dropRecord(beaten)
   }
 
   /** Keys cost nothing to make, so no number of strangers may push out a signer that we know. */
   #outranks(a: PageRecord, b: PageRecord): boolean {
-    const { trust } = this.#parts.network
+    const { trust } = this.network
     return trust.knows(a.signer) === trust.knows(b.signer) ? isNewer(a, b) : trust.knows(a.signer)
   }
 
-  #withFront(record: PageRecord): PageCopy {
+  #withFirstScreen(record: PageRecord): PageCopy {
     const { snapshot } = record
-    const rows = snapshot === null ? [] : this.proven(this.#parts.store.rowIds(snapshot, 'outlines'))
+    const rows = snapshot === null ? [] : this.proven(this.store.rowIds(snapshot, 'outlines'))
     const contents = contentsIn(record, rows)
-    for (const id of frontOf(contents).slice(rows.length)) {
+    for (const id of firstScreenOf(contents).slice(rows.length)) {
       const body = this.row(id)
       if (body) rows.push({ id, body })
     }

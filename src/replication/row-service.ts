@@ -7,58 +7,48 @@ import { within } from '../model/waiting.ts'
 import type { Network } from '../p2p/network.ts'
 import { type Contact, NEIGHBOURS } from '../p2p/peers/profile.ts'
 import { COPIES, pointOfKey } from '../p2p/routing/distance.ts'
-import { parseMessage } from '../p2p/rpc/frames.ts'
-import type { Memory } from '../retrieval/memory.ts'
-import type { Store } from '../storage/store.ts'
+import type { RequestOf } from '../p2p/rpc/operation.ts'
+import type { MemoryCache } from '../storage/memory-cache.ts'
 import type { Meter } from '../usage/meter.ts'
 import {
   BATCH_BYTES,
   type GetReply,
-  type GetRequest,
-  getReply,
-  getRequest,
+  getOp,
   type KeptReply,
   MAX_BATCH_IDS,
-  offerRequest,
-  putRequest,
+  offerOp,
+  putOp,
 } from './messages.ts'
-import { admitRecord, checkSnapshotOf } from './page-copy.ts'
+import { checkRecord, checkSnapshotOf } from './page-copy.ts'
 import { type Assignment, keysOf, type ReplicaStore } from './replica-store.ts'
 
 /** How long an offer waits for another holder that is already sending the same rows. */
 const TURN_WAIT_MS = 2000
 
-export interface RowServiceParts {
-  network: Network
-  store: Store
-  replicas: ReplicaStore
-  memory: Memory
-  meter: Meter
-  clock: Clock
-}
-
 /** An owner's side of the Blocks Table: answers `get`, `put` and `offer`. */
 export class RowService {
-  readonly #parts: RowServiceParts
   readonly #arriving = new Map<BlockId, Promise<unknown>>()
 
-  constructor(parts: RowServiceParts) {
-    this.#parts = parts
-    const { network } = parts
-    network.handle('get', async (payload) => this.#get(parseMessage(getRequest, payload)))
-    network.handle('put', async (payload, { peer }) => this.#put(payload, peer))
-    network.handle('offer', (payload, { peer, signal }) => this.#offer(payload, peer, signal))
+  constructor(
+    private readonly network: Network,
+    private readonly replicas: ReplicaStore,
+    private readonly memory: MemoryCache,
+    private readonly meter: Meter,
+    private readonly clock: Clock,
+  ) {
+    this.network.rpc.handle(getOp, (request) => this.#get(request))
+    this.network.rpc.handle(putOp, (request, { peer }) => this.#put(request, peer))
+    this.network.rpc.handle(offerOp, (request, { peer, signal }) => this.#offer(request, peer, signal))
   }
 
-  #get({ ids, bare, repair }: GetRequest): GetReply {
-    const { store, replicas } = this.#parts
+  #get({ ids, bare, repair }: RequestOf<typeof getOp>): GetReply {
     const bundles = new Map<SnapshotId, Map<BlockId, Row>>()
     const lacking: BlockId[] = []
     let bytes = 0
     let asked = 0
     for (; asked < ids.length && bytes < BATCH_BYTES; asked++) {
       const id = ids[asked] as BlockId
-      const rows = bare ? this.#bareRow(id) : replicas.proven([id])
+      const rows = bare ? this.#bareRow(id) : this.replicas.proven([id])
       if (rows.at(-1)?.id !== id) {
         lacking.push(id)
         continue
@@ -70,10 +60,10 @@ export class RowService {
         bundle.set(row.id, row)
       }
     }
-    if (!repair) for (const snapshot of bundles.keys()) replicas.noteRead(snapshot)
+    if (!repair) for (const snapshot of bundles.keys()) this.replicas.noteRead(snapshot)
     return {
       bundles: Array.from(bundles, ([snapshot, rows]) => ({
-        record: bare ? undefined : store.lease(snapshot)?.record.signed,
+        record: bare ? undefined : this.replicas.recordOf(snapshot)?.signed,
         rows: [...rows.values()],
       })),
       more: asked < ids.length,
@@ -82,42 +72,44 @@ export class RowService {
   }
 
   #bareRow(id: BlockId): Row[] {
-    const body = this.#parts.replicas.row(id) ?? this.#parts.memory.sharedBody(id)
+    const body = this.replicas.row(id) ?? this.memory.sharedBody(id)
     return body ? [{ id, body }] : []
   }
 
   #ownersOf(ids: string[]): Contact[] {
     const named = ids
       .slice(0, NEIGHBOURS)
-      .flatMap((id) => this.#parts.network.contactsNear(pointOfKey(id), COPIES))
+      .flatMap((id) => this.network.peerTable.contactsNear(pointOfKey(id), COPIES))
     return [...new Map(named.map((contact) => [contact.id, contact])).values()].slice(0, NEIGHBOURS)
   }
 
-  #put(payload: unknown, sender: string): KeptReply {
-    const { network, clock } = this.#parts
+  #put({ bundles }: RequestOf<typeof putOp>, sender: string): KeptReply {
     const keys: string[] = []
-    const kept = parseMessage(putRequest, payload).bundles.map(({ record, rows, ...terms }) => {
-      const assignment = { ...terms, record: admitRecord(record, clock) }
-      if (this.#isReplay(assignment)) network.scores.lapse(sender, 'sends outdated records as new')
+    const kept = bundles.map(({ record, rows, ...terms }) => {
+      const assignment = { ...terms, record: checkRecord(record, this.clock) }
+      if (this.#isReplay(assignment)) this.network.scores.lapse(sender, 'sends outdated records as new')
       keys.push(...keysOf(assignment, rows).slice(0, NEIGHBOURS))
       return this.#keep(assignment, rows, sender)
     })
     // With few peers, everyone knows every owner.
-    const closer = network.owning().length < NEIGHBOURS ? undefined : this.#ownersOf(keys)
+    const closer = this.network.peerTable.owning().length < NEIGHBOURS ? undefined : this.#ownersOf(keys)
     return { refused: kept.filter((isKept) => !isKept).length, closer }
   }
 
-  /** A `put` is of something new. Only an `offer` may well be behind what is held here. */
+  /** A `put` carries a new record, so one that is older than ours is a replay. An `offer` may honestly be behind. */
   #isReplay({ record, ownsRecord }: Assignment): boolean {
-    const held = ownsRecord && this.#parts.replicas.newestRecord({ ...record, signers: [record.signer] })
+    const held = ownsRecord && this.replicas.newestRecord({ ...record, signers: [record.signer] })
     return held ? isNewer(held, record) : false
   }
 
-  async #offer(payload: unknown, sender: string, signal: AbortSignal): Promise<KeptReply> {
-    const { replicas, clock } = this.#parts
-    const offers = parseMessage(offerRequest, payload).bundles.map(({ record, ids, ...terms }) => {
-      const kept = replicas.alreadyKept(record, terms)
-      const assignment = kept ?? { ...terms, record: admitRecord(record, clock) }
+  async #offer(
+    { bundles }: RequestOf<typeof offerOp>,
+    sender: string,
+    signal: AbortSignal,
+  ): Promise<KeptReply> {
+    const offers = bundles.map(({ record, ids, ...terms }) => {
+      const kept = this.replicas.alreadyKept(record, terms)
+      const assignment = kept ?? { ...terms, record: checkRecord(record, this.clock) }
       checkSnapshotOf(ids, assignment.record.snapshot)
       return { assignment, ids, isNew: kept === undefined }
     })
@@ -134,7 +126,7 @@ export class RowService {
       if (isNew && !this.#keep(assignment, [], sender)) refused++
       else if (snapshot !== null) {
         assignments.set(snapshot, assignment)
-        const held = replicas.idsOf(snapshot)
+        const held = this.replicas.idsOf(snapshot)
         for (const id of ids) if (!held.has(id)) wanted.add(id)
       }
     }
@@ -154,18 +146,21 @@ export class RowService {
     assignments: Map<SnapshotId, Assignment>,
     signal: AbortSignal,
   ): Promise<number> {
-    const { network, meter } = this.#parts
     let refused = 0
     for (let rest = ids; rest.length > 0; ) {
       const asked = rest.slice(0, MAX_BATCH_IDS)
-      const answer = await network.request(sender, 'get', { ids: asked, repair: true }, { signal })
-      const { bundles, more } = parseMessage(getReply, answer)
+      const { bundles, more } = await this.network.rpc.request(
+        sender,
+        getOp,
+        { ids: asked, repair: true },
+        { signal },
+      )
       const given = new Set(bundles.flatMap(({ rows }) => rows.map(({ id }) => id)))
       for (const { rows } of bundles) {
         const assignment = rows[0] && assignments.get(snapshotOf(rows[0].id))
         if (assignment && !this.#keep(assignment, rows, sender)) refused++
       }
-      meter.counter('rows_repaired', 'Rows taken over from other holders').add(given.size)
+      this.meter.counter('rows_repaired', 'Rows taken over from other holders').add(given.size)
       const isPartial = more && asked.some((id) => given.has(id))
       rest = isPartial ? rest.filter((id) => !given.has(id)) : rest.slice(MAX_BATCH_IDS)
     }
@@ -174,10 +169,10 @@ export class RowService {
 
   #keep(assignment: Assignment, rows: Row[], sender: string): boolean {
     try {
-      return this.#parts.replicas.keep(assignment, rows, sender)
+      return this.replicas.keep(assignment, rows, sender)
     } catch (error) {
       if (!hasCode(error, 'store-full', 'store-failed')) throw error
-      this.#parts.replicas.warn(error)
+      this.replicas.warn(error)
       // The store's own message names its path.
       const { code, retryAfterSeconds } = error
       throw new W2mError(code, `the peer's store ${code === 'store-full' ? 'is full' : 'failed'}`, {

@@ -1,22 +1,17 @@
+import type { Clock } from '../model/clock.ts'
 import { type ErrorCode, hasCode, W2mError } from '../model/errors.ts'
+import { parsePageUrl } from '../model/page-url.ts'
 import { keyOf } from '../model/record.ts'
-import type { Origins } from '../origin/origins.ts'
-import { neverReachedOrigin } from '../origin/uplink.ts'
-import { MAX_NAMED_PEERS, type PageRequest } from '../replication/messages.ts'
-import {
-  admitPageReply,
-  isBelieved,
-  type PageAnswer,
-  type PageCopy,
-  type PageQuery,
-  settles,
-} from '../replication/page-copy.ts'
+import { neverReachedOrigin, type Uplink } from '../origin/uplink.ts'
+import type { Network } from '../p2p/network.ts'
+import { MAX_NAMED_PEERS, reachedOp } from '../replication/messages.ts'
+import type { Owners } from '../replication/owners.ts'
+import { isBelieved, type PageCopy, type PageQuery, satisfies } from '../replication/page-copy.ts'
 import type { ReplicaStore } from '../replication/replica-store.ts'
 import type { Meter } from '../usage/meter.ts'
 import type { Home } from './home.ts'
 import { countLookUp, countLookUpRequest } from './look-ups.ts'
-import { checkMayPrefetch } from './prefetch.ts'
-import { type RecordSearchParts, searchRecord } from './record-search.ts'
+import { CANCELLED, type PageAnswer, type RecordSearch } from './record-search.ts'
 
 export const MAX_HOMES_TRIED = 3
 const MAX_STEPS = 10
@@ -39,117 +34,91 @@ const PEERS_OWN_TROUBLE: ErrorCode[] = [
   'internal',
 ]
 
-export interface HomeSearchParts extends RecordSearchParts {
-  replicas: ReplicaStore
-  home: Home
-  origins: Origins
-  meter: Meter
-}
+/** The homes that did not give the page, each with its error if it had one. */
+type Failures = Map<string, W2mError | undefined>
 
-/**
- * A gateway's side of `page`: asks the home, then the next, and in the end does the work itself. An origin
- * counts as out of reach only when all of them have missed it.
- */
-export async function askHome(parts: HomeSearchParts, ask: PageQuery): Promise<PageCopy> {
-  const { network, owners, meter } = parts
-  const self = owners.self.id
-  /** The nodes that did not give the page, each with its error if it had one. */
-  const passed = new Map<string, W2mError | undefined>()
-  const named = new Set<string>()
-  for (let step = 0; ; step++) {
-    const hasTriesLeft = step < MAX_STEPS && passed.size - Number(passed.has(self)) < MAX_HOMES_TRIED
-    const [home = self] = hasTriesLeft ? owners.homes(ask, 1, new Set(passed.keys())) : []
-    if (home === self && (passed.has(self) || !network.profile.fetches)) break
-    if (step === 0 && home !== self) countLookUp(meter)
+/** A gateway's side of `page`: finds a home that gives the page. */
+export class HomeSearch {
+  constructor(
+    private readonly network: Network,
+    private readonly owners: Owners,
+    private readonly replicas: ReplicaStore,
+    private readonly records: RecordSearch,
+    private readonly home: Home,
+    private readonly uplink: Uplink,
+    private readonly meter: Meter,
+    private readonly clock: Clock,
+  ) {}
+
+  /**
+   * Asks the best home, then the next, and in the end this node's own `Home`. An origin counts as unreachable
+   * only when all of them have failed to connect to it.
+   */
+  async find(query: PageQuery): Promise<PageCopy> {
+    const self = this.network.localPeer
+    const failures: Failures = new Map()
+    const referred = new Set<string>()
+    for (let step = 0; ; step++) {
+      const hasTriesLeft = step < MAX_STEPS && failures.size - Number(failures.has(self.id)) < MAX_HOMES_TRIED
+      const [home = self.id] = hasTriesLeft ? this.owners.homes(query, 1, new Set(failures.keys())) : []
+      const isSelf = home === self.id
+      if (isSelf && (failures.has(home) || !self.profile.fetches)) break
+      if (step === 0 && !isSelf) countLookUp(this.meter)
+      try {
+        const { copy, closer = [] }: PageAnswer = isSelf
+          ? { copy: await this.home.obtain(query) }
+          : await this.#askPeer(home, query, [...failures.keys(), ...referred])
+        if (copy?.source === 'origin') this.#reportOriginReached(query, failures)
+        if (copy) return copy
+        const better = closer.find(({ id }) => !referred.has(id) && isBelieved({ signer: id }, query))
+        if (better) {
+          await this.network.discovery.meet(home, [better])
+          referred.add(better.id)
+        } else failures.set(home, undefined)
+      } catch (error) {
+        const mayOthersSucceed = isSelf ? neverReachedOrigin(error) : hasCode(error, ...PEERS_OWN_TROUBLE)
+        // A prefetch is not worth a second home, which would also cost the origin a second request.
+        if (!mayOthersSucceed || query.background) throw error
+        failures.set(home, error as W2mError)
+      }
+    }
+    throw failures.get(self.id) ?? noFetcher([...failures.values()].findLast((error) => error !== undefined))
+  }
+
+  async #askPeer(home: string, query: PageQuery, passed: string[]): Promise<PageAnswer> {
+    const near = this.owners.of(keyOf(query), 8)
+    const closer = near.slice(0, near.includes(home) ? near.indexOf(home) : undefined)
+    const skip = [...new Set([...passed, ...closer])].slice(0, MAX_NAMED_PEERS)
+    const done = new AbortController()
+    const elsewhere = Promise.withResolvers<PageAnswer>()
+
+    // A silent home may only be slow, and turning to another would fetch the page twice. So until the
+    // connection is given up, it is left only if the page turns out to be stored somewhere already.
+    const onQuiet = async (): Promise<void> => {
+      const copy = await this.records.find(query, 'hurried')
+      if (copy && satisfies(copy.record, query, this.clock)) elsewhere.resolve({ copy })
+      else if (copy || this.replicas.newestRecord(query)) elsewhere.resolve({})
+    }
+    countLookUpRequest(this.meter)
+    const terms = { mode: query.background ? 'prefetch' : 'read', lost: query.lost, skip } as const
+    const options = { signal: done.signal, timeoutMs: PAGE_TIMEOUT_MS, onQuiet }
     try {
-      const { found, closer } =
-        home === self
-          ? await askSelf(parts, ask)
-          : await askPeer(parts, home, ask, [...passed.keys(), ...named])
-      if (found?.source === 'origin') tellWhoMissed(parts, ask, passed)
-      if (found) return found
-      const unheard = closer.filter(({ id }) => !named.has(id) && isBelieved({ signer: id }, ask))
-      if (unheard.length === 0) passed.set(home, undefined)
-      await network.introductions.meet(home, unheard.slice(0, 1))
-      for (const { id } of unheard.slice(0, 1)) named.add(id)
-    } catch (error) {
-      const mayOthersSucceed =
-        home === self ? neverReachedOrigin(error) : hasCode(error, ...PEERS_OWN_TROUBLE)
-      // A prefetch is not worth a second home, which would also cost the origin a second request.
-      if (!mayOthersSucceed || ask.background) throw error
-      passed.set(home, error as W2mError)
+      return await Promise.race([this.records.request(home, query, terms, options), elsewhere.promise])
+    } finally {
+      done.abort(CANCELLED)
     }
   }
-  throw passed.get(self) ?? noFetcher([...passed.values()].findLast((error) => error !== undefined))
-}
 
-async function askSelf({ origins, home }: HomeSearchParts, ask: PageQuery): Promise<PageAnswer> {
-  if (ask.background) await checkMayPrefetch(origins, ask.url)
-  return { found: await home.obtain(ask), closer: [] }
-}
-
-/** A node cannot tell a dead origin from a dead uplink, until it hears that another got through. */
-function tellWhoMissed(
-  { network, owners, origins }: HomeSearchParts,
-  ask: PageQuery,
-  passed: Map<string, W2mError | undefined>,
-): void {
-  const { origin } = new URL(ask.url)
-  if (passed.has(owners.self.id) || !origins.uplink.isUp) origins.uplink.noteAnswerToPeer(origin)
-  for (const [peer, error] of passed) {
-    if (error?.code === 'no-uplink')
-      network.request(peer, 'reached', { origin: `${origin}/` }).catch(() => {})
+  /** A node cannot tell a dead origin from a dead uplink, until it hears that another node got through. */
+  #reportOriginReached({ url }: PageQuery, failures: Failures): void {
+    const { origin } = new URL(url)
+    if (failures.has(this.owners.self.id) || !this.uplink.isUp) this.uplink.noteAnswerToPeer(origin)
+    for (const [peer, error] of failures) {
+      if (error?.code === 'no-uplink')
+        this.network.rpc.request(peer, reachedOp, { origin: parsePageUrl(origin) }).catch(() => {})
+    }
   }
 }
-
-async function askPeer(
-  parts: HomeSearchParts,
-  home: string,
-  ask: PageQuery,
-  passed: string[],
-): Promise<PageAnswer> {
-  const { network, owners, meter, clock } = parts
-  const { url, variant, signers, lost } = ask
-  const near = owners.of(keyOf(ask), 8)
-  const closer = near.slice(0, near.includes(home) ? near.indexOf(home) : undefined)
-  const skip = [...new Set([...passed, ...closer])].slice(0, MAX_NAMED_PEERS)
-  const request: PageRequest = {
-    url,
-    variant,
-    signers,
-    lost,
-    skip,
-    mode: ask.background ? 'prefetch' : 'read',
-  }
-  const done = new AbortController()
-  const elsewhere = Promise.withResolvers<PageAnswer>()
-
-  // A home that is only slow must not be doubled, or the origin is. So while it is silent but not yet
-  // given up, it is left only for a page that others hold.
-  const onQuiet = async (): Promise<void> => {
-    const found = await searchRecord(parts, ask, 'hurried')
-    if (found) elsewhere.resolve({ found: settles(found.record, ask, clock) ? found : undefined, closer: [] })
-    else if (parts.replicas.newestRecord(ask)) elsewhere.resolve({ found: undefined, closer: [] })
-  }
-  countLookUpRequest(meter)
-  const reply = network
-    .request(home, 'page', request, { signal: done.signal, timeoutMs: PAGE_TIMEOUT_MS, onQuiet })
-    .then((value) => {
-      try {
-        return admitPageReply(value, ask, clock)
-      } catch (error) {
-        if (hasCode(error, 'bad-message')) network.scores.fault(home, error.message)
-        throw error
-      }
-    })
-  try {
-    return await Promise.race([reply, elsewhere.promise])
-  } finally {
-    done.abort(CANCELLED)
-  }
-}
-
-const CANCELLED = new W2mError('declined', 'the page is no longer needed')
 
 export function noFetcher(trouble: W2mError | undefined): W2mError {
   if (trouble?.code === 'no-uplink') return new W2mError('origin-unreachable', trouble.message)

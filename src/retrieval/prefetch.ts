@@ -2,11 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { LRUCache } from 'lru-cache'
 import { mayBeAction } from '../model/action-links.ts'
 import { type Clock, steadyClock } from '../model/clock.ts'
-import { hasCode, W2mError } from '../model/errors.ts'
+import { hasCode } from '../model/errors.ts'
 import type { Page } from '../model/page.ts'
 import type { PageUrl } from '../model/page-url.ts'
 import type { Origins } from '../origin/origins.ts'
+import type { Trust } from '../p2p/membership/trust.ts'
+import type { MemoryCache } from '../storage/memory-cache.ts'
 import type { Meter } from '../usage/meter.ts'
+import type { HomeSearch } from './home-search.ts'
 
 const LINKS_PER_BLOCK = 3
 const PER_HOST_A_MINUTE = 30
@@ -23,17 +26,6 @@ const NOT_A_PAGE =
 /** `next` prepares only an article's next page. `links` also prepares the first links of a viewed block. */
 export type PrefetchMode = 'next' | 'links'
 
-export interface PrefetchParts {
-  mode: PrefetchMode
-  origins: Origins
-  meter: Meter
-  clock: Clock
-  signal: AbortSignal
-  isFresh(url: PageUrl): boolean
-  /** Has the page's home prepare it. */
-  prepare(url: PageUrl): Promise<unknown>
-}
-
 interface Budget {
   spent: number
   since: number
@@ -42,31 +34,38 @@ interface Budget {
 
 /** Vertical processing: has the pages that a reader may want next prepared, one layer deep. */
 export class Prefetch {
-  readonly #parts: PrefetchParts
   readonly #waiting = new Map<string, PageUrl[]>()
   readonly #running = new Set<string>()
   readonly #budgets = new LRUCache<string, Budget>({ max: 1000 })
+  readonly #clock: Clock
   readonly #tried: LRUCache<PageUrl, true>
 
-  constructor(parts: PrefetchParts) {
-    this.#parts = { ...parts, clock: steadyClock(parts.clock) }
-    this.#tried = new LRUCache({ max: 5000, ttl: RETRY_AFTER_MS, ttlResolution: 0, perf: this.#parts.clock })
+  constructor(
+    private readonly mode: PrefetchMode | false,
+    private readonly homes: HomeSearch,
+    private readonly memory: MemoryCache,
+    private readonly trust: Trust,
+    private readonly origins: Origins,
+    private readonly meter: Meter,
+    private readonly signal: AbortSignal,
+    clock: Clock,
+  ) {
+    this.#clock = steadyClock(clock)
+    this.#tried = new LRUCache({ max: 5000, ttl: RETRY_AFTER_MS, ttlResolution: 0, perf: this.#clock })
   }
 
-  /** Only a reader's view comes here. A prepared page is not viewed, so this never goes deeper. */
+  /** Takes the links of a block that a reader views, in order. No one views a prefetched page, so it goes no deeper. */
   offer(page: Page, links: PageUrl[]): void {
-    if (!page.shared || page.stale || page.record.variant !== '') return
+    if (!this.mode || !page.shared || page.stale || page.record.variant !== '') return
     const { url: from, next } = page.contents.head
     const { origin } = new URL(from)
     // An article's pages share their path, and an action word in it is then only a word of the title.
     const isWanted = (url: PageUrl): boolean =>
-      url === next
-        ? isPlainLink(url) || isLaterPage(url, from)
-        : this.#parts.mode === 'links' && isPlainLink(url)
+      url === next ? isPlainLink(url) || isLaterPage(url, from) : this.mode === 'links' && isPlainLink(url)
     const fitting = links.filter((url) => url.startsWith(`${origin}/`) && url !== from && isWanted(url))
     for (const url of [...new Set(fitting)].slice(0, LINKS_PER_BLOCK)) {
       const isFull = [...this.#waiting.values()].flat().length >= MAX_WAITING
-      if (isFull || this.#tried.has(url) || this.#parts.isFresh(url) || !this.#spend(origin)) continue
+      if (isFull || this.#tried.has(url) || this.memory.freshPage(url) || !this.#spend(origin)) continue
       this.#tried.set(url, true)
       this.#waiting.set(origin, [...(this.#waiting.get(origin) ?? []), url])
     }
@@ -86,17 +85,17 @@ export class Prefetch {
 
   /** One request at a time for a host. */
   async #work(origin: string): Promise<void> {
-    const { signal, meter, clock, origins } = this.#parts
-    await sleep(HEAD_START_MS, undefined, { signal }).catch(() => {})
+    await sleep(HEAD_START_MS, undefined, { signal: this.signal }).catch(() => {})
     for (let url = this.#waiting.get(origin)?.shift(); url; url = this.#waiting.get(origin)?.shift()) {
       const budget = this.#budgetOf(origin)
-      if (signal.aborted || budget.restUntil > clock.now() || origins.restUntil(url) > 0) continue
+      if (this.signal.aborted || budget.restUntil > this.#clock.now() || this.origins.restUntil(url) > 0)
+        continue
       try {
-        await this.#parts.prepare(url)
-        meter.counter('pages_prefetched', 'Pages prepared before a reader asked').add()
+        await this.homes.find({ url, variant: '', signers: this.trust.signers(), background: true })
+        this.meter.counter('pages_prefetched', 'Pages prepared before a reader asked').add()
       } catch (error) {
         if (hasCode(error, 'origin-busy', 'bot-check')) {
-          budget.restUntil = clock.now() + (error.retryAfterSeconds ?? 60) * 1000
+          budget.restUntil = this.#clock.now() + (error.retryAfterSeconds ?? 60) * 1000
         }
       }
     }
@@ -105,18 +104,18 @@ export class Prefetch {
 
   #spend(origin: string): boolean {
     const budget = this.#budgetOf(origin)
-    const now = this.#parts.clock.now()
+    const now = this.#clock.now()
     if (now - budget.since >= 60_000) Object.assign(budget, { spent: 0, since: now })
     return budget.spent++ < PER_HOST_A_MINUTE
   }
 
-  /** Told of every origin's refusal that a reader met, since another peer may have been the one to hear it. */
+  /** Pauses an origin that asked for it. `Origins` knows of a pause only if this node made the request itself. */
   rest(url: PageUrl, seconds: number): void {
-    this.#budgetOf(new URL(url).origin).restUntil = this.#parts.clock.now() + seconds * 1000
+    this.#budgetOf(new URL(url).origin).restUntil = this.#clock.now() + seconds * 1000
   }
 
   #budgetOf(origin: string): Budget {
-    const budget = this.#budgets.get(origin) ?? { spent: 0, since: this.#parts.clock.now(), restUntil: 0 }
+    const budget = this.#budgets.get(origin) ?? { spent: 0, since: this.#clock.now(), restUntil: 0 }
     this.#budgets.set(origin, budget)
     return budget
   }
@@ -129,13 +128,4 @@ function isLaterPage(url: PageUrl, from: PageUrl): boolean {
 
 export function isPlainLink(url: PageUrl): boolean {
   return !NOT_A_PAGE.test(new URL(url).pathname) && !mayBeAction(url)
-}
-
-/** The home's part, since it is the one that reaches the origin. Throws if the origin would not want it. */
-export async function checkMayPrefetch(origins: Origins, url: PageUrl): Promise<void> {
-  if (origins.restUntil(url) > 0) throw new W2mError('origin-busy', 'the origin has asked for a pause')
-  const robots = await origins.robots(url)
-  // Gateways do not know of each other, so together they could not keep to a crawl delay.
-  if (!robots.allows(url) || robots.crawlDelayMs)
-    throw new W2mError('declined', 'robots.txt rules this prefetch out')
 }

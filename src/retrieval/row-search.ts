@@ -8,29 +8,21 @@ import { unlessAborted, within } from '../model/waiting.ts'
 import type { Network } from '../p2p/network.ts'
 import type { Contact } from '../p2p/peers/profile.ts'
 import { COPIES, pointOfKey } from '../p2p/routing/distance.ts'
-import { parseMessage } from '../p2p/rpc/frames.ts'
+import type { ReplyOf } from '../p2p/rpc/operation.ts'
 import type { Audit } from '../replication/audit.ts'
-import { getReply, MAX_BATCH_IDS } from '../replication/messages.ts'
+import { getOp, MAX_BATCH_IDS } from '../replication/messages.ts'
 import type { Owners } from '../replication/owners.ts'
-import { admitRecord, checkSnapshotOf } from '../replication/page-copy.ts'
+import { checkRecord, checkSnapshotOf } from '../replication/page-copy.ts'
 import type { Meter } from '../usage/meter.ts'
 import { countLookUp, countLookUpRequest } from './look-ups.ts'
 
-/** The next holder is asked too when one takes this long, whatever it says. */
+/** The next holder is asked too when one takes this long, even if it reports that it is still working. */
 const HEDGE_MS = 450
 const GET_TIMEOUT_MS = 15_000
 
 /** Former owners, whom newcomers have pushed out, keep their copies until they need the room. */
 const FORMER_OWNERS = 4
-const MAX_NAMED_STEPS = 6
-
-export interface RowSearchParts {
-  network: Network
-  owners: Owners
-  audit: Audit
-  meter: Meter
-  clock: Clock
-}
+const MAX_REFERRALS = 6
 
 /** Rows of one snapshot that are wanted, and what is known of it. */
 export interface Wanted {
@@ -42,11 +34,8 @@ export interface Wanted {
 
 /** One search for rows among their owners, the signer and the peers that those name. */
 export class RowSearch {
-  /** Checked rows, each after the outlines above it. */
-  readonly rows = new Map<BlockId, Uint8Array>()
+  readonly #rows = new Map<BlockId, Uint8Array>()
   record: PageRecord | undefined
-  readonly #parts: RowSearchParts
-  readonly #wanted: Wanted
   readonly #snapshot: SnapshotId
   /** For each missing row, the peers that were asked for it. */
   readonly #asked: Map<BlockId, Set<string>>
@@ -54,24 +43,29 @@ export class RowSearch {
   readonly #running = new Set<Promise<void>>()
   readonly #done = new AbortController()
   readonly #allFound = Promise.withResolvers<void>()
-  #namedSteps = 0
+  #referrals = 0
 
-  constructor(parts: RowSearchParts, wanted: Wanted) {
-    this.#parts = parts
-    this.#wanted = wanted
-    this.record = wanted.record
-    this.#snapshot = snapshotOf(wanted.ids[0] as BlockId)
-    this.#asked = new Map(wanted.ids.map((id) => [id, new Set([parts.owners.self.id])]))
+  constructor(
+    private readonly network: Network,
+    private readonly owners: Owners,
+    private readonly audit: Audit,
+    private readonly meter: Meter,
+    private readonly clock: Clock,
+    private readonly wanted: Wanted,
+  ) {
+    this.record = this.wanted.record
+    this.#snapshot = snapshotOf(this.wanted.ids[0] as BlockId)
+    this.#asked = new Map(this.wanted.ids.map((id) => [id, new Set([this.owners.self.id])]))
   }
 
   /** Gives true if it found them all. */
   async run(signal: AbortSignal | undefined): Promise<boolean> {
-    countLookUp(this.#parts.meter)
+    countLookUp(this.meter)
     try {
       await unlessAborted(this.#askAround(), signal)
       const [missing] = this.#asked.keys()
       if (missing !== undefined) {
-        await unlessAborted(this.#parts.network.lookUp(missing, this.#done.signal), signal)
+        await unlessAborted(this.network.discovery.lookUp(missing, this.#done.signal), signal)
         await unlessAborted(this.#askAround(), signal)
       }
     } finally {
@@ -81,9 +75,17 @@ export class RowSearch {
     return this.#asked.size === 0
   }
 
+  /** Those of `ids` that were found and checked. */
+  rowsAmong(ids: BlockId[]): Row[] {
+    return ids.flatMap((id) => {
+      const body = this.#rows.get(id)
+      return body ? { id, body } : []
+    })
+  }
+
   async #askAround(): Promise<void> {
     while (this.#asked.size > 0 && !this.#done.signal.aborted) {
-      const step = Array.from(this.#nextStep(), ([peer, ids]) => this.#track(this.#ask(peer, ids)))
+      const step = Array.from(this.#nextStep(), ([peer, ids]) => this.#track(this.#askPeer(peer, ids)))
       if (this.#running.size === 0) return
       const progress = step.length > 0 ? Promise.all(step) : Promise.race(this.#running)
       await within(HEDGE_MS, Promise.race([progress, this.#allFound.promise]))
@@ -92,15 +94,16 @@ export class RowSearch {
 
   /** For each missing row, the best peer that has not been asked for it. */
   #nextStep(): Map<string, BlockId[]> {
-    const { network, owners } = this.#parts
-    const signers = network.usable().flatMap(({ id }) => (id === this.record?.signer ? id : []))
+    const signers = this.network.peerTable
+      .usable()
+      .flatMap(({ id }) => (id === this.record?.signer ? id : []))
     const step = new Map<string, BlockId[]>()
     for (const [id, asked] of this.#asked) {
-      const near = owners.of(id, COPIES + FORMER_OWNERS)
+      const near = this.owners.of(id, COPIES + FORMER_OWNERS)
       const open = [...near.slice(0, COPIES), ...signers, ...near.slice(COPIES)].filter(
         (peer) => !asked.has(peer),
       )
-      const peer = open.find((candidate) => !network.isQuiet(candidate)) ?? open[0]
+      const peer = open.find((candidate) => !this.network.peerTable.isQuiet(candidate)) ?? open[0]
       if (peer === undefined) continue
       const ids = step.get(peer) ?? []
       if (ids.length === MAX_BATCH_IDS) continue
@@ -111,15 +114,14 @@ export class RowSearch {
     return step
   }
 
-  async #ask(peer: string, ids: BlockId[]): Promise<void> {
-    const { network, meter } = this.#parts
-    countLookUpRequest(meter)
-    const request = { ids, bare: this.#wanted.record !== undefined }
+  async #askPeer(peer: string, ids: BlockId[]): Promise<void> {
+    countLookUpRequest(this.meter)
+    const request = { ids, bare: this.wanted.record !== undefined }
     const options = { signal: this.#done.signal, timeoutMs: GET_TIMEOUT_MS }
-    const answer = await network.request(peer, 'get', request, options).catch(() => undefined)
-    if (answer === undefined) return
+    const reply = await this.network.rpc.request(peer, getOp, request, options).catch(() => undefined)
+    if (reply === undefined) return
     try {
-      const { bundles, more, closer } = parseMessage(getReply, answer)
+      const { bundles, more, closer } = reply
       const missingBefore = this.#asked.size
       if (bundles[0]) this.#take(ids, bundles[0])
       const lacking = ids.filter((id) => this.#asked.has(id))
@@ -128,23 +130,23 @@ export class RowSearch {
       else if (lacking[0]) this.#follow(peer, lacking, closer)
     } catch (error) {
       if (!hasCode(error, 'bad-message')) throw error
-      network.scores.fault(peer, error.message)
+      this.network.scores.fault(peer, error.message)
     }
   }
 
-  #take(ids: BlockId[], bundle: ReturnType<typeof getReply.parse>['bundles'][number]): void {
+  #take(ids: BlockId[], bundle: ReplyOf<typeof getOp>['bundles'][number]): void {
     const rows = [...this.#outlinesAbove(ids), ...bundle.rows]
     checkSnapshotOf(rows, this.#snapshot)
     checkRows(rows)
-    if (this.#wanted.record === undefined) {
+    if (this.wanted.record === undefined) {
       if (bundle.record === undefined) return
-      const record = admitRecord(bundle.record, this.#parts.clock)
+      const record = checkRecord(bundle.record, this.clock)
       if (record.snapshot !== this.#snapshot)
         throw new W2mError('bad-message', 'a record is of another snapshot')
       this.record ??= record
     }
     for (const { id, body } of rows) {
-      this.rows.set(id, body)
+      this.#rows.set(id, body)
       this.#asked.delete(id)
     }
     if (this.#asked.size === 0) this.#allFound.resolve()
@@ -152,20 +154,19 @@ export class RowSearch {
 
   #outlinesAbove(ids: BlockId[]): Row[] {
     return [...new Set(ids.flatMap(ancestorsOf))].flatMap((id) => {
-      const body = this.#wanted.outlines?.get(id)?.body
+      const body = this.wanted.outlines?.get(id)?.body
       return body ? { id, body } : []
     })
   }
 
   #follow(peer: string, lacking: BlockId[], closer: Contact[]): void {
-    const { network, owners } = this.#parts
-    const owned = lacking.find((id) => owners.of(id).includes(peer))
+    const owned = lacking.find((id) => this.owners.of(id).includes(peer))
     if (owned) this.#lackedBy.set(peer, owned)
-    if (closer.length === 0 || ++this.#namedSteps > MAX_NAMED_STEPS) return
-    const members = owners.members()
+    if (closer.length === 0 || ++this.#referrals > MAX_REFERRALS) return
+    const members = this.owners.members()
     const meetings = lacking
       .slice(0, COPIES)
-      .map((id) => network.introductions.follow(peer, closer, pointOfKey(id), members, COPIES))
+      .map((id) => this.network.discovery.follow(peer, closer, pointOfKey(id), members, COPIES))
     this.#track(Promise.all(meetings).then(() => {}))
   }
 
@@ -177,12 +178,8 @@ export class RowSearch {
 
   #auditMisses(): void {
     for (const [peer, id] of this.#lackedBy) {
-      if (!this.record || !this.rows.has(id)) continue
-      const rows = [...ancestorsOf(id), id].map((step) => ({
-        id: step,
-        body: this.rows.get(step) as Uint8Array,
-      }))
-      this.#parts.audit.lackedRow(peer, this.record, rows)
+      if (!this.record || !this.#rows.has(id)) continue
+      this.audit.lackedRow(peer, this.record, this.rowsAmong([...ancestorsOf(id), id]))
     }
   }
 }

@@ -23,52 +23,45 @@ const TIDY_SLICE_MS = 10
 const TIDY_RETRY_MS = 30_000
 const VACUUM_PAGES = 500
 
-export interface EvictorParts {
-  store: Store
-  meter: Meter
-  clock: Clock
-  owns(key: string): boolean
-}
-
 /** Holds the store to its limit and each sender to its quota, by choosing what goes. */
 export class Evictor {
-  readonly #parts: EvictorParts
   /** Reads reach the disk in batches, since only the choice of what goes needs them. */
   readonly #reads = new Map<SnapshotId, number>()
   #isTidying = false
 
-  constructor(parts: EvictorParts) {
-    this.#parts = parts
-  }
+  constructor(
+    private readonly store: Store,
+    private readonly meter: Meter,
+    private readonly clock: Clock,
+    private readonly owns: (key: string) => boolean,
+  ) {}
 
   noteRead(snapshot: SnapshotId): void {
-    this.#reads.set(snapshot, this.#parts.clock.now())
+    this.#reads.set(snapshot, this.clock.now())
   }
 
   saveReads(): void {
-    const { store } = this.#parts
     const reads = [...this.#reads]
     this.#reads.clear()
     if (reads.length === 0) return
-    store.db.transaction(() => {
-      for (const [snapshot, at] of reads) store.markRead(snapshot, at)
+    this.store.db.transaction(() => {
+      for (const [snapshot, at] of reads) this.store.markRead(snapshot, at)
     })
   }
 
   /** Frees room for `bytes` from a sender, or throws `quota-exceeded` or `store-full`. */
-  make(bytes: number, sender: string, standing: Standing): void {
-    const { store, clock } = this.#parts
-    if (store.limitBytes === 0) return
+  makeRoom(bytes: number, sender: string, standing: Standing): void {
+    if (this.store.limitBytes === 0) return
     // While an over-full store shrinks, a write frees only its own room, or its reader would wait for all of it.
     const ceiling = (limit: number, used: () => number): number =>
       this.#isTidying ? Math.max(limit, used()) : limit
-    const quota = store.limitBytes * QUOTA[standing]
-    const senderCeiling = ceiling(quota, () => store.bytesFrom(sender))
+    const quota = this.store.limitBytes * QUOTA[standing]
+    const senderCeiling = ceiling(quota, () => this.store.bytesFrom(sender))
     // Rows of a few kilobytes leave up to a third of their pages empty.
     const needed = bytes + Math.min(bytes / 2, 500_000) + WRITE_MARGIN_BYTES
-    if (needed > store.limitBytes) throw this.#full()
-    const unreadSince = standing === 'stranger' ? clock.now() - UNREAD_MS : Number.MAX_SAFE_INTEGER
-    while (standing !== 'self' && store.bytesFrom(sender) + bytes > senderCeiling) {
+    if (needed > this.store.limitBytes) throw this.#full()
+    const unreadSince = standing === 'stranger' ? this.clock.now() - UNREAD_MS : Number.MAX_SAFE_INTEGER
+    while (standing !== 'self' && this.store.bytesFrom(sender) + bytes > senderCeiling) {
       this.saveReads()
       if (bytes <= quota && this.#dropLeastRead('sender = ? AND read_at < ?', [sender, unreadSince])) continue
       throw new W2mError(
@@ -77,7 +70,7 @@ export class Evictor {
         { retryAfterSeconds: FULL_RETRY_SECONDS },
       )
     }
-    this.#free(ceiling(store.limitBytes, () => store.usedBytes()) - needed, unreadSince)
+    this.#free(ceiling(this.store.limitBytes, () => this.store.usedBytes()) - needed, unreadSince)
   }
 
   /**
@@ -86,7 +79,7 @@ export class Evictor {
    */
   async tidy(denies: (host: string) => boolean, onFailure?: (error: unknown) => void): Promise<void> {
     this.#isTidying = true
-    while (this.#isTidying && this.#parts.store.db.isOpen) {
+    while (this.#isTidying && this.store.db.isOpen) {
       try {
         await this.#inSlices(this.#tidySteps(denies))
         this.#isTidying = false
@@ -98,7 +91,7 @@ export class Evictor {
   }
 
   async #inSlices(steps: Iterator<void>): Promise<void> {
-    const { db } = this.#parts.store
+    const { db } = this.store
     const slice = (): boolean => {
       const end = performance.now() + TIDY_SLICE_MS
       let isDone = false
@@ -113,23 +106,23 @@ export class Evictor {
   }
 
   *#tidySteps(denies: (host: string) => boolean): Generator<void> {
-    const { store } = this.#parts
-    const hosts = store.db.all<{ host: string | null }>(
+    const hosts = this.store.db.all<{ host: string | null }>(
       'SELECT host FROM snapshots UNION SELECT final_host FROM snapshots UNION SELECT host FROM records',
     )
     for (const { host } of hosts) {
       if (host === null || !denies(host)) continue
       const sql = 'SELECT id FROM snapshots WHERE host = ? OR final_host = ?'
-      for (const { id } of store.db.all<{ id: SnapshotId }>(sql, [host, host])) yield store.dropSnapshot(id)
-      store.db.run('DELETE FROM records WHERE host = ?', [host])
+      for (const { id } of this.store.db.all<{ id: SnapshotId }>(sql, [host, host]))
+        yield this.store.dropSnapshot(id)
+      this.store.db.run('DELETE FROM records WHERE host = ?', [host])
     }
-    if (store.limitBytes === 0) return
-    while (store.usedBytes() > store.limitBytes && this.#dropNext(Number.MAX_SAFE_INTEGER)) yield
+    if (this.store.limitBytes === 0) return
+    while (this.store.usedBytes() > this.store.limitBytes && this.#dropNext(Number.MAX_SAFE_INTEGER)) yield
   }
 
   /** Gives whether free pages remain. */
   #vacuum(): boolean {
-    const { db } = this.#parts.store
+    const { db } = this.store
     const freePages = (): number =>
       db.get<{ freelist_count: number }>('PRAGMA freelist_count')?.freelist_count ?? 0
     const before = freePages()
@@ -138,7 +131,7 @@ export class Evictor {
   }
 
   #free(targetBytes: number, unreadSince: number): void {
-    while (this.#parts.store.usedBytes() > targetBytes) if (!this.#dropNext(unreadSince)) throw this.#full()
+    while (this.store.usedBytes() > targetBytes) if (!this.#dropNext(unreadSince)) throw this.#full()
   }
 
   #dropNext(unreadSince: number): boolean {
@@ -152,14 +145,14 @@ export class Evictor {
   }
 
   #dropExpired(): boolean {
-    const now = this.#parts.clock.now()
+    const now = this.clock.now()
     return this.#dropRetired(now) || this.#drop('expires_at <= ? ORDER BY expires_at', [now])
   }
 
   #dropRetired(expiredBy: number): boolean {
     const oldest =
       'SELECT rowid FROM records WHERE snapshot IS NULL AND expires_at <= ? ORDER BY expires_at LIMIT 50'
-    return this.#parts.store.db.run(`DELETE FROM records WHERE rowid IN (${oldest})`, [expiredBy]).changes > 0
+    return this.store.db.run(`DELETE FROM records WHERE rowid IN (${oldest})`, [expiredBy]).changes > 0
   }
 
   #dropLeastRead(condition: string, values: Value[]): boolean {
@@ -169,34 +162,32 @@ export class Evictor {
   #drop(condition: string, values: Value[]): boolean {
     const snapshot = this.#first(condition, values)
     if (snapshot === undefined) return false
-    this.#parts.store.dropSnapshot(snapshot)
-    this.#parts.meter.counter('snapshots_evicted', 'Snapshots dropped to make room').add()
+    this.store.dropSnapshot(snapshot)
+    this.meter.counter('snapshots_evicted', 'Snapshots dropped to make room').add()
     return true
   }
 
   /** Drops the copies in one snapshot that are not this node's to keep. */
   #dropSpare(): boolean {
-    const { store, owns } = this.#parts
     const snapshot = this.#first('may_have_spare ORDER BY read_at', [])
     if (snapshot === undefined) return false
-    const ids = store.rowIds(snapshot)
-    const kept = new Set<BlockId>(ids.filter(owns).flatMap((id) => [id, ...ancestorsOf(id)]))
-    if (this.#ownsRecordOf(snapshot)) for (const id of store.rowIds(snapshot, 'outlines')) kept.add(id)
-    store.db.transaction(() => {
-      store.markSpare(snapshot, false)
-      if (kept.size === 0) store.dropSnapshot(snapshot)
-      else store.dropRows(ids.filter((id) => !kept.has(id)))
+    const ids = this.store.rowIds(snapshot)
+    const kept = new Set<BlockId>(ids.filter(this.owns).flatMap((id) => [id, ...ancestorsOf(id)]))
+    if (this.#ownsRecordOf(snapshot)) for (const id of this.store.rowIds(snapshot, 'outlines')) kept.add(id)
+    this.store.db.transaction(() => {
+      this.store.markSpare(snapshot, false)
+      if (kept.size === 0) this.store.dropSnapshot(snapshot)
+      else this.store.dropRows(ids.filter((id) => !kept.has(id)))
     })
     return true
   }
 
   #ownsRecordOf(snapshot: SnapshotId): boolean {
-    const { store, owns } = this.#parts
-    return store.db
+    return this.store.db
       .all<{ text: string }>('SELECT text FROM records WHERE snapshot = ?', [snapshot])
       .some(({ text }) => {
         try {
-          return owns(keyOf(decodeStatement(text)))
+          return this.owns(keyOf(decodeStatement(text)))
         } catch {
           return false
         }
@@ -205,12 +196,12 @@ export class Evictor {
 
   #first(condition: string, values: Value[]): SnapshotId | undefined {
     const sql = `SELECT id FROM snapshots WHERE ${condition} LIMIT 1`
-    return this.#parts.store.db.get<{ id: SnapshotId }>(sql, values)?.id
+    return this.store.db.get<{ id: SnapshotId }>(sql, values)?.id
   }
 
   #full(): W2mError {
-    const limit = formatBytes(this.#parts.store.limitBytes)
-    return new W2mError('store-full', `the store is at its limit of ${limit} (--max-store-bytes)`, {
+    const limit = formatBytes(this.store.limitBytes)
+    return new W2mError('store-full', `the this.store is at its limit of ${limit} (--max-this.store-bytes)`, {
       retryAfterSeconds: FULL_RETRY_SECONDS,
     })
   }

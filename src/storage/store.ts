@@ -38,30 +38,27 @@ interface StoredRecord extends SignedRecord {
   expires_at: number
 }
 
-export interface StoreParts {
-  meter: Meter
-  log: Logger
-  clock: Clock
-}
-
-/** A node's part of the Blocks Table, and its records. It takes what it is given: `pages/` decides what that is. */
+/** A node's part of the Blocks Table, and its records. It stores what it is given: `replication/` decides what. */
 export class Store {
   readonly db: RecoveringDatabase
   readonly limitBytes: number
-  readonly #parts: StoreParts
   readonly #pageBytes: number
   readonly #checkpoints: Checkpoints
   #counts = { blocks: 0, records: 0, bytes: 0 }
 
-  constructor(parts: StoreParts, { path, maxStoreBytes }: { path: string; maxStoreBytes: number }) {
-    this.#parts = parts
+  constructor(
+    private readonly meter: Meter,
+    private readonly log: Logger,
+    private readonly clock: Clock,
+    { path, maxStoreBytes }: { path: string; maxStoreBytes: number },
+  ) {
     this.limitBytes = maxStoreBytes
     this.#pageBytes = pageBytesOf(path)
     // The log is on the volunteer's disk too, so it stays small beside a small limit.
     const logBytes = Math.round(Math.min(4e6, maxStoreBytes / 16 || 4e6))
     const pragmas = `PRAGMA wal_autocheckpoint = ${Math.ceil(logBytes / this.#pageBytes)};
       PRAGMA journal_size_limit = ${logBytes}`
-    this.db = new RecoveringDatabase(path, STORE_SCHEMA, { ...parts, pragmas })
+    this.db = new RecoveringDatabase(path, STORE_SCHEMA, { log, clock, pragmas })
     this.#checkpoints = new Checkpoints(this.db, logBytes / 2)
   }
 
@@ -142,7 +139,7 @@ export class Store {
       const last = batch.at(-1)
       if (last === undefined) return
       after = last.rowid
-      const now = this.#parts.clock.now()
+      const now = this.clock.now()
       yield batch
         .filter((stored) => stored.expires_at > now)
         .flatMap((stored) => this.#leaseOf(table, stored))
@@ -164,7 +161,7 @@ export class Store {
       [
         record.snapshot,
         expiresAt,
-        this.#parts.clock.now(),
+        this.clock.now(),
         sender,
         hostOf(record.url),
         finalHost,
@@ -245,8 +242,8 @@ export class Store {
   }
 
   #noteDamage(table: string, row: Value, mend: string): void {
-    this.#parts.meter.counter('damaged_rows', 'Stored rows that failed their digest').add()
-    this.#parts.log.warn(
+    this.meter.counter('damaged_rows', 'Stored rows that failed their digest').add()
+    this.log.warn(
       { table, row },
       `a row of ${this.db.path} is damaged: it is dropped, and will be fetched again`,
     )

@@ -4,11 +4,12 @@ import { connect } from 'node:net'
 import { text } from 'node:stream/consumers'
 import { pino } from 'pino'
 import { expect, onTestFinished, test } from 'vitest'
+import { loggedTarget } from '../../src/apps/portal/logged-target.ts'
 import { startHttp } from '../../src/http/server.ts'
 import { Meter } from '../../src/usage/meter.ts'
 import { ask } from './ask.ts'
 
-async function start(changes = {}, faces = {}) {
+async function start(changes = {}, apps = {}) {
   const clock = { now: () => 1_000_000 }
   const lines: string[] = []
   const log = pino({}, { write: (line) => void lines.push(line) })
@@ -23,7 +24,7 @@ async function start(changes = {}, faces = {}) {
   }
   const meter = new Meter({ clock }, settings)
   const portal = (_request, response) => void response.end('portal')
-  const server = await startHttp({ clock, meter, log }, settings, { portal, ...faces })
+  const server = await startHttp(meter, log, clock, settings, { portal, loggedTarget, ...apps })
   onTestFinished(server.stop)
   return { ...server, meter, lines, port: Number(new URL(server.url).port) }
 }

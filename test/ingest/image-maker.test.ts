@@ -1,7 +1,7 @@
 import sharp from 'sharp'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
-import { imageVariant } from '../../src/model/page.ts'
 import { parsePageUrl } from '../../src/model/page-url.ts'
+import { imageVariant } from '../../src/model/variant.ts'
 import { photograph, svg } from '../engine/image/sample-images.ts'
 import { COMMAND, spawnNode } from '../support/command.ts'
 import { tempFolder } from '../support/folder.ts'
@@ -28,14 +28,14 @@ afterAll(async () => {
 })
 
 const imageAt = (node, path) =>
-  node.pages.page(parsePageUrl(origin.url(path)), { variant: imageVariant(200, 'webp') })
+  node.retrieval.page(parsePageUrl(origin.url(path)), { variant: imageVariant(200, 'webp') })
 
 test('an image is one block that every node gives, for one request to its origin', async () => {
   for (const node of network.nodes) {
     const page = await imageAt(node, '/photo')
     const { head, leaves } = page.contents
     expect(head).toMatchObject({ kind: 'image', mediaType: 'image/webp', width: 180, height: 135 })
-    const [body, ...others] = await node.pages.blocks(
+    const [body, ...others] = await node.snapshots.blocks(
       page,
       leaves.map(({ id }) => id),
     )

@@ -39,7 +39,7 @@ test("peers fill each other's Kademlia tables, agree with them on distance, and 
   }
   const owners = net.nodes.toSorted((a, b) => (distance(a) < distance(b) ? -1 : 1)).slice(0, 3)
   for (const node of net.nodes)
-    expect(await node.pages.owners('a key')).toEqual(owners.map(({ peerId }) => peerId))
+    expect(await node.owners.lookUp('a key')).toEqual(owners.map(({ peerId }) => peerId))
 
   await others[0].crash()
   await net.settled()
@@ -90,7 +90,7 @@ test('a malformed request is answered with its cause, and its sender is counted 
     faults: 1,
     avoided: true,
   })
-  expect((await server.pages.owners('a key')).sort()).toEqual([server.peerId, other.peerId].sort())
+  expect((await server.owners.lookUp('a key')).sort()).toEqual([server.peerId, other.peerId].sort())
 })
 
 test('an unknown operation or field is no fault, and a malformed reply is one', async () => {

@@ -20,12 +20,12 @@ function readStories(count, node?) {
 /** Rows and records that one of their owners lacks. */
 async function lacking(reads) {
   const gaps = []
-  const { pages } = net.nodes[0]
+  const { owners } = net.nodes[0]
   for (const { ids, snapshot, record } of reads) {
     for (const id of [snapshot, ...ids]) {
-      for (const owner of await pages.owners(id)) if (!net.byId(owner)?.store.row(id)) gaps.push(id)
+      for (const owner of await owners.lookUp(id)) if (!net.byId(owner)?.store.row(id)) gaps.push(id)
     }
-    for (const owner of await pages.owners(record.url)) {
+    for (const owner of await owners.lookUp(record.url)) {
       if (!net.byId(owner)?.store.records(record.url).length) gaps.push(record.url)
     }
   }
@@ -68,7 +68,7 @@ test('a clean stop hands on even the rows that no one else has', async () => {
   await repaired(reads)
   const ids = []
   for (const id of reads.flatMap((read) => read.ids.slice(1))) {
-    if ((await leaver.pages.owners(id)).includes(leaver.peerId)) ids.push(id)
+    if ((await leaver.owners.lookUp(id)).includes(leaver.peerId)) ids.push(id)
   }
   expect(ids).not.toEqual([])
   for (const { store } of others) store.dropRows(ids)
@@ -86,7 +86,7 @@ test('a newcomer is sent its share alone, and each block once', async () => {
   for (const { ids, record } of reads) {
     for (const id of ids) {
       const keys = id === ids[0] ? [id, record.url] : [id]
-      const owners = await Promise.all(keys.map((key) => newcomer.pages.owners(key)))
+      const owners = await Promise.all(keys.map((key) => newcomer.owners.lookUp(key)))
       if (owners.flat().includes(newcomer.peerId)) due.push(id)
     }
   }
@@ -98,7 +98,7 @@ test('a newcomer is sent its share alone, and each block once', async () => {
 test('a home that is new to a key asks the other owners before the origin', async () => {
   net = await startTestNetwork({ size: 2 })
   await repaired(await readStories(20))
-  for (const { pages } of net.nodes) pages.stop()
+  for (const { repair } of net.nodes) repair.stop()
   const newcomer = await net.add()
   await net.settled()
   await readStories(20, newcomer)
@@ -113,7 +113,7 @@ test('a read renews the lease with every owner, and rows whose lease has run out
   await repaired([read, unread])
   await origin.stop()
   clock.forward(20 * DAY)
-  await net.nodes[0].pages.page(read.record.url)
+  await net.nodes[0].retrieval.page(read.record.url)
   const leases = () => net.nodes.flatMap(({ store }) => store.lease(read.snapshot)?.expiresAt ?? [])
   await expect.poll(() => Math.min(...leases())).toBeGreaterThan(clock.now() + 29 * DAY)
 

@@ -44,7 +44,7 @@ test.each([
   for (const url of urls)
     for (const node of net.nodes) expect((await read(node, url)).text).toContain('First')
   // Whichever node is their home, the last records are signed by the wrong clock.
-  for (const url of urls) await wrong.pages.page(url, { direct: true })
+  for (const url of urls) await wrong.retrieval.page(url, { direct: true })
   for (const url of urls) expect((await read(wrong, url)).text).toContain('First')
   for (const node of net.nodes)
     await expect

@@ -24,7 +24,7 @@ function publishSlowly(version: number) {
 }
 
 async function homeAndOthers() {
-  const [home, ...others] = (await net.nodes[0].pages.owners(url)).map(net.byId)
+  const [home, ...others] = (await net.nodes[0].owners.lookUp(url)).map(net.byId)
   return { home, others }
 }
 
@@ -41,7 +41,7 @@ test('after "fetch it now" on one node, the others drop what they remember and h
     for (const node of net.nodes) expect(versionOf(await read(node, url, route))).toBe(1)
   publish(2)
   expect(versionOf(await fetchNow(net.nodes[0]))).toBe(2)
-  const { record } = await net.nodes[0].pages.page(url)
+  const { record } = await net.nodes[0].retrieval.page(url)
   for (const node of net.nodes) {
     await expect.poll(() => recordsOf(node)).toContain(record.signed.text)
     for (const route of ['/read', '/api/page']) expect(versionOf(await read(node, url, route))).toBe(2)
@@ -57,7 +57,7 @@ test("a browser must ask before it shows its copy of a page's address, and gets 
   expect(headers.get('cache-control')).toBe('no-cache')
   expect(headers.get('cache-status')).toContain('rendered')
   expect((await fetch(address, { headers: { 'if-none-match': headers.get('etag') } })).status).toBe(304)
-  const [{ id }] = (await net.nodes[0].pages.page(url)).contents.leaves
+  const [{ id }] = (await net.nodes[0].retrieval.page(url)).contents.leaves
   expect((await fetch(`${address}&blockid=${id}`)).headers.get('cache-control')).toMatch(/max-age=3\d{3}/)
 })
 

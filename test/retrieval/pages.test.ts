@@ -26,7 +26,7 @@ async function placed({ ids }) {
   for (const id of ids) {
     await expect
       .poll(() => holdersOf(id))
-      .toEqual(expect.arrayContaining(await net.nodes[0].pages.owners(id)))
+      .toEqual(expect.arrayContaining(await net.nodes[0].owners.lookUp(id)))
   }
 }
 
@@ -35,11 +35,11 @@ describe('a cold page', () => {
     const url = serve('/once', story('Once'))
     const first = await readAll(net.nodes[0], url)
     expect(first).toMatchObject({ source: 'origin', stale: false, shared: true })
-    expect(first.record.signer).toBe((await net.nodes[0].pages.owners(url))[0])
+    expect(first.record.signer).toBe((await net.nodes[0].owners.lookUp(url))[0])
     for (const node of net.nodes) expect((await readAll(node, url)).text).toBe(first.text)
     expect(origin.count('/once')).toBe(1)
     await placed(first)
-    const owners = await net.nodes[0].pages.owners(first.ids.at(-1))
+    const owners = await net.nodes[0].owners.lookUp(first.ids.at(-1))
     expect(new Set(holdersOf(first.ids.at(-1)))).toEqual(new Set([...owners, first.record.signer]))
   })
 
@@ -56,7 +56,10 @@ describe('a cold page', () => {
   test("gives every gateway the origin's error, which is remembered briefly", async () => {
     const url = serve('/broken', { status: 500, body: 'Oops' })
     for (const node of net.nodes) {
-      await expect(node.pages.page(url)).rejects.toMatchObject({ code: 'origin-error', originStatus: 500 })
+      await expect(node.retrieval.page(url)).rejects.toMatchObject({
+        code: 'origin-error',
+        originStatus: 500,
+      })
     }
     expect(origin.count('/broken')).toBe(1)
     serve('/broken', story('Mended'))
@@ -126,8 +129,8 @@ describe('a page past its time', () => {
     clock.forward(2 * HOUR)
     for (const node of net.nodes) {
       expect((await readAll(node, url)).text).toContain('Tuesday')
-      const old = await node.pages.pageAt(url, monday.snapshot)
-      expect(`${Buffer.concat(await node.pages.blocks(old, monday.ids))}`).toBe(monday.text)
+      const old = await node.retrieval.pageAt(url, monday.snapshot)
+      expect(`${Buffer.concat(await node.snapshots.blocks(old, monday.ids))}`).toBe(monday.text)
     }
   })
 
@@ -168,7 +171,7 @@ describe('a page past its time', () => {
       serve('/gone', { status })
       clock.forward(2 * HOUR)
       for (const node of net.nodes)
-        await expect(node.pages.page(url)).rejects.toMatchObject({ code: 'origin-not-found' })
+        await expect(node.retrieval.page(url)).rejects.toMatchObject({ code: 'origin-not-found' })
     }
   })
 })
@@ -191,7 +194,7 @@ describe('a lost block', () => {
 
   test('is made again from its ID alone', async () => {
     const first = await readAndLose('/lost-id')
-    const { rows } = await net.nodes[3].pages.row(first.ids.at(-1))
+    const { rows } = await net.nodes[3].snapshots.row(first.ids.at(-1))
     expect(first.text.endsWith(`${Buffer.from(rows.at(-1).body)}`)).toBe(true)
   })
 
@@ -206,25 +209,25 @@ describe('a lost block', () => {
 
 test('an unshared page stays in the memory of the gateway that asked, for ten minutes', async () => {
   const url = serve('/private', { body: story('Confidential'), headers: { 'cache-control': 'private' } })
-  const [home] = await net.nodes[0].pages.owners(url)
+  const [home] = await net.nodes[0].owners.lookUp(url)
   const gateway = net.nodes.find(({ peerId }) => peerId !== home)
   const read = await readAll(gateway, url)
   expect(read).toMatchObject({ shared: false, record: { signer: home } })
-  expect((await gateway.pages.row(read.ids.at(-1))).shared).toBe(false)
-  await expect(net.byId(home).pages.row(read.ids[0])).rejects.toMatchObject({ code: 'not-found' })
+  expect((await gateway.snapshots.row(read.ids.at(-1))).shared).toBe(false)
+  await expect(net.byId(home).snapshots.row(read.ids[0])).rejects.toMatchObject({ code: 'not-found' })
   for (const { store } of net.nodes) {
     for (const file of [store.db.path, `${store.db.path}-wal`])
       expect(readFileSync(file, 'latin1')).not.toMatch(/Confidential|\/private/)
   }
   clock.forward(11 * 60_000)
-  await expect(gateway.pages.row(read.ids[0])).rejects.toMatchObject({ code: 'not-found' })
+  await expect(gateway.snapshots.row(read.ids[0])).rejects.toMatchObject({ code: 'not-found' })
 })
 
 test('a reader can have the gateway fetch the page itself', async () => {
   const url = serve('/doubted', forAnHour(story('Doubted')))
   const first = await readAll(net.nodes[0], url)
   const gateway = net.nodes.find(({ peerId }) => peerId !== first.record.signer)
-  expect((await gateway.pages.page(url, { direct: true })).record.signer).toBe(gateway.peerId)
-  expect((await gateway.pages.page(url)).record.signer).toBe(gateway.peerId)
+  expect((await gateway.retrieval.page(url, { direct: true })).record.signer).toBe(gateway.peerId)
+  expect((await gateway.retrieval.page(url)).record.signer).toBe(gateway.peerId)
   expect(origin.count('/doubted')).toBe(2)
 })

@@ -13,9 +13,9 @@ let origin: TestOrigin
 const sent: Array<{ to: string; text: string }> = []
 
 function watch({ network }) {
-  const request = network.request.bind(network)
-  network.request = (to, op, payload, options) => {
-    sent.push({ to, text: JSON.stringify([op, payload]) })
+  const request = network.rpc.request.bind(network.rpc)
+  network.rpc.request = (to, op, payload, options) => {
+    sent.push({ to, text: JSON.stringify([op.name, payload]) })
     return request(to, op, payload, options)
   }
 }
@@ -82,7 +82,7 @@ describe('a secret address', () => {
   test('that a crawl fetched is not entered', async () => {
     const url = origin.url('/crawled?token=zebra')
     const { snapshot } = adaptPage(story('Crawled', 1), { url })
-    await net.nodes[0].pages.publish(url, { snapshot, shared: true, freshForMs: 1000, sourceBytes: 1 })
+    await net.nodes[0].home.publish(url, { snapshot, shared: true, freshForMs: 1000, sourceBytes: 1 })
     expect([toldOf('zebra').size, disksWith('zebra')]).toEqual([0, 0])
   })
 

@@ -73,7 +73,7 @@ describe('vertical prefetch', () => {
     await expect.poll(() => total('pages_prefetched')).toBe(2)
     await view('/second')
     await expect.poll(() => total('pages_prefetched')).toBe(3)
-    await net.nodes[1].pages.page(origin.url('/a'))
+    await net.nodes[1].retrieval.page(origin.url('/a'))
     expect(asked()).toEqual(['/', '/a', '/b', '/second', '/last'])
   })
 

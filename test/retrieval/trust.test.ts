@@ -29,7 +29,7 @@ async function startWithStranger(overrides = {}) {
 /** An address for which `node` is the closest of all. */
 async function urlNear(node) {
   for (let n = 0; ; n++)
-    if ((await node.pages.owners(origin.url(`/${n}`)))[0] === node.peerId) return origin.url(`/${n}`)
+    if ((await node.owners.lookUp(origin.url(`/${n}`)))[0] === node.peerId) return origin.url(`/${n}`)
 }
 
 function forgery(node, url, fetchedAt = Date.now() + 1000) {
@@ -61,7 +61,7 @@ test("a stranger's page is stored by owners but never shown, not even by its blo
   for (const node of honest) {
     expect(node.store.row(id)).toBeDefined()
     expect((await readAll(node, url)).text).not.toContain('Forged')
-    expect((await node.pages.pageAt(url, id)).contents.snapshot).not.toBe(id)
+    expect((await node.retrieval.pageAt(url, id)).contents.snapshot).not.toBe(id)
   }
   expect(origin.count()).toBe(1)
 })
@@ -131,7 +131,7 @@ test('a node that does not fetch reads through one that does, and then from what
   const clock = testClock()
   net = await startTestNetwork({ size: 3, settings: { fetch: false }, overrides: { clock } })
   const url = origin.url('/story')
-  await expect(net.nodes[0].pages.page(url)).rejects.toMatchObject({ code: 'no-fetcher' })
+  await expect(net.nodes[0].retrieval.page(url)).rejects.toMatchObject({ code: 'no-fetcher' })
   const fetcher = await net.add({ fetch: true })
   await net.settled()
   const first = await readAll(net.nodes[0], url)
@@ -149,8 +149,8 @@ test('a home that refuses a host is passed over, and neither stores nor serves i
   await net.settled()
   const url = await urlNear(strict)
   const { ids } = await readAll(net.nodes[0], url)
-  await expect(strict.pages.page(url)).rejects.toMatchObject({ code: 'refused-host' })
-  await expect(strict.pages.row(ids[0])).rejects.toMatchObject({ code: 'refused-host' })
+  await expect(strict.retrieval.page(url)).rejects.toMatchObject({ code: 'refused-host' })
+  await expect(strict.snapshots.row(ids[0])).rejects.toMatchObject({ code: 'refused-host' })
   await net.nodes[0].stop()
   expect(strict.store.stats()).toMatchObject({ blocks: 0, records: 0 })
 })
@@ -159,9 +159,9 @@ test('a replay left with a home does not stand in while another owner holds the 
   const clock = testClock()
   const { honest, stranger } = await startWithStranger({ clock })
   const url = await urlNear(honest[0])
-  const old = await honest[1].pages.page(url, { direct: true })
+  const old = await honest[1].retrieval.page(url, { direct: true })
   origin.routes['*'] = story('Corrected')
-  const newer = await honest[1].pages.page(url, { direct: true })
+  const newer = await honest[1].retrieval.page(url, { direct: true })
   await expect.poll(() => honest[0].store.records(url)[0]?.snapshot).toBe(newer.record.snapshot)
   honest[0].store.dropRecord(newer.record)
   const replay = { bundles: [{ record: old.record.signed, rows: [], ownsRecord: true, leaseMs: 1e9 }] }

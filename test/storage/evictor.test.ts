@@ -17,9 +17,9 @@ const identity = new Identity(Buffer.alloc(32))
 function start({ owns = () => true, path = join(tempFolder(), 'store.db'), maxStoreBytes = LIMIT } = {}) {
   let now = 100 * DAY
   const clock = { now: () => now }
-  const parts = { clock, meter: new Meter({ clock }, {}), log: pino({ level: 'silent' }) }
-  const store = new Store(parts, { path, maxStoreBytes })
-  const room = new Evictor({ ...parts, store, owns })
+  const meter = new Meter({ clock }, {})
+  const store = new Store(meter, pino({ level: 'silent' }), clock, { path, maxStoreBytes })
+  const room = new Evictor(store, meter, clock, owns)
 
   /** Stores a page of five blocks and 45 kB. */
   function add(name, { sender = 'me', standing = 'self', leaseMs = 30 * DAY, host = 'a.example' } = {}) {
@@ -37,7 +37,7 @@ function start({ owns = () => true, path = join(tempFolder(), 'store.db'), maxSt
       freshUntil: now,
       sourceBytes: 1,
     })
-    room.make(48_000, sender, standing)
+    room.makeRoom(48_000, sender, standing)
     const origin = { sender, expiresAt: now + leaseMs }
     store.keepRecord(record, origin)
     store.keepRows(

@@ -13,9 +13,9 @@ export function story(name: string, blocks = 6, extra = '') {
 
 /** Reads a page and all its blocks through one node. */
 export async function readAll(node: RunningNode, url: string) {
-  const page = await node.pages.page(parsePageUrl(url))
+  const page = await node.retrieval.page(parsePageUrl(url))
   const ids = page.contents.leaves.map(({ id }) => id)
-  const bodies = await node.pages.blocks(page, ids)
+  const bodies = await node.snapshots.blocks(page, ids)
   return { ...page, ids, snapshot: page.contents.snapshot, text: Buffer.concat(bodies).toString() }
 }
 
@@ -28,6 +28,6 @@ export function counted(node: RunningNode, name: string) {
  * then gives them to it and asks again, which would cross a test that takes rows away or moves the clock.
  */
 export async function readAtHome(nodes: RunningNode[], url: string) {
-  const { record } = await nodes[0].pages.page(parsePageUrl(url))
+  const { record } = await nodes[0].retrieval.page(parsePageUrl(url))
   return readAll(nodes.find(({ peerId }) => peerId === record.signer) as RunningNode, url)
 }

@@ -1,5 +1,6 @@
 import { type Answer, API_HEADERS, JSON_TYPE } from '../../http/answer.ts'
 import type { CacheableAnswer } from '../../http/response-cache.ts'
+import type { Clock } from '../../model/clock.ts'
 import { W2mError } from '../../model/errors.ts'
 import type { PageUrl } from '../../model/page-url.ts'
 import { checkRows } from '../../model/snapshot/contents.ts'
@@ -8,68 +9,74 @@ import { blockProof, pageProof } from '../../model/snapshot/proof.ts'
 import type { Row } from '../../model/snapshot/snapshot.ts'
 import { isAllowed } from '../../render/block.ts'
 import { html } from '../../render/html.ts'
-import type { Parts } from '../../retrieval/parts.ts'
-import { currencyOf, type Exchange, freshnessOf, urlOf } from './exchange.ts'
+import type { Owners } from '../../replication/owners.ts'
+import type { Retrieval } from '../../retrieval/retrieval.ts'
+import type { Snapshots } from '../../retrieval/snapshots.ts'
+import { type Exchange, freshnessOf, revalidationOf, urlOf } from './exchange.ts'
 import { pageOptionsOf, provenanceOf } from './links.ts'
 
 /** A row never changes, but its proof holds a record, and a host may come to be denied. */
 const ROW_FRESH_MS = 10 * 60_000
 
-/** `/api/page` */
-export async function answerPage(
-  parts: Parts,
-  exchange: Exchange,
-  signal: AbortSignal,
-): Promise<CacheableAnswer> {
-  const page = await parts.pages.page(await urlOf(parts, exchange, signal), {
-    ...pageOptionsOf(provenanceOf(exchange.parameters)),
-    signal,
-  })
-  const { record, contents, stale } = page
-  const { url, title, language, direction } = contents.head
-  return {
-    ...freshnessOf(page),
-    ...currencyOf(parts, page),
-    subject: record.url,
-    ...json({
-      ...{ url, snapshot: contents.snapshot, title, language, direction },
-      ...{ fetchedAt: new Date(record.fetchedAt).toISOString(), signer: record.signer, stale },
-      blocks: contents.leaves.map(({ id, role, label, bytes }) => ({ id, role, label, bytes })),
-      proof: pageProof(record, contents),
-    }),
-  }
-}
+/** The JSON API, whose answers carry their proofs. */
+export class Api {
+  constructor(
+    private readonly retrieval: Retrieval,
+    private readonly snapshots: Snapshots,
+    private readonly owners: Owners,
+    private readonly clock: Clock,
+  ) {}
 
-/** `/api/blocks/ID`. A client checks `html` against the ID, so it is refused rather than cleaned. */
-export async function answerBlock(
-  parts: Parts,
-  { path }: Exchange,
-  signal: AbortSignal,
-): Promise<CacheableAnswer> {
-  const id = idOf(path)
-  const { record, rows, shared, source } = await parts.pages.row(id, { signal })
-  const outlines = checkRows(rows)
-  if (outlines.get(snapshotOf(id))?.head?.kind === 'image') {
-    throw new W2mError('bad-request', `${id} belongs to an image, which /image serves`)
+  /** `/api/page` */
+  async page(exchange: Exchange, signal: AbortSignal): Promise<CacheableAnswer> {
+    const page = await this.retrieval.page(await urlOf(this.snapshots, exchange, signal), {
+      ...pageOptionsOf(provenanceOf(exchange.parameters)),
+      signal,
+    })
+    const { record, contents, stale } = page
+    const { url, title, language, direction } = contents.head
+    return {
+      ...freshnessOf(page),
+      ...revalidationOf(this.retrieval, page),
+      subject: record.url,
+      ...json({
+        ...{ url, snapshot: contents.snapshot, title, language, direction },
+        ...{ fetchedAt: new Date(record.fetchedAt).toISOString(), signer: record.signer, stale },
+        blocks: contents.leaves.map(({ id, role, label, bytes }) => ({ id, role, label, bytes })),
+        proof: pageProof(record, contents),
+      }),
+    }
   }
-  const links = outlines.get(id)?.children.map(({ label }, index) => {
-    return html`<li><a href="${blockUrl(record.url, childId(id, index))}">${label}</a></li>`
-  })
-  const text = links ? html`<ul>${links}</ul>`.toString() : Buffer.from((rows.at(-1) as Row).body).toString()
-  if (links === undefined && !isAllowed(text)) {
-    throw new W2mError('bad-message', `block ${id} holds markup that the allow-list forbids`)
-  }
-  return {
-    freshUntil: shared ? parts.clock.now() + ROW_FRESH_MS : undefined,
-    source,
-    subject: record.url,
-    ...json({ id, url: blockUrl(record.url, id), html: text, proof: blockProof(record, rows) }),
-  }
-}
 
-/** `/api/owners/ID` */
-export async function answerOwners(parts: Parts, { path }: Exchange, signal: AbortSignal): Promise<Answer> {
-  return json({ owners: await parts.pages.owners(idOf(path), { signal }) })
+  /** `/api/blocks/ID`. A client checks `html` against the ID, so it is refused rather than cleaned. */
+  async block({ path }: Exchange, signal: AbortSignal): Promise<CacheableAnswer> {
+    const id = idOf(path)
+    const { record, rows, shared, source } = await this.snapshots.row(id, signal)
+    const outlines = checkRows(rows)
+    if (outlines.get(snapshotOf(id))?.head?.kind === 'image') {
+      throw new W2mError('bad-request', `${id} belongs to an image, which /image serves`)
+    }
+    const links = outlines.get(id)?.children.map(({ label }, index) => {
+      return html`<li><a href="${blockUrl(record.url, childId(id, index))}">${label}</a></li>`
+    })
+    const text = links
+      ? html`<ul>${links}</ul>`.toString()
+      : Buffer.from((rows.at(-1) as Row).body).toString()
+    if (links === undefined && !isAllowed(text)) {
+      throw new W2mError('bad-message', `block ${id} holds markup that the allow-list forbids`)
+    }
+    return {
+      freshUntil: shared ? this.clock.now() + ROW_FRESH_MS : undefined,
+      source,
+      subject: record.url,
+      ...json({ id, url: blockUrl(record.url, id), html: text, proof: blockProof(record, rows) }),
+    }
+  }
+
+  /** `/api/owners/ID` */
+  async ownersOf({ path }: Exchange, signal: AbortSignal): Promise<Answer> {
+    return json({ owners: await this.owners.lookUp(idOf(path), signal) })
+  }
 }
 
 function idOf(path: string): BlockId {

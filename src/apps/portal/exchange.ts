@@ -5,7 +5,8 @@ import { W2mError } from '../../model/errors.ts'
 import type { Page } from '../../model/page.ts'
 import { type PageUrl, parsePageUrl } from '../../model/page-url.ts'
 import { type BlockId, parseBlockId, snapshotOf } from '../../model/snapshot/ids.ts'
-import type { Parts } from '../../retrieval/parts.ts'
+import type { Retrieval } from '../../retrieval/retrieval.ts'
+import type { Snapshots } from '../../retrieval/snapshots.ts'
 
 /** A request to the portal that the cache could not answer. */
 export interface Exchange {
@@ -29,22 +30,26 @@ export function freshnessOf({ shared, stale, freshUntil, source }: Page): Partia
 }
 
 /** For an answer at a page's address: no cache may give it once this node has seen a newer version. */
-export function currencyOf({ pages }: Parts, { record, shared }: Page): Partial<CacheableAnswer> {
-  return shared ? { mustAsk: true, isCurrent: () => pages.isNewest(record) } : {}
+export function revalidationOf(retrieval: Retrieval, { record, shared }: Page): Partial<CacheableAnswer> {
+  return shared ? { mustAsk: true, isCurrent: () => retrieval.isNewest(record) } : {}
 }
 
 /** A link may leave out a very long address, since the record of a snapshot has it. */
-export async function urlOfBlock({ pages }: Parts, id: BlockId, signal: AbortSignal): Promise<PageUrl> {
-  const { record } = await pages.row(snapshotOf(id), { signal })
+export async function urlOfBlock(snapshots: Snapshots, id: BlockId, signal: AbortSignal): Promise<PageUrl> {
+  const { record } = await snapshots.row(snapshotOf(id), signal)
   if (record.variant !== '')
     throw new W2mError('not-found', `${id} is not a block of one of the portal's pages`)
   return record.url
 }
 
 /** The absolute address that `url` gives, or else `blockid`. */
-export async function urlOf(parts: Parts, { parameters }: Exchange, signal: AbortSignal): Promise<PageUrl> {
+export async function urlOf(
+  snapshots: Snapshots,
+  { parameters }: Exchange,
+  signal: AbortSignal,
+): Promise<PageUrl> {
   const [url, blockid] = [parameters.get('url'), parameters.get('blockid')]
   if (url !== null) return parsePageUrl(url)
-  if (blockid !== null) return urlOfBlock(parts, parseBlockId(blockid), signal)
+  if (blockid !== null) return urlOfBlock(snapshots, parseBlockId(blockid), signal)
   throw new W2mError('bad-url', 'the parameter "url" is missing')
 }

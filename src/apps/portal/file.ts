@@ -9,8 +9,9 @@ import type { PageUrl } from '../../model/page-url.ts'
 import { tooLarge } from '../../origin/body.ts'
 import { downloadNameOf } from '../../origin/download-name.ts'
 import { MAX_FILE_BYTES } from '../../origin/limits.ts'
-import { errorForStatus, type Opened } from '../../origin/origins.ts'
-import type { Parts } from '../../retrieval/parts.ts'
+import { errorForStatus, type Opened, type Origins } from '../../origin/origins.ts'
+import type { Snapshots } from '../../retrieval/snapshots.ts'
+import type { Meter } from '../../usage/meter.ts'
 import { type Exchange, urlOf } from './exchange.ts'
 import { readFailure } from './home.ts'
 
@@ -28,49 +29,53 @@ const PASSED_HEADERS = [
 const ACTIVE_TYPE = /script|html|css|wasm|json|[/+]xml$|^multipart/
 
 /** `/file`: streams a resource from its origin, as a download that a browser never runs. */
-export async function sendFile(parts: Parts, exchange: Exchange): Promise<void> {
-  const { request, response } = exchange
-  const signal = signalOf(response)
-  let url: PageUrl | undefined
-  try {
-    url = await urlOf(parts, exchange, signal)
-    await passOn(parts, exchange, url, signal)
-  } catch (error) {
-    if (!(error instanceof W2mError)) throw error
-    // The address box holds the file's address, so a second try takes one tap.
-    await sendFailure(request, response, readFailure(error, { typed: url, url }))
-  }
-}
+export class FileProxy {
+  constructor(
+    private readonly snapshots: Snapshots,
+    private readonly origins: Origins,
+    private readonly meter: Meter,
+  ) {}
 
-async function passOn(
-  parts: Parts,
-  { request, response }: Exchange,
-  url: PageUrl,
-  signal: AbortSignal,
-): Promise<void> {
-  const { range, 'if-range': ifRange } = request.headers
-  // Several ranges would come back as one multipart body, whose type is not passed on.
-  const part = range !== undefined && !range.includes(',') && { range, 'if-range': ifRange }
-  const headers = { 'accept-encoding': 'identity', ...part }
-  const opened = await parts.origins.open(url, { signal, headers })
-  try {
-    if (opened.status >= 300 && opened.status !== 416) throw errorForStatus(opened)
-    if (Number(opened.headers['content-range']?.split('/')[1]) > MAX_FILE_BYTES)
-      throw tooLarge(MAX_FILE_BYTES)
-    response.writeHead(opened.status, headersOf(opened))
-    if (request.method === 'HEAD') return void response.end()
-    await pipeline(
-      opened.body,
-      async function* (chunks: AsyncIterable<Buffer>) {
-        for await (const chunk of chunks) {
-          parts.meter.check('upload')
-          yield chunk
-        }
-      },
-      response,
-    )
-  } finally {
-    opened.body.destroy()
+  async send(exchange: Exchange): Promise<void> {
+    const { request, response } = exchange
+    const signal = signalOf(response)
+    let url: PageUrl | undefined
+    try {
+      url = await urlOf(this.snapshots, exchange, signal)
+      await this.#passOn(exchange, url, signal)
+    } catch (error) {
+      if (!(error instanceof W2mError)) throw error
+      // The address box holds the file's address, so a second try takes one tap.
+      await sendFailure(request, response, readFailure(error, { typed: url, url }))
+    }
+  }
+
+  async #passOn({ request, response }: Exchange, url: PageUrl, signal: AbortSignal): Promise<void> {
+    const { range, 'if-range': ifRange } = request.headers
+    // Several ranges would come back as one multipart body, whose type is not passed on.
+    const part = range !== undefined && !range.includes(',') && { range, 'if-range': ifRange }
+    const headers = { 'accept-encoding': 'identity', ...part }
+    const { meter } = this
+    const opened = await this.origins.open(url, { signal, headers })
+    try {
+      if (opened.status >= 300 && opened.status !== 416) throw errorForStatus(opened)
+      if (Number(opened.headers['content-range']?.split('/')[1]) > MAX_FILE_BYTES)
+        throw tooLarge(MAX_FILE_BYTES)
+      response.writeHead(opened.status, headersOf(opened))
+      if (request.method === 'HEAD') return void response.end()
+      await pipeline(
+        opened.body,
+        async function* (chunks: AsyncIterable<Buffer>) {
+          for await (const chunk of chunks) {
+            meter.check('upload')
+            yield chunk
+          }
+        },
+        response,
+      )
+    } finally {
+      opened.body.destroy()
+    }
   }
 }
 

@@ -2,6 +2,7 @@ import type { Answer } from '../../http/answer.ts'
 import { failurePage } from '../../http/failure.ts'
 import { escapeValue } from '../../model/block/allow-list.ts'
 import type { ErrorCode, W2mError } from '../../model/errors.ts'
+import { isSnapshotId } from '../../model/snapshot/ids.ts'
 import { type Html, html } from '../../render/html.ts'
 import { renderShell } from '../../render/shell.ts'
 import { type ImageChoice, pathOf, readPath } from './links.ts'
@@ -47,7 +48,9 @@ export function readFailure(
   const hasOriginal = url !== undefined && weigh(url) <= MAX_LINK_BYTES && !error.code.startsWith('refused')
   // With the address twice, a page for a long one would not fit the first flight.
   const named = url !== undefined && weigh(url) <= MAX_TYPED_BYTES ? url : undefined
-  const lastCopy = error.lastCopy && readPath({ url: named, copy: error.lastCopy, images: choice })
+  const lastCopy = isSnapshotId(error.lastCopy)
+    ? readPath({ url: named, copy: error.lastCopy, images: choice })
+    : undefined
   const images = choice && html`<input type="hidden" name="images" value="${choice}">`
   return failurePage(
     error,

@@ -1,27 +1,19 @@
 import type { IncomingMessage } from 'node:http'
-import { API_HEADERS, HTML_TYPE, PAGE_HEADERS, sendAnswer } from '../../http/answer.ts'
+import { API_HEADERS, HTML_TYPE, PAGE_HEADERS, sendAnswer, TEXT_TYPE } from '../../http/answer.ts'
 import { acceptsWebp } from '../../http/encoding.ts'
 import type { Handler, Routes } from '../../http/handler.ts'
-import { type CacheableAnswer, ResponseCache } from '../../http/response-cache.ts'
+import type { CacheableAnswer, ResponseCache } from '../../http/response-cache.ts'
 import { W2mError } from '../../model/errors.ts'
-import type { Parts } from '../../retrieval/parts.ts'
-import { answerBlock, answerOwners, answerPage } from './api.ts'
+import type { Api } from './api.ts'
 import { type Exchange, savesData } from './exchange.ts'
-import { sendFile } from './file.ts'
+import type { FileProxy } from './file.ts'
 import { readFailure, renderHome } from './home.ts'
-import { answerImage } from './image.ts'
+import type { Images } from './image.ts'
 import { parseFormPath, parseImageChoice, readQueryOf } from './links.ts'
-import { Reader } from './read.ts'
-
-export interface PortalSettings {
-  fetch: boolean
-  /** Bounds the cache of responses, for simulations of small nodes. */
-  cacheBytes?: number | undefined
-}
+import type { Reader } from './read.ts'
 
 type Route = (exchange: Exchange) => Promise<void>
 
-const TEXT_TYPE = 'text/plain; charset=utf-8'
 const HOME_FRESH_MS = 3600_000
 
 const PREFLIGHT_HEADERS = {
@@ -34,9 +26,15 @@ const PREFLIGHT_HEADERS = {
 }
 
 /** Answers the requests that the HTTP server lets through to the portal. */
-export function createPortal(parts: Parts, settings: PortalSettings, extraRoutes: Routes = {}): Handler {
-  const cache = new ResponseCache(parts, settings.cacheBytes)
-  const routes = createRoutes(parts, settings, cache)
+export function createPortal(
+  cache: ResponseCache,
+  reader: Reader,
+  images: Images,
+  files: FileProxy,
+  api: Api,
+  extraRoutes: Routes,
+): Handler {
+  const routes = createRoutes(cache, reader, images, files, api)
 
   return (request, response, visit) => {
     const isRead = request.method === 'GET' || request.method === 'HEAD'
@@ -58,18 +56,17 @@ export function createPortal(parts: Parts, settings: PortalSettings, extraRoutes
   }
 }
 
-function createRoutes(parts: Parts, settings: PortalSettings, cache: ResponseCache): Record<string, Route> {
-  const reader = new Reader(parts, settings, cache)
+function createRoutes(
+  cache: ResponseCache,
+  reader: Reader,
+  images: Images,
+  files: FileProxy,
+  api: Api,
+): Record<string, Route> {
   const cached =
-    (answer: (parts: Parts, exchange: Exchange, signal: AbortSignal) => Promise<CacheableAnswer>): Route =>
+    (answer: (exchange: Exchange, signal: AbortSignal) => Promise<CacheableAnswer>): Route =>
     (exchange) =>
-      cache.answer(exchange.request, exchange.response, exchange.key, (signal) =>
-        answer(parts, exchange, signal),
-      )
-  const text =
-    (body: string): Route =>
-    ({ request, response }) =>
-      sendAnswer(request, response, { contentType: TEXT_TYPE, body })
+      cache.answer(exchange.request, exchange.response, exchange.key, (signal) => answer(exchange, signal))
 
   return {
     '/': ({ request, response, parameters }) => {
@@ -84,18 +81,14 @@ function createRoutes(parts: Parts, settings: PortalSettings, cache: ResponseCac
     },
     '/read': (exchange) => reader.read(exchange, readQueryOf(exchange.parameters)),
     '/form/*': (exchange) => reader.read(exchange, parseFormPath(exchange.path, exchange.search)),
-    '/image': cached(answerImage),
-    '/file': (exchange) => sendFile(parts, exchange),
-    '/api/page': cached(answerPage),
-    '/api/blocks/*': cached(answerBlock),
-    '/api/owners/*': cached(answerOwners),
-    '/healthz': ({ request, response }) => {
-      const { problem } = parts.store.db.health()
-      const body = problem ? `the store cannot write: ${problem}\n` : 'ok\n'
-      return sendAnswer(request, response, { status: problem ? 503 : 200, contentType: TEXT_TYPE, body })
-    },
+    '/image': cached(images.answer.bind(images)),
+    '/file': (exchange) => files.send(exchange),
+    '/api/page': cached(api.page.bind(api)),
+    '/api/blocks/*': cached(api.block.bind(api)),
+    '/api/owners/*': cached(api.ownersOf.bind(api)),
     // A crawler that got in would read the whole web at the volunteer's cost.
-    '/robots.txt': text('User-agent: *\nDisallow: /\n'),
+    '/robots.txt': ({ request, response }) =>
+      sendAnswer(request, response, { contentType: TEXT_TYPE, body: 'User-agent: *\nDisallow: /\n' }),
   }
 }
 

@@ -6,14 +6,17 @@ import { sendFailure } from '../../http/failure.ts'
 import { signalOf } from '../../http/handler.ts'
 import type { CacheableAnswer, ResponseCache } from '../../http/response-cache.ts'
 import { type Address, parseAddress } from '../../model/address.ts'
+import type { Clock } from '../../model/clock.ts'
 import { hasCode, W2mError } from '../../model/errors.ts'
 import type { Page } from '../../model/page.ts'
 import { MAX_URL_BYTES, type PageUrl, parsePageUrl } from '../../model/page-url.ts'
 import { type Entry, readingOrder } from '../../model/snapshot/contents.ts'
 import { snapshotOf } from '../../model/snapshot/ids.ts'
 import { holdsAnchor, linksOf } from '../../render/anchors.ts'
-import type { Parts } from '../../retrieval/parts.ts'
-import { currencyOf, type Exchange, freshnessOf, savesData, urlOfBlock } from './exchange.ts'
+import type { Prefetch } from '../../retrieval/prefetch.ts'
+import type { Retrieval } from '../../retrieval/retrieval.ts'
+import type { Snapshots } from '../../retrieval/snapshots.ts'
+import { type Exchange, freshnessOf, revalidationOf, savesData, urlOfBlock } from './exchange.ts'
 import { readFailure } from './home.ts'
 import { linkPath, pageOptionsOf, type ReadQuery, readPath } from './links.ts'
 import { endsText, type Loaded } from './screen/content.ts'
@@ -27,15 +30,14 @@ const BATCH_BLOCKS = 16
 
 /** `/read`: finds the page, picks what the reader asked for, and sends it. */
 export class Reader {
-  readonly #parts: Parts
-  readonly #cache: ResponseCache
-  readonly #node: View['node']
-
-  constructor(parts: Parts, settings: { fetch: boolean }, cache: ResponseCache) {
-    this.#parts = parts
-    this.#cache = cache
-    this.#node = { peerId: parts.network.peerId, fetches: settings.fetch }
-  }
+  constructor(
+    private readonly retrieval: Retrieval,
+    private readonly snapshots: Snapshots,
+    private readonly prefetch: Prefetch,
+    private readonly cache: ResponseCache,
+    private readonly clock: Clock,
+    private readonly node: View['node'],
+  ) {}
 
   async read(exchange: Exchange, query: ReadQuery): Promise<void> {
     const { request, response } = exchange
@@ -43,7 +45,7 @@ export class Reader {
     let address: Address | undefined
     try {
       const row = query.copy ?? query.blockid
-      const typed = query.url ?? (row ? await urlOfBlock(this.#parts, row, signal) : '')
+      const typed = query.url ?? (row ? await urlOfBlock(this.snapshots, row, signal) : '')
       address = parseAddress(typed)
       if (address.fragment !== '' && row === undefined && query.view === undefined) {
         return redirect(response, linkPath(typedWithFragment(address), query.images, { in: query.in }))
@@ -57,7 +59,7 @@ export class Reader {
       await this.#send(exchange, page, query, signal).catch(async (error) => {
         // A block that no one holds any more cannot be made again from a page that has changed.
         if (!hasCode(error, 'not-found') || response.headersSent) throw error
-        const current = await this.#parts.pages.page(page.record.url, { signal })
+        const current = await this.retrieval.page(page.record.url, { signal })
         if (current.contents.snapshot === page.contents.snapshot) throw error
         await this.#send(exchange, current, query, signal)
       })
@@ -73,18 +75,17 @@ export class Reader {
   }
 
   async #find({ url, fallback }: Address, query: ReadQuery, signal: AbortSignal): Promise<Page> {
-    const { pages } = this.#parts
     const row = query.copy ?? query.blockid
     const options = { ...pageOptionsOf(query), signal, direct: query.direct !== undefined }
-    if (row !== undefined && !options.direct) return pages.pageAt(url, snapshotOf(row), options)
-    const page = await pages.page(url, options).catch((error) => {
+    if (row !== undefined && !options.direct) return this.retrieval.pageAt(url, snapshotOf(row), options)
+    const page = await this.retrieval.page(url, options).catch((error) => {
       if (fallback === undefined || !hasCode(error, 'origin-unreachable', 'origin-timeout', 'no-fetcher'))
         throw error
-      return pages.page(fallback, options)
+      return this.retrieval.page(fallback, options)
     })
     // Signing and storing took one turn of the event loop. Other readers get theirs before the rendering.
     if (page.source === 'origin') await setImmediate()
-    if (options.direct) this.#cache.drop(page.record.url)
+    if (options.direct) this.cache.drop(page.record.url)
     return page
   }
 
@@ -112,11 +113,11 @@ export class Reader {
       )
       return streamAnswer(request, response, { ...head, freshUntil: undefined }, tellingFailure(view, parts))
     }
-    await this.#cache.answer(request, response, key, async (waiting, encoding) => ({
+    await this.cache.answer(request, response, key, async (waiting, encoding) => ({
       ...head,
       subject: page.record.url,
       // A block URL names its version, so a newer one does not outdate it.
-      ...(!isOfPage && currencyOf(this.#parts, page)),
+      ...(!isOfPage && revalidationOf(this.retrieval, page)),
       ...(await this.#render(view, query, waiting, encoding)),
     }))
   }
@@ -129,8 +130,8 @@ export class Reader {
       hasChanged,
       isEarlier: copy === page.contents.snapshot,
       isCompact: Math.max(page.record.url.length, page.contents.head.url.length) > MAX_REPEATED_URL_CHARS,
-      node: this.#node,
-      now: this.#parts.clock.now(),
+      node: this.node,
+      now: this.clock.now(),
     }
   }
 
@@ -164,12 +165,12 @@ export class Reader {
     const isFirst = blockid === undefined
     const body = await renderScreen(view, { entry, block, isFirst }, encoding)
     const next = endsText(order, order.indexOf(entry)) ? contents.head.next : undefined
-    if (page.shared) this.#parts.pages.prefetch(page, prefetchable(page, [next ?? [], linksOf(block)].flat()))
+    if (page.shared) this.prefetch.offer(page, prefetchable(page, [next ?? [], linksOf(block)].flat()))
     return { body, sourceBytes: isFirst ? record.sourceBytes : undefined }
   }
 
   async #load(page: Page, entry: Entry, signal: AbortSignal): Promise<Loaded> {
-    const [body] = await this.#parts.pages.blocks(page, [entry.id], { signal })
+    const [body] = await this.snapshots.blocks(page, [entry.id], signal)
     return { entry, block: utf8.decode(body) }
   }
 
@@ -190,10 +191,10 @@ export class Reader {
   async *#batches(page: Page, entries: Entry[], signal: AbortSignal): Batches {
     for (let start = 0; start < entries.length; start += BATCH_BLOCKS) {
       const batch = entries.slice(start, start + BATCH_BLOCKS)
-      const bodies = await this.#parts.pages.blocks(
+      const bodies = await this.snapshots.blocks(
         page,
         batch.map(({ id }) => id),
-        { signal },
+        signal,
       )
       yield batch.map((entry, index) => ({ entry, block: utf8.decode(bodies[index]) }))
       // Blocks from memory come without a turn of the event loop, and other readers need one.

@@ -5,12 +5,10 @@
  */
 
 import { z } from 'zod'
-import { makePage } from '../../ingest/page-maker.ts'
 import type { IngestResult } from '../../model/page.ts'
 import type { PageUrl } from '../../model/page-url.ts'
 import { keyOf, type PageRecord } from '../../model/record.ts'
 import type { RunningNode } from '../../node/compose.ts'
-import type { Settings } from '../../node/settings.ts'
 import { defineOperation } from '../../p2p/rpc/operation.ts'
 
 // Only the nodes of one simulated run send these, so their contents are not checked.
@@ -18,8 +16,8 @@ const hasCopy = defineOperation('has-copy', z.custom<PageUrl>(), z.boolean())
 const getCopy = defineOperation('copy', z.custom<PageUrl>(), z.custom<IngestResult | null>())
 
 /** Takes a node out of the DHT. It keeps its connections, and asks `neighbours` over them. */
-export function collaborate(node: RunningNode, settings: Settings, neighbours: () => string[]): void {
-  const { network, store, pages, clock } = node
+export function collaborate(node: RunningNode, neighbours: () => string[]): void {
+  const { network, store, pipeline, clock } = node
   network.peerTable.usable = () => []
 
   const freshRecord = (url: PageUrl): PageRecord | undefined =>
@@ -47,10 +45,11 @@ export function collaborate(node: RunningNode, settings: Settings, neighbours: (
     )
     return network.rpc.request(holder, getCopy, url)
   }
-  pages.register('', async (request) => {
-    const copy = await copyOf(request.url).catch(() => null)
-    if (copy === null) return makePage(node, settings, request)
+  const ingest = pipeline.ingest.bind(pipeline)
+  pipeline.ingest = async (request) => {
+    const copy = request.variant?.kind === 'image' ? null : await copyOf(request.url).catch(() => null)
+    if (copy === null) return ingest(request)
     node.meter.counter('snapshots_copied', 'Pages taken whole from a neighbour').add()
     return copy
-  })
+  }
 }

@@ -158,8 +158,8 @@ export class Fleet {
   }
 
   #takeRole(member: Member): void {
-    const { node, lie, settings } = member
-    if (this.run.mode !== 'dht') collaborate(node, settings, () => this.#neighboursOf(member))
+    const { node, lie } = member
+    if (this.run.mode !== 'dht') collaborate(node, () => this.#neighboursOf(member))
     if (lie)
       LIES[lie]({
         node,

@@ -10,7 +10,7 @@ import { channelOf, type Peer } from '../../p2p/peers/peer-table.ts'
 import { type Contact, NEIGHBOURS } from '../../p2p/peers/profile.ts'
 import { COPIES, pointOfKey } from '../../p2p/routing/distance.ts'
 import { ping } from '../../p2p/rpc/link-operations.ts'
-import { type GetReply, type PageReply, pageRequest, putRequest } from '../../replication/messages.ts'
+import { type GetReply, type PageReply, pageOp, putOp } from '../../replication/messages.ts'
 import { DAY_MS } from '../../usage/days.ts'
 
 const FALSE_TEXT = 'This sentence is a lie.'
@@ -117,7 +117,7 @@ function spreadFalsePages(liar: Liar, seal: (record: SignedRecord) => SignedReco
   }
   const urls = new Set<PageUrl>()
   liar.node.network.handle('page', async (payload) => {
-    const { url } = pageRequest.parse(payload)
+    const { url } = pageOp.request.parse(payload)
     urls.add(url)
     liar.told()
     return falsePage(url)
@@ -129,14 +129,14 @@ function spreadFalsePages(liar: Liar, seal: (record: SignedRecord) => SignedReco
 function replayRecords(liar: Liar): void {
   const first = new Map<PageUrl, Bundle>()
   rewrite(liar, 'put', (reply, payload) => {
-    for (const { record, rows, ownsRecord } of putRequest.parse(payload).bundles) {
+    for (const { record, rows, ownsRecord } of putOp.request.parse(payload).bundles) {
       const { url } = decodeStatement(record.text)
       if (ownsRecord && !first.has(url)) first.set(url, { record, rows })
     }
     return reply
   })
   rewrite<PageReply>(liar, 'page', (reply, payload) => {
-    const old = first.get(pageRequest.parse(payload).url)
+    const old = first.get(pageOp.request.parse(payload).url)
     if (old === undefined || old.record.text === (reply.record?.text ?? old.record.text)) return reply
     liar.told()
     return old

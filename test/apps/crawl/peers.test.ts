@@ -54,9 +54,9 @@ test('each host is fetched by its own peer, and with the origins off its pages a
 
   await web.stop()
   for (const [index, url] of web.pages().entries()) {
-    const { pages } = nodes[index % 4]
-    const page = await pages.page(parsePageUrl(url))
-    const [block] = await pages.blocks(page, [page.contents.leaves[0].id])
+    const { retrieval, snapshots } = nodes[index % 4]
+    const page = await retrieval.page(parsePageUrl(url))
+    const [block] = await snapshots.blocks(page, [page.contents.leaves[0].id])
     expect(Buffer.from(block).toString()).toContain(`This is page ${index} `)
   }
 })

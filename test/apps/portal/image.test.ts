@@ -1,5 +1,5 @@
 import sharp from 'sharp'
-import { beforeAll, expect, test } from 'vitest'
+import { beforeAll, expect, test, vi } from 'vitest'
 import { buildSnapshot } from '../../../src/model/snapshot/snapshot.ts'
 import { block, useReading } from './reading.ts'
 
@@ -87,7 +87,7 @@ test('/image refuses bytes that are not the image that their signer says they ar
     mediaType: 'image/png',
   }
   const snapshot = buildSnapshot(head, [block('main', '', '<svg onload="alert(1)"/>')])
-  reading.network.nodes[0].pages.register('image:90:jpeg', async () => ({
+  vi.spyOn(reading.network.nodes[0].pipeline, 'ingest').mockImplementationOnce(async () => ({
     snapshot,
     freshForMs: 1000,
     shared: true,

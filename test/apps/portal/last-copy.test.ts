@@ -81,7 +81,7 @@ test('"fetch it now" behind a captive portal keeps the link, on a node that held
   await hold('/now')
   origin.routes['/now'] = login('max-age=60')
   const url = origin.url('/now')
-  const owners = await net.nodes[0].pages.owners(url)
+  const owners = await net.nodes[0].owners.lookUp(url)
   const node = net.nodes.find(({ peerId }) => !owners.includes(peerId))
   await expectOneTapAway([{ node, ...(await ask(node, `/read?url=${url}&direct=1`)) }], '/now')
 })

@@ -19,7 +19,7 @@ async function publishWithLoss(path: string) {
     shared: true,
     sourceBytes: 1,
   }
-  await reading.network.nodes[0].pages.publish(url, made)
+  await reading.network.nodes[0].home.publish(url, made)
   reading.origin.routes[path] = article('New')
   return id
 }

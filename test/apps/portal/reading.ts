@@ -41,7 +41,7 @@ export function useReading({ size = 1, settings = {} } = {}) {
         pieces,
       )
       const terms = { freshForMs: 3600_000, shared: true, isPublic: true, sourceBytes: 50_000, ...made }
-      await reading.network.nodes[0].pages.publish(url, { snapshot, ...terms })
+      await reading.network.nodes[0].home.publish(url, { snapshot, ...terms })
       return snapshot.id
     },
   }

@@ -12,7 +12,11 @@ import {
 import { hello } from '../../../src/p2p/rpc/link-operations.ts'
 import * as messages from '../../../src/replication/messages.ts'
 
-const SCHEMAS = [profileSchema, hello.reply, ...Object.values(messages).filter((value) => value.safeParse)]
+const SCHEMAS = [
+  profileSchema,
+  hello.reply,
+  ...Object.values(messages).flatMap(({ request, reply }) => (request ? [request, reply] : [])),
+]
 
 /** The code of the error that `work` throws, if any. */
 function faultOf(work) {
@@ -58,7 +62,7 @@ test('a sound message with bytes changed or cut off is read or refused, by every
     ...bundle,
     bundles: [bundle],
   })
-  expect(parseMessage(messages.putRequest, decodeValue(sound)).bundles[0].rows[0].id).toBe(id)
+  expect(parseMessage(messages.putOp.request, decodeValue(sound)).bundles[0].rows[0].id).toBe(id)
   const changes = fc.array(fc.tuple(fc.nat(sound.length - 1), fc.nat(255)), { maxLength: 3 })
   fc.assert(
     fc.property(changes, fc.option(fc.nat(sound.length), { freq: 2, nil: undefined }), (edits, length) => {

@@ -1,6 +1,9 @@
 import { Counter, Gauge, Registry } from 'prom-client'
-import type { Parts } from '../../../retrieval/parts.ts'
+import type { Network } from '../../../p2p/network.ts'
+import type { Store } from '../../../storage/store.ts'
 import { MEASURES, type Measure, SCOPES } from '../../../usage/days.ts'
+import type { Meter } from '../../../usage/meter.ts'
+import type { Workers } from '../../../workers/workers.ts'
 
 const MEASURE_HELP: Record<Measure, string> = {
   requests: 'Requests',
@@ -11,13 +14,18 @@ const MEASURE_HELP: Record<Measure, string> = {
 }
 
 /** No label names a peer or a site: anyone may read this, and the number of series stays fixed. */
-export async function readMetrics(parts: Parts): Promise<{ contentType: string; body: string }> {
-  const { meter } = parts
+export async function readMetrics(
+  network: Network,
+  store: Store,
+  meter: Meter,
+  workers: Workers,
+): Promise<{ contentType: string; body: string }> {
   // The meter holds the counts, so that counting costs one addition. A registry lives for one scrape.
   const registry = new Registry()
   const registers = [registry]
 
-  for (const [name, help, value] of gaugesOf(parts)) new Gauge({ name, help, registers }).set(value)
+  for (const [name, help, value] of gaugesOf(network, store, meter, workers))
+    new Gauge({ name, help, registers }).set(value)
   for (const { name, help, value } of meter.counters()) {
     new Counter({ name: `w2m_${snakeCase(name)}_total`, help, registers }).inc(value)
   }
@@ -35,12 +43,12 @@ export async function readMetrics(parts: Parts): Promise<{ contentType: string; 
   return { contentType: registry.contentType, body: await registry.metrics() }
 }
 
-function gaugesOf({
-  network,
-  store,
-  meter,
-  workers,
-}: Parts): Array<[name: string, help: string, value: number]> {
+function gaugesOf(
+  network: Network,
+  store: Store,
+  meter: Meter,
+  workers: Workers,
+): Array<[name: string, help: string, value: number]> {
   const held = store.stats()
   const [upload, origin] = [meter.quota('upload'), meter.quota('origin')]
   return [

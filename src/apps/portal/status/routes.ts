@@ -1,21 +1,26 @@
 import type { IncomingMessage } from 'node:http'
-import { API_HEADERS, HTML_TYPE, JSON_TYPE, PAGE_HEADERS, sendAnswer } from '../../../http/answer.ts'
+import {
+  type Answer,
+  API_HEADERS,
+  HTML_TYPE,
+  JSON_TYPE,
+  PAGE_HEADERS,
+  sendAnswer,
+  TEXT_TYPE,
+} from '../../../http/answer.ts'
 import type { Routes, Visit } from '../../../http/handler.ts'
-import type { Identity } from '../../../p2p/membership/identity.ts'
-import { readCounts } from '../../../storage/usage-table.ts'
-import { type Audience, readStatus, type StatusParts } from './status.ts'
-import { showsStatusKey, statusKeyOf } from './status-key.ts'
+import type { Audience, StatusReader } from './status.ts'
+import { showsStatusKey } from './status-key.ts'
 import { statusPage } from './status-page.ts'
 import { dailyTrends, hourlyTrends } from './trends.ts'
 
-export function statusRoutes(parts: StatusParts & { identity: Identity }): Routes {
-  const key = statusKeyOf(parts.identity)
+export function statusRoutes(reader: StatusReader, key: string, readMetrics: () => Promise<Answer>): Routes {
   return {
     '/status': (request, response, visit) => {
-      const status = readStatus(parts, audienceOf(request, visit, key))
-      const now = parts.clock.now()
+      const status = reader.read(audienceOf(request, visit, key))
+      const { counts, now } = reader.hours()
       const trends = [
-        ...hourlyTrends(readCounts(parts.store.db, parts.meter), now),
+        ...hourlyTrends(counts, now),
         ...(status.details ? dailyTrends(status.details.days, now) : []),
       ]
       const body = statusPage(status, trends)
@@ -23,14 +28,16 @@ export function statusRoutes(parts: StatusParts & { identity: Identity }): Route
     },
 
     '/api/status': (request, response, visit) => {
-      const body = JSON.stringify(readStatus(parts, audienceOf(request, visit, key)))
+      const body = JSON.stringify(reader.read(audienceOf(request, visit, key)))
       return sendAnswer(request, response, { contentType: JSON_TYPE, headers: API_HEADERS, body })
     },
 
-    '/metrics': async (request, response) => {
-      // Loaded on the first scrape, since most nodes never see one.
-      const { readMetrics } = await import('./metrics.ts')
-      await sendAnswer(request, response, await readMetrics(parts))
+    '/metrics': async (request, response) => sendAnswer(request, response, await readMetrics()),
+
+    '/healthz': (request, response) => {
+      const problem = reader.problem()
+      const body = problem ? `the store cannot write: ${problem}\n` : 'ok\n'
+      return sendAnswer(request, response, { status: problem ? 503 : 200, contentType: TEXT_TYPE, body })
     },
   }
 }

@@ -1,9 +1,10 @@
-import { EARLIEST_TIME } from '../../../model/clock.ts'
-import type { Parts } from '../../../retrieval/parts.ts'
+import { type Clock, EARLIEST_TIME } from '../../../model/clock.ts'
+import type { Network } from '../../../p2p/network.ts'
 import type { Health } from '../../../storage/recovering-database.ts'
+import type { Store } from '../../../storage/store.ts'
 import { type HourCount, readCounts, readDays } from '../../../storage/usage-table.ts'
 import { type Amounts, DAY_MS, type UsageRow } from '../../../usage/days.ts'
-import type { Quota } from '../../../usage/meter.ts'
+import type { Meter, Quota } from '../../../usage/meter.ts'
 
 /** The counters that tell how a read was answered. Only the last costs an origin anything. */
 const HITS = ['response_cache_hits', 'pages_from_memory', 'pages_from_store', 'pages_from_peer']
@@ -59,36 +60,75 @@ export interface Details {
   days: Array<{ date: string } & Amounts>
 }
 
-export type StatusParts = Parts & { sites?: { leftOut(): string[] } | undefined }
+/** Gathers what `/status` and `w2m-node status` show. */
+export class StatusReader {
+  constructor(
+    private readonly network: Network,
+    private readonly store: Store,
+    private readonly meter: Meter,
+    private readonly clock: Clock,
+    private readonly sites: { leftOut(): string[] } | undefined,
+  ) {}
 
-export function readStatus(parts: StatusParts, audience: Audience): Status {
-  const { network, store, meter } = parts
-  const { blocks, bytes, limitBytes } = store.stats()
-  const { owns, reason } = network.reachability
-  return {
-    peerId: network.peerId,
-    addresses: network.addresses(),
-    peers: network.peers().length,
-    blocks,
-    uptimeSeconds: Math.floor(network.clocks.runningMs() / 1000),
-    reachability: { owns, reason },
-    clock: readClock(parts),
-    keySpaceShare: network.keySpaceShare(),
-    storage: { usedBytes: bytes, limitBytes },
-    store: store.db.health(),
-    quotas: { upload: meter.quota('upload'), origin: meter.quota('origin') },
-    ...servedIn(readCounts(store.db, meter)),
-    ...(audience === 'volunteer' && parts.sites && { sitesLeftOut: parts.sites.leftOut() }),
-    ...(audience !== 'stranger' && { details: readDetails(parts, audience) }),
+  read(audience: Audience): Status {
+    const { network, store, meter } = this
+    const { blocks, bytes, limitBytes } = store.stats()
+    const { owns, reason } = network.reachability
+    return {
+      peerId: network.peerId,
+      addresses: network.addresses(),
+      peers: network.peers().length,
+      blocks,
+      uptimeSeconds: Math.floor(network.clocks.runningMs() / 1000),
+      reachability: { owns, reason },
+      clock: this.#clockStatus(),
+      keySpaceShare: network.keySpaceShare(),
+      storage: { usedBytes: bytes, limitBytes },
+      store: store.db.health(),
+      quotas: { upload: meter.quota('upload'), origin: meter.quota('origin') },
+      ...servedIn(readCounts(store.db, meter)),
+      ...(audience === 'volunteer' && this.sites && { sitesLeftOut: this.sites.leftOut() }),
+      ...(audience !== 'stranger' && { details: this.#details(audience) }),
+    }
   }
-}
 
-function readClock({ network, clock }: Parts): Status['clock'] {
-  const { peers, disagrees, aheadMs } = network.clocks.compare()
-  return {
-    time: new Date(clock.now()).toISOString(),
-    inDoubt: disagrees || clock.now() < EARLIEST_TIME,
-    aheadOfPeersSeconds: peers === 0 ? null : Math.round(aheadMs / 1000),
+  /** What the node counted in each recent hour, and the time at which to end their chart. */
+  hours(): { counts: HourCount[]; now: number } {
+    return { counts: readCounts(this.store.db, this.meter), now: this.clock.now() }
+  }
+
+  /** Why the store cannot write, if it cannot. */
+  problem(): Health['problem'] {
+    return this.store.db.health().problem
+  }
+
+  #clockStatus(): Status['clock'] {
+    const { network, clock } = this
+    const { peers, disagrees, aheadMs } = network.clocks.compare()
+    return {
+      time: new Date(clock.now()).toISOString(),
+      inDoubt: disagrees || clock.now() < EARLIEST_TIME,
+      aheadOfPeersSeconds: peers === 0 ? null : Math.round(aheadMs / 1000),
+    }
+  }
+
+  #details(audience: Audience): Details {
+    const { network, store, meter } = this
+    const bytesOf = (row: Amounts): number => row.uploadBytes + row.downloadBytes + row.originBytes
+    const ranked = (rows: UsageRow[]): NamedUsage[] =>
+      rows
+        .map(({ day: _day, scope: _scope, who, ...amounts }) => ({ name: who, ...amounts }))
+        .sort((one, other) => bytesOf(other) - bytesOf(one))
+    return {
+      peers: network
+        .peers()
+        .map(({ id, roundTripMs, faults }) => ({ id, roundTripMs, faults, trusted: network.trusts(id) })),
+      usage: {
+        peers: ranked(meter.rowsToday('peer')),
+        ...(audience === 'volunteer' && { sites: ranked(meter.rowsToday('site')) }),
+      },
+      days: readDays(store.db, meter).map(({ day, ...amounts }) => ({ date: dateOf(day), ...amounts })),
+    }
   }
 }
 
@@ -96,24 +136,6 @@ export function servedIn(counts: HourCount[]): Served {
   const sum = (...names: string[]): number =>
     counts.reduce((total, { name, amount }) => total + (names.includes(name) ? amount : 0), 0)
   return { reads: sum(...HITS, MISS), hits: sum(...HITS), bytesSaved: sum(SAVED) }
-}
-
-function readDetails({ network, store, meter }: Parts, audience: Audience): Details {
-  const bytesOf = (row: Amounts): number => row.uploadBytes + row.downloadBytes + row.originBytes
-  const ranked = (rows: UsageRow[]): NamedUsage[] =>
-    rows
-      .map(({ day: _day, scope: _scope, who, ...amounts }) => ({ name: who, ...amounts }))
-      .sort((one, other) => bytesOf(other) - bytesOf(one))
-  return {
-    peers: network
-      .peers()
-      .map(({ id, roundTripMs, faults }) => ({ id, roundTripMs, faults, trusted: network.trusts(id) })),
-    usage: {
-      peers: ranked(meter.rowsToday('peer')),
-      ...(audience === 'volunteer' && { sites: ranked(meter.rowsToday('site')) }),
-    },
-    days: readDays(store.db, meter).map(({ day, ...amounts }) => ({ date: dateOf(day), ...amounts })),
-  }
 }
 
 export function dateOf(day: number): string {

@@ -6,7 +6,7 @@ import { isNewer } from '../model/record-order.ts'
 import { type BlockId, type SnapshotId, snapshotOf } from '../model/snapshot/ids.ts'
 import type { Row } from '../model/snapshot/snapshot.ts'
 
-export const CACHE_BYTES = 9_000_000
+const CACHE_BYTES = 9_000_000
 
 /** Room for the largest page. */
 const WHOLE_BYTES = 48_000_000
@@ -16,7 +16,7 @@ const WHOLE_KEPT_MS = 10 * 60_000
 const NEWEST_BYTES = 6_000_000
 
 /** What a gateway remembers of the pages that passed through it. None of it reaches the disk. */
-export class Memory {
+export class MemoryCache {
   readonly #clock: Clock
   readonly #byKey: LRUCache<string, { page: Page; keptAt: number }>
   /** The newest believed record that this node has seen for each key, by whatever way it came. */
@@ -29,7 +29,7 @@ export class Memory {
   /** Snapshots that may be nowhere else: unshared ones, and those that the store had no room for. */
   readonly #whole: LRUCache<SnapshotId, { bodies: Map<BlockId, Uint8Array>; page?: Page }>
 
-  constructor(clock: Clock, cacheBytes: number) {
+  constructor(clock: Clock, cacheBytes = CACHE_BYTES) {
     const maxSize = Math.max(1, Math.floor(cacheBytes / 3))
     this.#clock = clock
     this.#byKey = new LRUCache({ maxSize, sizeCalculation: ({ page }) => sizeOf(page) })

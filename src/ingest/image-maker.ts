@@ -1,3 +1,0 @@
-export { scaleImageTask } from './pipeline.ts'
-
-export function registerImageMakers(_: unknown): void {}

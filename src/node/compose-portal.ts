@@ -1,0 +1,44 @@
+import { Api } from '../apps/portal/api.ts'
+import { clientRoutes } from '../apps/portal/client-routes.ts'
+import { FileProxy } from '../apps/portal/file.ts'
+import { Images } from '../apps/portal/image.ts'
+import { loggedTarget } from '../apps/portal/logged-target.ts'
+import { createPortal } from '../apps/portal/portal.ts'
+import { Reader } from '../apps/portal/read.ts'
+import { statusRoutes } from '../apps/portal/status/routes.ts'
+import { StatusReader } from '../apps/portal/status/status.ts'
+import { showsStatusKey, statusKeyOf } from '../apps/portal/status/status-key.ts'
+import type { Sites } from '../apps/sites/sites.ts'
+import { ResponseCache } from '../http/response-cache.ts'
+import type { HttpApps } from '../http/server.ts'
+import type { Core } from './core.ts'
+import type { Settings } from './settings.ts'
+
+/** Builds what the HTTP server hands its requests to. */
+export function composePortal(
+  core: Core,
+  sites: Sites | undefined,
+  settings: Settings,
+  cacheBytes?: number,
+): HttpApps {
+  const { retrieval, snapshots, prefetch, owners, identity, network, store, origins, workers, meter, clock } =
+    core
+  const cache = new ResponseCache({ clock, meter }, cacheBytes)
+  const status = new StatusReader(network, store, meter, clock, sites)
+  const statusKey = statusKeyOf(identity)
+  // Loaded on the first scrape, since most nodes never see one.
+  const readMetrics = async () =>
+    (await import('../apps/portal/status/metrics.ts')).readMetrics(network, store, meter, workers)
+  const portal = createPortal(
+    cache,
+    new Reader(retrieval, snapshots, prefetch, cache, clock, {
+      peerId: identity.peerId,
+      fetches: settings.fetch,
+    }),
+    new Images(retrieval, snapshots, workers),
+    new FileProxy(snapshots, origins, meter),
+    new Api(retrieval, snapshots, owners, clock),
+    { ...statusRoutes(status, statusKey, readMetrics), ...clientRoutes() },
+  )
+  return { portal, sites, loggedTarget, showsStatusKey: (request) => showsStatusKey(request, statusKey) }
+}

@@ -1,0 +1,38 @@
+import type { Logger } from 'pino'
+import type { Pipeline } from '../ingest/pipeline.ts'
+import type { Clock } from '../model/clock.ts'
+import type { Origins } from '../origin/origins.ts'
+import type { Identity } from '../p2p/membership/identity.ts'
+import type { Network } from '../p2p/network.ts'
+import type { Owners } from '../replication/owners.ts'
+import type { Repair } from '../replication/repair.ts'
+import type { Home } from '../retrieval/home.ts'
+import type { Prefetch } from '../retrieval/prefetch.ts'
+import type { Retrieval } from '../retrieval/retrieval.ts'
+import type { Snapshots } from '../retrieval/snapshots.ts'
+import type { Store } from '../storage/store.ts'
+import type { Meter } from '../usage/meter.ts'
+import type { Workers } from '../workers/workers.ts'
+
+/** A node's ways to its peers, its disk, origins and its threads. */
+export interface Base {
+  identity: Identity
+  network: Network
+  store: Store
+  origins: Origins
+  workers: Workers
+  meter: Meter
+  log: Logger
+  clock: Clock
+}
+
+/** A node without its apps. Only the files that compose a node see it whole: each app is handed what it uses. */
+export interface Core extends Base {
+  retrieval: Retrieval
+  snapshots: Snapshots
+  prefetch: Prefetch
+  home: Home
+  pipeline: Pipeline
+  owners: Owners
+  repair: Repair
+}
