@@ -23,8 +23,8 @@ export interface CacheableAnswer extends Answer {
   sourceBytes?: number | undefined
 }
 
-/** Makes an answer. The signal aborts once every client that waits for it has left. */
-export type Make = (signal: AbortSignal, encoding: Encoding) => Promise<CacheableAnswer>
+/** Renders an answer. The signal aborts once every client that waits for it has left. */
+export type Render = (signal: AbortSignal, encoding: Encoding) => Promise<CacheableAnswer>
 
 interface Entry {
   prepared: Prepared
@@ -32,14 +32,14 @@ interface Entry {
   isCurrent: () => boolean
   savedBytes: number
   /** An entry from the future was made before the clock was set back, and has no known age. */
-  madeAt: number
+  renderedAt: number
   keepUntil: number
   /** The headers of a hit. They hold the time left, so they are made again once a second. */
   fields: Fields
   fieldsUntil: number
 }
 
-interface Making {
+interface PendingRender {
   entry: Promise<Entry>
   waiting: number
   controller: AbortController
@@ -55,7 +55,7 @@ export class ResponseCache {
   readonly #clock: Clock
   readonly #hits: Counter
   readonly #saved: Counter
-  readonly #making = new Map<string, Making>()
+  readonly #pending = new Map<string, PendingRender>()
   readonly #entries: LRUCache<string, Entry>
 
   constructor({ clock, meter }: { clock: Clock; meter: Meter }, maxBytes = MAX_CACHE_BYTES) {
@@ -78,7 +78,7 @@ export class ResponseCache {
   send(request: IncomingMessage, response: ServerResponse, key: string): boolean {
     const entry = this.#entries.get(chooseEncoding(request.headers['accept-encoding']) + key)
     const now = this.#clock.now()
-    if (entry === undefined || now >= entry.keepUntil || now < entry.madeAt || !entry.isCurrent())
+    if (entry === undefined || now >= entry.keepUntil || now < entry.renderedAt || !entry.isCurrent())
       return false
     if (now >= entry.fieldsUntil) {
       entry.fields = [...entry.prepared.fields, ...cacheFields(entry.prepared, now, 'rendered')]
@@ -90,23 +90,28 @@ export class ResponseCache {
   }
 
   /**
-   * Makes an answer, sends it, and keeps it if it has a `freshUntil`. Clients that ask for one key
+   * Renders an answer, sends it, and keeps it if it has a `freshUntil`. Clients that ask for one key
    * meanwhile get the same answer, so never pass a personal exchange through here.
    */
-  async answer(request: IncomingMessage, response: ServerResponse, key: string, make: Make): Promise<void> {
+  async answer(
+    request: IncomingMessage,
+    response: ServerResponse,
+    key: string,
+    render: Render,
+  ): Promise<void> {
     const encoding = chooseEncoding(request.headers['accept-encoding'])
     const codedKey = encoding + key
-    const shared = this.#making.get(codedKey)
-    const making = shared ?? this.#start(codedKey, make, encoding)
-    making.waiting++
+    const shared = this.#pending.get(codedKey)
+    const pending = shared ?? this.#start(codedKey, render, encoding)
+    pending.waiting++
     signalOf(response).addEventListener('abort', () => {
-      if (--making.waiting > 0) return
-      if (this.#making.get(codedKey) === making) this.#making.delete(codedKey)
-      making.controller.abort()
+      if (--pending.waiting > 0) return
+      if (this.#pending.get(codedKey) === pending) this.#pending.delete(codedKey)
+      pending.controller.abort()
     })
-    const entry = await making.entry
+    const entry = await pending.entry
     // This client may have come after the newer version did.
-    if (shared && !entry.isCurrent()) return this.answer(request, response, key, make)
+    if (shared && !entry.isCurrent()) return this.answer(request, response, key, render)
     const { prepared } = entry
     this.#write(request, response, entry, [...prepared.fields, ...cacheFields(prepared, this.#clock.now())])
   }
@@ -117,18 +122,18 @@ export class ResponseCache {
     for (const [key] of keys) this.#entries.delete(key)
   }
 
-  #start(key: string, make: Make, encoding: Encoding): Making {
+  #start(key: string, render: Render, encoding: Encoding): PendingRender {
     const controller = new AbortController()
-    const entry = this.#make(key, make(controller.signal, encoding), encoding).finally(() => {
-      if (this.#making.get(key) === making) this.#making.delete(key)
+    const entry = this.#prepareEntry(key, render(controller.signal, encoding), encoding).finally(() => {
+      if (this.#pending.get(key) === pending) this.#pending.delete(key)
     })
-    const making = { entry, waiting: 0, controller }
-    this.#making.set(key, making)
-    return making
+    const pending = { entry, waiting: 0, controller }
+    this.#pending.set(key, pending)
+    return pending
   }
 
-  async #make(key: string, made: Promise<CacheableAnswer>, encoding: Encoding): Promise<Entry> {
-    const { subject, isCurrent = () => true, sourceBytes = 0, ...answer } = await made
+  async #prepareEntry(key: string, rendering: Promise<CacheableAnswer>, encoding: Encoding): Promise<Entry> {
+    const { subject, isCurrent = () => true, sourceBytes = 0, ...answer } = await rendering
     const prepared = await prepare(answer, encoding)
     const now = this.#clock.now()
     const keepUntil = Math.min(answer.freshUntil ?? 0, now + MAX_KEEP_MS)
@@ -138,7 +143,7 @@ export class ResponseCache {
       subject,
       isCurrent,
       savedBytes,
-      madeAt: now,
+      renderedAt: now,
       keepUntil,
       fields: [],
       fieldsUntil: 0,

@@ -64,7 +64,7 @@ export class Visitors {
     }
   }
 
-  /** Each proxy appends the address that it saw. What lies left of the first stranger is that stranger's word. */
+  /** Each proxy appends the address that it saw. Entries left of the first untrusted address may be forged, and are ignored. */
   #behind(proxy: Client, forwarded: string): Client {
     let client = proxy
     for (const hop of forwarded.split(',').reverse()) {

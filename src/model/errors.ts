@@ -38,7 +38,7 @@ const STATUS = {
   'no-fetcher': 503,
   /** Only between peers: this one could not connect to the origin, which another still may. */
   'no-uplink': 503,
-  /** A peer does not do what was asked of it, or not for this asker. */
+  /** A peer does not do what was asked of it, or not for this caller. */
   declined: 503,
   overloaded: 503,
   'quota-exceeded': 503,

@@ -34,7 +34,7 @@ export async function withTimeLimit<Value>(
   }
 }
 
-/** Lets one asker stop waiting for work that others share. */
+/** Lets one caller stop waiting for work that others share. */
 export function unlessAborted<Value>(
   promise: Promise<Value>,
   signal: AbortSignal | undefined,
@@ -48,7 +48,7 @@ export function unlessAborted<Value>(
   })
 }
 
-/** Holds all who want the same thing on one piece of work. */
+/** Callers that want the same key at the same time share one piece of work. */
 export class SingleFlight<Value> {
   readonly #flights = new Map<string, Promise<Value>>()
 

@@ -125,7 +125,7 @@ async function composeCore(settings: Settings, overrides: Overrides, cleanups: C
   return core
 }
 
-/** Gives the portal's address. */
+/** Starts the crawl service, sites and the HTTP server. Returns the portal's address. */
 async function startApps(
   core: Core,
   settings: Settings & { cacheBytes: number | undefined },

@@ -59,7 +59,7 @@ export class Outbox {
     const parts: Array<Promise<Delivery>> = []
     for (let start = 0; start === 0 || start < ids.length; start += MAX_BATCH_IDS) {
       const some = ids.slice(start, start + MAX_BATCH_IDS)
-      // Weighed by the rows that the peer may then get, at their usual size.
+      // Counted at the usual size of the rows, since the peer may go on to fetch them.
       const bundle = { ...assignment, record: assignment.record.signed, ids: some }
       parts.push(this.#add(peer, { op: offerOp, bundle, bytes: some.length * 3000, keys: [] }))
     }
@@ -98,7 +98,7 @@ export class Outbox {
     while (queue && queue.parcels.length > 0) {
       const batch = takeBatch(queue.parcels)
       const delivery = await this.#send(peer, batch)
-      // What failed one batch would fail the rest, each after its own wait.
+      // After a failure the rest of the queue fails at once, rather than each batch after its own time-out.
       const settled = delivery === 'failed' ? [...batch, ...queue.parcels.splice(0)] : batch
       for (const { bytes, settle } of settled) {
         queue.bytes -= bytes

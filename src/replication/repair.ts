@@ -59,12 +59,12 @@ export class Repair {
     })
   }
 
-  /** A member that came and went between two rounds took copies with it, so the next round must see it go. */
+  /** Notes that a member was sent rows. If it leaves before the next round, that round must still replace its copies. */
   noteServed(member: Member): void {
     this.#sentTo.add(member)
   }
 
-  /** If it is still a member then, it is offered its whole share again. */
+  /** Notes that a delivery failed. The next round offers the member its whole share again. */
   noteFailed(member: Member): void {
     this.#failed.add(member)
     this.#schedule(RETRY_MS)
@@ -157,7 +157,7 @@ export class Repair {
     )
   }
 
-  /** The lease that is left goes along, so that repair keeps nothing alive. */
+  /** Offers only the time that is left of the lease, so that repair never extends a page's life. */
   #offer(owner: Member, { record, expiresAt }: Lease, ownsRecord: boolean, ids: BlockId[]): void {
     this.meter.counter('rows_offered', 'Rows offered to their new owners').add(ids.length)
     const leaseMs = Math.max(0, expiresAt - this.clock.now())

@@ -135,7 +135,7 @@ export class ReplicaStore {
     return this.attempt(() => this.store.row(id))
   }
 
-  /** Those of `ids` that are here, each after the outlines above it. One that lacks any of them is left out. */
+  /** The stored rows among `ids`, each after the outlines above it. A row is left out if one of those is missing. */
   proven(ids: BlockId[]): Row[] {
     const rows = new Map<BlockId, Uint8Array>()
     for (const id of ids) {
@@ -240,7 +240,7 @@ export class ReplicaStore {
     for (const beaten of ranked.slice(SIGNERS_PER_KEY)) this.store.dropRecord(beaten)
   }
 
-  /** Keys cost nothing to make, so no number of strangers may push out a signer that we know. */
+  /** Anyone can generate signing keys, so no number of strangers may push out a signer that we know. */
   #outranks(a: PageRecord, b: PageRecord): boolean {
     const { trust } = this.network
     return trust.knows(a.signer) === trust.knows(b.signer) ? isNewer(a, b) : trust.knows(a.signer)

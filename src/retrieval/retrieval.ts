@@ -71,6 +71,7 @@ export class Retrieval {
     let copy: PageCopy
     if (query.secrecy) copy = await (direct ? this.home.fetchSecret(query) : this.secrets.fetch(query))
     else copy = await (direct ? this.#fetchDirectly(query) : this.#findNewest(query))
+    // A secret page always comes whole, so its address never reaches the home that rebuilds a page.
     return (await this.snapshots.open(copy, 'current')) ?? this.snapshots.rebuild(copy.record)
   }
 

@@ -130,7 +130,7 @@ export class RowSearch {
       else if (lacking[0]) this.#follow(peer, lacking, closer)
     } catch (error) {
       if (!hasCode(error, 'bad-message')) throw error
-      this.network.scores.fault(peer, error.message)
+      this.network.scores.blame(peer, error)
     }
   }
 

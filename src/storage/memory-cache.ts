@@ -67,7 +67,7 @@ export class MemoryCache {
     return this.#newest.get(key)
   }
 
-  /** False also once the key is forgotten, since a newer record may have been forgotten with it. */
+  /** Also false once the key has left the cache, since a newer record may have left with it. */
   isNewest(record: PageRecord): boolean {
     const seen = this.newestRecord(keyOf(record))
     return seen !== undefined && !isNewer(seen, record)
@@ -81,7 +81,7 @@ export class MemoryCache {
     return this.#bodies.get(id) ?? this.#whole.get(snapshotOf(id))?.bodies.get(id)
   }
 
-  /** A row that a peer may have too, though the store had no room for it. */
+  /** A row of a shared snapshot that is only in memory because the store was full. Peers may be given it. */
   sharedBody(id: BlockId): Uint8Array | undefined {
     const whole = this.#whole.get(snapshotOf(id))
     return whole?.page ? undefined : whole?.bodies.get(id)

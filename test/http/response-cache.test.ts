@@ -1,13 +1,13 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { expect, onTestFinished, test } from 'vitest'
-import { type Make, ResponseCache } from '../../src/http/response-cache.ts'
+import { type Render, ResponseCache } from '../../src/http/response-cache.ts'
 import { Meter } from '../../src/usage/meter.ts'
 import { ask } from './ask.ts'
 
 const TEXT = 'The river rose. '.repeat(100)
 
-async function serve(more: (...args: Parameters<Make>) => object = () => ({}), maxBytes?: number) {
+async function serve(more: (...args: Parameters<Render>) => object = () => ({}), maxBytes?: number) {
   const state = { time: 1_000_000, made: 0, arrived: 0, left: 0, url: '' }
   const clock = { now: () => state.time }
   const meter = new Meter({ clock }, {})
@@ -17,7 +17,7 @@ async function serve(more: (...args: Parameters<Make>) => object = () => ({}), m
     response.on('close', () => state.left++)
     const key = request.url!
     if (cache.send(request, response, key)) return
-    const make: Make = async (...args) => {
+    const make: Render = async (...args) => {
       state.made++
       const answer = { contentType: 'text/plain', body: TEXT, freshUntil: state.time + 60_000, subject: key }
       return { ...answer, source: 'origin', ...(await more(...args)) }

@@ -15,7 +15,7 @@ import type { Snapshots } from '../../retrieval/snapshots.ts'
 import { type Exchange, freshnessOf, revalidationOf, urlOf } from './exchange.ts'
 import { pageOptionsOf, provenanceOf } from './links.ts'
 
-/** A row never changes, but its proof holds a record, and a host may come to be denied. */
+/** A row never changes, but it is cached only briefly: its record may be replaced, or its host denied. */
 const ROW_FRESH_MS = 10 * 60_000
 
 /** The JSON API, whose answers carry their proofs. */

@@ -5,7 +5,7 @@ import type { Handler, Routes } from '../../http/handler.ts'
 
 const SCRIPT_TYPE = 'text/javascript; charset=utf-8'
 
-/** The reader's page holds the rest of its policy itself, so that any web server can host it. */
+/** The rest of the reader's Content Security Policy is in its HTML, so that any web server can host it. */
 const READER_HEADERS = { 'Content-Security-Policy': "frame-ancestors 'none'" }
 
 const prepared = new Map<string, Prepared>()

@@ -25,7 +25,7 @@ const PASSED_HEADERS = [
   'last-modified',
 ]
 
-/** Under its own type, a page of this node could load such a file as its own script or style. */
+/** These types are not passed on, or a page of this node could load the file as its own script or style. */
 const ACTIVE_TYPE = /script|html|css|wasm|json|[/+]xml$|^multipart/
 
 /** `/file`: streams a resource from its origin, as a download that a browser never runs. */

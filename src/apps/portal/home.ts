@@ -7,7 +7,7 @@ import { type Html, html } from '../../render/html.ts'
 import { renderShell } from '../../render/shell.ts'
 import { type ImageChoice, pathOf, readPath } from './links.ts'
 
-/** An error page repeats what was typed and links to it, and must fit the first flight too. */
+/** An error page repeats what was typed and links to it, and must still fit TCP's first flight. */
 const MAX_TYPED_BYTES = 1000
 const MAX_LINK_BYTES = 7000
 

@@ -58,7 +58,7 @@ export class Images {
     return {
       ...freshnessOf(page),
       ...revalidationOf(this.retrieval, page),
-      // A page has many pictures, and a round trip for each costs more than an old one does.
+      // Browsers need not revalidate: a round trip for each of a page's pictures is worse than an outdated one.
       mustAsk: false,
       contentType,
       body,

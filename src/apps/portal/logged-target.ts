@@ -21,12 +21,12 @@ export function loggedTarget(target: string): string {
       isOrdinary(() => `http://node/?${parameters}&${parseAddress(typed).fragment}`)
     return isPlain ? target : `${path}?[secret]`
   }
-  // A block's ID looks random, and opens nothing but what peers already hold, or this node for ten minutes.
+  // A block ID may be logged: it names a shared page, or one that this node forgets within ten minutes.
   const withoutIds = target.replace(/(\/api\/\w+\/|\bblockid=)[a-z2-7]{32}\b/, '$1')
   return isOrdinary(() => `http://node/${withoutIds}`) ? target : '/[secret]'
 }
 
-/** What is no address cannot be judged, and may be a password that was pasted by mistake. */
+/** Text that is no address counts as secret, since it may be a password that was pasted by mistake. */
 function isOrdinary(address: () => string): boolean {
   try {
     return secrecyOf(address()) === 'ordinary'

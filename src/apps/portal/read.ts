@@ -107,7 +107,7 @@ export class Reader {
       vary: asked.images === undefined ? 'Save-Data' : undefined,
     }
     if (query.view === 'all' && page.contents.leaves.length > BATCH_BLOCKS) {
-      // Its end may yet fail, so no cache may keep it.
+      // A later block may fail after the response has begun, so no cache may keep it.
       const parts = await begin(
         renderWholePage(view, this.#batches(page, readingOrder(page.contents), signal)),
       )
@@ -222,7 +222,7 @@ function prefetchable({ contents }: Page, links: string[]): PageUrl[] {
     .map((href) => parsePageUrl(href))
 }
 
-/** A scheme that was only guessed stays out, so that the guess can still fall back. */
+/** Leaves out an `https://` that the reader did not type, so that the next request can still fall back to HTTP. */
 function typedWithFragment({ url, fallback, fragment }: Address): string {
   return `${fallback === undefined ? url : url.replace('https://', '')}#${fragment}`
 }

@@ -88,7 +88,7 @@ export function renderHeadline({ page }: View): Html {
   return html`<h1>${titleOf(page)}</h1>${Boolean(author || day) && html`<p class="w-small">${byline}</p>`}`
 }
 
-/** The way on, for an article in several pages. */
+/** The link to the next page of an article. */
 export function renderNextPage(view: View): Content {
   const { next } = view.page.contents.head
   if (next === undefined) return undefined

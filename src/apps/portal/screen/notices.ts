@@ -10,7 +10,7 @@ import { blockPath, originalPath, provenanceFor, type View } from './view.ts'
 
 const SHOWN_IMAGE = /^image\/(jpeg|png|webp|gif|avif|tiff|svg\+xml)\b/
 
-/** Its type and size come before any of its bytes. An image is shown, since the reader asked for it. */
+/** Tells a file's type and size before the reader downloads it. An image is shown, since the reader asked for it. */
 export function renderFile(view: View): string {
   const { url, mediaType = '', size } = view.page.contents.head
   const name = titleOf(view.page)
@@ -50,7 +50,7 @@ export function renderEmpty(view: View): string {
   )
 }
 
-/** For an address too long to go on other screens. It is no redirect, so that no link here can pass a reader on unseen. */
+/** For an address too long to go on other screens. It is a link, since a redirect would make the portal an open redirector. */
 export function renderOriginal(view: View): string {
   const link = html`<a class="w-go" href="${view.page.contents.head.url}">Open it on ${hostNameOf(view.page)}</a>`
   return renderNotice(view, 'The original', link)

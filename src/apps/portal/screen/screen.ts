@@ -24,10 +24,10 @@ export const HEADER_BYTES = 600
 /** For the sentence on the bytes saved, which is written once the rest has been weighed. */
 const SAVING_BYTES = 100
 
-/** An estimate within this share of the room needs no trial. Nearly every compressed screen is. */
+/** A screen whose estimated size is within this share of the budget is not compressed to check. Nearly all are. */
 const SURE_SHARE = 0.7
 
-/** Past this a block cannot fit however it compresses, unless it was made to, so it is not even tried. */
+/** No real block of this size compresses enough to fit, so compressing it is not tried. */
 const MAX_TRIED_CHARS = 100_000
 
 export interface Screen extends Loaded {
@@ -35,7 +35,7 @@ export interface Screen extends Loaded {
   isFirst: boolean
 }
 
-/** What a screen gives up, in turn, until it fits. The outline is never more than a tap away. */
+/** What is left out of a screen, step by step, until it fits. The outline is never more than a tap away. */
 const CUTS = [
   { entries: MAX_CHILDREN, isCompact: false },
   { entries: MAX_CHILDREN, isCompact: true },
@@ -44,7 +44,7 @@ const CUTS = [
   { entries: 0, isCompact: true },
 ]
 
-/** Renders a block with the ways on from it, within the first flight wherever it can be. */
+/** Renders a block with its navigation, within the first flight wherever it can be. */
 export async function renderScreen(view: View, screen: Screen, encoding: Encoding): Promise<string> {
   const room = MAX_FIRST_SCREEN_BYTES - HEADER_BYTES - SAVING_BYTES
   for (const { entries, isCompact } of screen.block.length > MAX_TRIED_CHARS ? [] : CUTS) {
@@ -78,7 +78,7 @@ function layOut(view: View, screen: Screen, maxEntries: number): (sentBytes?: nu
   const title = isStart ? titleOf(page) : `${labelOf(entry)} · ${titleOf(page)}`
   const heading = isStart ? renderHeadline(view) : html`<h1 class="w-small">${titleOf(page)}</h1>`
   const hasHeading = entry.role === 'main' || beginsWithHeading(block)
-  // A reader who pays for images must meet the choice before meeting them.
+  // The choice of images comes before the first image, for a reader who pays for them.
   const choices = renderImageChoices(view, { blockid: entry.id })
   const hasImages = block.includes('<img ')
   const content = renderContent(view, screen)

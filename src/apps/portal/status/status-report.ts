@@ -8,7 +8,7 @@ const MAX_ROWS = 20
 
 type Section = Report['sections'][number]
 
-/** The words of `/status` and of `w2m-node status`, which differ only in their dress. */
+/** The words of `/status` and of `w2m-node status`, which differ only in layout. */
 export function statusReport(status: Status): Report {
   const { reachability, storage, quotas, reads, hits } = status
   const renewal = formatDuration(quotas.upload.renewsInSeconds)
