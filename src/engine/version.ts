@@ -5,17 +5,9 @@ import { mediaTypeOf } from '../model/media-type.ts'
 /** Raise it with any change that gives other blocks for the same input. */
 export const ENGINE_VERSION = '2'
 
-/** Pages that only stand in for another, such as a lone frame, are followed this many times. */
-const MAX_STAND_INS = 3
-
 /** Whether the engine reads this type. A page that names none is taken for HTML. */
 export function isAdaptable(contentType: string): boolean {
   return /^(?:text\/(?:html|plain|markdown|x-markdown)|application\/xhtml\+xml|)$/.test(
     mediaTypeOf(contentType),
   )
-}
-
-/** Whether to go on to the page that a stand-in names, after the addresses that were `visited` on the way. */
-export function isWorthFollowing(follow: string, visited: string[]): boolean {
-  return visited.length <= MAX_STAND_INS && !visited.includes(follow)
 }

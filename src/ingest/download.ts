@@ -1,6 +1,5 @@
 import type { Adapted } from '../engine/adapt.ts'
 import { MAX_IMAGE_BYTES } from '../engine/image/image-source.ts'
-import { isWorthFollowing } from '../engine/version.ts'
 import { W2mError } from '../model/errors.ts'
 import { throughRoute } from '../model/freshness.ts'
 import type { IngestResult, Previous } from '../model/page.ts'
@@ -10,6 +9,9 @@ import { PAGE, type Variant } from '../model/variant.ts'
 import { errorForStatus, type Fetched, type GetOptions, type Origins } from '../origin/origins.ts'
 import type { Resource } from './formats/format.ts'
 import { wantsBody } from './formats/index.ts'
+
+/** Pages that only stand in for another are followed this many times. */
+const MAX_STAND_INS = 3
 
 /** The statuses that bot checks come with. */
 const CHALLENGES = [401, 403, 429, 503]
@@ -72,7 +74,8 @@ export async function download<Output extends Remarks>(
     const output = await read(resource, route.shared)
     const { notice, follow } = output
     if (!isSuccess) throw notice === 'bot-check' ? noticeError(notice, fetched) : errorForStatus(fetched)
-    if (follow === undefined || !isWorthFollowing(follow, visited)) return { fetched, output }
+    if (follow === undefined || visited.length > MAX_STAND_INS || visited.includes(follow))
+      return { fetched, output }
     redirects.push(fetched.url)
     visited.push(follow)
   }

@@ -8,7 +8,7 @@ const url = 'http://shop.test/list'
 
 async function read(html, more = {}) {
   const input = {
-    body: Buffer.from(html),
+    bytes: Buffer.from(html),
     url,
     contentType: 'text/html; charset=utf-8',
     robotsTag: '',
