@@ -5,6 +5,7 @@ import { page } from '../../src/ingest/formats/page.ts'
 import { Pipeline } from '../../src/ingest/pipeline.ts'
 import { parsePageUrl } from '../../src/model/page-url.ts'
 import { contentsOf } from '../../src/model/snapshot/contents.ts'
+import { defaultSettings } from '../../src/node/settings.ts'
 import { Origins } from '../../src/origin/origins.ts'
 import { Meter } from '../../src/usage/meter.ts'
 import { Workers } from '../../src/workers/workers.ts'
@@ -14,7 +15,10 @@ const GUIDE = `<title>Guide</title><nav><a href="/">Home</a></nav><h1>Guide</h1>
   <p>The ferry leaves at nine. See <a href="tides.html#spring">the tides</a> or <a href="mailto:a@b.test">write</a>.
   <p><img src="map.png" width="600" height="400" alt="Map">`
 
-const origins = new Origins({ meter: new Meter({ clock: Date }, {}), clock: Date }, { allowPrivate: true })
+const origins = new Origins(
+  { meter: new Meter({ clock: Date }, {}), clock: Date },
+  { ...defaultSettings(), allowPrivate: true },
+)
 const workers = new Workers(1)
 const pipeline = new Pipeline({ origins, workers })
 let origin: TestOrigin
