@@ -4,6 +4,7 @@ import type { Head } from '../model/snapshot/outline.ts'
 import { buildSnapshot, type Snapshot } from '../model/snapshot/snapshot.ts'
 import type { Flow, Line } from './clean/flow.ts'
 import { findMain } from './content/main-content.ts'
+import { openWithProduct } from './content/product-opening.ts'
 import { Verdict } from './content/verdict.ts'
 import { takeDataStory } from './extract/data-story.ts'
 import { findNextPage } from './extract/next-page.ts'
@@ -11,6 +12,7 @@ import { findLaterTarget, findNotice, findStandIn, type Notice } from './extract
 import { type Survey, surveyPage } from './extract/survey.ts'
 import { authorOf } from './facts/author.ts'
 import { findCreditLines } from './facts/credit-lines.ts'
+import { findProduct } from './facts/product.ts'
 import { dateOf } from './facts/published.ts'
 import { type PageOptions, type ParsedPage, parsePage } from './parse/parse.ts'
 import { isPlainText } from './parse/plain-text.ts'
@@ -86,6 +88,11 @@ export function segmentPage(
   if (headline.asides && headline.line && verdicts[headline.line.index] === Verdict.leftOut) {
     const main = mainOf(regions, title)
     main.html = headline.asides.map((text) => `<p>${escapeText(text)}</p>`).join('') + main.html
+  }
+  const product = isPlain || judge !== findMain ? undefined : findProduct(page, survey)
+  if (product !== undefined) {
+    const main = mainOf(regions, title)
+    main.html = openWithProduct(main.html, product)
   }
   keepAnchors(flow.lines[verdicts.indexOf(Verdict.leftOut)], regions)
   const later = follow === undefined ? findLaterTarget(page, flow, meta) : undefined

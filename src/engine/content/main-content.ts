@@ -8,6 +8,7 @@ import { shapeFeatures } from '../scorer/shape-features.ts'
 import { WEIGHTS } from '../scorer/weights.ts'
 import { linesOfBody } from './body.ts'
 import { endNotesOf } from './end-notes.ts'
+import { hiddenMessagesOf } from './hidden-messages.ts'
 import { standfirstOf } from './opening.ts'
 import { applyPriors } from './priors.ts'
 import { signaturesOf } from './signatures.ts'
@@ -73,6 +74,7 @@ function completeText(
   if (standfirst !== undefined) add(standfirst.index)
   for (const { from, isTabPanel } of flow.boxes)
     if (isTabPanel && verdicts[from + 1] === Verdict.main) add(from)
+  for (const { index } of hiddenMessagesOf(flow, verdicts)) verdicts[index] = Verdict.other
   if (headline < 0 || verdicts.indexOf(Verdict.main) === verdicts.lastIndexOf(Verdict.main)) return
   for (const index of copies) if (verdicts.includes(Verdict.main, index + 1)) verdicts[index] = Verdict.other
 }

@@ -19,7 +19,7 @@ const AFTER_END = 12
 
 /** Parts whose names and dates are those of other texts. */
 const OTHER_TEXT_NAME =
-  /(?:^|\s)(?:related|recommend|comment-?list|comments(?:-area)?(?!\S)|sidebar(?!\S))|ticker/i
+  /(?:^|\s)(?:related|recommend|comment-?(?:list|meta|body)|comments(?:-area)?(?!\S)|sidebar(?!\S))|ticker/i
 
 export function findCreditLines({ flow: { lines }, headline }: Survey, verdicts: Uint8Array): CreditLines {
   const [first, last] = [verdicts.indexOf(Verdict.main), verdicts.lastIndexOf(Verdict.main)]

@@ -1,5 +1,5 @@
 import { MAX_TITLE_CHARS } from '../../model/snapshot/outline.ts'
-import { type Flow, isHeading, type Line } from '../clean/flow.ts'
+import { type Box, type Flow, isHeading, type Line } from '../clean/flow.ts'
 import { splitHeading } from './kicker.ts'
 
 export interface Headline {
@@ -18,6 +18,7 @@ const SEARCH_URL = /[?&](?:q|s|query|search\w*|keywords?|terms?|wd)=|\/search\b/
 
 const TITLE_CLASS = /(?:^|\s)(?:entry|post|article)[-_]{0,2}(?:title|headline)(?!\S)/i
 const MIN_LEAD_CHARS = 12
+const LINES_BELOW_TRAIL = 6
 
 /** Any `h1` reaches it, and any other line that is much of the title. */
 const MIN_SCORE = 1.45
@@ -28,7 +29,8 @@ export const keyOf = (text: string): string => text.toLowerCase().replace(/[^\p{
 /** The line that repeats the page's title, or else its first plausible `h1`, or else the title without the site's name. */
 export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: string): Headline {
   const titles = ['og:title', '#headline', 'twitter:title', '#title'].flatMap((name) => meta.get(name) ?? [])
-  const siteKeys = [keyOf(meta.get('og:site_name') ?? ''), ...hostKeys(url)]
+  const ownSiteKeys = [keyOf(meta.get('og:site_name') ?? ''), ...hostKeys(url)]
+  const siteKeys = [...ownSiteKeys]
   const ownTitles = titles.map((title) => withoutSiteName(title, siteKeys))
   // What follows a page's own name in its title is the site's.
   const [lead = '', ...rest] = meta.get('#title')?.split(SEPARATOR) ?? []
@@ -36,13 +38,18 @@ export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: st
   // A manual's name is often longer than its chapter's, and stands above it.
   const isAboveLead =
     tail !== '' && !siteKeys.includes(keyOf(lead)) && isAbove(placeOf(tail, lines), placeOf(lead, lines))
-  if (isAboveLead) ownTitles.splice(0, ownTitles.length, lead)
+  // An address is often made of the page's own name, and seldom of the site's.
+  const path = pathKeyOf(url)
+  const parts = [lead, ...rest].filter((part) => isInPath(keyOf(part), path))
+  const addressed =
+    tail !== '' && parts.length === 1 && placeOf(parts[0] as string, lines) >= 0 ? parts[0] : undefined
+  if (addressed ?? isAboveLead) ownTitles.splice(0, ownTitles.length, addressed ?? lead)
   if (tail !== '' && !ownTitles.some((title) => title.includes(tail))) siteKeys.push(keyOf(tail))
   const keys = titles.map(keyOf)
   const ownKeys = ownTitles.map(keyOf)
   const lengths = ownTitles.map(({ length }) => length)
   const longest = titles.length === 0 ? Infinity : Math.max(...titles.map(({ length }) => length))
-  const names = { titles, keys, ownKeys, siteKeys, url, lengths, longest }
+  const names = { titles, keys, ownKeys, siteKeys, url, path, lengths, longest }
   // The title may start with a site's name that we could not tell.
   const isMostlyTail = tail.length * 2 > (meta.get('#title')?.length ?? 0)
   const best =
@@ -59,6 +66,9 @@ export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: st
     lead.length >= MIN_LEAD_CHARS
   )
     return { title: lead, line: best.line, asides: [rest.join(' | ')] }
+  const [, own, site = ''] = /^(.{12,}) [-–—|] (.+)$/.exec(best.line.text) ?? []
+  if (own !== undefined && keyOf(site) !== '' && ownSiteKeys.includes(keyOf(site)))
+    return { title: own, line: best.line, asides: [site] }
   return {
     ...splitHeading(best.line, (text) => ownKeys.includes(keyOf(text)) || keyOf(text) === keyOf(lead)),
     line: best.line,
@@ -68,6 +78,7 @@ export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: st
 /** A page's titles, and as keys: whole, without the site's name, and the site's names. */
 interface Names extends Record<'titles' | 'keys' | 'ownKeys' | 'siteKeys', string[]> {
   url: string
+  path: string
   /** Of the titles without the site's name, and of the longest whole one. */
   lengths: number[]
   longest: number
@@ -88,7 +99,13 @@ function bestLine(lines: Line[], names: Names): { line: Line; score: number } | 
     const score = isCandidate(line, names) ? scoreOf(line, names) : 0
     if (score > (best?.score ?? MIN_SCORE)) best = { line, score }
   }
-  return best
+  if (best === undefined || isHeading(best.line)) return best
+  // A plain line that says the title, just above an `h1`, ends a trail of breadcrumbs.
+  const { index } = best.line
+  const heading = lines.slice(index + 1, index + LINES_BELOW_TRAIL).find(({ tag }) => tag === 'h1')
+  return heading && isCandidate(heading, names) && scoreOf(heading, names) > MIN_SCORE
+    ? { ...best, line: heading }
+    : best
 }
 
 function isCandidate(line: Line, { lengths, longest }: Names): boolean {
@@ -102,7 +119,7 @@ function isCandidate(line: Line, { lengths, longest }: Names): boolean {
   return isHeading(line)
 }
 
-function scoreOf(line: Line, { titles, keys, ownKeys, siteKeys, url }: Names): number {
+function scoreOf(line: Line, { titles, keys, ownKeys, siteKeys, url, path }: Names): number {
   const { text, tag } = line
   const key = keyOf(text)
   // The title of a page of results holds the query, and so may a result's.
@@ -128,9 +145,26 @@ function scoreOf(line: Line, { titles, keys, ownKeys, siteKeys, url }: Names): n
   if (tag === 'h1') score += 1.6 + Math.max(0, ...titles.map((title) => wordOverlap(text, title)))
   else if (isHeading(line)) score += titles.length === 0 && line.index < 3 ? 1.5 : 0.5
   else if (line.parent.tag !== '') score -= 1
+  if (isHeading(line) && score > 1 && isInPath(key, path)) score += 1
   if (isSiteName) score -= 3
+  if (score > 0 && isInMenu(line)) score -= 1
   if (line.links.some((link) => !link.url.startsWith(url))) score -= 0.4
   return score
+}
+
+/** The letters and digits of an address's last step. */
+function pathKeyOf(url: string): string {
+  const step = new URL(url).pathname.replace(/\/$/, '').split('/').at(-1) ?? ''
+  return keyOf(step.replace(/%[\dA-F]{2}/gi, ''))
+}
+
+/** Addresses write letters beyond ASCII in too many ways to compare. */
+const isInPath = (key: string, path: string): boolean =>
+  key.length >= MIN_LEAD_CHARS && key.length * 2 > path.length && path.includes(key)
+
+function isInMenu({ parent }: Line): boolean {
+  for (let box: Box | undefined = parent; box; box = box.parent) if (box.source.tag === 'nav') return true
+  return false
 }
 
 function isLeadOf(title: string, text: string): boolean {
@@ -159,7 +193,8 @@ function withoutSiteName(title: string, siteKeys: string[]): string {
   return title.slice(0, title.indexOf(own) + own.length)
 }
 
-function wordOverlap(text: string, title: string): number {
+/** The share of a text's words that a title holds. */
+export function wordOverlap(text: string, title: string): number {
   const words = text.toLowerCase().split(' ')
   const lower = title.toLowerCase()
   return words.filter((word) => word.length > 2 && lower.includes(word)).length / words.length

@@ -4,7 +4,7 @@ import { type Element, tagSet, textOf } from '../parse/tree.ts'
 
 const PART_TAGS = tagSet('span small div p time strong')
 const ASIDE_NAME =
-  /kicker|overline|(?:roof|top|sub|tag|strap)-?line|dachzeile|eyebrow|(?:sub|sur|super|pre)[-_]?(?:tit|head)|antetitulo/i
+  /kicker|overline|(?:roof|top|sub|tag|strap)-?line|dachzeile|eyebrow|(?:sub|sur|super|pre)[-_]?(?:tit|head)|antetitulo|(?:^|[\s_-])(?:label|badge|prefix|count|sr-only|visually-?hidden)/i
 const WORD = /[\p{L}\p{N}]/u
 const EDGE_MARKS = /^[\s:|·–—-]+|[\s:|·–—-]+$/g
 

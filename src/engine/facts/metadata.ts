@@ -8,7 +8,8 @@ const MAX_JSON_CHARS = 200_000
 
 /**
  * What a page says of itself: its `meta` elements by lower-case name, its `title` as `#title`, and from JSON-LD
- * `#headline`, `#author`, `#publisher`, `#date`, `#modified` and `#types`.
+ * `#headline`, `#author`, `#publisher`, `#date`, `#modified` and `#types`. A page's only product gives `#product`,
+ * `#image`, `#price` and `#currency`.
  */
 export function readMetadata({ elements }: ParsedPage): Map<string, string> {
   const meta = new Map<string, string>()
@@ -17,6 +18,8 @@ export function readMetadata({ elements }: ParsedPage): Map<string, string> {
   const things = elements.script.filter(isLinkedData).map(textOf).flatMap(thingsIn)
   for (const thing of things) addThing(meta, thing, things)
   add(meta, '#types', things.flatMap(typesOf).filter(isString).join(' '))
+  const [product, ...others] = things.filter(isOffered)
+  if (product !== undefined && others.every(({ name }) => name === product.name)) addProduct(meta, product)
   return meta
 }
 
@@ -58,6 +61,26 @@ function addThing(meta: Map<string, string>, thing: Thing, things: Thing[]): voi
       isThing(author) ? (author.name ?? things.slice(0, 50).find(isSame(author))?.name) : author,
     )
   add(meta, '#author', authors.filter(isString).join(', '))
+}
+
+const isOffered = (thing: Thing): boolean =>
+  [typesOf(thing)].flat().some((type) => type === 'Product' || type === 'ProductGroup') &&
+  (thing.offers ?? thing.hasVariant) !== undefined
+const thingsOf = (value: unknown): Thing[] => [value].flat().filter(isThing)
+
+function addProduct(meta: Map<string, string>, product: Thing): void {
+  const [variant = product] = thingsOf(product.hasVariant)
+  const [offer = {}] = thingsOf(product.offers ?? variant.offers)
+  // A specification with a type is a list price, or the like.
+  const [terms = offer] = thingsOf(offer.priceSpecification).filter(
+    ({ priceType }) => priceType === undefined,
+  )
+  const price = offer.price ?? offer.lowPrice ?? terms.price
+  const [image] = [product.image ?? variant.image].flat()
+  add(meta, '#product', product.name)
+  add(meta, '#image', isThing(image) ? (image.url ?? image.contentUrl) : image)
+  add(meta, '#price', typeof price === 'number' ? `${price}` : price)
+  add(meta, '#currency', offer.priceCurrency ?? terms.priceCurrency)
 }
 
 type Thing = Record<string, unknown>

@@ -15,7 +15,7 @@ const HANDLE =
   /^\p{L}[\p{L}\p{M}\d._-]{1,24}(?=$| ?[|·•,(]| (?:on|am|le|at|in|[–—-]|\d))|^\p{Lo}[\p{Lo}\p{M}·]{1,12}/u
 
 const VERB =
-  '(?:[Ww]ritten|[Pp]osted|[Pp]ublished|[Ss]ubmitted|[Ss]tory|[Ww]ords|[Tt]ext|[Rr]eporting|[Gg]eschrieben|[Vv]erfasst|[Vv]eröffentlicht|[Ee]rstellt|[Ee]ingetragen|[Gg]epostet|(?:[Ee]in )?(?:Artikel|Beitrag|Gastbeitrag|Kommentar|Interview)|[Pp]ublié|[Pp]osté|[Éé]crit|[Rr]édigé|[Ee]scrito|[Pp]ublicado|[Ss]critto)'
+  '(?:[Ww]ritten|[Pp]osted|[Pp]ublished|[Ss]ubmitted|[Ss]tory|[Ww]ords|[Tt]ext|[Rr]eporting|[Gg]eschrieben|[Vv]erfasst|[Vv]eröffentlicht|[Ee]rstellt|[Ee]ingetragen|[Gg]epostet|(?:[Ee]in |Blog[ -])?(?:Artikel|Blogbeitrag|Beitrag|Gastbeitrag|Kommentar|Interview)|[Pp]ublié|[Pp]osté|[Éé]crit|[Rr]édigé|[Ee]scrito|[Pp]ublicado|[Ss]critto)'
 const BY = '(?:[Bb]y|BY|[Vv]o[nm]|VON|[Pp]ar|[Pp]or|POR|[Dd]oor|[Dd]i|[Aa]v|[Aa]f|[Pp]rzez)'
 const LABEL =
   '(?:Authors?|AUTHORS?|Autor(?:in|en|a|e|\\(en\\))?|AUTOR|Auteure?|Verfasser(?:in)?|(?:Texte?|Tekst)(?: (?:&|und|and) \\p{L}+)?|Writer|Автор|Текст|Yazar|Penulis)'

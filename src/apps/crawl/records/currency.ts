@@ -37,7 +37,8 @@ const OWN_SIGNS = pairs(
     'US$=USD HK$=HKD NT$=TWD R$=BRL A$=AUD AU$=AUD C$=CAD CA$=CAD NZ$=NZD S$=SGD MX$=MXN CN¥=CNY JP¥=JPY ' +
     'RMB=CNY 人民币=CNY 人民幣=CNY 円=JPY 日元=JPY 美元=USD 美金=USD 欧元=EUR 歐元=EUR 英镑=GBP 港币=HKD 港幣=HKD ' +
     '港元=HKD 新台币=TWD 新台幣=TWD 원=KRW руб=RUB грн=UAH zł=PLN Kč=CZK Ft=HUF lei=RON TL=TRY Rp=IDR RM=MYR ' +
-    'KD=KWD د.ك=KWD BD=BHD د.ب=BHD ر.ع=OMR JD=JOD DT=TND د.ت=TND đ=VND บาท=THB Euro=EUR euro=EUR euros=EUR',
+    'KD=KWD د.ك=KWD BD=BHD د.ب=BHD ر.ع=OMR JD=JOD DT=TND د.ت=TND đ=VND บาท=THB Euro=EUR euro=EUR euros=EUR ' +
+    'Kn=HRK kn=HRK лв=BGN дин=RSD din=RSD ден=MKD Lei=RON ₾=GEL ₼=AZN ֏=AMD ৳=BDT Tk=BDT KSh=KES Ksh=KES ر.س=SAR د.إ=AED ر.ق=QAR ج.م=EGP',
 )
 
 const CODES = new Set(Intl.supportedValuesOf('currency'))

@@ -7,20 +7,20 @@ const MAX_PRICE_CHARS = 48
 
 const LEFT_OUT_TAGS = tagSet('del s strike select nav footer')
 const PROSE_TAGS = tagSet('p blockquote')
-const PRICE_NAME = /price|preis|prix|precio|jiage/i
+export const PRICE_NAME = /price|preis|prix|precio|prezzo|preco|prijs|cena|jiage/i
 const OTHER_PRICE_NAME =
-  /(?:^|[\s_-])(?:old|was|original|regular|compare|list|market|strike|strikethrough|crossed|previous|before|rrp|msrp|unit|save|savings?|shipping)(?:$|[\s_-]|price)/i
+  /(?:^|[\s_-]|price)(?:old|was|origin(?:al)?|regular|compare|list|market|strike|strikethrough|crossed|previous|before|rrp|msrp|unit|save|savings?|shipping)(?:$|[\s_-]|price)/i
 const CURRENT_PRICE_NAME =
-  /(?:^|[\s_-])(?:sale|current|now|special|final|reduced|discounted)(?:$|[\s_-]|price)/i
+  /(?:^|[\s_-]|price)(?:sale|current|now|new|special|final|reduced|discounted)(?:$|[\s_-]|price)/i
 /** An amount in such a phrase is no one's price. */
-const OFFER_WORD = /\b(?:save|off|under|over|up to|refine|[mb]illion)\b|立减|立省|券/i
+const OFFER_WORD = /\b(?:save|off|under|over|up to|refine|[mb]illion)\b|立减|立省|券|최대|적립/i
 const MAX_PRICE_WORDS = 3
 const MAX_LABEL_CHARS = 20
 const MAX_LABELLED_SIBLINGS = 50
 /** Most text has no digit, or nothing that could be a sign, and these two tests are cheap. */
 const DIGIT = /[\d０-９]/
 const MAYBE_SIGN =
-  /[^\w\s.,:;()/'"’–-]|[A-Z]{3}|\b(?:kr|Rs|Rp|RM|Ft|TL|lei|[Ee]uros?|KD|BD|JD|DT|[Cc]ents?)\b|\d[pc]\b/
+  /[^\w\s.,:;()/'"’–-]|[A-Z]{3}|\b(?:kr|Rs|Rp|RM|Ft|TL|[Ll]ei|[Kk]n|din|Tk|K[Ss]h|[Ee]uros?|KD|BD|JD|DT|[Cc]ents?)\b|\d[pc]\b/
 
 /** The smallest elements whose text is a price. Struck-out and hidden ones are left out. */
 export function findPrices(root: Element): Element[] {
@@ -83,18 +83,18 @@ export function askedPrice(card: Element, prices: Element[]): string {
   return [...new Set(chosen.map(ownPrice))].join(' / ').replace(/ \/ (?=[-–~])/, ' ')
 }
 
-/** Whether a price's words or class say that it is not the one asked: a former price, a saving or a fee. */
-export function isOtherPrice(price: Element): boolean {
+/** Whether a price's class says that it is not the one asked: a former price, a saving or a fee. */
+export function isNamedOther(price: Element): boolean {
   const names = `${classOf(price)} ${price.parent ? classOf(price.parent) : ''}`.replace(
     /(?<=[a-z])(?=[A-Z])/g,
     '-',
   )
   // Where nothing is reduced, the price that is asked is often named the regular one.
-  return isCalledFormer(price) || OTHER_PRICE_NAME.test(names.replace(/regular/gi, ''))
+  return OTHER_PRICE_NAME.test(names.replace(/regular/gi, ''))
 }
 
 /** The word may stand in the price's own text, or be all of the text just before it. */
-function isCalledFormer(price: Element): boolean {
+export function isCalledFormer(price: Element): boolean {
   const siblings = price.parent?.children ?? []
   const at = siblings.length > MAX_LABELLED_SIBLINGS ? 0 : siblings.indexOf(price)
   const label = siblings

@@ -1,21 +1,22 @@
 import { cleanPage } from '../../../engine/clean/clean.ts'
-import { isBuyControl } from '../../../engine/extract/buy-controls.ts'
 import { languageOf } from '../../../engine/extract/language.ts'
+import { isBuyControl } from '../../../engine/facts/buy-controls.ts'
 import { findHeadline } from '../../../engine/facts/headline.ts'
 import { readMetadata } from '../../../engine/facts/metadata.ts'
 import type { ParsedPage } from '../../../engine/parse/parse.ts'
 import { type Element, findAll } from '../../../engine/parse/tree.ts'
 import type { Fields } from '../peers/messages.ts'
 import { readPrice } from './price.ts'
-import { isOtherPrice, ownPrice } from './shown-prices.ts'
+import { isCalledFormer, isNamedOther, ownPrice, PRICE_NAME } from './shown-prices.ts'
 import { withoutBlanks } from './structured-data.ts'
 
 /** Only the prices nearest to the product's name are weighed. */
 const MAX_PRICES = 200
-const PRICE_NAME = /price|preis|prix|precio|prezzo|cena|jiage/i
-const ASKED_NAME = /sale|current|now|special|final|deal|offer|our|main|buy|product/i
+const ASKED_NAME = /sale|sell|current|now|new|special|final|deal|offer|our|main|buy|product/i
 const OTHER_PART =
-  /related|recommend|similar|upsell|cross-?sell|accessor|carousel|mini-?cart|deliver|shipping|review/i
+  /related|recommend|similar|upsell|cross-?sell|accessor|carousel|mini-?cart|deliver|shipping|review|coupon|instal?lment/i
+const TAX_NAME = /tax|vat/i
+const NAMING_ATTRIBUTE = /^(?:class|id|itemprop|property|data-(?:test|qa|aut)[\w-]*)$/
 const NAMED_LEVELS = 3
 
 /**
@@ -61,8 +62,19 @@ function likeliestPrice(prices: Element[], name: Element, root: Element): string
       const path = ancestry(element).filter((each) => !around.has(each))
       return { element, text, amount, path, place: near.indexOf(element) - near.indexOf(name) }
     })
-    .filter(({ element, amount, path }) => amount !== 0 && !isOtherPrice(element) && !path.some(isOtherPart))
-  const scored = candidates.map(({ text, amount, path, place }, index) => {
+    .filter(
+      ({ element, amount, path }) => amount !== 0 && !isCalledFormer(element) && !path.some(isOtherPart),
+    )
+  const isAlone = (price: Element): boolean =>
+    !/save|saving|unit|shipping/i.test(namesOf(price)) &&
+    !candidates.some(
+      ({ element }) =>
+        element !== price &&
+        (element.parent === price.parent ||
+          (element.parent?.parent === price.parent?.parent &&
+            !TAX_NAME.test(element.parent ? namesOf(element.parent) : ''))),
+    )
+  const scored = candidates.map(({ element, text, amount, path, place }, index) => {
     const names = path.slice(0, NAMED_LEVELS).map(namesOf).join(' ')
     const rank = place > 0 ? index - candidates.findIndex((each) => each.place > 0) : 1 - place
     const repeats = candidates.filter((each) => each.amount === amount).length - 1
@@ -70,6 +82,8 @@ function likeliestPrice(prices: Element[], name: Element, root: Element): string
       (PRICE_NAME.test(names) ? 2 + Number(ASKED_NAME.test(names)) : 0) +
       Math.min(repeats, 2) / 2 -
       Number(/\p{L}{4}|[/+(]/u.test(text)) -
+      // Some templates name a price the old one even where there is no new one.
+      (isNamedOther(element) ? (isAlone(element) ? 1 : 10) : 0) -
       2 * Number(path.some(({ tag }) => tag === 'a')) -
       1.5 * Math.log2(1 + rank)
     return { text, score }
@@ -78,7 +92,7 @@ function likeliestPrice(prices: Element[], name: Element, root: Element): string
 }
 
 const namesOf = (element: Element): string =>
-  `${element.attribute('class') ?? ''} ${element.attribute('id') ?? ''}`
+  element.attributes.flatMap(({ name, value }) => (NAMING_ATTRIBUTE.test(name) ? value : [])).join(' ')
 const isOtherPart = (element: Element): boolean =>
   element.tag === 'header' || OTHER_PART.test(namesOf(element))
 
