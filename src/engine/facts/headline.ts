@@ -66,6 +66,8 @@ export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: st
     lead.length >= MIN_LEAD_CHARS
   )
     return { title: lead, line: best.line, asides: [rest.join(' | ')] }
+  const bare = withoutOwnLink(best.line)
+  if (bare !== best.line.text) return { title: bare, line: best.line }
   const [, own, site = ''] = /^(.{12,}) [-–—|] (.+)$/.exec(best.line.text) ?? []
   if (own !== undefined && keyOf(site) !== '' && ownSiteKeys.includes(keyOf(site)))
     return { title: own, line: best.line, asides: [site] }
@@ -120,7 +122,8 @@ function isCandidate(line: Line, { lengths, longest }: Names): boolean {
 }
 
 function scoreOf(line: Line, { titles, keys, ownKeys, siteKeys, url, path }: Names): number {
-  const { text, tag } = line
+  const { tag } = line
+  const text = withoutOwnLink(line)
   const key = keyOf(text)
   // The title of a page of results holds the query, and so may a result's.
   if (key === '' || (SEARCH_URL.test(url) && line.links.some((link) => !link.url.startsWith(url)))) return 0
@@ -158,13 +161,18 @@ function pathKeyOf(url: string): string {
   return keyOf(step.replace(/%[\dA-F]{2}/gi, ''))
 }
 
-/** Addresses write letters beyond ASCII in too many ways to compare. */
 const isInPath = (key: string, path: string): boolean =>
   key.length >= MIN_LEAD_CHARS && key.length * 2 > path.length && path.includes(key)
 
 function isInMenu({ parent }: Line): boolean {
   for (let box: Box | undefined = parent; box; box = box.parent) if (box.source.tag === 'nav') return true
   return false
+}
+
+/** A wiki ends each heading with a link such as "[edit]". */
+function withoutOwnLink({ text, linkChars }: Line): string {
+  const bare = linkChars > 0 && text.endsWith(']') ? text.replace(/ ?\[[^[\]]{1,30}\]$/, '') : text
+  return bare !== '' && linkChars <= text.length - bare.length ? bare : text
 }
 
 function isLeadOf(title: string, text: string): boolean {

@@ -20,7 +20,7 @@ export function priceUnderHeadline({ flow, headline }: Survey): (Price & { isSur
   if (headline.line === undefined) return undefined
   const { index } = headline.line
   const line = flow.lines.slice(index + 1, index + 1 + LINES_TO_PRICE).find(isPriceLine)
-  if (line === undefined) return undefined
+  if (line === undefined || isFilter(line)) return undefined
   // Of two prices in a row, only a style sheet may say which is the former one, so the reader gets both.
   const prices = flow.lines.slice(line.index, line.index + 2).filter(isPriceLine)
   const parts = prices.filter((each) => each === line || each.text !== line.text).map(priceOf)
@@ -56,7 +56,7 @@ export function declaredPrice(meta: Map<string, string>): (Price & { amount: num
   const [amount = 0] = isPlain ? [Number(written)] : amountsIn(written)
   if (amount === 0 || !/^[A-Z]{3}$/.test(currency)) return undefined
   // 17.0 and 17.0000 are both 17.00.
-  const digits = isPlain ? written.replace(/\.\d$/, '$&0').replace(/(?<=\.\d\d)00+$/, '') : written
+  const digits = isPlain ? written.replace(/\.\d$/, '$&0').replace(/(?<=\.\d\d)0+$/, '') : written
   return { amount, ...plainPrice(`${digits} ${currency}`) }
 }
 
@@ -64,6 +64,13 @@ function isPriceLine(line: Line): boolean {
   const { text, html } = line
   if (text.length > MAX_PRICE_CHARS || !showsPrice(line) || isInItem(line)) return false
   return !NOT_A_PRICE.test(text) && /\d/.test(html.replace(/<(del|s)>.*?<\/\1>|<[^>]*>/g, ''))
+}
+
+/** A list of goods offers ranges of prices to choose from. */
+function isFilter({ lead, parent }: Line): boolean {
+  return [lead, lead?.parent, parent.source].some((each) =>
+    /filter|facet|refine/i.test(each?.attribute('class') ?? ''),
+  )
 }
 
 /** Enough to tell whether a line shows a known amount: a mark with one or two digits after it is the decimal one. */

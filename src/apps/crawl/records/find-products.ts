@@ -1,12 +1,12 @@
 import { keyOf } from '../../../engine/facts/headline.ts'
 import type { ParsedPage } from '../../../engine/parse/parse.ts'
-import { textOf } from '../../../engine/parse/tree.ts'
+import { findAll, textOf } from '../../../engine/parse/tree.ts'
 import { routedUrl } from '../crawl-url.ts'
 import type { Kind } from '../database/database.ts'
 import type { Fields } from '../peers/messages.ts'
 import { type Card, findCards } from './cards.ts'
 import { findPrices } from './shown-prices.ts'
-import { shownProduct } from './shown-product.ts'
+import { type Claim, shownProduct } from './shown-product.ts'
 import { declaredProducts } from './structured-data.ts'
 
 const PICTURE_URL = /\.(?:jpe?g|png|webp|gif|avif)(?:$|\?)/i
@@ -28,34 +28,42 @@ export function findProducts(page: ParsedPage, kind: Kind): { own: Fields | unde
     ({ fields: { image, link = '' } }) =>
       image && !PICTURE_URL.test(link) && linkKey(link) !== linkKey(page.url),
   )
-  const isList = named === undefined && (kind === 'list' || declared.length > 1)
+  const claim = claimOf(named, declared, kind)
   const shown =
-    isPriced || isList
+    isPriced || (named === undefined && kind === 'list')
       ? undefined
-      : shownProduct(
-          page,
-          prices,
-          new Set(pictured.map(({ element }) => element)),
-          named !== undefined || kind === 'item',
-        )
+      : shownProduct(page, prices, new Set(pictured.map(({ element }) => element)), claim)
   const own =
     shown && Object.assign(named ?? {}, { link: page.url, ...shown, ...named, price: shown.price as string })
   const all = withCards(declared, shown ? pictured : cards, page)
   return { own: own ?? named, others: all.filter((fields) => fields !== named) }
 }
 
+function claimOf(named: Fields | undefined, declared: Fields[], kind: Kind): Claim {
+  if (named?.price !== undefined) return 'free product'
+  if (named !== undefined || kind === 'item') return 'product'
+  return declared.length > 1 ? 'list' : 'none'
+}
+
 /** The declared product that the page is about, as against those that it lists. */
-function ownProduct(declared: Fields[], { url, urls, elements }: ParsedPage, kind: Kind): Fields | undefined {
+function ownProduct(
+  declared: Fields[],
+  { url, urls, elements, root }: ParsedPage,
+  kind: Kind,
+): Fields | undefined {
   const canonical = elements.link.find((link) => link.attribute('rel') === 'canonical')?.attribute('href')
   const keys = [linkKey(url), linkKey(urls.resolve(canonical))]
   const here = declared.filter(({ link }) => link === undefined || keys.includes(linkKey(link)))
   if (kind === 'item') return here[0] ?? declared[0]
   if (here.length === 1) return here[0]
-  // The address of a colour or a size differs from its product's, but the page's title still names that.
+  // The address of a colour or a size differs from its product's, but the page's title or heading still names that.
+  if (kind === 'list') return undefined
   const title = keyOf(elements.title[0] ? textOf(elements.title[0]) : '')
-  const titled =
-    kind === 'list' ? [] : declared.filter((fields) => title.includes(keyOf(fields.title ?? '') || ' '))
-  return titled.length === 1 ? titled[0] : undefined
+  const titled = declared.filter((fields) => title.includes(keyOf(fields.title ?? '') || ' '))
+  if (titled.length === 1) return titled[0]
+  const headings = new Set(findAll(root, ({ tag }) => tag === 'h1').map((heading) => keyOf(textOf(heading))))
+  const headed = declared.filter((fields) => headings.has(keyOf(fields.title ?? '')))
+  return headed.length === 1 ? headed[0] : undefined
 }
 
 /** What a page declares wins. Its cards fill the gaps, and add the products that it leaves out. */

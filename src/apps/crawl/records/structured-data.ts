@@ -199,7 +199,7 @@ function openGraph({ elements, urls }: ParsedPage): Fields[] {
       .find((meta) => pattern.test(meta.attribute('property') ?? meta.attribute('name') ?? ''))
       ?.attribute('content')
   const currency = tag(/^(?:og|product):(?:sale_)?price:currency$/)
-  const amounts = [tag(/^(?:og|product):sale_price:amount$/), tag(/^(?:og|product):price:amount$/)]
+  const amounts = [tag(/^(?:og|product):sale_price:amount$/), tag(/^(?:og|product):price(?::amount)?$/)]
   const price = priceText(
     amounts.find((amount) => /[1-9]/.test(amount ?? '')),
     currency,
