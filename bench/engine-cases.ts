@@ -3,8 +3,11 @@
  *
  *   npm run build && npx tsx bench/engine-cases.ts CASES
  */
-import { readFileSync } from 'node:fs'
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { runCommand } from '../test/support/command.ts'
+import { startOrigin } from '../test/support/origin.ts'
 import { adapt } from './engine-built.ts'
 import { blockText } from './engine-visible.ts'
 
@@ -16,7 +19,7 @@ interface Case extends Partial<Record<ListKey, string[]>> {
   url: string
   contentType?: string
   title?: string
-  /** By dotted path into the result. Paths under `records` are a crawl's, and are not checked here. */
+  /** By dotted path into the result. Paths under `records` lead into what a crawl of the page exports. */
   fields?: Record<string, unknown>
 }
 
@@ -35,13 +38,40 @@ function outOfOrder(text: string, parts: string[]): string[] {
   })
 }
 
+/** The records of a crawl of this one page with no rules, by title. */
+async function recordsOf(
+  { url, contentType = 'text/html' }: Case,
+  body: Buffer,
+): Promise<Array<{ title: string }>> {
+  const { pathname } = new URL(url)
+  const origin = await startOrigin({ [pathname]: { body, headers: { 'content-type': contentType } } })
+  const data = mkdtempSync(join(tmpdir(), 'w2m-case-'))
+  const db = ['--db', join(data, 'crawl.db')]
+  const limits = '--allow-private --allow-host 127.0.0.1 --delay 0 --max-pages 1'.split(' ')
+  try {
+    const crawl = await runCommand(['crawl', origin.url(pathname), ...db, '--data', data, ...limits])
+    if (crawl.code !== 0) throw new Error(`the crawl of ${url} failed: ${crawl.stderr}`)
+    const { stdout } = await runCommand(['export', ...db, '--format', 'jsonl', 'records'])
+    const records = stdout
+      .split('\n')
+      .filter(Boolean)
+      .map((line) => JSON.parse(line))
+    return records.sort((a, b) => a.title.localeCompare(b.title))
+  } finally {
+    await origin.stop()
+    rmSync(data, { recursive: true })
+  }
+}
+
 async function faultsOf(wanted: Case, bytes: Buffer): Promise<string[]> {
   const page = await adapt(bytes, wanted)
+  const needsCrawl = Object.keys(wanted.fields ?? {}).some((path) => path.startsWith('records'))
+  const result = { ...page, records: needsCrawl ? await recordsOf(wanted, bytes) : [] }
   const all = page.blocks.map(({ html }) => html).join('')
   const html = page.blocks.flatMap((block) => (block.role === 'main' ? block.html : [])).join('')
   const text = blockText(html)
   const valueAt = (path: string): unknown =>
-    path.split('.').reduce((at, key) => Object(at)[key], page) ?? null
+    path.split('.').reduce((at, key) => Object(at)[key], result) ?? null
   const faults = {
     title: wanted.title === undefined || wanted.title === page.title ? [] : [page.title],
     mainText: wanted.mainText?.filter((part) => !text.includes(part)),
@@ -53,7 +83,7 @@ async function faultsOf(wanted: Case, bytes: Buffer): Promise<string[]> {
     inOrder: outOfOrder(text, wanted.inOrder ?? []),
     once: wanted.once?.filter((part) => text.split(part).length !== 2),
     fields: Object.entries(wanted.fields ?? {}).flatMap(([path, value]) =>
-      path.startsWith('records') || valueAt(path) === value ? [] : path,
+      valueAt(path) === value ? [] : path,
     ),
   }
   return Object.entries(faults).flatMap(([key, parts]) =>
@@ -62,12 +92,11 @@ async function faultsOf(wanted: Case, bytes: Buffer): Promise<string[]> {
 }
 
 const cases: Case[] = JSON.parse(readFileSync(join(folder, 'cases.json'), 'utf8'))
-const counts = { passed: 0, failed: 0, 'need a crawl': 0 }
+const counts = { passed: 0, failed: 0 }
 for (const wanted of cases) {
   const faults = await faultsOf(wanted, readFileSync(join(folder, wanted.file)))
-  const needsCrawl = Object.keys(wanted.fields ?? {}).some((path) => path.startsWith('records'))
   if (faults.length > 0) console.log(`${wanted.file}: ${faults.join('; ')}`)
-  counts[faults.length > 0 ? 'failed' : needsCrawl ? 'need a crawl' : 'passed']++
+  counts[faults.length > 0 ? 'failed' : 'passed']++
 }
 console.table(counts)
 process.exitCode = counts.failed > 0 ? 1 : 0

@@ -92,6 +92,36 @@ function priceOf(page: LabelledPage): Result {
   return { fact: 'price', wanted, found: priceText, isRight }
 }
 
+/** Whether the first 300 characters of a product's text show a right price, and have a picture among them. */
+function openingOf(page: LabelledPage): Result[] {
+  const { regions } = segmentPage(page.bytes(), {
+    url: parsePageUrl(page.url),
+    contentType: page.contentType,
+  })
+  const html = regions.find(({ role }) => role === 'main')?.html ?? ''
+  const found = html
+    .replace(/<img[^>]*>/g, ' \ufffc ')
+    .replace(/<\/(?:p|li|td|h\d)>|<br>/g, '|')
+    .replace(/<[^>]*>/g, '')
+    .slice(0, 300)
+  // Shops differ in their marks, so digits alone are compared.
+  const shown =
+    found.match(/\d+(?:[.,\s]\d{3}(?!\d))*(?:[.,]\d\d?)?/g)?.map((text) => text.replace(/\D/g, '')) ?? []
+  const wanted = page.prices?.map(Number) ?? []
+  const isRight = wanted.some((price) =>
+    [`${price}`, price.toFixed(2)].some((text) => shown.includes(text.replace('.', ''))),
+  )
+  return [
+    { fact: 'opens with price', wanted, found, isRight },
+    { fact: 'opens with picture', wanted: true, found, isRight: found.includes('\ufffc') },
+  ]
+}
+
+function resultsOf(page: LabelledPage): Result[] {
+  if (page.prices === undefined) return factsOf(page)
+  return [priceOf(page), ...(page.prices.length > 0 ? openingOf(page) : [])]
+}
+
 const tallies = new Map<string, Record<'tuned' | 'other', boolean[]>>()
 for (const set of values.sets.split(',')) {
   const pages: LabelledPage[] = readCorpus(folder, set).filter(
@@ -99,11 +129,10 @@ for (const set of values.sets.split(',')) {
   )
   for (const page of pages) {
     const half = halfOf(page)
-    for (const { fact, isRight, wanted, found } of page.prices ? [priceOf(page)] : factsOf(page)) {
-      for (const row of [`${fact}, ${set}`, `${fact}, all`]) {
-        if (!tallies.has(row)) tallies.set(row, { tuned: [], other: [] })
-        tallies.get(row)?.[half].push(isRight)
-      }
+    for (const { fact, isRight, wanted, found } of resultsOf(page)) {
+      const row = `${fact}, ${set}`
+      if (!tallies.has(row)) tallies.set(row, { tuned: [], other: [] })
+      tallies.get(row)?.[half].push(isRight)
       if (!isRight && values.misses === half)
         console.log(fact, set, page.id, JSON.stringify({ wanted, found }))
     }

@@ -1,6 +1,6 @@
 import { isHeading, isInItem, type Line } from '../clean/flow.ts'
 import type { Survey } from '../extract/survey.ts'
-import { keyOf } from '../facts/headline.ts'
+import { keyOf } from '../facts/titles.ts'
 
 const STANDFIRST_NAME =
   /(?:^|[\s_-])(?:stand-?first|de[c]?k|sub-?(?:title|head(?:line|ing)?)|lede|lead|intro|summary|excerpt|chap[oô]|chapeau|vorspann|entradilla|perex)(?![a-z])/i

@@ -3,8 +3,8 @@ import { tidyText } from '../clean/line-writer.ts'
 import type { Survey } from '../extract/survey.ts'
 import { type Element, findAll, textOf } from '../parse/tree.ts'
 import type { CreditLines } from './credit-lines.ts'
-import { keyOf } from './headline.ts'
 import { bylineIn, isName, namesAtStart, signatureIn, sourceIn } from './names.ts'
+import { keyOf } from './titles.ts'
 
 const AUTHOR_NAMES = [
   '#author',

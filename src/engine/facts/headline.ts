@@ -1,6 +1,7 @@
 import { MAX_TITLE_CHARS } from '../../model/snapshot/outline.ts'
 import { type Box, type Flow, isHeading, type Line } from '../clean/flow.ts'
 import { splitHeading } from './kicker.ts'
+import { isInPath, keyOf, MIN_LEAD_CHARS, readTitles, type Titles, wordOverlap } from './titles.ts'
 
 export interface Headline {
   title: string
@@ -10,56 +11,28 @@ export interface Headline {
   asides?: string[]
 }
 
-/** What stands between a page's own name and its site's in a title. */
-const SEPARATOR =
-  /\s+(?:[-–—|·•»«›‹/]|::|>>?)\s+|\s*[|｜_]+\s*|(?<=[^\0-\u2e7f])\s*[-–—]+\s*|\s*-+(?=[^\0-\u2e7f])/
-
 const SEARCH_URL = /[?&](?:q|s|query|search\w*|keywords?|terms?|wd)=|\/search\b/i
 
 const TITLE_CLASS = /(?:^|\s)(?:entry|post|article)[-_]{0,2}(?:title|headline)(?!\S)/i
-const MIN_LEAD_CHARS = 12
 const LINES_BELOW_TRAIL = 6
 
 /** Any `h1` reaches it, and any other line that is much of the title. */
 const MIN_SCORE = 1.45
 
-/** A text's letters and digits, for telling whether two texts say the same. */
-export const keyOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '')
-
 /** The line that repeats the page's title, or else its first plausible `h1`, or else the title without the site's name. */
 export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: string): Headline {
-  const titles = ['og:title', '#headline', 'twitter:title', '#title'].flatMap((name) => meta.get(name) ?? [])
-  const ownSiteKeys = [keyOf(meta.get('og:site_name') ?? ''), ...hostKeys(url)]
-  const siteKeys = [...ownSiteKeys]
-  const ownTitles = titles.map((title) => withoutSiteName(title, siteKeys))
-  // What follows a page's own name in its title is the site's.
-  const [lead = '', ...rest] = meta.get('#title')?.split(SEPARATOR) ?? []
+  const names = readTitles(meta, url, lines)
+  const { ownTitle, ownKeys, sureSiteKeys, lead, rest } = names
   const tail = rest.at(-1) ?? ''
-  // A manual's name is often longer than its chapter's, and stands above it.
-  const isAboveLead =
-    tail !== '' && !siteKeys.includes(keyOf(lead)) && isAbove(placeOf(tail, lines), placeOf(lead, lines))
-  // An address is often made of the page's own name, and seldom of the site's.
-  const path = pathKeyOf(url)
-  const parts = [lead, ...rest].filter((part) => isInPath(keyOf(part), path))
-  const addressed =
-    tail !== '' && parts.length === 1 && placeOf(parts[0] as string, lines) >= 0 ? parts[0] : undefined
-  if (addressed ?? isAboveLead) ownTitles.splice(0, ownTitles.length, addressed ?? lead)
-  if (tail !== '' && !ownTitles.some((title) => title.includes(tail))) siteKeys.push(keyOf(tail))
-  const keys = titles.map(keyOf)
-  const ownKeys = ownTitles.map(keyOf)
-  const lengths = ownTitles.map(({ length }) => length)
-  const longest = titles.length === 0 ? Infinity : Math.max(...titles.map(({ length }) => length))
-  const names = { titles, keys, ownKeys, siteKeys, url, path, lengths, longest }
   // The title may start with a site's name that we could not tell.
   const isMostlyTail = tail.length * 2 > (meta.get('#title')?.length ?? 0)
   const best =
     bestLine(lines, names) ??
     (isMostlyTail ? bestLine(lines, { ...names, lengths: [tail.length] }) : undefined)
   // An `h1` that has nothing in common with the title names a section or the site, if the title is a long one.
-  const [ownTitle = ''] = ownTitles
   if (best === undefined || (best.score < 1.7 && ownTitle.length > 2 * best.line.text.length))
     return { title: ownTitle, line: undefined }
-  // Some templates put the whole title in the heading, with the site's name.
+  // Some templates put the site's name in the heading too.
   if (
     best.line.text === meta.get('#title') &&
     best.line.text.includes(' | ') &&
@@ -69,7 +42,7 @@ export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: st
   const bare = withoutOwnLink(best.line)
   if (bare !== best.line.text) return { title: bare, line: best.line }
   const [, own, site = ''] = /^(.{12,}) [-–—|] (.+)$/.exec(best.line.text) ?? []
-  if (own !== undefined && keyOf(site) !== '' && ownSiteKeys.includes(keyOf(site)))
+  if (own !== undefined && keyOf(site) !== '' && sureSiteKeys.includes(keyOf(site)))
     return { title: own, line: best.line, asides: [site] }
   return {
     ...splitHeading(best.line, (text) => ownKeys.includes(keyOf(text)) || keyOf(text) === keyOf(lead)),
@@ -77,25 +50,7 @@ export function findHeadline({ lines }: Flow, meta: Map<string, string>, url: st
   }
 }
 
-/** A page's titles, and as keys: whole, without the site's name, and the site's names. */
-interface Names extends Record<'titles' | 'keys' | 'ownKeys' | 'siteKeys', string[]> {
-  url: string
-  path: string
-  /** Of the titles without the site's name, and of the longest whole one. */
-  lengths: number[]
-  longest: number
-}
-
-/** Of the first heading that ends in a part of the title, or -1. */
-function placeOf(part: string, lines: Line[]): number {
-  for (const line of lines)
-    if (isHeading(line) && line.text.length <= part.length + 8 && line.text.endsWith(part)) return line.index
-  return -1
-}
-
-const isAbove = (place: number, other: number): boolean => place >= 0 && place < other
-
-function bestLine(lines: Line[], names: Names): { line: Line; score: number } | undefined {
+function bestLine(lines: Line[], names: Titles): { line: Line; score: number } | undefined {
   let best: { line: Line; score: number } | undefined
   for (const line of lines) {
     const score = isCandidate(line, names) ? scoreOf(line, names) : 0
@@ -110,7 +65,7 @@ function bestLine(lines: Line[], names: Names): { line: Line; score: number } | 
     : best
 }
 
-function isCandidate(line: Line, { lengths, longest }: Names): boolean {
+function isCandidate(line: Line, { lengths, longest }: Titles): boolean {
   const {
     text: { length },
     tag,
@@ -121,7 +76,7 @@ function isCandidate(line: Line, { lengths, longest }: Names): boolean {
   return isHeading(line)
 }
 
-function scoreOf(line: Line, { titles, keys, ownKeys, siteKeys, url, path }: Names): number {
+function scoreOf(line: Line, { titles, keys, ownKeys, siteKeys, url, path }: Titles): number {
   const { tag } = line
   const text = withoutOwnLink(line)
   const key = keyOf(text)
@@ -155,15 +110,6 @@ function scoreOf(line: Line, { titles, keys, ownKeys, siteKeys, url, path }: Nam
   return score
 }
 
-/** The letters and digits of an address's last step. */
-function pathKeyOf(url: string): string {
-  const step = new URL(url).pathname.replace(/\/$/, '').split('/').at(-1) ?? ''
-  return keyOf(step.replace(/%[\dA-F]{2}/gi, ''))
-}
-
-const isInPath = (key: string, path: string): boolean =>
-  key.length >= MIN_LEAD_CHARS && key.length * 2 > path.length && path.includes(key)
-
 function isInMenu({ parent }: Line): boolean {
   for (let box: Box | undefined = parent; box; box = box.parent) if (box.source.tag === 'nav') return true
   return false
@@ -181,29 +127,4 @@ function isLeadOf(title: string, text: string): boolean {
 
 function isMarkedTitle({ parent: { source } }: Line): boolean {
   return source.attribute('itemprop') === 'headline' || TITLE_CLASS.test(source.attribute('class') ?? '')
-}
-
-function hostKeys(url: string): string[] {
-  const labels = new URL(url).hostname.replace(/^www\./, '').split('.')
-  return [labels.join(''), ...labels.slice(0, -1)].map(keyOf)
-}
-
-function withoutSiteName(title: string, siteKeys: string[]): string {
-  const parts = title.split(SEPARATOR).filter((part) => part !== '')
-  const [first, last] = [parts[0], parts.at(-1)]
-  if (first === undefined || last === undefined || parts.length === 1) return title
-  if (siteKeys.includes(keyOf(first))) return title.slice(title.indexOf(parts[1] as string, first.length))
-  if (parts.length === 2 && siteKeys.includes(keyOf(last))) return first
-  const longest = parts.reduce((a, b) => (b.length > a.length ? b : a))
-  const isSiteLast = siteKeys.includes(keyOf(last)) || (title.includes(' | ') && first.split(' ').length > 2)
-  if (longest === last && !isSiteLast) return title
-  const own = longest === last ? first : longest
-  return title.slice(0, title.indexOf(own) + own.length)
-}
-
-/** The share of a text's words that a title holds. */
-export function wordOverlap(text: string, title: string): number {
-  const words = text.toLowerCase().split(' ')
-  const lower = title.toLowerCase()
-  return words.filter((word) => word.length > 2 && lower.includes(word)).length / words.length
 }

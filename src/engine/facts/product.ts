@@ -4,8 +4,8 @@ import type { Survey } from '../extract/survey.ts'
 import type { ParsedPage } from '../parse/parse.ts'
 import type { Element } from '../parse/tree.ts'
 import { isBuyControl } from './buy-controls.ts'
-import { wordOverlap } from './headline.ts'
 import { declaredPrice, type Price, priceUnderHeadline, shownPrice } from './product-price.ts'
+import { wordOverlap } from './titles.ts'
 
 /** What a reader wants to see first of the one thing that a page sells. */
 export interface Product {

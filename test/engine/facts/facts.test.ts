@@ -21,6 +21,26 @@ describe('the title', () => {
     expect(page.text.trim().split('\n')[0]).toBe(aside)
   })
 
+  test.each([
+    ['a label', `<h1><a class="labelLink" href="/tips">Tips</a> ${TITLE}</h1>`],
+    ['a link to edit it', `<h1>${TITLE} [<a href="/edit">edit</a>]</h1>`],
+    ["the site's name", `<h1>${TITLE} – Island Post</h1>`],
+  ])('leaves out %s', (_, heading) => {
+    const head = '<meta property="og:site_name" content="Island Post">'
+    expect(article({ heading, head }).head.title).toBe(TITLE)
+  })
+
+  test('is the part of the title that the address is made of', () => {
+    const html = `<title>Ann Reed's Harbour Notes | ${TITLE}</title><h2>${TITLE}</h2>${STORY}`
+    expect(read(html, 'https://example.com/2024/ferry-keeps-winter-times/').head.title).toBe(TITLE)
+  })
+
+  test('is the heading under the last breadcrumb, and not one in a menu', () => {
+    const page = (before) => `<title>Ferries | Island Post</title>${before}<h1>${TITLE}</h1>${STORY}`
+    expect(read(page('<div>Ferries</div>')).head.title).toBe(TITLE)
+    expect(read(page('<nav><h1>All our sections</h1></nav>')).head.title).toBe(TITLE)
+  })
+
   test('stays whole around a styled word', () => {
     expect(article({ heading: '<h1>Ferry keeps <span>winter</span> times</h1>' }).head.title).toBe(TITLE)
   })

@@ -1,4 +1,4 @@
-import { keyOf } from '../../../engine/facts/headline.ts'
+import { keyOf } from '../../../engine/facts/titles.ts'
 import { routedUrl } from '../crawl-url.ts'
 import type { Fields } from '../peers/messages.ts'
 

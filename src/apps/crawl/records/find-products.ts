@@ -1,4 +1,4 @@
-import { keyOf } from '../../../engine/facts/headline.ts'
+import { keyOf } from '../../../engine/facts/titles.ts'
 import type { ParsedPage } from '../../../engine/parse/parse.ts'
 import { findAll, textOf } from '../../../engine/parse/tree.ts'
 import { routedUrl } from '../crawl-url.ts'

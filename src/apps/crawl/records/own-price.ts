@@ -27,10 +27,10 @@ interface Candidate {
   isAfterName: boolean
 }
 
-/** Of `prices`, the one that belongs to the product of this `name`. `all` also holds those of the page's cards. */
+/** Of `prices`, the one that belongs to the product of this `name`. Where the page may be a list, `rivals` are all that it shows. */
 export function likeliestPrice(
   prices: Element[],
-  all: Element[],
+  rivals: Element[] | undefined,
   name: Element,
   root: Element,
 ): string | undefined {
@@ -43,8 +43,9 @@ export function likeliestPrice(
     })
     .sort((a, b) => b.score - a.score)
   if (best === undefined || best.score < MIN_SCORE) return undefined
+  if (rivals === undefined) return best.text
   const box = best.path.at(-1)?.parent ?? best.element
-  const beside = new Set(all.filter((price) => ancestry(price).includes(box)).map(ownPrice))
+  const beside = new Set(rivals.filter((price) => ancestry(price).includes(box)).map(ownPrice))
   const needed =
     beside.size >= LIST_PRICES ? SURE_SCORE : box.chars > NEAR_CHARS ? MIN_SCORE + 1.5 : MIN_SCORE
   return best.score >= needed ? best.text : undefined

@@ -33,10 +33,12 @@ export function shownProduct(
   const meta = readMetadata(page)
   const { button, input, a } = page.elements
   const buttons = [...button, ...input, ...a].filter(isBuyControl).filter(isOwn)
+  const hasOwnButton = buttons.length > 0 && buttons.length <= MAX_BUY_CONTROLS
   const isSold =
     claim.endsWith('product') ||
     /^(?:og:)?product(?:\.item)?$/.test(meta.get('og:type') ?? '') ||
-    (buttons.length > 0 && (claim === 'none' || buttons.length <= MAX_BUY_CONTROLS))
+    hasOwnButton ||
+    (buttons.length > 0 && claim === 'none')
   const possible = isSold
     ? own
     : claim === 'list'
@@ -46,7 +48,10 @@ export function shownProduct(
   const { title, line } = findHeadline(cleanPage(page, languageOf(page, meta)), meta, page.url)
   // The buttons on a free product's page buy its extras.
   const name = line?.lead ?? (claim === 'free product' ? undefined : buttons[0])
-  const price = name && title !== '' ? likeliestPrice(possible, prices, name, page.root) : undefined
+  const price =
+    name && title !== ''
+      ? likeliestPrice(possible, hasOwnButton ? undefined : prices, name, page.root)
+      : undefined
   return price === undefined
     ? undefined
     : withoutBlanks({ title, price, image: page.urls.resolve(meta.get('og:image'), 'src') })

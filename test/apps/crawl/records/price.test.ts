@@ -36,6 +36,15 @@ test.each([
   ['12,50 € / 5 kg', 12.5, 'EUR'],
   ['Price (EUR): 12.5', 12.5, 'EUR'],
   ['$9.99 $9.99', 9.99, 'USD'],
+  ['79¢', 0.79, 'USD'],
+  ['99 cents each', 0.99, 'USD'],
+  ['85p', 0.85, 'GBP'],
+  ['$3.49 21¢/oz', 3.49, 'USD'],
+  ['KD 12.750', 12.75, 'KWD'],
+  ['1,250.500 BHD', 1250.5, 'BHD'],
+  ['Was $20, now $15', 15, 'USD'],
+  ['UVP 149,99 € 119,01 €', 119.01, 'EUR'],
+  ['270,00 Kn', 270, 'HRK'],
   ['价格：¥88起 已售300件', 88, 'CNY'],
 ])('%s is %d %s', (text, amount, currency) => {
   expect(readPrice(text)).toEqual({ amount, currency })
@@ -56,6 +65,7 @@ test.each([
   ['1.299', /thousands or decimals/],
   ['1,299 €', /thousands or decimals/],
   ['$1.299', /thousands or decimals/],
+  ['$20 $15', /more than one/],
   ['12 34 56', /more than one/],
   ['$5 - 9 €', /two currencies/],
   ['12.34.56', /grouped/],

@@ -186,3 +186,9 @@ test('rules that take nothing from a first page say why', async () => {
   })
   expect(summary(path)).toContain('"select" matched nothing: ol.wares')
 })
+
+test('products whose links differ only in their #!/ route are records of their own', async () => {
+  const shop = await site({ '/': goods(['tea'], ['cups']).replaceAll('/item/', '#!/item/') })
+  const { rows } = await crawl({ sources: [shop.url()] })
+  expect((await rows('records')).map(pathOf).sort()).toEqual(['/#!/item/cups', '/#!/item/tea'])
+})
