@@ -99,9 +99,7 @@ export class ReplicaStore {
     this.meter.counter('store_failures', 'Reads and writes that the store could not do').add()
     if (performance.now() - this.#warnedAt < WARN_EVERY_MS) return
     this.#warnedAt = performance.now()
-    this.log.warn(
-      `${messageOf(error)}. The node goes on serving what it has, and new pages from this.memory.`,
-    )
+    this.log.warn(`${messageOf(error)}. The node goes on serving what it has, and new pages from memory.`)
   }
 
   /** The newest record here that the query believes, with the rows of its first screen. */
