@@ -19,6 +19,6 @@ export function servePeerCrawls(node: Core, concurrency: number): Sessions {
   return sessions
 }
 
-function fetchersOf(node: Core): (options: FetcherOptions) => Fetcher {
-  return (options) => new Fetcher({ ...node, pages: node.home }, options)
+function fetchersOf({ origins, workers, home, meter, clock }: Core): (options: FetcherOptions) => Fetcher {
+  return (options) => new Fetcher(origins, workers, home, meter, clock, options)
 }

@@ -50,8 +50,6 @@ interface Pace {
 /** Does one node's share of a crawl: the batches that it is leased, politely, until it is stopped. */
 export class Fetcher {
   readonly maxHosts: number
-  readonly #origins: Origins
-  readonly #clock: Clock
   readonly #visitor: Visitor
   readonly #batches = new Map<string, Promise<void>>()
   readonly #robotsTold = new WeakSet<Robots>()
@@ -62,26 +60,15 @@ export class Fetcher {
   #wake: (() => void) | undefined
 
   constructor(
-    {
-      origins,
-      workers,
-      pages,
-      meter,
-      clock,
-    }: { origins: Origins; workers: Workers; pages: Publisher; meter: Meter; clock: Clock },
+    private readonly origins: Origins,
+    workers: Workers,
+    publisher: Publisher,
+    meter: Meter,
+    private readonly clock: Clock,
     private readonly options: FetcherOptions,
   ) {
-    this.#origins = origins
-    this.#clock = clock
-    this.#visitor = new Visitor(
-      origins,
-      workers,
-      pages,
-      meter,
-      options.plan,
-      options.renderer,
-      this.#stopping.signal,
-    )
+    const { plan, renderer } = options
+    this.#visitor = new Visitor(origins, workers, publisher, meter, plan, renderer, this.#stopping.signal)
     this.maxHosts = Math.min(options.capacity.requests.size * HOSTS_PER_SLOT, MAX_LEASED_HOSTS)
     setMaxListeners(0, this.#draining.signal, this.#stopping.signal)
   }
@@ -136,7 +123,7 @@ export class Fetcher {
   }
 
   async #run({ host, visits }: Batch): Promise<void> {
-    const [origins, clock] = [this.#origins, this.#clock]
+    const { origins, clock } = this
     const pace: Pace = { lastAt: Number.NEGATIVE_INFINITY, gapMs: this.options.plan.delay }
     const restMs = ({ url }: Visit): number =>
       Math.max(pace.lastAt + pace.gapMs - performance.now(), origins.restUntil(url) - clock.now(), 0)
@@ -169,7 +156,7 @@ export class Fetcher {
     pace: Pace,
     restMs: (visit: Visit) => number,
   ): Promise<{ outcome: Promise<Outcome>; endsBatch?: boolean } | undefined> {
-    const origins = this.#origins
+    const { origins } = this
     const { capacity, isLeased } = this.options
     const rest = async (signal: AbortSignal): Promise<void> => {
       // A timer may fire a little early.

@@ -39,7 +39,7 @@ export class Visitor {
   constructor(
     private readonly origins: Origins,
     private readonly workers: Workers,
-    private readonly pages: Publisher,
+    private readonly publisher: Publisher,
     private readonly meter: Meter,
     private readonly plan: Plan,
     private readonly renderer: Renderer | undefined,
@@ -114,7 +114,7 @@ export class Visitor {
     if (snapshot === undefined) return { ...answer, ...findings }
     const result = { snapshot, ...cachingOf(fetched) }
     // A full store costs the readers a page. The crawl has what it came for.
-    const saved = await this.pages.publish(parsePageUrl(visit.url), result).catch(() => false)
+    const saved = await this.publisher.publish(parsePageUrl(visit.url), result).catch(() => false)
     return { ...answer, ...findings, saved }
   }
 
