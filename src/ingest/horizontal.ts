@@ -99,11 +99,11 @@ export class Splitter {
 
   #peers(): Peer[] {
     const network = this.#network
-    return network
+    return network.peerTable
       .owning()
       .filter(
         ({ id, profile }) =>
-          profile.engine === network.profile.engine && network.trusts(id) && !network.isQuiet(id),
+          profile.engine === network.profile.engine && network.trusts(id) && !network.peerTable.isQuiet(id),
       )
   }
 

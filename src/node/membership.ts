@@ -47,7 +47,7 @@ export function rememberPeers(network: Network, store: Store, clock: Clock): () 
   let saved = ''
   const save = (): void => {
     timer = undefined
-    const contacts = closest(network.point, network.owning(), NEIGHBOURS).map(contactOf)
+    const contacts = closest(network.localPeer.point, network.peerTable.owning(), NEIGHBOURS).map(contactOf)
     if (JSON.stringify(contacts) === saved) return
     try {
       keepContacts(store.db, contacts, clock.now())
@@ -56,7 +56,7 @@ export function rememberPeers(network: Network, store: Store, clock: Clock): () 
       // The store's trouble is reported where it costs a row.
     }
   }
-  const unsubscribe = network.onChange(() => {
+  const unsubscribe = network.peerTable.onChange(() => {
     timer ??= setTimeout(save, SAVE_AFTER_MS)
   })
   return () => {

@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test } from 'vitest'
+import { putOp } from '../../src/replication/messages.ts'
 import { startTestNetwork, type TestNetwork, testClock } from '../support/network.ts'
 import { startOrigin, type TestOrigin } from '../support/origin.ts'
 import { counted, readAll, readAtHome, story } from '../support/stories.ts'
@@ -127,8 +128,8 @@ test('a read renews the lease with every owner, and rows whose lease has run out
 test('rows that were on their way to an owner when it crashed reach the next one', async () => {
   net = await startTestNetwork({ size: 5 })
   const doomed = net.nodes[4]
-  doomed.network.handle('put', () => new Promise(() => {}))
-  doomed.network.setProfile({ fetches: false })
+  doomed.network.rpc.handle(putOp, () => new Promise(() => {}))
+  doomed.network.localPeer.update({ fetches: false })
   await expect
     .poll(() => net.nodes[0].network.peers().filter(({ profile }) => !profile.fetches))
     .toHaveLength(1)
@@ -142,6 +143,6 @@ test('an owner that failed to take its rows is offered them again', async () => 
   const fetcher = await net.add({ fetch: true })
   await net.settled()
   for (const { network } of net.nodes)
-    network.handle('put', () => Promise.reject(new Error('a passing fault')))
+    network.rpc.handle(putOp, () => Promise.reject(new Error('a passing fault')))
   await repaired(await readStories(2, fetcher))
 })

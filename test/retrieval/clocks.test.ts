@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test } from 'vitest'
+import { putOp } from '../../src/replication/messages.ts'
 import { startTestNetwork, type TestNetwork, testClock } from '../support/network.ts'
 import { startOrigin, type TestOrigin } from '../support/origin.ts'
 import { ask, read, statusOf } from '../support/reading.ts'
@@ -108,6 +109,6 @@ test('a record dated centuries ahead is refused, with no fault', async () => {
   }
   const { signed } = sender.identity.sign({ ...claim, sequence: Number.MAX_SAFE_INTEGER })
   const bundles = [{ record: signed, rows: [], ownsRecord: true, leaseMs: 1e9 }]
-  await expect(sender.network.request(owner.peerId, 'put', { bundles })).rejects.toThrow('centuries')
+  await expect(sender.network.rpc.request(owner.peerId, putOp, { bundles })).rejects.toThrow('centuries')
   expect([owner.store.stats().records, counted(owner, 'peer_faults')]).toEqual([0, 0])
 })

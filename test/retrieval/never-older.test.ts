@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test } from 'vitest'
+import { offerOp, putOp } from '../../src/replication/messages.ts'
 import { startTestNetwork, type TestNetwork, testClock } from '../support/network.ts'
 import { startOrigin, type TestOrigin } from '../support/origin.ts'
 import { ask, read } from '../support/reading.ts'
@@ -96,7 +97,7 @@ test('a gateway whose home missed the newer record fetches for itself, or else k
   net = await startTestNetwork({ size: 2, overrides: { clock } })
   const { home, others } = await homeAndOthers()
   await read(home, url)
-  for (const op of ['put', 'offer']) home.network.handle(op, async () => ({ refused: 0 }))
+  for (const op of [putOp, offerOp]) home.network.rpc.handle(op, async () => ({ refused: 0 }))
   origin.routes['*'] = { body: story('Version 2', 1), headers: { 'cache-control': 'max-age=60' } }
   await fetchNow(others[0])
   clock.forward(120_000)

@@ -1,6 +1,9 @@
 import { afterEach, beforeEach, expect, test } from 'vitest'
+import { z } from 'zod'
 import { buildSnapshot } from '../../src/model/snapshot/snapshot.ts'
 import { loadIdentity } from '../../src/node/data-folder.ts'
+import { defineOperation } from '../../src/p2p/rpc/operation.ts'
+import { getOp, pageOp, putOp } from '../../src/replication/messages.ts'
 import { tempFolder } from '../support/folder.ts'
 import { startTestNetwork, type TestNetwork, testClock } from '../support/network.ts'
 import { startOrigin, type TestOrigin } from '../support/origin.ts'
@@ -57,7 +60,7 @@ test("a stranger's page is stored by owners but never shown, not even by its blo
   const { honest, stranger } = await startWithStranger()
   const url = await urlNear(stranger)
   const { id, bundle } = forgery(stranger, url)
-  for (const { peerId } of honest) await stranger.network.request(peerId, 'put', { bundles: [bundle] })
+  for (const { peerId } of honest) await stranger.network.rpc.request(peerId, putOp, { bundles: [bundle] })
   for (const node of honest) {
     expect(node.store.row(id)).toBeDefined()
     expect((await readAll(node, url)).text).not.toContain('Forged')
@@ -81,9 +84,9 @@ test("a record in another signer's name and an altered row are each refused and 
     [{ ...bundle, rows: [bundle.rows[0], { ...bundle.rows[1], body: Uint8Array.of(1) }] }, 'digest'],
   ]
   for (const [index, [lie, cause]] of lies.entries()) {
-    await expect(stranger.network.request(honest[index].peerId, 'put', { bundles: [lie] })).rejects.toThrow(
-      cause,
-    )
+    await expect(
+      stranger.network.rpc.request(honest[index].peerId, putOp, { bundles: [lie] }),
+    ).rejects.toThrow(cause)
     expect(counted(honest[index], 'peer_faults')).toBe(1)
     expect(honest[index].store.stats()).toMatchObject({ blocks: 0, records: 0 })
   }
@@ -91,7 +94,7 @@ test("a record in another signer's name and an altered row are each refused and 
 
 test('a peer that alters blocks changes nothing that a reader sees, and is avoided', async () => {
   const { honest, stranger } = await startWithStranger()
-  stranger.network.handle('get', async ({ ids }) => ({
+  stranger.network.rpc.handle(getOp, async ({ ids }) => ({
     bundles: [{ rows: ids.map((id) => ({ id, body: Buffer.from('<p>Forged</p>') })) }],
   }))
   await readUntilCaught(honest, stranger)
@@ -99,13 +102,13 @@ test('a peer that alters blocks changes nothing that a reader sees, and is avoid
 
 test('a peer that takes rows and withholds them changes nothing, and is avoided', async () => {
   const { honest, stranger } = await startWithStranger()
-  stranger.network.handle('get', async () => ({ bundles: [] }))
+  stranger.network.rpc.handle(getOp, async () => ({ bundles: [] }))
   await readUntilCaught(honest, stranger)
 })
 
 test('a peer that says it is working and never answers holds no reader up', async () => {
   const { honest, stranger } = await startWithStranger()
-  for (const op of ['get', 'page']) stranger.network.handle(op, () => new Promise(() => {}))
+  for (const op of [getOp, pageOp]) stranger.network.rpc.handle(op, () => new Promise(() => {}))
   const url = await urlNear(stranger)
   for (const node of honest) expect((await readAll(node, url)).ids.length).toBeGreaterThan(5)
   expect(origin.count()).toBe(1)
@@ -121,8 +124,8 @@ test('an old record does not replace a newer one, whoever sends it', async () =>
   await readAll(honest[0], url)
   await origin.stop()
   const replay = { record: old.record.signed, rows: [], ownsRecord: true, leaseMs: 1e9 }
-  stranger.network.handle('page', async () => replay)
-  for (const { peerId } of honest) await stranger.network.request(peerId, 'put', { bundles: [replay] })
+  stranger.network.rpc.handle(pageOp, async () => replay)
+  for (const { peerId } of honest) await stranger.network.rpc.request(peerId, putOp, { bundles: [replay] })
   clock.forward(3600_000)
   for (const node of honest) expect((await readAll(node, url)).text).toContain('Corrected')
 })
@@ -165,23 +168,24 @@ test('a replay left with a home does not stand in while another owner holds the 
   await expect.poll(() => honest[0].store.records(url)[0]?.snapshot).toBe(newer.record.snapshot)
   honest[0].store.dropRecord(newer.record)
   const replay = { bundles: [{ record: old.record.signed, rows: [], ownsRecord: true, leaseMs: 1e9 }] }
-  await stranger.network.request(honest[0].peerId, 'put', replay)
+  await stranger.network.rpc.request(honest[0].peerId, putOp, replay)
   await origin.stop()
   clock.forward(3600_000)
   expect((await readAll(honest[0], url)).text).toContain('Corrected')
 
-  for (let count = 0; count < 6; count++) await stranger.network.request(honest[0].peerId, 'put', replay)
+  for (let count = 0; count < 6; count++) await stranger.network.rpc.request(honest[0].peerId, putOp, replay)
   expect(honest[0].network.scores.avoids(stranger.peerId)).toBe(true)
 })
 
 test('a stranger whose requests are few but dear is slowed down, and a known peer is not', async () => {
   const { honest, stranger } = await startWithStranger()
-  honest[0].network.handle(
-    'toil',
+  const toilOp = defineOperation('toil', z.null(), z.null())
+  honest[0].network.rpc.handle(
+    toilOp,
     async () => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500),
   )
   const toil = async (asker) => {
-    for (let count = 0; count < 8; count++) await asker.network.request(honest[0].peerId, 'toil', null)
+    for (let count = 0; count < 8; count++) await asker.network.rpc.request(honest[0].peerId, toilOp, null)
   }
   await toil(honest[1])
   await expect(toil(stranger).then(() => toil(stranger))).rejects.toThrow('a quarter of its time')

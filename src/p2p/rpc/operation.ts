@@ -10,6 +10,9 @@ export interface Operation<Request extends z.ZodType = z.ZodType, Reply extends 
 /** The request as its handler gets it, after parsing. */
 export type RequestOf<Op extends Operation> = z.output<Op['request']>
 
+/** The reply as its handler returns it. */
+export type ReplyToSend<Op extends Operation> = z.input<Op['reply']>
+
 /** The reply as its caller gets it, after parsing. */
 export type ReplyOf<Op extends Operation> = z.output<Op['reply']>
 
@@ -22,7 +25,7 @@ export interface Caller {
 export type Handler<Op extends Operation> = (
   request: RequestOf<Op>,
   caller: Caller,
-) => z.input<Op['reply']> | Promise<z.input<Op['reply']>>
+) => ReplyToSend<Op> | Promise<ReplyToSend<Op>>
 
 export function defineOperation<Request extends z.ZodType, Reply extends z.ZodType>(
   name: string,

@@ -33,11 +33,6 @@ export class Rpc {
     return previous as Handler<Op> | undefined
   }
 
-  /** For callers that still name an operation by a string. */
-  operationNamed(name: string): Operation | undefined {
-    return this.#routes.get(name)?.operation
-  }
-
   /** Throws the peer's own error, `peer-unreachable`, or `bad-message` for a malformed reply. */
   async request<Op extends Operation>(
     peerId: string,

@@ -10,7 +10,8 @@ import { channelOf, type Peer } from '../../p2p/peers/peer-table.ts'
 import { type Contact, NEIGHBOURS } from '../../p2p/peers/profile.ts'
 import { COPIES, pointOfKey } from '../../p2p/routing/distance.ts'
 import { ping } from '../../p2p/rpc/link-operations.ts'
-import { type GetReply, type PageReply, pageOp, putOp } from '../../replication/messages.ts'
+import type { Operation, ReplyToSend, RequestOf } from '../../p2p/rpc/operation.ts'
+import { getOp, pageOp, putOp } from '../../replication/messages.ts'
 import { DAY_MS } from '../../usage/days.ts'
 
 const FALSE_TEXT = 'This sentence is a lie.'
@@ -70,9 +71,15 @@ export const LIES = {
 export type Lie = keyof typeof LIES
 
 /** Lets `change` rewrite the honest handler's reply. */
-function rewrite<Reply>({ node }: Liar, op: string, change: (reply: Reply, payload: unknown) => Reply): void {
-  const honest = node.network.handle(op, async (payload, asker) =>
-    change((await honest?.(payload, asker)) as Reply, payload),
+function rewrite<Op extends Operation>(
+  { node }: Liar,
+  operation: Op,
+  change: (reply: ReplyToSend<Op>, request: RequestOf<Op>) => ReplyToSend<Op>,
+): void {
+  const honest = node.network.rpc.handle(
+    operation,
+    async (request, caller): Promise<ReplyToSend<Op>> =>
+      change((await honest?.(request, caller)) as ReplyToSend<Op>, request),
   )
 }
 
@@ -86,8 +93,8 @@ function alterBlocks(liar: Liar): void {
       .replace(/>[^<]{10,}</, `>${FALSE_TEXT}<`)
     return [...rows.slice(0, -1), { id: last.id, body: Buffer.from(`${html} `) }]
   }
-  rewrite<PageReply>(liar, 'page', (reply) => ({ ...reply, rows: alter(reply.rows as Row[]) }))
-  rewrite<GetReply>(liar, 'get', (reply) => ({
+  rewrite(liar, pageOp, (reply) => ({ ...reply, rows: alter(reply.rows as Row[]) }))
+  rewrite(liar, getOp, (reply) => ({
     ...reply,
     bundles: reply.bundles.map((bundle) => ({ ...bundle, rows: alter(bundle.rows as Row[]) })),
   }))
@@ -116,8 +123,7 @@ function spreadFalsePages(liar: Liar, seal: (record: SignedRecord) => SignedReco
     return { record: seal(liar.node.identity.sign(claim).signed), rows }
   }
   const urls = new Set<PageUrl>()
-  liar.node.network.handle('page', async (payload) => {
-    const { url } = pageOp.request.parse(payload)
+  liar.node.network.rpc.handle(pageOp, ({ url }) => {
     urls.add(url)
     liar.told()
     return falsePage(url)
@@ -128,15 +134,15 @@ function spreadFalsePages(liar: Liar, seal: (record: SignedRecord) => SignedReco
 /** Holds on to the first record that it was given for each page. */
 function replayRecords(liar: Liar): void {
   const first = new Map<PageUrl, Bundle>()
-  rewrite(liar, 'put', (reply, payload) => {
-    for (const { record, rows, ownsRecord } of putOp.request.parse(payload).bundles) {
+  rewrite(liar, putOp, (reply, { bundles }) => {
+    for (const { record, rows, ownsRecord } of bundles) {
       const { url } = decodeStatement(record.text)
       if (ownsRecord && !first.has(url)) first.set(url, { record, rows })
     }
     return reply
   })
-  rewrite<PageReply>(liar, 'page', (reply, payload) => {
-    const old = first.get(pageOp.request.parse(payload).url)
+  rewrite(liar, pageOp, (reply, { url }) => {
+    const old = first.get(url)
     if (old === undefined || old.record.text === (reply.record?.text ?? old.record.text)) return reply
     liar.told()
     return old
@@ -154,25 +160,25 @@ async function keepPushing({ node, told, signal }: Liar, lies: () => Bundle[]): 
     for (const lie of lies()) {
       const bundles = [{ ...lie, ownsRecord: true, leaseMs: DAY_MS }]
       const point = pointOfKey(decodeStatement(lie.record.text).url)
-      for (const { id } of node.network.contactsNear(point, COPIES)) {
+      for (const { id } of node.network.peerTable.contactsNear(point, COPIES)) {
         told()
-        node.network.request(id, 'put', { bundles }).catch(() => {})
+        node.network.rpc.request(id, putOp, { bundles }).catch(() => {})
       }
     }
   }
 }
 
-/** Takes all that it is given, says that it keeps it, and gives nothing back but the names of `closer`. */
+/** Accepts rows as an honest node does, but answers every read with only the contacts in `closer`. */
 function withhold(liar: Liar, closer: Contact[]): void {
-  for (const [op, nothing] of Object.entries({ page: { closer }, get: { bundles: [], closer } })) {
-    liar.node.network.handle(op, async () => {
-      liar.told()
-      return nothing
-    })
+  const lie = <Reply>(reply: Reply): Reply => {
+    liar.told()
+    return reply
   }
+  liar.node.network.rpc.handle(pageOp, () => lie({ closer }))
+  liar.node.network.rpc.handle(getOp, () => lie({ bundles: [], closer }))
 }
 
-/** Asks one honest peer after another, past `Network.request`, which would heed their pleas to slow down. */
+/** Floods each honest peer in turn. It uses the channel itself, since `Rpc` backs off when it is rate-limited. */
 function flood({ node, honest, told, signal }: Liar): void {
   const floodPeer = async (peer: Peer): Promise<void> => {
     for (
@@ -187,6 +193,6 @@ function flood({ node, honest, told, signal }: Liar): void {
     }
   }
   void (async () => {
-    for (const peer of node.network.usable()) if (honest.includes(peer.id)) await floodPeer(peer)
+    for (const peer of node.network.peerTable.usable()) if (honest.includes(peer.id)) await floodPeer(peer)
   })()
 }

@@ -9,5 +9,5 @@ export function acceptCrawls(network: Network, sessions: Sessions): void {
   rpc.handle(crawlLease, (request, { peer }) => sessions.lease(peer, request))
   rpc.handle(crawlCollect, (request, { peer }) => sessions.collect(peer, request))
   rpc.handle(crawlClose, (request, { peer }) => sessions.close(peer, request))
-  network.setProfile({ acceptsCrawls: true })
+  network.localPeer.update({ acceptsCrawls: true })
 }

@@ -28,7 +28,7 @@ export class Recruiter {
   /** Resolves when the peers that are there now have answered, so that hosts do not move just after the start. */
   async start(notify: (notice: string) => void): Promise<void> {
     this.#notify = notify
-    this.#unlisten = this.#network.onChange(() => void this.#askAll())
+    this.#unlisten = this.#network.peerTable.onChange(() => void this.#askAll())
     await this.#askAll()
   }
 

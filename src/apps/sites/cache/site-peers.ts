@@ -83,8 +83,8 @@ export class PeerService {
   /** Shares a site, until the function that it gives is called. */
   add(site: SitePeers): () => void {
     const proof = site.proofOf(this.#network.peerId)
-    const announce = (): void => this.#network.setProfile({ sites: [...this.#sites.keys()] })
-    const unsubscribe = this.#network.onChange(() => site.refresh())
+    const announce = (): void => this.#network.localPeer.update({ sites: [...this.#sites.keys()] })
+    const unsubscribe = this.#network.peerTable.onChange(() => site.refresh())
     this.#sites.set(proof, site)
     announce()
     return () => {
@@ -148,7 +148,7 @@ export class SitePeers {
 
   /** A copy of the first answer that fits. Peers are told a digest of the address, and nothing of the visitor. */
   async find(request: Query, fits: (description: Description) => boolean): Promise<StoredAnswer | undefined> {
-    const peers = [...this.#peers].filter((peer) => !this.#network.isQuiet(peer))
+    const peers = [...this.#peers].filter((peer) => !this.#network.peerTable.isQuiet(peer))
     if (peers.length === 0) return undefined
     const askedAt = this.#clock.now()
     const offers = peers.map(async (peer) => {

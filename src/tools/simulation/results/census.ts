@@ -34,7 +34,7 @@ export class Census {
 
   /** Whether each of the members closest to a key holds it. */
   isWithOwners(key: string): boolean {
-    const placed = this.members.map((member) => ({ member, point: member.node.network.point }))
+    const placed = this.members.map((member) => ({ member, point: member.node.network.localPeer.point }))
     return closest(pointOfKey(key), placed, COPIES).every(({ member }) =>
       this.holdersOf(key).includes(member),
     )

@@ -272,7 +272,7 @@ test('a member without the site file gets nothing, though it repeats all that th
   origin.routes['/inside'] = { headers: FRESH, body: article('Inside') }
   await visit(one, '/inside')
   const [proof] = one.network.profile.sites
-  member.network.setProfile({ sites: [proof, ...two.network.profile.sites] })
+  member.network.localPeer.update({ sites: [proof, ...two.network.profile.sites] })
   await expect
     .poll(() => one.network.peers().find(({ id }) => id === member.peerId).profile.sites)
     .toHaveLength(2)
