@@ -55,17 +55,10 @@ export class Owners {
     )
     const linked = fitting.filter(({ profile }) => profile.uplink)
     const owning = linked.filter(({ profile }) => profile.owns)
-    return [
-      ...closest(point, owning, count),
-      ...linked.filter(({ profile }) => !profile.owns),
-      ...closest(
-        point,
-        fitting.filter(({ profile }) => !profile.uplink),
-        count,
-      ),
-    ]
-      .slice(0, count)
-      .map(({ id }) => id)
+    const others = linked.filter(({ profile }) => !profile.owns)
+    const offline = fitting.filter(({ profile }) => !profile.uplink)
+    const ranked = [...closest(point, owning, count), ...others, ...closest(point, offline, count)]
+    return ranked.slice(0, count).map(({ id }) => id)
   }
 
   /** Peers that a caller would take as the home before this node, had it known them. */

@@ -27,7 +27,6 @@ interface Change {
 
 /** One routine for joins, leaves and crashes: when the owners of a held key change, it is offered to the new ones. */
 export class Repair {
-  readonly #unsubscribe: () => void
   /** The members that have been offered their share of what is held here. */
   #served: Set<Member>
   /** The members that were sent new rows since the last round. */
@@ -50,7 +49,7 @@ export class Repair {
     peerClocks: PeerClocks,
   ) {
     this.#served = new Set([this.owners.self])
-    this.#unsubscribe = peers.onChange(() => this.#schedule(SETTLE_MS))
+    peers.onChange(() => this.#schedule(SETTLE_MS))
     peerClocks.onCheck((stepMs) => {
       if (this.#isStopped || !this.replicas.mendLeases(stepMs)) return
       // Earlier rounds passed over what seemed to have expired.
@@ -79,7 +78,6 @@ export class Repair {
 
   stop(): void {
     this.#isStopped = true
-    this.#unsubscribe()
     clearTimeout(this.#timer)
   }
 

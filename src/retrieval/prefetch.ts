@@ -94,9 +94,7 @@ export class Prefetch {
         await this.homes.find({ url, variant: '', signers: this.trust.signers(), background: true })
         this.meter.counter('pages_prefetched', 'Pages prepared before a reader asked').add()
       } catch (error) {
-        if (hasCode(error, 'origin-busy', 'bot-check')) {
-          budget.restUntil = this.#clock.now() + (error.retryAfterSeconds ?? 60) * 1000
-        }
+        if (hasCode(error, 'origin-busy', 'bot-check')) this.rest(url, error.retryAfterSeconds ?? 60)
       }
     }
     this.#waiting.delete(origin)

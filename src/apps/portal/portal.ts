@@ -34,41 +34,11 @@ export function createPortal(
   api: Api,
   extraRoutes: Routes,
 ): Handler {
-  const routes = createRoutes(cache, reader, images, files, api)
-
-  return (request, response, visit) => {
-    const isRead = request.method === 'GET' || request.method === 'HEAD'
-    const key = keyOf(request)
-    if (isRead && cache.send(request, response, key)) return
-
-    const [path, search] = splitTarget(request.url as string)
-    if (request.method === 'OPTIONS' && path.startsWith('/api/')) {
-      return void response.writeHead(204, PREFLIGHT_HEADERS).end()
-    }
-    if (!isRead) throw new W2mError('method-not-allowed', 'the portal answers only GET and HEAD')
-    const route = lookUp(routes, path)
-    if (route) return route({ request, response, path, search, parameters: new URLSearchParams(search), key })
-    const extra = lookUp(extraRoutes, path)
-    if (extra) return extra(request, response, visit)
-    const error = new W2mError('not-found', `this node has nothing at ${path.slice(0, 200)}`)
-    if (path.startsWith('/api/')) throw error
-    return sendAnswer(request, response, readFailure(error, {}))
-  }
-}
-
-function createRoutes(
-  cache: ResponseCache,
-  reader: Reader,
-  images: Images,
-  files: FileProxy,
-  api: Api,
-): Record<string, Route> {
   const cached =
     (answer: (exchange: Exchange, signal: AbortSignal) => Promise<CacheableAnswer>): Route =>
     (exchange) =>
       cache.answer(exchange.request, exchange.response, exchange.key, (signal) => answer(exchange, signal))
-
-  return {
+  const routes: Record<string, Route> = {
     '/': ({ request, response, parameters }) => {
       const body = renderHome(parseImageChoice(parameters.get('images')))
       const freshUntil = Date.now() + HOME_FRESH_MS
@@ -89,6 +59,25 @@ function createRoutes(
     // A crawler that got in would read the whole web at the volunteer's cost.
     '/robots.txt': ({ request, response }) =>
       sendAnswer(request, response, { contentType: TEXT_TYPE, body: 'User-agent: *\nDisallow: /\n' }),
+  }
+
+  return (request, response, visit) => {
+    const isRead = request.method === 'GET' || request.method === 'HEAD'
+    const key = keyOf(request)
+    if (isRead && cache.send(request, response, key)) return
+
+    const [path, search] = splitTarget(request.url as string)
+    if (request.method === 'OPTIONS' && path.startsWith('/api/')) {
+      return void response.writeHead(204, PREFLIGHT_HEADERS).end()
+    }
+    if (!isRead) throw new W2mError('method-not-allowed', 'the portal answers only GET and HEAD')
+    const route = lookUp(routes, path)
+    if (route) return route({ request, response, path, search, parameters: new URLSearchParams(search), key })
+    const extra = lookUp(extraRoutes, path)
+    if (extra) return extra(request, response, visit)
+    const error = new W2mError('not-found', `this node has nothing at ${path.slice(0, 200)}`)
+    if (path.startsWith('/api/')) throw error
+    return sendAnswer(request, response, readFailure(error, {}))
   }
 }
 
