@@ -1,5 +1,4 @@
 import { join } from 'node:path'
-import type { Logger } from 'pino'
 import { AnswerFile } from '../apps/sites/cache/answer-file.ts'
 import { AnswerStore } from '../apps/sites/cache/answer-store.ts'
 import { SiteCache } from '../apps/sites/cache/site-cache.ts'
@@ -12,32 +11,13 @@ import { SiteOrigin } from '../apps/sites/gateway/site-origin.ts'
 import { SiteWork } from '../apps/sites/gateway/site-work.ts'
 import type { Site } from '../apps/sites/site-file/site.ts'
 import { readSiteFolder, Sites } from '../apps/sites/sites.ts'
-import type { Clock } from '../model/clock.ts'
-import type { Origins } from '../origin/origins.ts'
-import type { Identity } from '../p2p/membership/identity.ts'
-import type { Network } from '../p2p/network.ts'
-import type { Store } from '../storage/store.ts'
-import type { Meter } from '../usage/meter.ts'
-import type { Workers } from '../workers/workers.ts'
+import type { Base } from './core.ts'
 import type { Settings } from './settings.ts'
 
 const CACHE_FILE = 'sites.db'
 
 /** Apart from compose.ts, so that a node without sites does not load their code. */
-export async function startSites(
-  node: {
-    identity: Identity
-    network: Network
-    origins: Origins
-    store: Store
-    workers: Workers
-    meter: Meter
-    log: Logger
-    clock: Clock
-  },
-  path: string,
-  settings: Settings,
-): Promise<Sites> {
+export async function startSites(node: Base, path: string, settings: Settings): Promise<Sites> {
   const { identity, network, origins, store, workers, meter, log, clock } = node
   const folder = await readSiteFolder(path, log)
   const answers = new AnswerStore(new AnswerFile(join(settings.data, CACHE_FILE), store, log, clock))
