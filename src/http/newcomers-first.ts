@@ -16,6 +16,7 @@ const MAX_WAITING_REQUESTS = 20_000
  *
  * Node accepts one connection in each turn, and a turn that answers a thousand busy clients is long, so a crowd
  * would wait in the backlog until it gave up. While connections keep coming, this answers only a few requests a turn.
+ * Without it, about 1,800 of 5,000 busy connections got in (`bench/load.ts --only connections`, on a busy machine).
  */
 export function newcomersFirst(server: Server, answer: Listener): Listener {
   const waiting: ServerResponse[] = []
