@@ -2,6 +2,7 @@ import { escapeText } from '../../model/block/allow-list.ts'
 import { isInItem, type Line } from '../clean/flow.ts'
 import { showsPrice } from '../extract/items.ts'
 import type { Survey } from '../extract/survey.ts'
+import { findAll } from '../parse/tree.ts'
 
 /** A price for a reader to see: as text, and as the markup that says which amount is struck out. */
 export type Price = Pick<Line, 'text' | 'html'>
@@ -9,24 +10,44 @@ export type Price = Pick<Line, 'text' | 'html'>
 // Lines from the headline. Tuned on half of the shops in wcxb and in Scrapinghub's product-extraction-benchmark.
 const LINES_TO_SURE_PRICE = 4
 const LINES_TO_PRICE = 12
+const LINES_TO_NAMED_PRICE = 60
 const LINES_TO_DECLARED_PRICE = 200
 const MAX_PRICE_CHARS = 60
+const LIST_PRICES = 10
 
 const NOT_A_PRICE =
   /\b(?:shipping|delivery|versand(?:kosten)?|livraison|orders?|save|off|up to|under|financing|used|open box)\b|^(?:\+|was\b|list\b|rrp|msrp|uvp|statt)/i
 
-/** The first price below the headline. So near that it `isSure`, it goes before another that the page declares. */
-export function priceUnderHeadline({ flow, headline }: Survey): (Price & { isSure: boolean }) | undefined {
+/**
+ * The first price below the headline, or else the first that the markup calls a price. So near that it `isSure`, it goes
+ * before another that the page declares. `isMarked` says that microdata calls it the price.
+ */
+export function priceUnderHeadline({
+  flow,
+  headline,
+}: Survey): (Price & { isSure: boolean; isMarked: boolean }) | undefined {
   if (headline.line === undefined) return undefined
   const { index } = headline.line
-  const line = flow.lines.slice(index + 1, index + 1 + LINES_TO_PRICE).find(isPriceLine)
-  if (line === undefined || isFilter(line)) return undefined
+  const below = flow.lines.slice(index + 1, index + 1 + LINES_TO_NAMED_PRICE).filter(isPriceLine)
+  const [first] = below
+  if (first === undefined) return undefined
+  const line =
+    first.index <= index + LINES_TO_SURE_PRICE
+      ? first
+      : (below.find(isNamedPrice) ?? (first.index <= index + LINES_TO_PRICE ? first : undefined))
+  if (
+    line === undefined ||
+    /filter|facet|refine/i.test(namesAround(line)) ||
+    isOneOfMany(line, index, flow.lines)
+  )
+    return undefined
   // Of two prices in a row, only a style sheet may say which is the former one, so the reader gets both.
   const prices = flow.lines.slice(line.index, line.index + 2).filter(isPriceLine)
   const parts = prices.filter((each) => each === line || each.text !== line.text).map(priceOf)
   return {
     text: parts.map(({ text }) => text).join(' '),
     html: parts.map(({ html }) => html).join('<br>'),
+    isMarked: /itemprop=price\b/.test(namesAround(line)),
     isSure: line.index <= index + LINES_TO_SURE_PRICE,
   }
 }
@@ -66,11 +87,34 @@ function isPriceLine(line: Line): boolean {
   return !NOT_A_PRICE.test(text) && /\d/.test(html.replace(/<(del|s)>.*?<\/\1>|<[^>]*>/g, ''))
 }
 
-/** A list of goods offers ranges of prices to choose from. */
-function isFilter({ lead, parent }: Line): boolean {
-  return [lead, lead?.parent, parent.source].some((each) =>
-    /filter|facet|refine/i.test(each?.attribute('class') ?? ''),
+function isNamedPrice(line: Line): boolean {
+  const names = namesAround(line)
+  return (
+    /price|preis|prix|precio|prezzo/i.test(names) && !/old|was|list-?price|strike|saving|ship/i.test(names)
   )
+}
+
+/** The names of the elements in and close around a line. */
+function namesAround({ lead, parent: { source } }: Line): string {
+  const inner = source.chars > 4 * MAX_PRICE_CHARS ? [] : findAll(source, ({ chars }) => chars > 0)
+  return [lead, lead?.parent, source, source.parent, ...inner]
+    .flatMap((element) =>
+      ['class', 'id', 'itemprop'].map((name) =>
+        element?.attribute(name) ? `${name}=${element.attribute(name)}` : '',
+      ),
+    )
+    .join(' ')
+}
+
+/** On a list of goods, the smallest box that holds the headline and a price holds many more. */
+function isOneOfMany(price: Line, headline: number, lines: Line[]): boolean {
+  let box = price.parent
+  while (box.from > headline && box.parent !== undefined) box = box.parent
+  const texts = lines
+    .slice(headline, Math.min(box.to, headline + LINES_TO_DECLARED_PRICE))
+    .filter(showsPrice)
+    .map(({ text }) => text)
+  return price.index > headline + LINES_TO_SURE_PRICE && new Set(texts).size >= LIST_PRICES
 }
 
 /** Enough to tell whether a line shows a known amount: a mark with one or two digits after it is the decimal one. */

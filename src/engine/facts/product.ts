@@ -2,7 +2,6 @@ import { escapeValue } from '../../model/block/allow-list.ts'
 import { isInItem, type Picture } from '../clean/flow.ts'
 import type { Survey } from '../extract/survey.ts'
 import type { ParsedPage } from '../parse/parse.ts'
-import type { Element } from '../parse/tree.ts'
 import { isBuyControl } from './buy-controls.ts'
 import { declaredPrice, type Price, priceUnderHeadline, shownPrice } from './product-price.ts'
 import { wordOverlap } from './titles.ts'
@@ -17,22 +16,19 @@ export interface Product {
 // Tuned on half of the shops in wcxb and in Scrapinghub's product-extraction-benchmark.
 const LINES_TO_PICTURE = 80
 const MIN_PICTURE_PIXELS = 150
-/** A product may have a button for each screen size. More are those of a list of goods. */
-const MAX_BUY_CONTROLS = 3
 
 const NOT_A_PRODUCT_PICTURE = /logo|icon|sprite|badge|placeholder|default|\.svg(?:$|\?)/i
 
 /** The product that a page is about: by its metadata, or by a price under its headline and a button to buy with. */
 export function findProduct(page: ParsedPage, survey: Survey): Product | undefined {
-  const { headline, meta } = survey
+  const { meta } = survey
   const near = priceUnderHeadline(survey)
   const declared = declaredPrice(meta)
   if (declared === undefined && near === undefined) return undefined
   const isDeclared = declaresProduct(page, survey)
   const isShown =
     near !== undefined &&
-    (hasBuyControl(page, headline.line?.lead) ||
-      (near.isSure && /\bProduct\b/.test(meta.get('#types') ?? '')))
+    (near.isMarked || (near.isSure && /\bProduct\b/.test(meta.get('#types') ?? '')) || hasBuyControl(page))
   if (!isDeclared && !isShown) return undefined
   const price =
     (declared && shownPrice(survey, declared.amount)) ??
@@ -50,15 +46,8 @@ function declaresProduct({ elements }: ParsedPage, { meta, headline: { title } }
   return name === title || Math.min(wordOverlap(name, title), wordOverlap(title, name)) >= 0.4
 }
 
-/** Whether the smallest part of the page that holds the headline and a button to buy with has only a few of those. */
-function hasBuyControl({ elements }: ParsedPage, headline: Element | undefined): boolean {
-  const counts = new Map<Element, number>()
-  for (const control of [...elements.button, ...elements.input].filter(isBuyControl))
-    for (let at = control.parent; at !== undefined; at = at.parent) counts.set(at, (counts.get(at) ?? 0) + 1)
-  let holder = headline
-  while (holder !== undefined && !counts.has(holder)) holder = holder.parent
-  return holder !== undefined && (counts.get(holder) ?? 0) <= MAX_BUY_CONTROLS
-}
+const hasBuyControl = ({ elements: { button, input, a } }: ParsedPage): boolean =>
+  button.some(isBuyControl) || input.some(isBuyControl) || a.some(isBuyControl)
 
 /** Those near the headline that have the declared picture's file name or the product's name, and then the declared one. */
 function picturesOf({ urls }: ParsedPage, { meta, flow, headline }: Survey): Product['pictures'] {
