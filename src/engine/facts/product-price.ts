@@ -1,5 +1,5 @@
 import { escapeText } from '../../model/block/allow-list.ts'
-import { isInItem, type Line } from '../clean/flow.ts'
+import { isHeading, isInItem, type Line } from '../clean/flow.ts'
 import { showsPrice } from '../extract/items.ts'
 import type { Survey } from '../extract/survey.ts'
 import { findAll } from '../parse/tree.ts'
@@ -31,10 +31,7 @@ export function priceUnderHeadline({
   const below = flow.lines.slice(index + 1, index + 1 + LINES_TO_NAMED_PRICE).filter(isPriceLine)
   const [first] = below
   if (first === undefined) return undefined
-  const line =
-    first.index <= index + LINES_TO_SURE_PRICE
-      ? first
-      : (below.find(isNamedPrice) ?? (first.index <= index + LINES_TO_PRICE ? first : undefined))
+  const line = first.index <= index + LINES_TO_PRICE ? first : below.find(isNamedPrice)
   if (
     line === undefined ||
     /filter|facet|refine/i.test(namesAround(line)) ||
@@ -84,6 +81,8 @@ export function declaredPrice(meta: Map<string, string>): (Price & { amount: num
 function isPriceLine(line: Line): boolean {
   const { text, html } = line
   if (text.length > MAX_PRICE_CHARS || !showsPrice(line) || isInItem(line)) return false
+  // A heading such as "A home gym for $500" is not a price.
+  if (isHeading(line) && /\p{L}{3} .*\p{L}{3} /u.test(text)) return false
   return !NOT_A_PRICE.test(text) && /\d/.test(html.replace(/<(del|s)>.*?<\/\1>|<[^>]*>/g, ''))
 }
 

@@ -46,6 +46,11 @@ describe("a product's first screen", () => {
     expect(text.slice(0, 60)).toContain('£48.00')
   })
 
+  test('takes a price further down that the markup names as one', () => {
+    const steps = Array.from({ length: 20 }, (_, index) => `<div>Glaze number ${index}</div>`).join('')
+    expect(opening(shop(`${TEXT}${steps}<div class="price">£48.00</div>${BUY}`))).toBe('£48.00')
+  })
+
   test('is not given to a review of a product, or to a list of goods', () => {
     const review = linkedData({ '@type': 'NewsArticle' }) + declared + PICTURE
     expect(shop(TEXT, review).main).not.toMatch(/1048|<img/)
