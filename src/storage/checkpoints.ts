@@ -31,6 +31,15 @@ export class Checkpoints {
     if (this.#writtenBytes >= this.#everyBytes) this.#running ??= this.#run()
   }
 
+  /** Empties the log's file. */
+  async truncate(): Promise<void> {
+    if (this.#isStopped) return
+    this.noteWrite(this.#everyBytes)
+    // The open read of a round would make SQLite wait.
+    while (this.#running) await this.#running
+    if (!this.#isStopped) this.#db.exec('PRAGMA wal_checkpoint(TRUNCATE)')
+  }
+
   async stop(): Promise<void> {
     this.#isStopped = true
     await this.#running

@@ -3,7 +3,6 @@ import type { Clock } from '../model/clock.ts'
 import { W2mError } from '../model/errors.ts'
 import { decodeStatement, keyOf } from '../model/record.ts'
 import { ancestorsOf, type BlockId, type SnapshotId } from '../model/snapshot/ids.ts'
-import type { Meter } from '../usage/meter.ts'
 import { formatBytes } from '../usage/units.ts'
 import type { Value } from './sqlite.ts'
 import type { Store } from './store.ts'
@@ -19,9 +18,7 @@ const FULL_RETRY_SECONDS = 3600
 /** Pages that the indexes and the slack of one write may add. */
 const WRITE_MARGIN_BYTES = 16_384
 
-const TIDY_SLICE_MS = 10
 const TIDY_RETRY_MS = 30_000
-const VACUUM_PAGES = 500
 
 /** Holds the store to its limit and each sender to its quota, by choosing what goes. */
 export class Evictor {
@@ -31,7 +28,6 @@ export class Evictor {
 
   constructor(
     private readonly store: Store,
-    private readonly meter: Meter,
     private readonly clock: Clock,
     private readonly owns: (key: string) => boolean,
   ) {}
@@ -59,7 +55,7 @@ export class Evictor {
     const senderCeiling = ceiling(quota, () => this.store.bytesFrom(sender))
     // Rows of a few kilobytes leave up to a third of their pages empty.
     const needed = bytes + Math.min(bytes / 2, 500_000) + WRITE_MARGIN_BYTES
-    if (needed > this.store.limitBytes) throw this.#full()
+    if (needed > this.store.limitBytes - this.store.bodies.totals().pinnedBytes) throw this.#full()
     const unreadSince = standing === 'stranger' ? this.clock.now() - UNREAD_MS : Number.MAX_SAFE_INTEGER
     while (standing !== 'self' && this.store.bytesFrom(sender) + bytes > senderCeiling) {
       this.saveReads()
@@ -81,27 +77,12 @@ export class Evictor {
     this.#isTidying = true
     while (this.#isTidying && this.store.db.isOpen) {
       try {
-        await this.#inSlices(this.#tidySteps(denies))
+        await this.store.disk.inSlices(this.#tidySteps(denies))
         this.#isTidying = false
       } catch (error) {
         onFailure?.(error)
         await sleep(TIDY_RETRY_MS, undefined, { ref: false })
       }
-    }
-  }
-
-  async #inSlices(steps: Iterator<void>): Promise<void> {
-    const { db } = this.store
-    const slice = (): boolean => {
-      const end = performance.now() + TIDY_SLICE_MS
-      let isDone = false
-      while (!isDone && performance.now() < end) isDone = steps.next().done === true
-      // The disk gets its pages back after each slice, since SQLite searches all free pages for each one.
-      return this.#vacuum() || !isDone
-    }
-    // It rests as long as it worked. A request takes many turns, and would wait for a slice in each.
-    for (let start = performance.now(); db.isOpen && db.transaction(slice); start = performance.now()) {
-      await sleep(performance.now() - start)
     }
   }
 
@@ -118,16 +99,6 @@ export class Evictor {
     }
     if (this.store.limitBytes === 0) return
     while (this.store.usedBytes() > this.store.limitBytes && this.#dropNext(Number.MAX_SAFE_INTEGER)) yield
-  }
-
-  /** Gives whether free pages remain. */
-  #vacuum(): boolean {
-    const { db } = this.store
-    const freePages = (): number =>
-      db.get<{ freelist_count: number }>('PRAGMA freelist_count')?.freelist_count ?? 0
-    const before = freePages()
-    if (before > 0) db.all(`PRAGMA incremental_vacuum(${VACUUM_PAGES})`)
-    return freePages() > 0 && freePages() < before
   }
 
   #free(targetBytes: number, unreadSince: number): void {
@@ -162,8 +133,7 @@ export class Evictor {
   #drop(condition: string, values: Value[]): boolean {
     const snapshot = this.#first(condition, values)
     if (snapshot === undefined) return false
-    this.store.dropSnapshot(snapshot)
-    this.meter.counter('snapshots_evicted', 'Snapshots dropped to make room').add()
+    this.store.evict(snapshot)
     return true
   }
 
@@ -171,12 +141,16 @@ export class Evictor {
   #dropSpare(): boolean {
     const snapshot = this.#first('may_have_spare ORDER BY read_at', [])
     if (snapshot === undefined) return false
+    if (this.store.pins.isPinned(snapshot)) {
+      this.store.markSpare(snapshot, false)
+      return true
+    }
     const ids = this.store.rowIds(snapshot)
     const kept = new Set<BlockId>(ids.filter(this.owns).flatMap((id) => [id, ...ancestorsOf(id)]))
     if (this.#ownsRecordOf(snapshot)) for (const id of this.store.rowIds(snapshot, 'outlines')) kept.add(id)
     this.store.db.transaction(() => {
       this.store.markSpare(snapshot, false)
-      if (kept.size === 0) this.store.dropSnapshot(snapshot)
+      if (kept.size === 0) this.store.evict(snapshot)
       else this.store.dropRows(ids.filter((id) => !kept.has(id)))
     })
     return true

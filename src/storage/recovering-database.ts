@@ -80,6 +80,11 @@ export class RecoveringDatabase extends Database {
     }
   }
 
+  /** From when damage is found until the salvaged file is in place. */
+  get isDamaged(): boolean {
+    return this.#damage !== undefined
+  }
+
   health(): Health {
     if (this.#writeProblem && !this.#damage) this.#probe()
     const problem = this.#damage ?? this.#writeProblem

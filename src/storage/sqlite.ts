@@ -15,8 +15,8 @@ export interface Schema {
   migrations: string[]
   /** Tables that triggers fill. A salvage does not copy them, or all would count twice. */
   derived?: string[]
-  /** Makes the tables agree again after a salvage. `incomplete` names those that lost rows. */
-  mend?(database: Database, incomplete: Set<string>): void
+  /** Makes the tables agree again after a salvage. `incomplete` names those that lost rows. It yields between steps. */
+  mend?(database: Database, incomplete: Set<string>): Iterator<void>
 }
 
 export interface OpenOptions {
@@ -43,6 +43,12 @@ export function pageBytesOf(path: string): number {
   const header = readHeader(path)
   const bytes = hasMagic(header) ? header.readUInt16BE(16) : 0
   return bytes >= 512 && Number.isInteger(Math.log2(bytes)) ? bytes : DEFAULT_PAGE_BYTES
+}
+
+/** As the file's header states it. 0 without one. */
+export function versionOf(path: string): number {
+  const header = readHeader(path)
+  return hasMagic(header) ? header.readInt32BE(60) : 0
 }
 
 /** Refuses a file of another kind or a newer version. SQLite is not asked, as it would already write to it. */

@@ -1,19 +1,27 @@
 import type { Logger } from 'pino'
 import type { Clock } from '../model/clock.ts'
-import { hostOf } from '../model/page-url.ts'
+import { messageOf } from '../model/errors.ts'
+import { hostOf, type PageUrl } from '../model/page-url.ts'
 import { decodeStatement, keyOf, type PageRecord, type SignedRecord } from '../model/record.ts'
 import { digestOf } from '../model/snapshot/digest.ts'
 import type { BlockId, SnapshotId } from '../model/snapshot/ids.ts'
+import type { PackedBody } from '../model/snapshot/packed-body.ts'
 import type { Row } from '../model/snapshot/snapshot.ts'
 import type { Meter } from '../usage/meter.ts'
-import { Checkpoints } from './checkpoints.ts'
+import { Bodies } from './bodies/bodies.ts'
+import { addRow } from './bodies/held-tree.ts'
+import { OF_SNAPSHOT, rangeOf } from './bodies/row-ranges.ts'
+import { Disk, logBytesFor } from './disk.ts'
+import { PINNED, tagOf } from './formats/format-2.ts'
+import { checkRoomToUpgrade, upgradeRows } from './formats/upgrade.ts'
+import { Holders } from './pins/holders.ts'
+import { Pins } from './pins/pins.ts'
+import { Room } from './pins/room.ts'
 import { RecoveringDatabase } from './recovering-database.ts'
 import { STORE_SCHEMA } from './schema.ts'
 import { pageBytesOf, type Value } from './sqlite.ts'
 
 const SCAN_BATCH = 100
-/** About how many pages of indexes and tallies go into the log with a snapshot's rows. */
-const INDEX_PAGES = 25
 const LEASE_COLUMNS = 'rowid, text, signature, sum, expires_at'
 
 export interface Lease {
@@ -24,6 +32,8 @@ export interface Lease {
 export interface CheckedRow extends Row {
   digest: string
   isOutline: boolean
+  /** The form in which it came, which is then stored as it is. */
+  packed?: PackedBody | undefined
 }
 
 export interface Origin {
@@ -38,13 +48,25 @@ interface StoredRecord extends SignedRecord {
   expires_at: number
 }
 
-/** A node's part of the Blocks Table, and its records. It stores what it is given: `replication/` decides what. */
+export interface StoreStats {
+  blocks: number
+  records: number
+  /** What the file holds in all. */
+  bytes: number
+  /** Of packed bodies alone, like `cacheBytes`. */
+  pinnedBytes: number
+  cacheBytes: number
+  limitBytes: number
+}
+
+/** A node's part of the Blocks Table, its records and its pins. It stores what it is given: the layers above decide what. */
 export class Store {
   readonly db: RecoveringDatabase
   readonly limitBytes: number
-  readonly #pageBytes: number
-  readonly #checkpoints: Checkpoints
-  #counts = { blocks: 0, records: 0, bytes: 0 }
+  readonly disk: Disk
+  readonly bodies: Bodies
+  readonly pins: Pins
+  #counts = { blocks: 0, records: 0, bytes: 0, pinnedBytes: 0, cacheBytes: 0 }
 
   constructor(
     private readonly meter: Meter,
@@ -53,27 +75,41 @@ export class Store {
     { path, maxStoreBytes }: { path: string; maxStoreBytes: number },
   ) {
     this.limitBytes = maxStoreBytes
-    this.#pageBytes = pageBytesOf(path)
-    // The log is on the volunteer's disk too, so it stays small beside a small limit.
-    const logBytes = Math.round(Math.min(4e6, maxStoreBytes / 16 || 4e6))
-    const pragmas = `PRAGMA wal_autocheckpoint = ${Math.ceil(logBytes / this.#pageBytes)};
+    const [pageBytes, logBytes] = [pageBytesOf(path), logBytesFor(maxStoreBytes)]
+    const pragmas = `PRAGMA wal_autocheckpoint = ${Math.ceil(logBytes / pageBytes)};
       PRAGMA journal_size_limit = ${logBytes}`
-    this.db = new RecoveringDatabase(path, STORE_SCHEMA, { log, clock, pragmas })
-    this.#checkpoints = new Checkpoints(this.db, logBytes / 2)
+    checkRoomToUpgrade(path)
+    const db = new RecoveringDatabase(path, STORE_SCHEMA, { log, clock, pragmas })
+    this.db = db
+    this.disk = new Disk(db, maxStoreBytes, pageBytes)
+    this.bodies = new Bodies(db, (digest) => this.#noteDamage('bodies', digest))
+    const holders = new Holders(db, this.disk, (error) =>
+      log.warn(`what was unpinned cannot be freed until the next start: ${messageOf(error)}`),
+    )
+    const room = new Room(db, this.disk, this.bodies, () => this.#evictForPins())
+    this.pins = new Pins(db, this.disk, this.bodies, holders, room)
+  }
+
+  /** Brings the rows of an older format over. They answer only after this. */
+  upgrade(): Promise<void> {
+    return upgradeRows(this.db, this.log)
   }
 
   async close(): Promise<void> {
-    await this.#checkpoints.stop()
+    await this.disk.stop()
     this.db.close()
   }
 
-  /** What the file's pages hold, indexes and slack included. */
   usedBytes(): number {
-    return (this.#pragma('page_count') - this.#pragma('freelist_count')) * this.#pageBytes
+    return this.disk.usedBytes()
+  }
+
+  shrink(): Promise<void> {
+    return this.disk.shrink()
   }
 
   /** The status is needed most when the store is in trouble, so it then gets the last known counts. */
-  stats(): { blocks: number; records: number; bytes: number; limitBytes: number } {
+  stats(): StoreStats {
     const count = (sql: string): number => this.db.get<{ count: number }>(sql)?.count ?? 0
     try {
       const blocks = count('SELECT total(blocks) AS count FROM senders')
@@ -81,6 +117,7 @@ export class Store {
         blocks,
         records: count('SELECT count(*) AS count FROM records'),
         bytes: this.usedBytes(),
+        ...this.bodies.totals(),
       }
     } catch (error) {
       if (this.db.health().writable) throw error
@@ -89,25 +126,25 @@ export class Store {
   }
 
   bytesFrom(sender: string): number {
-    return this.db.get<{ bytes: number }>('SELECT bytes FROM senders WHERE id = ?', [sender])?.bytes ?? 0
+    return (
+      this.db.get<{ bytes: number }>('SELECT bytes FROM senders WHERE id = ?', [tagOf(sender)])?.bytes ?? 0
+    )
   }
 
   /** A damaged row is removed, so that a peer or the origin can give it again. */
   row(id: BlockId): Uint8Array | undefined {
-    const row = this.db.get<{ digest: string; body: Uint8Array }>(
-      'SELECT digest, body FROM rows WHERE id = ?',
-      [id],
-    )
-    if (row === undefined || digestOf(row.body) === row.digest) return row?.body
-    this.#dropDamaged('rows', 'id', id)
-    return undefined
+    return this.bodies.ofRow(id)?.body
+  }
+
+  packedRow(id: BlockId): PackedBody | undefined {
+    return this.bodies.ofRow(id)?.packed
   }
 
   /** Each outline comes before the rows below it. */
   rowIds(snapshot: SnapshotId, only?: 'outlines'): BlockId[] {
-    // "/" follows "." in ASCII. One value costs the driver far less than a row for each.
-    const sql = `SELECT group_concat(id) AS ids FROM rows WHERE id >= ? AND id < ? ${only ? 'AND is_outline' : ''}`
-    const ids = this.db.get<{ ids: string | null }>(sql, [snapshot, `${snapshot}/`])?.ids
+    // One value costs the driver far less than a row for each.
+    const sql = `SELECT group_concat(id) AS ids FROM rows WHERE ${OF_SNAPSHOT} ${only ? 'AND is_outline' : ''}`
+    const ids = this.db.get<{ ids: string | null }>(sql, rangeOf(snapshot))?.ids
     return ids ? (ids.split(',').sort() as BlockId[]) : []
   }
 
@@ -168,13 +205,15 @@ export class Store {
         ...sealed(record),
       ],
     )
-    for (const { id, digest, body, isOutline } of rows) {
-      const values = [id, digest, Number(isOutline), sender, body]
-      this.db.run('INSERT INTO rows VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING', values)
-    }
-    this.#checkpoints.noteWrite(
-      rows.reduce((sum, { body }) => sum + body.length, INDEX_PAGES * this.#pageBytes),
-    )
+    const tag = this.pins.isPinned(record.snapshot as SnapshotId) ? PINNED : tagOf(sender)
+    let written = 0
+    this.db.transaction(() => {
+      for (const { id, digest, body, isOutline, packed } of rows) {
+        written += packed ? this.bodies.addPacked(packed, body.length, false) : this.bodies.add(body, digest)
+        addRow(this.db, { id, digest, isOutline, size: body.length }, tag)
+      }
+    })
+    this.disk.noteWrite(written)
   }
 
   /** Takes the place of the same signer's record for that key. */
@@ -214,44 +253,72 @@ export class Store {
     this.db.run('DELETE FROM records WHERE key = ? AND signer = ?', [digestOf(keyOf(record)), record.signer])
   }
 
+  /** Pinned rows stay. */
   dropRows(ids: BlockId[]): void {
-    for (const id of ids) this.db.run('DELETE FROM rows WHERE id = ?', [id])
+    for (const id of ids) this.db.run('DELETE FROM rows WHERE id = ? AND sender != ?', [id, PINNED])
   }
 
-  /** With its rows, and the records that name it. */
+  /** With the records that name it, and its rows unless it is pinned. */
   dropSnapshot(snapshot: SnapshotId): void {
     this.db.transaction(() => {
-      this.db.run('DELETE FROM rows WHERE id >= ? AND id < ?', [snapshot, `${snapshot}/`])
+      this.db.run(`DELETE FROM rows WHERE ${OF_SNAPSHOT} AND sender != ?`, [...rangeOf(snapshot), PINNED])
       this.db.run('DELETE FROM records WHERE snapshot = ?', [snapshot])
       this.db.run('DELETE FROM snapshots WHERE id = ?', [snapshot])
     })
+  }
+
+  /** Drops a snapshot for its room, and counts that. A pinned one loses only its lease and records. */
+  evict(snapshot: SnapshotId): void {
+    const before = this.bodies.totals().cacheBytes
+    this.dropSnapshot(snapshot)
+    if (this.pins.isPinned(snapshot)) return
+    this.meter.counter('snapshots_evicted', 'Snapshots dropped to make room').add()
+    this.meter
+      .counter('bytes_evicted', 'Packed bytes dropped to make room')
+      .add(before - this.bodies.totals().cacheBytes)
+  }
+
+  /** Drops an address's records and snapshots, earlier ones and all variants included. Gives those, and who still pins any. */
+  forget(url: PageUrl): { snapshots: SnapshotId[]; holders: string[] } {
+    const isOfUrl = "host = ?1 AND iif(json_valid(text), text ->> 'url', NULL) = ?2"
+    const values = [hostOf(url), url]
+    return this.db.transaction(() => {
+      const sql = `SELECT id FROM snapshots WHERE ${isOfUrl}
+        UNION SELECT snapshot FROM records WHERE ${isOfUrl} AND snapshot IS NOT NULL`
+      const snapshots = this.db.all<{ id: SnapshotId }>(sql, values).map(({ id }) => id)
+      for (const snapshot of snapshots) this.dropSnapshot(snapshot)
+      this.db.run(`DELETE FROM records WHERE ${isOfUrl}`, values)
+      return { snapshots, holders: [...new Set(snapshots.flatMap((id) => this.pins.holdersOf(id)))] }
+    })
+  }
+
+  #evictForPins(): boolean {
+    const first = (clause: string, values: Value[]): SnapshotId | undefined =>
+      this.db.get<{ id: SnapshotId }>(`SELECT id FROM snapshots ${clause} LIMIT 1`, values)?.id
+    const snapshot =
+      first('WHERE expires_at <= ?', [this.clock.now()]) ?? first('ORDER BY read_at', [])
+    if (snapshot !== undefined) this.evict(snapshot)
+    return snapshot !== undefined
   }
 
   #leaseOf(table: string, { rowid, text, signature, sum, expires_at }: StoredRecord): Lease[] {
     if (sumOf({ text, signature }) === sum) {
       return [{ record: { ...decodeStatement(text), signed: { text, signature } }, expiresAt: expires_at }]
     }
-    if (table === 'records') this.#dropDamaged(table, 'rowid', rowid)
-    // Its rows are sound, and the next record for them takes this one's place.
-    else if (sum !== '') this.#noteDamage(table, rowid, `UPDATE snapshots SET sum = '' WHERE rowid = ?`)
+    // A snapshot's rows are sound, and the next record for them takes this one's place.
+    if (table === 'snapshots' && sum === '') return []
+    this.#noteDamage(table, rowid)
+    const mend = table === 'records' ? 'DELETE FROM records' : "UPDATE snapshots SET sum = ''"
+    this.db.run(`${mend} WHERE rowid = ?`, [rowid])
     return []
   }
 
-  #dropDamaged(table: string, column: string, value: Value): void {
-    this.#noteDamage(table, value, `DELETE FROM ${table} WHERE ${column} = ?`)
-  }
-
-  #noteDamage(table: string, row: Value, mend: string): void {
+  #noteDamage(table: string, row: Value): void {
     this.meter.counter('damaged_rows', 'Stored rows that failed their digest').add()
     this.log.warn(
       { table, row },
       `a row of ${this.db.path} is damaged: it is dropped, and will be fetched again`,
     )
-    this.db.run(mend, [row])
-  }
-
-  #pragma(name: string): number {
-    return this.db.get<Record<string, number>>(`PRAGMA ${name}`)?.[name] ?? 0
   }
 }
 

@@ -11,6 +11,7 @@ export const MAX_LEVELS = 8
 
 const BLOCK_ID = new RegExp(`^[a-z2-7]{32}(?:\\.(?:[1-9]|[12]\\d|3[0-2])){0,${MAX_LEVELS}}$`)
 const DIGEST_CHARS = 32
+const BASE32 = 'abcdefghijklmnopqrstuvwxyz234567'
 
 export function isBlockId(text: unknown): text is BlockId {
   return typeof text === 'string' && BLOCK_ID.test(text)
@@ -49,7 +50,20 @@ export function formatDigest(hash: Uint8Array): string {
   let text = ''
   for (let bit = 0; bit < DIGEST_CHARS * 5; bit += 5) {
     const pair = ((hash[bit >> 3] ?? 0) << 8) | (hash[(bit >> 3) + 1] ?? 0)
-    text += 'abcdefghijklmnopqrstuvwxyz234567'[(pair >> (11 - (bit & 7))) & 31]
+    text += BASE32[(pair >> (11 - (bit & 7))) & 31]
   }
   return text
+}
+
+/** The 20 bytes that `formatDigest` wrote. Any other text gives no bytes. */
+export function digestBytes(digest: string): Uint8Array {
+  const bytes = new Uint8Array(isSnapshotId(digest) ? (DIGEST_CHARS * 5) / 8 : 0)
+  for (let index = 0, at = 0, value = 0, bits = 0; at < bytes.length; index++) {
+    value = (value << 5) | BASE32.indexOf(digest.charAt(index))
+    bits += 5
+    if (bits < 8) continue
+    bits -= 8
+    bytes[at++] = value >> bits
+  }
+  return bytes
 }

@@ -94,7 +94,7 @@ function addRows(parent: BlockId, sealed: Sealed[], rows: Row[]): void {
   })
 }
 
-function shorten(text: string, maxChars: number): string {
+export function shorten(text: string, maxChars: number): string {
   if (text.length <= maxChars) return text.toWellFormed()
   return `${text.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/, '')}…`.toWellFormed()
 }

@@ -36,8 +36,8 @@ export function* salvage(path: string, schema: Schema): Generator<void, Salvaged
       if (total.lostParts > lostBefore || file.wal.isDamaged) incomplete.add(table.name)
     }
     migrate(draft, schema, version)
-    const mended = draft
-    draft.transaction(() => schema.mend?.(mended, incomplete))
+    const steps = schema.mend?.(draft, incomplete)
+    while (steps && !draft.transaction(() => steps.next().done)) yield
     draft.close()
     renameSync(draftPath, `${path}.new`)
     return total
