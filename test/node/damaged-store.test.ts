@@ -65,7 +65,7 @@ test.each([
   ['its first page is zeroed', (path) => zero(path, 1), PAGES],
   ['a page of records is zeroed', (path) => zero(path, leaves.records), PAGES],
   ['a page of leases is zeroed', (path) => zero(path, leaves.snapshots), PAGES],
-  ['a page of rows is zeroed', (path) => zero(path, leaves.rows), PAGES - 2],
+  ['a page of rows is zeroed', (path) => zero(path, leaves.rows), PAGES],
   ['8 kB are cut off', (path) => truncateSync(path, statSync(path).size - 8000), PAGES - 2],
 ])(
   'a node starts with its pages, stores new ones and says what happened, when %s',
@@ -79,7 +79,7 @@ test.each([
 test('damage under a running node is mended too', async () => {
   const { data, path } = copyOfSound()
   const node = await start(data)
-  zero(path, leaves.sqlite_autoindex_rows_1)
+  zero(path, leaves.bodies)
   node.store.db.exec('PRAGMA shrink_memory')
   await Promise.allSettled([...stored.keys()].map((url) => blocksOf(node, url)))
   await expect.poll(() => node.store.db.health().writable).toBe(true)

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from 'node:fs'
+import { cpSync, existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished, test } from 'vitest'
@@ -7,13 +7,16 @@ import { tempFolder } from '../support/folder.ts'
 import { startTestNetwork, testClock } from '../support/network.ts'
 import { blocksOf, statusOf } from '../support/reading.ts'
 
-const formats = STORE_SCHEMA.migrations.map((_, index) => index + 1)
+const folderOf = (format) => fileURLToPath(new URL(`../fixtures/data-folder-${format}`, import.meta.url))
+
+/** Every format but the latest, which has a folder from its release on. */
+const formats = STORE_SCHEMA.migrations
+  .map((_, index) => index + 1)
+  .filter((format, _, all) => format < all.length || existsSync(folderOf(format)))
 
 test.each(formats)('a data folder of format %d opens with its identity, pages and usage', async (format) => {
   const data = tempFolder()
-  cpSync(fileURLToPath(new URL(`../fixtures/data-folder-${format}`, import.meta.url)), data, {
-    recursive: true,
-  })
+  cpSync(folderOf(format), data, { recursive: true })
   const { madeAt, peerId, reads, bytesSaved, originBytes, pages } = JSON.parse(
     readFileSync(join(data, 'expected.json'), 'utf8'),
   )

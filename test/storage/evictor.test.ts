@@ -9,6 +9,7 @@ import { Evictor } from '../../src/storage/evictor.ts'
 import { Store } from '../../src/storage/store.ts'
 import { Meter } from '../../src/usage/meter.ts'
 import { tempFolder } from '../support/folder.ts'
+import { noise } from './support.ts'
 
 const DAY = 24 * 3600_000
 const LIMIT = 2_000_000
@@ -27,7 +28,7 @@ function start({ owns = () => true, path = join(tempFolder(), 'store.db'), maxSt
     const head = { url, engine: '1', kind: 'page', title: '', language: '', direction: 'ltr' }
     const { id, rows } = buildSnapshot(
       head,
-      [...'abcde'].map((letter) => ({ role: 'main', label: '', body: letter.repeat(9000) })),
+      [...'abcde'].map((letter) => ({ role: 'main', label: '', body: noise(url + letter, 9000) })),
     )
     const record = identity.sign({
       url,
@@ -136,7 +137,7 @@ test('an over-full store takes a page at once, for no more than that page’s ro
 test('a damaged row or record is dropped alone', () => {
   const { store, add, holds } = start()
   const [hurt, whole] = [add('hurt'), add('whole')]
-  store.db.run("UPDATE rows SET body = x'00' WHERE id = ?", [`${hurt}.2`])
+  store.db.run("UPDATE packs SET bytes = x'00' WHERE bytes = ?", [store.row(`${hurt}.2`)])
   store.db.run("UPDATE records SET text = replace(text, 'hurt', 'hart')")
   expect(store.row(`${hurt}.2`)).toBeUndefined()
   expect(store.records('http://a.example/hurt')).toEqual([])

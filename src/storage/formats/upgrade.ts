@@ -57,7 +57,7 @@ async function moveAllOldRows(db: Database, log: Logger): Promise<void> {
   log.info(
     `Upgrading ${db.path} to format 2: ${total} rows to pack. If it is stopped, it goes on at the next start.`,
   )
-  let reportedAt = performance.now()
+  let reportedAt = Number.NEGATIVE_INFINITY
   for (let done = 0, moved = 1; moved > 0; done += moved) {
     moved = db.transaction(() => moveOldRows(db))
     // Lets Ctrl-C through.
