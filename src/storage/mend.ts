@@ -30,7 +30,7 @@ export function* mendStore(db: Database, incomplete: Set<string>): Generator<voi
       SELECT ${SNAPSHOT_OF_ROW}, ${EARLIEST_TIME}, ${EARLIEST_TIME}, 1, sender, '', NULL, '', x'', '' FROM rows
       WHERE sender != '${PINNED}' AND ${SNAPSHOT_OF_ROW} NOT IN (SELECT id FROM snapshots)
       ON CONFLICT DO NOTHING`)
-  if (['rows', 'bodies', 'packs'].some((table) => incomplete.has(table))) yield* refileRows(db)
+  if (['rows', 'bodies', 'packs', 'pins'].some((table) => incomplete.has(table))) yield* refileRows(db)
   db.exec('DELETE FROM bodies WHERE uses = 0')
   if (incomplete.has('records')) refileRecords(db)
 }

@@ -18,7 +18,7 @@ export const noise = (seed, bytes) =>
   createHash('shake256', { outputLength: bytes }).update(String(seed)).digest()
 
 export const headOf = (name) => ({
-  url: `http://a.example/${name}`,
+  url: encodeURI(`http://a.example/${name}`),
   engine: '1',
   kind: 'page',
   title: '',

@@ -114,7 +114,7 @@ test('a draft replaces a version in one step, and the disk gets its room back, a
   expect([before.pins.holders(), old.every(before.holds)]).toEqual([['draft', 'manual'], true])
   before.pins.move('draft', 'manual')
   before.pins.move('draft', 'manual')
-  await before.store.close()
+  before.store.db.close()
   expect(statSync(before.path).size).toBeGreaterThan(1_800_000)
 
   const { store, pins, holds, path } = openStore({ path: before.path })
