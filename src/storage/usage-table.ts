@@ -77,7 +77,6 @@ export function keepUsage(
   }
 
   attempt(() => {
-    db.exec(USAGE_TABLES)
     meter.restore(db.all<UsageRow>('SELECT * FROM usage WHERE day = ?', [meter.today().day]).filter(isSound))
   })
   const save = (): void => {

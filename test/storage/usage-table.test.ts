@@ -1,13 +1,20 @@
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { openDatabase } from '../../src/storage/sqlite.ts'
-import { HOUR_MS, KEPT_HOURS, keepUsage, readCounts, readDays } from '../../src/storage/usage-table.ts'
+import {
+  HOUR_MS,
+  KEPT_HOURS,
+  keepUsage,
+  readCounts,
+  readDays,
+  USAGE_TABLES,
+} from '../../src/storage/usage-table.ts'
 import { DAY_MS, KEPT_DAYS } from '../../src/usage/days.ts'
 import { Meter } from '../../src/usage/meter.ts'
 import { tempFolder } from '../support/folder.ts'
 
 function setUp() {
-  const schema = { name: 'store', applicationId: 1, migrations: ['CREATE TABLE other (x)'] }
+  const schema = { name: 'store', applicationId: 1, migrations: [USAGE_TABLES] }
   const db = openDatabase(join(tempFolder(), 'store.sqlite'), schema)
   onTestFinished(() => db.close())
   const clock = { time: Date.parse('2030-01-01T10:00:00Z'), now: () => clock.time }

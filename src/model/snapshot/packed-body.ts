@@ -16,7 +16,8 @@ export interface PackedBody {
   bytes: Uint8Array
 }
 
-const QUICK_QUALITY = 2
+/** On the Python manual, 1.4 ms a page. Quality 2 takes 1.1 ms, and is 18% larger on the wire. */
+const QUICK_QUALITY = 5
 /** Every read pays for unpacking, so a smaller saving is not taken. */
 const WORTHWHILE_RATIO = 0.95
 
