@@ -20,10 +20,7 @@ const [mode, argument] = process.argv.slice(2)
 const data = mkdtempSync(join(tmpdir(), 'w2m-bench-'))
 const path = join(data, 'store.db')
 const log = pino({ level: 'silent' })
-const store = new Store(
-  { meter: new Meter({ clock: Date }, {}), log, clock: Date },
-  { path, maxStoreBytes: 0 },
-)
+const store = new Store(new Meter({ clock: Date }, {}), log, Date, { path, maxStoreBytes: 0 })
 const { pins } = store
 
 const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(2)

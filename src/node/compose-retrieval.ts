@@ -46,7 +46,7 @@ export function composeRetrieval(
   const leaseMs = settings.leaseDays * DAY_MS
   const memory = new MemoryCache(clock, cacheBytes)
   const owners = new Owners(localPeer, peerTable, discovery)
-  const evictor = new Evictor(store, meter, clock, (key) => owners.owns(key))
+  const evictor = new Evictor(store, clock, (key) => owners.owns(key))
   const leaseClock = new LeaseClock(store, clocks, clock, leaseMs)
   const replicas = new ReplicaStore(store, evictor, leaseClock, memory, network, origins, meter, log)
   const outbox = new Outbox(network, signal)

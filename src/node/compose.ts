@@ -4,6 +4,7 @@ import { CommandRegistry } from '../apps/control/registry.ts'
 import { startControlServer } from '../apps/control/server.ts'
 import type { Sites } from '../apps/sites/sites.ts'
 import { startHttp } from '../http/server.ts'
+import { Packer } from '../ingest/packer.ts'
 import type { Clock } from '../model/clock.ts'
 import { within } from '../model/waiting.ts'
 import { type Lookup, Origins } from '../origin/origins.ts'
@@ -108,18 +109,21 @@ async function composeCore(settings: Settings, overrides: Overrides, cleanups: C
   makeDataFolder(settings.data)
   const store = new Store(meter, log, clock, { ...settings, path: join(settings.data, STORE_FILE) })
   cleanups.push(() => store.close())
+  await store.upgrade()
   const identity = loadIdentity(settings.data)
   if (settings.join !== undefined) keepInvitation(settings.data, settings.join)
   cleanups.push(keepUsage(store.db, meter, log).stop)
 
   const workers = overrides.workers ?? new Workers(settings.workers)
   if (!overrides.workers) cleanups.push(() => workers.stop())
+  const packer = new Packer(store, workers, log)
+  cleanups.push(() => packer.stop())
   const origins = new Origins({ meter, clock, lookup }, settings)
   cleanups.push(() => origins.stop())
   const network = await composeNetwork(identity, meter, log, clock, networkSettings)
   cleanups.push(() => network.stop())
 
-  const base = { identity, network, store, origins, workers, meter, log, clock }
+  const base = { identity, network, store, origins, workers, packer, meter, log, clock }
   const { core, stop } = composeRetrieval(base, settings, cacheBytes)
   cleanups.push(stop)
   return core

@@ -1,4 +1,5 @@
 import type { Logger } from 'pino'
+import type { Packer } from '../ingest/packer.ts'
 import type { Pipeline } from '../ingest/pipeline.ts'
 import type { Clock } from '../model/clock.ts'
 import type { Origins } from '../origin/origins.ts'
@@ -21,6 +22,7 @@ export interface Base {
   store: Store
   origins: Origins
   workers: Workers
+  packer: Packer
   meter: Meter
   log: Logger
   clock: Clock

@@ -2,11 +2,14 @@ import { FORMAT_1 } from './formats/format-1.ts'
 import { FORMAT_2 } from './formats/format-2.ts'
 import { mendStore } from './mend.ts'
 import type { Schema } from './sqlite.ts'
+import { USAGE_TABLES } from './usage-table.ts'
 
 /** The SQL of each part's tables. */
 const ADDED_IN_2 = [
   // Bodies, rows and pins.
   FORMAT_2,
+  // The first release made these at its first use of them, so a store of format 1 may lack them.
+  USAGE_TABLES,
 ]
 
 export const STORE_SCHEMA: Schema = {

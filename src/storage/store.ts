@@ -295,8 +295,7 @@ export class Store {
   #evictForPins(): boolean {
     const first = (clause: string, values: Value[]): SnapshotId | undefined =>
       this.db.get<{ id: SnapshotId }>(`SELECT id FROM snapshots ${clause} LIMIT 1`, values)?.id
-    const snapshot =
-      first('WHERE expires_at <= ?', [this.clock.now()]) ?? first('ORDER BY read_at', [])
+    const snapshot = first('WHERE expires_at <= ?', [this.clock.now()]) ?? first('ORDER BY read_at', [])
     if (snapshot !== undefined) this.evict(snapshot)
     return snapshot !== undefined
   }

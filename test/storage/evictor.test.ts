@@ -20,7 +20,7 @@ function start({ owns = () => true, path = join(tempFolder(), 'store.db'), maxSt
   const clock = { now: () => now }
   const meter = new Meter({ clock }, {})
   const store = new Store(meter, pino({ level: 'silent' }), clock, { path, maxStoreBytes })
-  const room = new Evictor(store, meter, clock, owns)
+  const room = new Evictor(store, clock, owns)
 
   /** Stores a page of five blocks and 45 kB. */
   function add(name, { sender = 'me', standing = 'self', leaseMs = 30 * DAY, host = 'a.example' } = {}) {

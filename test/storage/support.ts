@@ -56,8 +56,8 @@ export function openStore({
   const clock = Date
   const meter = new Meter({ clock }, {})
   const log = pino({ level: 'silent' })
-  const store = new Store({ meter, log, clock }, { path, maxStoreBytes })
-  const evictor = new Evictor({ store, clock, owns })
+  const store = new Store(meter, log, clock, { path, maxStoreBytes })
+  const evictor = new Evictor(store, clock, owns)
   onTestFinished(() => store.close())
 
   /** Keeps a page as a peer's copy is kept. */

@@ -63,6 +63,8 @@ function gaugesOf(
     ['w2m_store_blocks', 'Blocks held', held.blocks],
     ['w2m_store_records', 'Records held', held.records],
     ['w2m_store_bytes', 'Size of the store', held.bytes],
+    ['w2m_store_pinned_bytes', 'Packed bodies that are pinned', held.pinnedBytes],
+    ['w2m_store_cache_bytes', 'Packed bodies that may be evicted', held.cacheBytes],
     ['w2m_store_limit_bytes', 'Limit of the store', held.limitBytes],
     ['w2m_upload_today_bytes', 'Bytes sent since midnight UTC', upload.usedBytes],
     ['w2m_upload_limit_bytes', 'Bytes that may be sent in a day; 0 is no limit', upload.limitBytes],

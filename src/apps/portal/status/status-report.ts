@@ -45,6 +45,7 @@ export function statusReport(status: Status): Report {
         {
           facts: [
             ['Storage', usedOf(storage)],
+            ...storageFacts(storage),
             ['Sent today', usedOf(quotas.upload)],
             ['Fetched today', usedOf(quotas.origin)],
           ],
@@ -101,7 +102,18 @@ function addressesOf({ addresses, peerId }: Status): string[] {
   return addresses.length > 0 ? addresses : [`None. Its peer ID is ${peerId}.`]
 }
 
-function usedOf({ usedBytes, limitBytes }: Status['storage']): string {
+function storageFacts({ pinnedBytes, cacheBytes, evicted }: Status['storage']): Array<[string, Cell]> {
+  // A node of the first release tells none of these.
+  if (evicted === undefined) return []
+  const count = `${formatCell(evicted.snapshots)} ${evicted.snapshots === 1 ? 'copy' : 'copies'}`
+  return [
+    ['Pinned by collections', formatBytes(pinnedBytes)],
+    ['Cache', formatBytes(cacheBytes)],
+    ['Evicted so far', evicted.snapshots === 0 ? 'nothing' : `${count}, ${formatBytes(evicted.bytes)}`],
+  ]
+}
+
+function usedOf({ usedBytes, limitBytes }: { usedBytes: number; limitBytes: number }): string {
   if (limitBytes === 0) return `${formatBytes(usedBytes)}, no limit`
   return `${formatBytes(usedBytes)} of ${formatBytes(limitBytes)}${usedBytes >= limitBytes ? ', used up' : ''}`
 }

@@ -41,7 +41,15 @@ export interface Status extends Served {
     aheadOfPeersSeconds: number | null
   }
   keySpaceShare: number
-  storage: { usedBytes: number; limitBytes: number }
+  storage: {
+    usedBytes: number
+    limitBytes: number
+    /** Of packed bodies, like `cacheBytes`. The rest of `usedBytes` is indexes and records. */
+    pinnedBytes: number
+    cacheBytes: number
+    /** Since the folder was made. */
+    evicted: { snapshots: number; bytes: number }
+  }
   store: Health
   quotas: { upload: Quota; origin: Quota }
   /** Why each site file that serves nothing was refused. Only for the volunteer, since it quotes the files. */
@@ -72,7 +80,9 @@ export class StatusReader {
 
   read(audience: Audience): Status {
     const { network, store, meter } = this
-    const { blocks, bytes, limitBytes } = store.stats()
+    const { blocks, bytes, limitBytes, pinnedBytes, cacheBytes } = store.stats()
+    const counts = readCounts(store.db, meter)
+    const evicted = { snapshots: sumOf(counts, 'snapshots_evicted'), bytes: sumOf(counts, 'bytes_evicted') }
     const { owns, reason } = network.reachability
     return {
       peerId: network.peerId,
@@ -83,10 +93,10 @@ export class StatusReader {
       reachability: { owns, reason },
       clock: this.#clockStatus(),
       keySpaceShare: network.keySpaceShare(),
-      storage: { usedBytes: bytes, limitBytes },
+      storage: { usedBytes: bytes, limitBytes, pinnedBytes, cacheBytes, evicted },
       store: store.db.health(),
       quotas: { upload: meter.quota('upload'), origin: meter.quota('origin') },
-      ...servedIn(readCounts(store.db, meter)),
+      ...servedIn(counts),
       ...(audience === 'volunteer' && this.sites && { sitesLeftOut: this.sites.leftOut() }),
       ...(audience !== 'stranger' && { details: this.#details(audience) }),
     }
@@ -133,9 +143,15 @@ export class StatusReader {
 }
 
 export function servedIn(counts: HourCount[]): Served {
-  const sum = (...names: string[]): number =>
-    counts.reduce((total, { name, amount }) => total + (names.includes(name) ? amount : 0), 0)
-  return { reads: sum(...HITS, MISS), hits: sum(...HITS), bytesSaved: sum(SAVED) }
+  return {
+    reads: sumOf(counts, ...HITS, MISS),
+    hits: sumOf(counts, ...HITS),
+    bytesSaved: sumOf(counts, SAVED),
+  }
+}
+
+function sumOf(counts: HourCount[], ...names: string[]): number {
+  return counts.reduce((total, { name, amount }) => total + (names.includes(name) ? amount : 0), 0)
 }
 
 export function dateOf(day: number): string {
