@@ -175,7 +175,7 @@ export class Evictor {
 
   #full(): W2mError {
     const limit = formatBytes(this.store.limitBytes)
-    return new W2mError('store-full', `the this.store is at its limit of ${limit} (--max-this.store-bytes)`, {
+    return new W2mError('store-full', `the store is at its limit of ${limit} (--max-store-bytes)`, {
       retryAfterSeconds: FULL_RETRY_SECONDS,
     })
   }

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest'
 import { digestOf } from '../../src/model/snapshot/digest.ts'
 import { STORE_FILE } from '../../src/node/data-folder.ts'
 import { runCommand } from '../support/command.ts'
+import { storedBodies } from '../support/disk.ts'
 import { tempFolder } from '../support/folder.ts'
 import { NAMESPACE_HINT, noMountNamespaces, startNamespace } from '../support/namespaces.ts'
 import { ask, blocksOf, read, statusOf, storyOf, storyOrigin, testNode } from '../support/reading.ts'
@@ -72,10 +73,13 @@ test('a damaged row is never served, gets a warning, is made again, and costs no
     await blocksOf(node, origin.url('/spared')),
   ]
   await node.stop()
+  const [, word] = storyOf('/hit').match(/with (\w+)/)
+  const packed = storedBodies(join(node.data, STORE_FILE)).find(({ body }) => body.includes(word)).bytes
   changeStore(node.data, (bytes) => {
-    const [, word] = storyOf('/hit').match(/with (\w+)/)
-    expect(bytes.includes(word)).toBe(true)
-    for (let at = bytes.indexOf(word); at >= 0; at = bytes.indexOf(word)) bytes.write('DAMAGE', at)
+    // A large body lies in several of the file's pages, so only a part of it is looked for.
+    const part = packed.subarray(100, 130)
+    expect(bytes.includes(part)).toBe(true)
+    for (let at = bytes.indexOf(part); at >= 0; at = bytes.indexOf(part)) bytes.write('DAMAGE', at)
   })
 
   const again = await testNode([], { data: node.data })

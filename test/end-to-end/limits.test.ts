@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { ping } from '../../src/p2p/rpc/link-operations.ts'
 import { runCommand } from '../support/command.ts'
+import { isOnDisk } from '../support/disk.ts'
 import { startTestNetwork } from '../support/network.ts'
 import {
   ask,
@@ -155,7 +156,7 @@ test('a denied host is neither fetched, stored nor served, even if a peer has it
   expect((await statusOf(cleaned)).blocks).toBe(ownBlocks.length)
   await cleaned.stop()
   const words = storyOf('/0').match(/with (\w+)/)[1]
-  expect(readFileSync(join(node.data, 'store.db')).includes(words)).toBe(false)
+  expect(isOnDisk(join(node.data, 'store.db'), words)).toBe(false)
 })
 
 test("the default log holds no reader's address or URL, and --log-requests adds them", async () => {

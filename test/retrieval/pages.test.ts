@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { isOnDisk } from '../support/disk.ts'
 import { startTestNetwork, type TestNetwork, testClock } from '../support/network.ts'
 import { startOrigin, type TestOrigin } from '../support/origin.ts'
 import { readAll, readAtHome, story } from '../support/stories.ts'
@@ -216,8 +216,7 @@ test('an unshared page stays in the memory of the gateway that asked, for ten mi
   expect((await gateway.snapshots.row(read.ids.at(-1))).shared).toBe(false)
   await expect(net.byId(home).snapshots.row(read.ids[0])).rejects.toMatchObject({ code: 'not-found' })
   for (const { store } of net.nodes) {
-    for (const file of [store.db.path, `${store.db.path}-wal`])
-      expect(readFileSync(file, 'latin1')).not.toMatch(/Confidential|\/private/)
+    expect(['Confidential', '/private'].filter((text) => isOnDisk(store.db, text))).toEqual([])
   }
   clock.forward(11 * 60_000)
   await expect(gateway.snapshots.row(read.ids[0])).rejects.toMatchObject({ code: 'not-found' })

@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs'
 import sharp from 'sharp'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { adaptPage } from '../../src/engine/adapt.ts'
+import { isOnDisk } from '../support/disk.ts'
 import { startTestNetwork, type TestNetwork } from '../support/network.ts'
 import { startOrigin, type TestOrigin } from '../support/origin.ts'
 import { ask, read } from '../support/reading.ts'
@@ -28,10 +28,7 @@ beforeAll(async () => {
 afterAll(() => Promise.all([net.stop(), origin.stop()]))
 
 const toldOf = (word) => new Set(sent.filter(({ text }) => text.includes(word)).map(({ to }) => to))
-const disksWith = (word) =>
-  net.nodes.filter(({ store }) =>
-    [store.db.path, `${store.db.path}-wal`].some((file) => readFileSync(file, 'latin1').includes(word)),
-  ).length
+const disksWith = (word) => net.nodes.filter(({ store }) => isOnDisk(store.db, word)).length
 const serve = (path, body, cacheControl = 'max-age=3600', type = 'text/html') => {
   origin.routes[path] = { body, headers: { 'cache-control': cacheControl, 'content-type': type } }
   return origin.url(path)

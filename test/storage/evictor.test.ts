@@ -100,7 +100,7 @@ test('many strangers fill the store, which then says so, and push out nothing th
   const mine = add('mine')
   const fromStranger = (n) => add(n, { sender: `eve${n}`, standing: 'stranger' })
   expect(() => Array.from({ length: 100 }, (_, n) => fromStranger(n))).toThrow(
-    'the store is at its limit of 2 MB',
+    'the store is at its limit of 2 MB (--max-store-bytes)',
   )
   expect(holds(mine)).toBe(true)
   pass(8 * DAY)

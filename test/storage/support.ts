@@ -63,7 +63,7 @@ export function openStore({
   /** Keeps a page as a peer's copy is kept. */
   function cache(page, { sender = 'bob', variant = '' } = {}) {
     const [record, origin] = [recordOf(page, variant), { sender, expiresAt: Date.now() + 30 * DAY }]
-    evictor.make(
+    evictor.makeRoom(
       page.rows.reduce((sum, { body }) => sum + body.length, 2000),
       sender,
       'self',

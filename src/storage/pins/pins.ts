@@ -95,7 +95,7 @@ export class Pins {
         db.run(`UPDATE rows SET sender = '${PINNED}' WHERE ${OF_SNAPSHOT}`, rangeOf(snapshot))
         for (const row of rows) addRow(db, row, PINNED)
         db.run('UPDATE pins SET is_whole = 1 WHERE snapshot = ?', [snapshot])
-        this.#makeRoomNow(rows.length * ROW_BYTES)
+        this.#makeRoomNow(rows.length * ROW_BYTES, 0)
         this.#disk.noteWrite(0)
       }
       db.run('INSERT INTO pins VALUES (?, ?, 1) ON CONFLICT DO NOTHING', [id, snapshot])
@@ -184,18 +184,21 @@ export class Pins {
     return bytes
   }
 
-  /** Throws `store-full`, with the size needed, if so many more packed bytes cannot be pinned. It evicts nothing. */
-  checkRoom(bytes: number): void {
-    this.#room.check(bytes)
+  /**
+   * Throws `store-full`, with the size needed, if so many more packed bytes cannot be pinned. It evicts nothing.
+   * The count of their `bodies` makes the estimate closer.
+   */
+  checkRoom(bytes: number, bodies?: number): void {
+    this.#room.check(bytes, bodies)
   }
 
   /** The same, and then evicts cache until they fit. */
-  makeRoom(bytes: number): Promise<void> {
-    return this.#disk.inSlices(this.#room.make(bytes))
+  makeRoom(bytes: number, bodies?: number): Promise<void> {
+    return this.#disk.inSlices(this.#room.make(bytes, bodies))
   }
 
-  #makeRoomNow(bytes: number): void {
-    for (const _ of this.#room.make(bytes));
+  #makeRoomNow(bytes: number, bodies: number): void {
+    for (const _ of this.#room.make(bytes, bodies));
   }
 
   #isWhole(snapshot: SnapshotId): boolean {
@@ -221,7 +224,7 @@ export class Pins {
       const id = this.#holders.open(holder)
       // Those that are cache are held first, or making room might evict them.
       for (const digest of digests) this.#hold(id, digest)
-      this.#makeRoomNow(bytes + added.length * ROW_BYTES)
+      this.#makeRoomNow(bytes, added.length)
       for (const { packed, size } of added) {
         this.#bodies.addPacked(packed, size, isFinal)
         this.#hold(id, packed.digest)

@@ -150,7 +150,7 @@ test('a holder’s bodies come once each and outlines first, less another holder
 test('what does not fit is refused with a size that is enough, before any cache is lost', async () => {
   const small = openStore({ maxStoreBytes: LIMIT })
   const cached = times(30, (n) => small.cache(pageOf(n)))
-  const error = await small.pins.makeRoom(60 * 45_500).catch((thrown) => thrown)
+  const error = await small.pins.makeRoom(60 * 45_500, 60 * 6).catch((thrown) => thrown)
   expect(error).toMatchObject({ code: 'store-full', message: expect.stringContaining('at least 4 MB') })
   expect(cached.every(small.holds)).toBe(true)
   await small.pins.makeRoom(1_000_000)

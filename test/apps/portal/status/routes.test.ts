@@ -2,12 +2,14 @@ import { once } from 'node:events'
 import { get } from 'node:http'
 import { connect } from 'node:net'
 import { text } from 'node:stream/consumers'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { statusKeyOf } from '../../../../src/apps/portal/status/status-key.ts'
+import { pageOf } from '../../../storage/support.ts'
 import { launchBrowser, noBrowser, phonePage, sidewaysScroll } from '../../../support/browser.ts'
 import { startTestNetwork } from '../../../support/network.ts'
 import { startOrigin } from '../../../support/origin.ts'
 import { ask, metricOf, read, statusOf, storyOf } from '../../../support/reading.ts'
+import { readAll } from '../../../support/stories.ts'
 
 const SITE = `<b>${'a-long-name.'.repeat(6)}example`
 const network = await startTestNetwork({ size: 2, settings: { trustedProxy: '127.0.0.1' } })
@@ -42,6 +44,21 @@ test('/api/status has the identity, the counts, and what the reads saved', async
   expect(status.bytesSaved).toBeGreaterThan(2 * storyOf('status').length)
   expect(status.bytesSaved).toBeLessThan(4 * storyOf('status').length)
   expect((await ask(node, '/status')).text).toMatch(/Hit rate<td>75%/)
+})
+
+test('the status tells what is pinned, what is cache and what was evicted', async () => {
+  const lone = await network.add({ bootstrap: [] })
+  onTestFinished(lone.stop)
+  const [evicted] = await Promise.all(['/1', '/2'].map((path) => readAll(lone, origin.url(path))))
+  lone.store.pins.keep('manual', pageOf('pinned'))
+  lone.store.evict(evicted.snapshot)
+  const { storage } = await statusOf(lone)
+  expect(storage.pinnedBytes).toBeCloseTo(45_400, -3)
+  expect(storage.evicted.snapshots).toBe(1)
+  expect(Math.min(storage.cacheBytes, storage.evicted.bytes)).toBeGreaterThan(100)
+  expect((await ask(lone, '/status')).text).toMatch(
+    /collections<td>45.*Cache<td>\d.*Evicted so far<td>1 copy, \d/s,
+  )
 })
 
 test('peers are named on the same machine, and sites only to whoever has the key', async () => {
