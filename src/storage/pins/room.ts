@@ -64,7 +64,8 @@ export class Room {
 
   #full(bytes: number, storeBytes: number): W2mError {
     const { limitBytes } = this.#disk
-    const needed = Math.ceil(storeBytes / 1e6) * 1e6
+    // It is an estimate, and whoever raises the limit should not be refused a second time.
+    const needed = Math.ceil((1.1 * storeBytes) / 1e6) * 1e6
     return new W2mError(
       'store-full',
       `no room to keep ${formatBytes(bytes)} more: that needs a store of at least ${formatBytes(needed)}, and ` +
