@@ -107,7 +107,7 @@ function storageFacts({ pinnedBytes, cacheBytes, evicted }: Status['storage']): 
   if (evicted === undefined) return []
   const count = `${formatCell(evicted.snapshots)} ${evicted.snapshots === 1 ? 'copy' : 'copies'}`
   return [
-    ['Pinned by collections', formatBytes(pinnedBytes)],
+    ['Pinned', formatBytes(pinnedBytes)],
     ['Cache', formatBytes(cacheBytes)],
     ['Evicted so far', evicted.snapshots === 0 ? 'nothing' : `${count}, ${formatBytes(evicted.bytes)}`],
   ]

@@ -57,7 +57,7 @@ test('the status tells what is pinned, what is cache and what was evicted', asyn
   expect(storage.evicted.snapshots).toBe(1)
   expect(Math.min(storage.cacheBytes, storage.evicted.bytes)).toBeGreaterThan(100)
   expect((await ask(lone, '/status')).text).toMatch(
-    /collections<td>45.*Cache<td>\d.*Evicted so far<td>1 copy, \d/s,
+    /Pinned<td>45.*Cache<td>\d.*Evicted so far<td>1 copy, \d/s,
   )
 })
 
