@@ -15,9 +15,10 @@ const LAYERS = [
   ['ingest', 'replication'],
   ['p2p', 'origin', 'storage', 'workers', 'http'],
   ['usage', 'files'],
-  ['render', 'rules', 'i18n'],
+  ['render', 'rules'],
   ['engine'],
   ['client'],
+  ['i18n'],
   ['model'],
 ]
 

@@ -9,6 +9,7 @@ export interface Shell {
   title: string
   /** A BCP 47 tag. Default `en`. */
   language?: string | undefined
+  direction?: 'ltr' | 'rtl' | undefined
   /** More CSS, of the project's own. */
   style?: string | undefined
   /** More elements for the head. */
@@ -16,9 +17,9 @@ export interface Shell {
 }
 
 /** All that comes before a page's body, with `base` as the shared style. HTML needs no end tags for `body` and `html`. */
-export function openShell({ title, language, style = '', head }: Shell, base = STYLE): Html {
+export function openShell({ title, language, direction, style = '', head }: Shell, base = STYLE): Html {
   // The empty icon saves the request that a browser would otherwise make for one.
-  return html`<!doctype html><html lang="${language || 'en'}"><meta charset="utf-8">
+  return html`<!doctype html><html lang="${language || 'en'}"${direction === 'rtl' && html` dir="rtl"`}><meta charset="utf-8">
     <meta name="viewport" content="width=device-width,initial-scale=1">
     <meta name="color-scheme" content="light dark">
     ${head}<title>${title}</title><link rel="icon" href="data:,">

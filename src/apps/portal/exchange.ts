@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { AnswerHead } from '../../http/answer.ts'
 import type { CacheableAnswer } from '../../http/response-cache.ts'
+import type { Words } from '../../i18n/words.ts'
 import { W2mError } from '../../model/errors.ts'
 import type { Page } from '../../model/page.ts'
 import { type PageUrl, parsePageUrl } from '../../model/page-url.ts'
@@ -18,6 +19,8 @@ export interface Exchange {
   parameters: URLSearchParams
   /** What its answer is cached by. */
   key: string
+  /** In the reader's language. */
+  words: Words
 }
 
 export function savesData({ headers }: IncomingMessage): boolean {

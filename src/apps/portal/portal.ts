@@ -2,7 +2,9 @@ import type { IncomingMessage } from 'node:http'
 import { API_HEADERS, HTML_TYPE, PAGE_HEADERS, sendAnswer, TEXT_TYPE } from '../../http/answer.ts'
 import { acceptsWebp } from '../../http/encoding.ts'
 import type { Handler, Routes } from '../../http/handler.ts'
+import { wordsOf } from '../../http/language.ts'
 import type { CacheableAnswer, ResponseCache } from '../../http/response-cache.ts'
+import type { Words } from '../../i18n/words.ts'
 import { W2mError } from '../../model/errors.ts'
 import type { Api } from './api.ts'
 import { type Exchange, savesData } from './exchange.ts'
@@ -63,7 +65,8 @@ export function createPortal(
 
   return (request, response, visit) => {
     const isRead = request.method === 'GET' || request.method === 'HEAD'
-    const key = keyOf(request)
+    const words = wordsOf(request)
+    const key = keyOf(request, words)
     if (isRead && cache.send(request, response, key)) return
 
     const [path, search] = splitTarget(request.url as string)
@@ -72,7 +75,8 @@ export function createPortal(
     }
     if (!isRead) throw new W2mError('method-not-allowed', 'the portal answers only GET and HEAD')
     const route = lookUp(routes, path)
-    if (route) return route({ request, response, path, search, parameters: new URLSearchParams(search), key })
+    if (route)
+      return route({ request, response, path, search, parameters: new URLSearchParams(search), key, words })
     const extra = lookUp(extraRoutes, path)
     if (extra) return extra(request, response, visit)
     const error = new W2mError('not-found', `this node has nothing at ${path.slice(0, 200)}`)
@@ -81,11 +85,12 @@ export function createPortal(
   }
 }
 
-/** The raw URL, and the request headers that change an answer. Only images depend on `Accept`. */
-function keyOf(request: IncomingMessage): string {
+/** The raw URL, and the request headers that change an answer. Images depend on `Accept`, and pages on the language. */
+function keyOf(request: IncomingMessage, { language }: Words): string {
   const url = request.url as string
   const key = savesData(request) ? `s${url}` : `-${url}`
-  return url.startsWith('/image') && acceptsWebp(request.headers.accept) ? `w${key}` : key
+  if (url.startsWith('/image')) return acceptsWebp(request.headers.accept) ? `w${key}` : key
+  return url.startsWith('/api/') ? key : language + key
 }
 
 function splitTarget(target: string): [path: string, search: string] {

@@ -4,6 +4,7 @@ import { type AnswerHead, HTML_TYPE, PAGE_HEADERS, streamAnswer } from '../../ht
 import type { Encoding } from '../../http/encoding.ts'
 import { sendFailure } from '../../http/failure.ts'
 import { signalOf } from '../../http/handler.ts'
+import { VARY_LANGUAGE, wordsOf } from '../../http/language.ts'
 import type { CacheableAnswer, ResponseCache } from '../../http/response-cache.ts'
 import { type Address, parseAddress } from '../../model/address.ts'
 import type { Clock } from '../../model/clock.ts'
@@ -104,7 +105,7 @@ export class Reader {
       ...((asked.direct !== undefined || view.hasChanged || view.isEarlier) && { freshUntil: undefined }),
       contentType: HTML_TYPE,
       headers: PAGE_HEADERS,
-      vary: asked.images === undefined ? 'Save-Data' : undefined,
+      vary: asked.images === undefined ? `Save-Data, ${VARY_LANGUAGE}` : VARY_LANGUAGE,
     }
     if (query.view === 'all' && page.contents.leaves.length > BATCH_BLOCKS) {
       // A later block may fail after the response has begun, so no cache may keep it.
@@ -125,6 +126,7 @@ export class Reader {
   #viewOf(request: IncomingMessage, page: Page, { images, copy }: ReadQuery, hasChanged: boolean): View {
     return {
       page,
+      words: wordsOf(request),
       choice: images,
       images: images ?? (savesData(request) ? 'small' : 'normal'),
       hasChanged,

@@ -1,3 +1,4 @@
+import type { Words } from '../../../i18n/words.ts'
 import type { Page } from '../../../model/page.ts'
 import { secrecyOf } from '../../../model/sharing.ts'
 import type { BlockId } from '../../../model/snapshot/ids.ts'
@@ -6,6 +7,7 @@ import { type ImageChoice, type Provenance, type ReadQuery, readPath } from '../
 /** A page, and how one reader is shown it. */
 export interface View {
   page: Page
+  words: Words
   /** What the reader chose, which every link carries on. */
   choice: ImageChoice | undefined
   /** What is shown: the choice, or else the default for this browser. */
