@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Overrides, type RunningNode, startNode } from '../../src/node/compose.ts'
 import { resolveSettings, type SettingsInput } from '../../src/node/settings.ts'
+import { type LinkShape, Links, type Place } from '../../src/tools/simulation/links.ts'
 import { Workers } from '../../src/workers/workers.ts'
 import { tempFolder } from './folder.ts'
 
@@ -29,7 +30,11 @@ export async function startTestNetwork(options: {
   size: number
   settings?: SettingsInput
   overrides?: Overrides
+  /** Puts the nodes on simulated links. */
+  link?: Partial<LinkShape>
 }) {
+  const links = new Links({ roundTripMs: 0, bytesPerSecond: 0, ...options.link })
+  const places = new Map<string, Place>()
   const workers = new Workers(2)
   /** The nodes that run, in the order of their start. */
   const nodes: RunningNode[] = []
@@ -37,7 +42,10 @@ export async function startTestNetwork(options: {
   async function add(settings: SettingsInput = {}, overrides: Overrides = {}) {
     const bootstrap = nodes[0]?.network.addresses() ?? []
     const all = { ...TEST_SETTINGS, data: tempFolder(), bootstrap, ...options.settings, ...settings }
-    const started = await startNode(resolveSettings(all), { workers, ...options.overrides, ...overrides })
+    const place: Place = { half: 0, isFrozen: false }
+    const shared = { workers, ...(options.link && { libp2p: links.plugIn(place) }), ...options.overrides }
+    const started = await startNode(resolveSettings(all), { ...shared, ...overrides })
+    places.set(started.peerId, place)
     const leaving = (end: () => Promise<void>) => () => {
       if (nodes.includes(node)) nodes.splice(nodes.indexOf(node), 1)
       return end()
@@ -67,9 +75,12 @@ export async function startTestNetwork(options: {
     nodes,
     add,
     settled,
+    links,
+    placeOf: ({ peerId }: RunningNode) => places.get(peerId) as Place,
     byId: (peerId: string) => nodes.find((node) => node.peerId === peerId) as RunningNode,
     async stop() {
       await Promise.all([...nodes].map((node) => node.crash()))
+      links.stop()
       await workers.stop()
     },
   }

@@ -8,36 +8,55 @@ import {
 /** How often a cut link looks whether it has been mended. */
 export const CUT_POLL_MS = 100
 
+/** What TCP carries in one packet on Ethernet. */
+const SEGMENT_BYTES = 1448
+
+/** One direction of a connection. */
 export interface Path {
-  oneWayMs: number
+  /** Queues a packet on the links of both ends, and returns when it arrives, by `performance.now()`. */
+  book(bytes: number): number
   isCut(): boolean
+  /** Whether packets take any time for their size. */
+  isLimited(): boolean
 }
 
-/** Runs steps in order, each a fixed time after it was given. While the path is cut they wait, as TCP's segments would. */
+/** Delivers packets in order, each at its time. Those that meet a cut are sent again when it ends, as by TCP. */
 class DelayLine {
-  readonly #steps: Array<{ dueAt: number; run(): void }> = []
+  readonly #packets: Array<{ bytes: number; dueAt: number; deliver(): void }> = []
+  #wasCut = false
 
   constructor(private readonly path: Path) {}
 
-  add(run: () => void): void {
-    const { oneWayMs, isCut } = this.path
-    if (oneWayMs === 0 && this.#steps.length === 0 && !isCut()) run()
-    else if (this.#steps.push({ dueAt: performance.now() + oneWayMs, run }) === 1) this.#wait(oneWayMs)
-  }
-
-  #wait(waitMs: number): void {
-    setTimeout(() => this.#runDue(), waitMs).unref()
-  }
-
-  #runDue(): void {
-    for (let step = this.#steps[0]; step !== undefined; step = this.#steps[0]) {
-      const waitMs = this.path.isCut() ? CUT_POLL_MS : step.dueAt - performance.now()
-      if (waitMs > 0) return void this.#wait(Math.ceil(waitMs))
-      // It stays in the line while it runs, so that a step that it adds starts no second timer.
-      step.run()
-      this.#steps.shift()
+  carry(data: Uint8Array, deliver: (data: Uint8Array) => void): void {
+    const step = this.path.isLimited() ? SEGMENT_BYTES : data.length
+    for (let at = 0; at < data.length; at += step) {
+      const part = data.subarray(at, at + step)
+      this.add(() => deliver(part), part.length)
     }
   }
+
+  add(deliver: () => void, bytes = 0): void {
+    const dueAt = this.path.book(bytes)
+    if (this.#packets.push({ bytes, dueAt, deliver }) === 1) this.#deliverDue()
+  }
+
+  #deliverDue(): void {
+    for (let packet = this.#packets[0]; packet !== undefined; packet = this.#packets[0]) {
+      const isCut = this.path.isCut()
+      if (this.#wasCut && !isCut) for (const lost of this.#packets) lost.dueAt = this.path.book(lost.bytes)
+      this.#wasCut = isCut
+      const waitMs = isCut ? CUT_POLL_MS : packet.dueAt - performance.now()
+      if (waitMs > 0) return void setTimeout(() => this.#deliverDue(), Math.ceil(waitMs)).unref()
+      // It stays in the line meanwhile, so that a packet that it causes starts no second timer.
+      packet.deliver()
+      this.#packets.shift()
+    }
+  }
+}
+
+/** The bytes of IP and TCP headers for one write: 52 for each packet, and for an acknowledgement of every second one. */
+export function headerBytesOf(bytes: number): number {
+  return 1.5 * 52 * Math.max(1, Math.ceil(bytes / SEGMENT_BYTES))
 }
 
 /** The dialler's end of a real TCP connection. It delays both directions, so the listener needs no change. */
@@ -45,21 +64,20 @@ export class DelayedConnection extends AbstractMultiaddrConnection {
   readonly #socket: Socket
   readonly #outgoing: DelayLine
 
-  constructor(socket: Socket, path: Path, init: AbstractMultiaddrConnectionInit) {
+  constructor(socket: Socket, paths: { out: Path; back: Path }, init: AbstractMultiaddrConnectionInit) {
     super(init)
     this.#socket = socket
-    this.#outgoing = new DelayLine(path)
-    const incoming = new DelayLine(path)
-    socket.on('data', (data) => incoming.add(() => this.onData(data)))
+    this.#outgoing = new DelayLine(paths.out)
+    const incoming = new DelayLine(paths.back)
+    socket.on('data', (data: Buffer) => incoming.carry(data, (part) => this.onData(part)))
     socket.on('error', (error) => incoming.add(() => this.abort(error)))
     socket.on('close', () => incoming.add(() => this.onTransportClosed()))
   }
 
-  /** The link has no limit on bandwidth, so it never pushes back. */
+  /** It never pushes back, like a modem with a very deep buffer: the worst case for a reader behind a transfer. */
   sendData(data: Parameters<AbstractMultiaddrConnection['sendData']>[0]): SendResult {
-    const bytes = data.slice()
-    this.#outgoing.add(() => this.#socket.writable && this.#socket.write(bytes))
-    return { sentBytes: bytes.length, canSendMore: true }
+    this.#outgoing.carry(data.slice(), (part) => this.#socket.writable && this.#socket.write(part))
+    return { sentBytes: data.byteLength, canSendMore: true }
   }
 
   async sendClose(): Promise<void> {

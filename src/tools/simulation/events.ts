@@ -41,6 +41,7 @@ export class Events {
     if (event.origin === 'change') await origin.change(signal)
     else if (event.origin) origin.isOn = event.origin === 'on'
 
+    if (event.links) fleet.changeLinks(event.links)
     if (event.thaw) this.#thaw()
     for (const member of this.#pick(event.crash, event)) this.#follow(fleet.remove(member, 'crash'))
     for (const member of this.#pick(event.leave, event)) this.#follow(fleet.remove(member, 'stop'))
@@ -67,6 +68,7 @@ export class Events {
     if (count === undefined) return []
     const serving = this.fleet.serving()
     if (which === 'fullest') return new Census(serving).fullest(count)
+    if (which === 'newest') return serving.slice(-count)
     return (which === 'random' ? shuffle(serving, this.random) : serving).slice(0, count)
   }
 

@@ -10,7 +10,7 @@ import type { Workers } from '../../workers/workers.ts'
 import { collaborate } from './collaborative.ts'
 import { LIES, type Lie } from './liars.ts'
 import { Links, type Place } from './links.ts'
-import type { Run } from './scenario/setup.ts'
+import type { LinkPlan, Run } from './scenario/setup.ts'
 
 /** With only one, a newcomer whose contact crashes at that moment would stay alone for ever. */
 const BOOTSTRAP_PEERS = 3
@@ -45,7 +45,7 @@ export class Fleet {
     private readonly workers: Workers,
     private readonly random: Random,
   ) {
-    this.links = new Links(run.roundTrip)
+    this.links = new Links({ roundTripMs: run.roundTrip, bytesPerSecond: run.bandwidth })
   }
 
   /** Nodes join one at a time, through random earlier ones. Liars and collaborators take their roles once all have joined. */
@@ -63,6 +63,15 @@ export class Fleet {
       await this.#add()
     }
     for (const member of this.members) this.#takeRole(member)
+    this.changeLinks({ dropOuts: this.run.dropOuts })
+  }
+
+  /** What the plan leaves out stays as it is. Drop-outs hit the honest nodes that joined last. */
+  changeLinks({ roundTrip, bandwidth, dropOuts }: LinkPlan): void {
+    const { links } = this
+    const { roundTripMs, bytesPerSecond } = links.shape
+    links.shape = { roundTripMs: roundTrip ?? roundTripMs, bytesPerSecond: bandwidth ?? bytesPerSecond }
+    if (dropOuts) links.dropOut(this.serving().slice(-dropOuts.nodes), dropOuts)
   }
 
   /** The members that run, the dishonest and the frozen included. */

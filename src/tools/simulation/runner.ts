@@ -85,6 +85,7 @@ export class Runner {
       at: performance.now(),
       thread: performance.eventLoopUtilization(),
       originRequests: origin.requests,
+      wireBytes: fleet.links.traffic.wireBytes,
       requestsByPage: pages.map(({ requests }) => requests),
       counts: new Map(fleet.members.map((member) => [member, countsOf(member)])),
     }
@@ -103,6 +104,7 @@ export class Runner {
       ms,
       reads,
       threadBusy,
+      wireBytes: fleet.links.traffic.wireBytes - before.wireBytes,
       originRequests: origin.requests - before.originRequests,
       requestsByPage: pages.map(({ requests }, index) => requests - (before.requestsByPage[index] ?? 0)),
       work: fleet.members.filter(({ lie }) => lie === undefined).map(workOf),

@@ -16,6 +16,7 @@ export interface Observed {
   reads: Read[]
   originRequests: number
   requestsByPage: number[]
+  wireBytes: number
   /** Of the honest nodes, those that have gone included. */
   work: Work[]
   /** These and the census are of the phase's end. */
@@ -162,6 +163,7 @@ export const MEASURES = {
   ),
 
   peerBytes: measure('Bytes between peers', 'bytes', (observed) => total(observed, 'peerBytes')),
+  wireBytes: measure('Bytes on the links, with all headers', 'bytes', ({ wireBytes }) => wireBytes),
   peerTraffic: measure('Bytes a second from a node to its peers', 'bytes', (observed) =>
     ratio(total(observed, 'peerBytes'), (observed.serving.length * observed.ms) / 1000),
   ),

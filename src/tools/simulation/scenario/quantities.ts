@@ -2,8 +2,8 @@ import { z } from 'zod'
 import { formatCell, formatShare } from '../../../render/report.ts'
 import { formatBytes } from '../../../usage/units.ts'
 
-/** Times are milliseconds, and shares run from 0 to 1. */
-export type Unit = 'count' | 'time' | 'share' | 'bytes'
+/** Times are milliseconds, shares run from 0 to 1, and rates are bytes a second. */
+export type Unit = 'count' | 'time' | 'share' | 'bytes' | 'rate'
 
 const UNITS: Record<Unit, { factors: Record<string, number>; example: string }> = {
   count: { factors: { '': 1 }, example: 'a number' },
@@ -13,6 +13,10 @@ const UNITS: Record<Unit, { factors: Record<string, number>; example: string }> 
   },
   share: { factors: { '': 1, '%': 0.01 }, example: 'a share, such as 99.9% or 0.999' },
   bytes: { factors: { '': 1, b: 1, kb: 1e3, mb: 1e6, gb: 1e9 }, example: 'a size, such as 14kB or 2MB' },
+  rate: {
+    factors: { kbit: 125, 'kbit/s': 125, kbps: 125, mbit: 125e3, 'mbit/s': 125e3, mbps: 125e3 },
+    example: 'a rate with its unit, such as 256kbit or 2Mbit',
+  },
 }
 
 /** Reads `5s`, `99.9%` or `14 kB`. Zero needs no unit. */
@@ -21,7 +25,7 @@ export function quantity(unit: Unit, most = unit === 'share' ? 1 : Number.MAX_VA
   return z.unknown().transform((value, context) => {
     const text = typeof value === 'string' || typeof value === 'number' ? String(value) : ''
     const [, digits, suffix = ''] =
-      /^(\d+(?:\.\d+)?|\.\d+) *([a-z%]*)$/.exec(text.normalize('NFKC').trim().toLowerCase()) ?? []
+      /^(\d+(?:\.\d+)?|\.\d+) *([a-z%/]*)$/.exec(text.normalize('NFKC').trim().toLowerCase()) ?? []
     const factor = Object.hasOwn(factors, suffix) ? factors[suffix] : undefined
     // Rounding keeps 99.9% equal to 0.999.
     const amount = Number(digits) === 0 ? 0 : Number((Number(digits) * Number(factor)).toPrecision(12))
@@ -41,6 +45,8 @@ export function formatQuantity(amount: number, unit: Unit): string {
       return formatShare(amount)
     case 'bytes':
       return formatBytes(amount)
+    case 'rate':
+      return `${formatCell(amount / 125)} kbit/s`
     case 'time':
       if (amount >= 1000) return `${formatCell(Number((amount / 1000).toFixed(2)))} s`
       return `${Number(amount.toFixed(amount < 10 ? 1 : 0))} ms`

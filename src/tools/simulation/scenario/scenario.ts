@@ -56,6 +56,8 @@ function completeRun(
     mode = 'dht',
     neighbours = 4,
     roundTrip = 0,
+    bandwidth = 0,
+    dropOuts,
     caches = true,
     dishonest = [],
     trust = 'honest',
@@ -83,7 +85,7 @@ function completeRun(
       )
     }
   }
-  return { name, nodes, mode, neighbours, roundTrip, caches, dishonest, trust, settings }
+  return { name, nodes, mode, neighbours, roundTrip, bandwidth, dropOuts, caches, dishonest, trust, settings }
 }
 
 function checkPhase(

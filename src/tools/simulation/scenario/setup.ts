@@ -18,12 +18,24 @@ const exponent = quotable(z.number().min(0).max(10))
 export const text = z.union([z.string().min(1), z.number().transform(String)])
 const settingValue = z.union([z.string(), z.number(), z.boolean()]).optional()
 
+const linkShape = {
+  roundTrip: quantity('time', 5000).optional(),
+  bandwidth: quantity('rate').optional(),
+  dropOuts: z
+    .preprocess(
+      (value) => (value === 'off' ? { up: '1s', down: 0 } : value),
+      z.strictObject({ up: time, down: time, nodes: nodeCount.default(1) }),
+    )
+    .optional(),
+}
+const linksSchema = z.strictObject(linkShape)
+
 /** The keys that describe a network. They stand at the top of the file, and a run may override them. */
 export const networkShape = {
   nodes: nodeCount.optional(),
   mode: z.enum(['dht', 'proxy', 'collaborative']).optional(),
   neighbours: nodeCount.optional(),
-  roundTrip: quantity('time', 5000).optional(),
+  ...linkShape,
   caches: z.boolean().optional(),
   dishonest: z.array(z.enum(Object.keys(LIES) as Lie[])).optional(),
   trust: z.enum(['honest', 'all']).optional(),
@@ -69,17 +81,19 @@ export const actionShape = {
   thaw: z.literal('all').optional(),
   join: nodeCount.optional(),
   partition: z.enum(['split', 'heal']).optional(),
+  links: linksSchema.optional(),
 }
 
 export const eventSchema = z.strictObject({
   at: time.default(0),
   every: time.optional(),
   times: countUpTo(MAX_NEWCOMERS).default(1),
-  which: z.enum(['random', 'oldest', 'fullest']).default('random'),
+  which: z.enum(['random', 'oldest', 'newest', 'fullest']).default('random'),
   ...actionShape,
 })
 
 export type OriginPlan = z.output<typeof originSchema>
+export type LinkPlan = z.output<typeof linksSchema>
 export type Workload = z.output<typeof workloadSchema>
 export type TimedEvent = z.output<typeof eventSchema>
 
@@ -91,6 +105,8 @@ export interface Run {
   mode: 'dht' | 'proxy' | 'collaborative'
   neighbours: number
   roundTrip: number
+  bandwidth: number
+  dropOuts: LinkPlan['dropOuts']
   caches: boolean
   dishonest: Lie[]
   trust: 'honest' | 'all'
