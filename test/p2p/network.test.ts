@@ -119,13 +119,13 @@ test('bytes that are no frames end that stream alone', async () => {
     settings,
   )
   await stranger.start()
-  for (const hex of ['ffffff7f00', '03010203', '057f00000001', '068100000001ff']) {
+  for (const hex of ['ffffff7f00', '020102', '037f0001', '04810001ff', '04110001ff']) {
     const stream = await stranger.dialProtocol(multiaddr(node.network.addresses()[0]), PROTOCOL)
     stream.send(Buffer.from(hex, 'hex'))
     await expect.poll(() => stream.status).toBe('reset')
   }
   await stranger.stop()
-  expect(counted(node, 'peer_faults')).toBe(4)
+  expect(counted(node, 'peer_faults')).toBe(5)
   expect(await other.network.rpc.request(node.peerId, ping, null)).toBeTypeOf('number')
 })
 

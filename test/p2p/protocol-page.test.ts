@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs'
+import * as lengthPrefixed from 'it-length-prefixed'
 import { expect, test } from 'vitest'
 import { contentsOf } from '../../src/model/snapshot/contents.ts'
 import { buildSnapshot } from '../../src/model/snapshot/snapshot.ts'
 import { Identity, verifyRecord } from '../../src/p2p/membership/identity.ts'
 import { PROTOCOL } from '../../src/p2p/peers/connections.ts'
-import { encodeValue, KIND } from '../../src/p2p/rpc/frames.ts'
-import { Wire } from '../../src/p2p/rpc/wire.ts'
+import { encodeFrame, encodeValue, KIND } from '../../src/p2p/rpc/frames.ts'
 
 const page = readFileSync(new URL('../../docs/protocol.md', import.meta.url), 'utf8')
 const [root, statement, signature] = Array.from(page.matchAll(/```\w*\n(.*?)\n```/gs), (match) => match[1])
@@ -24,13 +24,14 @@ test('the frames in the docs are those that go on the wire', () => {
   expect(page).toContain(`\`${PROTOCOL}\``)
   const examples = [...page.matchAll(/^\| (request|reply|error) `(.*)` \| `(.*)` \|$/gm)]
   expect(examples).toHaveLength(3)
-  const sent = []
-  const stream = Object.assign(new EventTarget(), {
-    send: (bytes) => sent.push(Buffer.from(bytes.subarray()).toString('hex')),
-    [Symbol.asyncIterator]: () => ({ next: () => new Promise(() => {}) }),
+  const sent = examples.map(([, kind, json]) => {
+    const frame = encodeFrame({
+      kind: KIND[kind],
+      id: 7,
+      priority: 'reader',
+      chunk: encodeValue(JSON.parse(json)),
+    })
+    return Buffer.from(lengthPrefixed.encode.single(frame).subarray()).toString('hex')
   })
-  const wire = new Wire(stream, {}, 0)
-  for (const [, kind, json] of examples)
-    wire.send({ kind: KIND[kind], id: 7, body: encodeValue(JSON.parse(json)) })
   expect(sent).toEqual(examples.map((match) => match[3].replaceAll(' ', '')))
 })

@@ -6,8 +6,9 @@ import { DIAL_TIMEOUT_MS, type Host } from '../host.ts'
 import type { Trust } from '../membership/trust.ts'
 import { pointOfPeer } from '../routing/distance.ts'
 import type { Admission } from '../rpc/admission.ts'
-import { Channel } from '../rpc/channel.ts'
+import { Channel, type ChannelListener } from '../rpc/channel.ts'
 import { parseMessage } from '../rpc/frames.ts'
+import { LinkEstimate } from '../rpc/link-estimate.ts'
 import { hello, ping } from '../rpc/link-operations.ts'
 import type { ReplyOf } from '../rpc/operation.ts'
 import type { Rpc } from '../rpc/rpc.ts'
@@ -16,7 +17,7 @@ import type { PeerScores } from './peer-scores.ts'
 import { channelOf, type Peer, type PeerTable } from './peer-table.ts'
 import { NEIGHBOURS, type Profile } from './profile.ts'
 
-export const PROTOCOL = '/w2m/blocks/1.0.0'
+export const PROTOCOL = '/w2m/blocks/2.0.0'
 
 /** More than one, since two peers may dial each other at the same moment. */
 const MAX_CHANNELS_PER_PEER = 4
@@ -117,18 +118,23 @@ export class Connections {
       const peer = this.peers.live.get(id)
       return peer?.channels.includes(channel) ? peer : undefined
     }
-    const serve = async (name: string, payload: unknown, signal: AbortSignal): Promise<unknown> => {
+    const serve: ChannelListener['serve'] = async (name, payload, caller) => {
       this.admission.admit(id)
       await ready
       if (name === hello.name)
         return this.#helloReply(this.#addChannel(channel, connection, parseMessage(hello.request, payload)))
       const peer = peerOnChannel()
       if (!peer) throw new W2mError('declined', 'the first request must be "hello"')
-      return this.rpc.serve(peer, name, payload, signal)
+      return this.rpc.serve(peer, name, payload, caller)
     }
-    const timer = setTimeout(() => {
-      if (!peerOnChannel()) channel.close(new Error('it did not say hello'))
-    }, HELLO_TIMEOUT_MS.first)
+    // Securing the connection and opening the stream took three round trips or more.
+    const link = new LinkEstimate((Date.now() - connection.timeline.open) / 3)
+    const timer = setTimeout(
+      () => {
+        if (!peerOnChannel()) channel.close(new Error('it did not say hello'))
+      },
+      HELLO_TIMEOUT_MS.first + 4 * link.roundTripMs,
+    )
     const closed = (cause: Error): void => {
       clearTimeout(timer)
       this.#channels.delete(channel)
@@ -136,7 +142,7 @@ export class Connections {
       const peer = peerOnChannel()
       if (peer) this.#removeChannel(peer, channel, cause)
     }
-    const channel: Channel = new Channel(stream, { serve, closed }, this.trust.believes(id))
+    const channel: Channel = new Channel(stream, link, { serve, closed }, this.trust.believes(id))
     this.#channels.add(channel)
     return channel
   }

@@ -64,7 +64,7 @@ export class PeerTable extends EventEmitter<PeerEvents> {
       profile,
       faults: this.scores.faultsOf(id),
       avoided: this.scores.avoids(id),
-      roundTripMs: channels.at(-1)?.roundTripMs ?? 0,
+      roundTripMs: channels.at(-1)?.link.roundTripMs ?? 0,
     }))
   }
 
@@ -81,6 +81,17 @@ export class PeerTable extends EventEmitter<PeerEvents> {
   /** The owning peers closest to a point, in the form in which a reply lists them. */
   contactsNear(point: Point, count: number, fits: (peer: Peer) => boolean = () => true): Contact[] {
     return closest(point, this.owning().filter(fits), count).map(contactOf)
+  }
+
+  /** What was measured of the link to a peer. Zeros if it is not connected. */
+  linkOf(id: string): { roundTripMs: number; bytesPerSecond: number } {
+    const { roundTripMs = 0, bytesPerSecond = 0 } = this.live.get(id)?.channels.at(-1)?.link ?? {}
+    return { roundTripMs, bytesPerSecond }
+  }
+
+  /** How long an exchange of so many bytes with a peer should take now, without the peer's own work. */
+  expectedMs(id: string, bytes = 0): number {
+    return this.live.get(id)?.channels.at(-1)?.link.expectedMs(bytes) ?? 0
   }
 
   isQuiet(id: string): boolean {

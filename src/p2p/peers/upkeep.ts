@@ -31,8 +31,10 @@ export class Upkeep {
     localPeer.on('change', (previous) => {
       if (localPeer.profile.owns !== previous.owns) table.setServing(localPeer.profile.owns).catch(() => {})
     })
+    const pinged = new WeakSet<Peer>()
     peers.on('hello', (peer) => {
-      if (channelOf(peer).roundTripMs === 0) setImmediate(() => void this.#ping(peer))
+      if (!pinged.has(peer)) setImmediate(() => void this.#ping(peer))
+      pinged.add(peer)
       if (!peer.profile.owns) table.evict(peer.id)
     })
     peers.on('lost', (peer, cause) => {
@@ -71,10 +73,7 @@ export class Upkeep {
 
   async #ping(peer: Peer): Promise<void> {
     try {
-      const channel = channelOf(peer)
-      const start = performance.now()
-      this.clocks.record(peer, await channel.request(ping, this.clocks.now()))
-      channel.recordRoundTrip(performance.now() - start)
+      this.clocks.record(peer, await channelOf(peer).request(ping, this.clocks.now()))
       peer.sweepsSilent = 0
     } catch {
       // A channel that stays silent closes itself.

@@ -1,8 +1,10 @@
 import type { Stream } from '@libp2p/interface'
 import { z } from 'zod'
 import { fromPlainError, toPlainError, W2mError } from '../../model/errors.ts'
-import { decodeValue, encodeValue, KIND, parseMessage } from './frames.ts'
-import type { Operation, ReplyOf } from './operation.ts'
+import { decodeValue, encodeValue, KIND, MAX_ID, parseMessage } from './frames.ts'
+import type { LinkEstimate } from './link-estimate.ts'
+import type { Caller, Operation, Priority, ReplyOf } from './operation.ts'
+import { Pulse, TICK_MS } from './pulse.ts'
 import { type Message, Wire } from './wire.ts'
 
 /** Enough for the whole snapshot of the largest page. */
@@ -12,15 +14,6 @@ const MAX_MESSAGE_BYTES = 48_000_000
 const MAX_BYTES_UNDER_WAY = { trusted: 2 * MAX_MESSAGE_BYTES, stranger: 16_000_000 }
 const MAX_OPEN_REQUESTS = 1024
 const REQUEST_TIMEOUT_MS = 60_000
-
-/** Silence is counted in ticks, not read from a clock, so that a stall of our own is not blamed on the peer. */
-const TICK_MS = 100
-const ALIVE_EVERY_MS = 200
-const QUIET_AFTER_MS = 600
-const DEAD_AFTER_MS = 4000
-const MAX_ROUND_TRIP_MS = 1000
-
-const NOTHING = new Uint8Array()
 
 const requestSchema = z.tuple([z.string().max(32), z.unknown()])
 const errorSchema = z.object({
@@ -35,14 +28,16 @@ export class SilenceError extends Error {}
 
 export interface RequestOptions {
   signal?: AbortSignal | undefined
-  /** For a peer that keeps saying that it is working. Default 60 s. */
+  /** Default `reader`. */
+  priority?: Priority | undefined
+  /** For the peer's own work: round trips and transfers are added. Default 60 s. */
   timeoutMs?: number | undefined
   /** Called once if the peer falls silent. The request goes on until the peer is given up. */
   onQuiet?: (() => void) | undefined
 }
 
 export interface ChannelListener {
-  serve(name: string, payload: unknown, signal: AbortSignal): Promise<unknown>
+  serve(name: string, payload: unknown, caller: Omit<Caller, 'peer'>): Promise<unknown>
   closed(cause: Error): void
 }
 
@@ -53,9 +48,8 @@ interface PendingRequest {
 
 /** Requests and replies in both directions over one stream that stays open. Replies come in any order. */
 export class Channel {
-  /** 0 until the first ping is answered. A longer round trip allows the peer a longer silence. */
-  roundTripMs = 0
   readonly #wire: Wire
+  readonly #pulse: Pulse
   readonly #maxBytes: number
   readonly #pending = new Map<number, PendingRequest>()
   readonly #serving = new Map<number, AbortController>()
@@ -64,35 +58,30 @@ export class Channel {
   #closedBy: Error | undefined
   /** Set by a request and cleared by any frame. It outlasts a cancelled request, so a frozen peer is still found. */
   #expectsFrame = false
-  #peerSilentMs = 0
-  #ownSilentMs = 0
 
   constructor(
     stream: Stream,
+    readonly link: LinkEstimate,
     private readonly listener: ChannelListener,
     isTrusted: boolean,
   ) {
     this.#maxBytes = MAX_BYTES_UNDER_WAY[isTrusted ? 'trusted' : 'stranger']
     const heard = (): void => {
       this.#expectsFrame = false
-      this.#peerSilentMs = 0
-      this.#startTicking()
+      this.#pulse.peerSilentMs = 0
     }
     this.#wire = new Wire(
       stream,
+      link,
       { heard, received: (message) => this.#receive(message), closed: (cause) => this.#end(cause) },
       this.#maxBytes,
     )
+    this.#pulse = new Pulse(link, this.#wire)
   }
 
   /** The peer has sent nothing since a request, for longer than a live peer would take. */
   get isQuiet(): boolean {
-    return this.#peerSilentMs >= QUIET_AFTER_MS + 2 * this.roundTripMs
-  }
-
-  /** The estimate falls at once and rises slowly. It is capped, or a peer could buy time by answering late. */
-  recordRoundTrip(sampleMs: number): void {
-    this.roundTripMs = Math.min(sampleMs, MAX_ROUND_TRIP_MS, this.roundTripMs * 1.5 || Infinity)
+    return this.#pulse.isQuiet
   }
 
   async request<Op extends Operation>(
@@ -108,25 +97,28 @@ export class Channel {
   }
 
   #exchange(name: string, payload: unknown, options: RequestOptions): Promise<unknown> {
-    const { signal, onQuiet, timeoutMs = REQUEST_TIMEOUT_MS } = options
+    const { signal, onQuiet, priority = 'reader', timeoutMs = REQUEST_TIMEOUT_MS } = options
     signal?.throwIfAborted()
     if (this.#closedBy) throw unreachable(this.#closedBy)
     const body = encodeMessage([name, payload])
-    if (this.#pending.size >= MAX_OPEN_REQUESTS || this.#wire.leavingBytes > this.#maxBytes)
+    if (this.#pending.size >= MAX_OPEN_REQUESTS || this.#wire.bytesAhead(priority) > this.#maxBytes)
       throw overloaded()
-    this.#lastId = (this.#lastId + 1) >>> 0
+    do this.#lastId = (this.#lastId + 1) & MAX_ID
+    while (this.#pending.has(this.#lastId))
     const id = this.#lastId
     return new Promise((resolve, reject) => {
       const giveUp = (error: unknown): void => {
         settle({ error })
-        this.#send({ kind: KIND.cancel, id, body: NOTHING })
+        this.#wire.withdraw(KIND.request, id)
+        this.#wire.signal(KIND.cancel, id)
       }
       const abort = (): void => giveUp(signal?.reason)
-      const late = (): void => giveUp(unreachable(new Error(`it did not finish in ${timeoutMs / 1000} s`)))
-      const timer = setTimeout(late, timeoutMs)
+      const stopTimer = this.#startTimer(timeoutMs, priority, body.length, () =>
+        giveUp(unreachable(new Error(`it did not finish in ${timeoutMs / 1000} s`))),
+      )
       const settle: PendingRequest['settle'] = (outcome) => {
         this.#pending.delete(id)
-        clearTimeout(timer)
+        stopTimer()
         signal?.removeEventListener('abort', abort)
         if ('error' in outcome) reject(outcome.error)
         else resolve(outcome.value)
@@ -134,71 +126,93 @@ export class Channel {
       signal?.addEventListener('abort', abort)
       this.#pending.set(id, { settle, onQuiet })
       this.#expectsFrame = true
-      this.#startTicking()
-      this.#send({ kind: KIND.request, id, body })
+      this.#send({ kind: KIND.request, id, priority, body })
     })
   }
 
+  #startTimer(workMs: number, priority: Priority, bytes: number, late: () => void): () => void {
+    const { transferMs } = this.#pulse
+    const { link } = this
+    let granted = transferMs[priority]
+    const check = (): void => {
+      const moreMs = transferMs[priority] - granted
+      granted += moreMs
+      if (moreMs > 0) timer = setTimeout(check, moreMs)
+      else late()
+    }
+    const inFlightBytes = link.inFlightBytes + Math.min(bytes, link.windowBytes)
+    let timer = setTimeout(check, workMs + link.expectedMs() + link.expectedMs(inFlightBytes))
+    return () => clearTimeout(timer)
+  }
+
   #send(message: Message): void {
-    this.#ownSilentMs = 0
+    this.#startTicking()
     this.#wire.send(message)
   }
 
-  #receive({ kind, id, body }: Message): void {
+  #receive(message: Message): void {
+    const { kind, id, body } = message
     if (kind === KIND.request) {
       if (this.#serving.has(id)) throw new W2mError('bad-message', 'a request has the ID of an open one')
-      void this.#answer(id, body)
+      void this.#answer(message)
     } else if (kind === KIND.cancel) {
-      this.#serving.get(id)?.abort(new W2mError('declined', 'the request was cancelled'))
+      this.#cancel(id)
     } else if (kind !== KIND.alive) {
       this.#pending.get(id)?.settle(outcomeOf(kind === KIND.reply, body))
     }
   }
 
   /** Even a cancelled request is answered, since its caller would take silence for a frozen peer. */
-  async #answer(id: number, body: Uint8Array): Promise<void> {
+  #cancel(id: number): void {
+    const error = new W2mError('declined', 'the request was cancelled')
+    const serving = this.#serving.get(id)
+    if (serving) serving.abort(error)
+    else if (this.#wire.withdraw(KIND.reply, id)) this.#sendError(id, error)
+    else this.#wire.signal(KIND.alive)
+  }
+
+  async #answer({ id, priority, body }: Message): Promise<void> {
     const cancel = new AbortController()
     this.#serving.set(id, cancel)
+    this.#startTicking()
     try {
       if (this.#serving.size > MAX_OPEN_REQUESTS) throw overloaded()
       const [name, payload] = parseMessage(requestSchema, decodeValue(body))
-      const value = await this.listener.serve(name, payload, cancel.signal)
+      const value = await this.listener.serve(name, payload, { priority, signal: cancel.signal })
       cancel.signal.throwIfAborted()
-      if (this.#wire.leavingBytes > this.#maxBytes) throw overloaded()
-      this.#send({ kind: KIND.reply, id, body: encodeMessage(value) })
+      if (this.#wire.bytesAhead(priority) > this.#maxBytes) throw overloaded()
+      this.#send({ kind: KIND.reply, id, priority, body: encodeMessage(value) })
     } catch (error) {
-      this.#send({ kind: KIND.error, id, body: encodeValue(toPlainError(error)) })
+      this.#sendError(id, error)
     } finally {
       this.#serving.delete(id)
     }
   }
 
+  #sendError(id: number, error: unknown): void {
+    this.#send({ kind: KIND.error, id, priority: 'reader', body: encodeValue(toPlainError(error)) })
+  }
+
   #startTicking(): void {
     if (this.#timer || this.#closedBy) return
-    this.#ownSilentMs = 0
+    this.#pulse.ownSilentMs = 0
     this.#timer = setInterval(() => this.#tick(), TICK_MS)
   }
 
   #tick(): void {
-    const isWaiting = this.#expectsFrame || this.#pending.size > 0
-    const isWorking = this.#serving.size > 0 || this.#wire.isReceiving
+    const pulse = this.#pulse
+    const isWaiting = this.#expectsFrame || this.#pending.size > 0 || this.link.inFlightBytes > 0
+    const isWorking = this.#serving.size > 0 || this.#wire.bytesAhead('background') > 0
     if (!isWaiting && !isWorking) {
       clearInterval(this.#timer)
       this.#timer = undefined
       return
     }
-    this.#ownSilentMs += TICK_MS
-    if (isWorking && this.#ownSilentMs >= ALIVE_EVERY_MS && this.#wire.leavingBytes === 0) {
-      this.#send({ kind: KIND.alive, id: 0, body: NOTHING })
-    }
-    if (isWaiting) this.#countSilence()
-  }
-
-  #countSilence(): void {
-    this.#peerSilentMs += TICK_MS
-    if (this.#peerSilentMs >= DEAD_AFTER_MS + 4 * this.roundTripMs) {
-      this.close(new SilenceError(`it was silent for ${this.#peerSilentMs / 1000} s`))
-    } else if (this.isQuiet) {
+    pulse.tick(isWaiting)
+    if (isWorking && pulse.isAliveDue) this.#wire.signal(KIND.alive)
+    if (pulse.isDead) {
+      this.close(new SilenceError(`it was silent for ${pulse.peerSilentMs / 1000} s`))
+    } else if (pulse.isQuiet) {
       for (const request of [...this.#pending.values()]) {
         request.onQuiet?.()
         request.onQuiet = undefined

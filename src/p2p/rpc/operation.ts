@@ -16,8 +16,13 @@ export type ReplyToSend<Op extends Operation> = z.input<Op['reply']>
 /** The reply as its caller gets it, after parsing. */
 export type ReplyOf<Op extends Operation> = z.output<Op['reply']>
 
+/** Someone waits for a `reader` request. A `background` one uses the link only while no such request needs it. */
+export type Priority = 'reader' | 'background'
+
 export interface Caller {
   peer: string
+  /** The reply has it too. Pass it on to requests that are made for this one. */
+  priority: Priority
   /** Aborts when the caller cancels the request, or is gone. */
   signal: AbortSignal
 }

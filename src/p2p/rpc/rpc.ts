@@ -8,7 +8,7 @@ import type { Admission } from './admission.ts'
 import type { RequestOptions } from './channel.ts'
 import { MalformedMessageError, parseMessage } from './frames.ts'
 import { ping, probe } from './link-operations.ts'
-import type { Handler, Operation, ReplyOf } from './operation.ts'
+import type { Caller, Handler, Operation, ReplyOf } from './operation.ts'
 
 /** After a peer answers `rate-limited`, requests to it fail here for this long, or it would see a flood. */
 const BACKOFF_MS = 500
@@ -60,7 +60,7 @@ export class Rpc {
   }
 
   /** Answers one request of a peer that has said hello. */
-  async serve(peer: Peer, name: string, payload: unknown, signal: AbortSignal): Promise<unknown> {
+  async serve(peer: Peer, name: string, payload: unknown, caller: Omit<Caller, 'peer'>): Promise<unknown> {
     peer.sweepsSilent = 0
     if (name !== ping.name) {
       peer.sweepsUnused = 0
@@ -72,12 +72,12 @@ export class Rpc {
     if (!route) throw new W2mError('declined', `this peer does not take "${name}" requests`)
     try {
       return await this.admission.timed(peer.id, () =>
-        route.handler(parseMessage(route.operation.request, payload), { peer: peer.id, signal }),
+        route.handler(parseMessage(route.operation.request, payload), { ...caller, peer: peer.id }),
       )
     } catch (error) {
       this.scores.blame(peer.id, error)
       if (error instanceof W2mError) throw error
-      if (!signal.aborted) this.log.error({ err: error, op: name }, 'a request from a peer failed')
+      if (!caller.signal.aborted) this.log.error({ err: error, op: name }, 'a request from a peer failed')
       throw new W2mError('internal', `the peer failed at a "${name}" request`)
     }
   }

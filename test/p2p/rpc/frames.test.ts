@@ -31,7 +31,10 @@ function faultOf(work) {
 test('a frame reads back as it was written', () => {
   const frame = fc.record({
     kind: fc.constantFrom(...Object.values(KIND)),
-    id: fc.integer({ min: 0, max: 2 ** 32 - 1 }),
+    id: fc.integer({ min: 0, max: 0xffff }),
+    priority: fc.constantFrom('reader', 'background'),
+    wantsAck: fc.boolean(),
+    isDeflated: fc.boolean(),
     more: fc.constant(false),
     chunk: fc.uint8Array().map((bytes) => Buffer.from(bytes)),
   })
