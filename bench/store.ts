@@ -56,7 +56,10 @@ async function manual(folder: string): Promise<void> {
     ])
   }
   await store.shrink()
-  const sizes = async () => ({ 'bodies MB': megabytes(await pins.bytesOf('manual')), 'on disk MB': onDisk() })
+  const sizes = async () => ({
+    'bodies MB': megabytes((await pins.sizeOf('manual')).bytes),
+    'on disk MB': onDisk(),
+  })
   const quick = await sizes()
   const workers = new Workers(1)
   await new Packer(store, workers, log).packNow(pins.snapshotsOf('manual'))

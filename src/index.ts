@@ -1,6 +1,9 @@
+import type { NodeCollections } from './collections/library.ts'
 import type { SettingsInput } from './node/settings.ts'
 
+export type { NodeCollections } from './collections/library.ts'
 export { type AdaptedPage, type AdaptOptions, adapt } from './engine/adapted-page.ts'
+export type { CollectionSummary } from './model/collection/summary.ts'
 
 /**
  * The flags of `w2m-node start`, in camelCase. Values may be written as on the command line.
@@ -15,6 +18,7 @@ export interface W2mNode {
   readonly url: string
   /** Full multiaddrs, which another node takes as `bootstrap`. */
   readonly addresses: string[]
+  readonly collections: NodeCollections
   /** Hands the node's rows on to its peers, then stops it. */
   stop(): Promise<void>
 }
@@ -26,17 +30,19 @@ export interface W2mNode {
  */
 export async function createNode(settings: NodeSettings = {}): Promise<W2mNode> {
   // Loaded here, so that a program that only adapts pages never pays for libp2p.
-  const [{ resolveSettings }, { startNode }] = await Promise.all([
+  const [{ resolveSettings }, { startNode }, { collectionsOf }] = await Promise.all([
     import('./node/settings.ts'),
     import('./node/compose.ts'),
+    import('./collections/library.ts'),
   ])
-  const { peerId, url, network, stop } = await startNode(resolveSettings(settings))
+  const { peerId, url, network, commands, stop } = await startNode(resolveSettings(settings))
   return {
     peerId,
     url,
     get addresses(): string[] {
       return network.addresses()
     },
+    collections: collectionsOf(commands),
     stop,
   }
 }

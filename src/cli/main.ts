@@ -9,6 +9,8 @@ import { setV8Flags } from './v8-flags.ts'
 const COMMANDS: Record<string, string> = {
   start: 'Runs a node until it is stopped. This is the default.',
   demo: 'Runs a small network and a sample site on this machine.',
+  collection: 'Keeps whole sites for reading offline, and carries them between nodes.',
+  forget: "Drops one page from this node's cache.",
   adapt: 'Adapts one page, and prints it.',
   site: 'Checks, previews and drafts site files.',
   crawl: 'Crawls from a URL or a job file, or resumes a crawl.',

@@ -105,7 +105,7 @@ export function composeRetrieval(
   localPeer.update({ fetches: settings.fetch, engine: ENGINE_VERSION, variants: VARIANTS.map(variantName) })
 
   return {
-    core: { ...base, retrieval, snapshots, prefetch, home, pipeline, owners, repair },
+    core: { ...base, memory, retrieval, snapshots, prefetch, home, pipeline, owners, repair },
     stop() {
       stopping.abort(new W2mError('declined', 'the node is stopping'))
       repair.stop()

@@ -3,6 +3,7 @@ import type { Logger } from 'pino'
 import { CommandRegistry } from '../apps/control/registry.ts'
 import { startControlServer } from '../apps/control/server.ts'
 import type { Sites } from '../apps/sites/sites.ts'
+import { Collections } from '../collections/collections.ts'
 import { startHttp } from '../http/server.ts'
 import { Packer } from '../ingest/packer.ts'
 import type { Clock } from '../model/clock.ts'
@@ -85,6 +86,9 @@ export async function startNode(settings: Settings, overrides: Overrides = {}): 
     commands.handleGroup('crawl', async () =>
       (await import('./compose-crawl.ts')).serveOwnCrawls(core, commands),
     )
+    commands.handleGroup('collection', async () =>
+      (await import('./compose-collections.ts')).serveCollectionCommands(core, commands),
+    )
     const control = await startControlServer(data, commands, core.log)
     appCleanups.push(control.stop, () => commands.stop())
 
@@ -123,7 +127,8 @@ async function composeCore(settings: Settings, overrides: Overrides, cleanups: C
   const network = await composeNetwork(identity, meter, log, clock, networkSettings)
   cleanups.push(() => network.stop())
 
-  const base = { identity, network, store, origins, workers, packer, meter, log, clock }
+  const collections = new Collections(store, packer, identity, clock, log)
+  const base = { identity, network, store, origins, workers, packer, collections, meter, log, clock }
   const { core, stop } = composeRetrieval(base, settings, cacheBytes)
   cleanups.push(stop)
   return core

@@ -1,4 +1,5 @@
 import type { Logger } from 'pino'
+import type { Collections } from '../collections/collections.ts'
 import type { Packer } from '../ingest/packer.ts'
 import type { Pipeline } from '../ingest/pipeline.ts'
 import type { Clock } from '../model/clock.ts'
@@ -11,6 +12,7 @@ import type { Home } from '../retrieval/home.ts'
 import type { Prefetch } from '../retrieval/prefetch.ts'
 import type { Retrieval } from '../retrieval/retrieval.ts'
 import type { Snapshots } from '../retrieval/snapshots.ts'
+import type { MemoryCache } from '../storage/memory-cache.ts'
 import type { Store } from '../storage/store.ts'
 import type { Meter } from '../usage/meter.ts'
 import type { Workers } from '../workers/workers.ts'
@@ -23,6 +25,7 @@ export interface Base {
   origins: Origins
   workers: Workers
   packer: Packer
+  collections: Collections
   meter: Meter
   log: Logger
   clock: Clock
@@ -30,6 +33,7 @@ export interface Base {
 
 /** A node without its apps. Only the files that compose a node see it whole: each app is handed what it uses. */
 export interface Core extends Base {
+  memory: MemoryCache
   retrieval: Retrieval
   snapshots: Snapshots
   prefetch: Prefetch

@@ -1,10 +1,12 @@
 import { LRUCache } from 'lru-cache'
 import { type Clock, steadyClock } from '../model/clock.ts'
 import type { Page } from '../model/page.ts'
+import type { PageUrl } from '../model/page-url.ts'
 import { keyOf, type PageRecord } from '../model/record.ts'
 import { isNewer } from '../model/record-order.ts'
 import { type BlockId, type SnapshotId, snapshotOf } from '../model/snapshot/ids.ts'
 import type { Row } from '../model/snapshot/snapshot.ts'
+import { VARIANTS, variantName } from '../model/variant.ts'
 
 const CACHE_BYTES = 9_000_000
 
@@ -28,6 +30,7 @@ export class MemoryCache {
   readonly #bodies: LRUCache<BlockId, Uint8Array>
   /** Snapshots that may be nowhere else: unshared ones, and those that the store had no room for. */
   readonly #whole: LRUCache<SnapshotId, { bodies: Map<BlockId, Uint8Array>; page?: Page }>
+  readonly #forgetting: Array<(url: PageUrl) => void> = []
 
   constructor(clock: Clock, cacheBytes = CACHE_BYTES) {
     const maxSize = Math.max(1, Math.floor(cacheBytes / 3))
@@ -115,6 +118,29 @@ export class MemoryCache {
   forget(key: string): void {
     this.#byKey.delete(key)
     this.#newest.delete(key)
+  }
+
+  /** Forgets all of an address, and the `stored` snapshots that it had. Gives the snapshots that were here. */
+  forgetAddress(url: PageUrl, stored: SnapshotId[]): SnapshotId[] {
+    const pages = [
+      ...this.#bySnapshot.values(),
+      ...[...this.#whole.values()].flatMap(({ page }) => page ?? []),
+    ]
+    const known = pages.filter(({ record }) => record.url === url).map(({ contents }) => contents.snapshot)
+    const snapshots = new Set([...stored, ...known])
+    for (const variant of VARIANTS) this.forget(keyOf({ url, variant: variantName(variant) }))
+    for (const id of [...this.#bodies.keys()]) if (snapshots.has(snapshotOf(id))) this.#bodies.delete(id)
+    for (const snapshot of snapshots) {
+      this.#bySnapshot.delete(snapshot)
+      this.#whole.delete(snapshot)
+    }
+    for (const listener of this.#forgetting) listener(url)
+    return known
+  }
+
+  /** For a cache of what is made from these pages. */
+  onForget(listener: (url: PageUrl) => void): void {
+    this.#forgetting.push(listener)
   }
 }
 

@@ -1,3 +1,4 @@
+import { COLLECTION_TABLES } from './collection-tables.ts'
 import { FORMAT_1 } from './formats/format-1.ts'
 import { FORMAT_2 } from './formats/format-2.ts'
 import { mendStore } from './mend.ts'
@@ -10,6 +11,7 @@ const ADDED_IN_2 = [
   FORMAT_2,
   // The first release made these at its first use of them, so a store of format 1 may lack them.
   USAGE_TABLES,
+  COLLECTION_TABLES,
 ]
 
 export const STORE_SCHEMA: Schema = {
@@ -17,6 +19,6 @@ export const STORE_SCHEMA: Schema = {
   // "w2mS"
   applicationId: 0x77326d53,
   migrations: [FORMAT_1, ADDED_IN_2.join(';')],
-  derived: ['senders', 'totals'],
+  derived: ['senders', 'totals', 'draft_counts'],
   mend: mendStore,
 }

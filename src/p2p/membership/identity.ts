@@ -37,18 +37,27 @@ export class Identity {
 
   sign(claim: Omit<Statement, 'signer'>): PageRecord {
     const text = encodeStatement({ ...claim, signer: this.peerId })
-    const signature = sign(null, Buffer.from(SIGNATURE_CONTEXT + text), this.#signingKey)
+    const signature = this.signText(SIGNATURE_CONTEXT + text)
     return { ...decodeStatement(text), signed: { text, signature } }
+  }
+
+  /** The text must start with a context of its own, so that the signature means nothing elsewhere. */
+  signText(text: string): Uint8Array {
+    return sign(null, Buffer.from(text), this.#signingKey)
   }
 }
 
 /** Checks that the signer that a record names did sign it. Whether to believe that signer is another matter. */
 export function verifyRecord({ text, signature }: SignedRecord): PageRecord {
   const statement = decodeStatement(text)
-  if (!verify(null, Buffer.from(SIGNATURE_CONTEXT + text), publicKeyOf(statement.signer), signature)) {
+  if (!isSignedBy(statement.signer, SIGNATURE_CONTEXT + text, signature)) {
     throw new W2mError('bad-message', 'a record does not match its signature')
   }
   return { ...statement, signed: { text, signature } }
+}
+
+export function isSignedBy(signer: string, text: string, signature: Uint8Array): boolean {
+  return verify(null, Buffer.from(text), publicKeyOf(signer), signature)
 }
 
 function publicKeyOf(signer: string): KeyObject {

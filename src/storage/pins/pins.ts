@@ -46,7 +46,7 @@ export class Pins {
   keep(holder: string, { id, rows }: Snapshot): void {
     this.#db.transaction(() => {
       if (!this.#isWhole(id))
-        this.#stagePlain(
+        this.stagePlain(
           holder,
           rows.map(({ body }) => body),
         )
@@ -57,7 +57,7 @@ export class Pins {
   /** Pins a stream as a snapshot of pieces. If the stream fails, the pieces so far stay staged. */
   async keepFile(holder: string, head: FileHead, chunks: Chunks): Promise<SnapshotId> {
     const id = await buildFile(head, chunks, (body) => {
-      this.#stagePlain(holder, [body])
+      this.stagePlain(holder, [body])
       return setImmediate()
     })
     this.#pinWhole(holder, id)
@@ -74,6 +74,15 @@ export class Pins {
       checked.filter(({ packed }) => !this.#bodies.has(packed.digest)),
       true,
     )
+  }
+
+  /** The same for bodies that were made here. */
+  stagePlain(holder: string, bodies: Uint8Array[]): void {
+    const byDigest = new Map(bodies.map((body) => [digestOf(body), body]))
+    const added = [...byDigest]
+      .filter(([digest]) => !this.#bodies.has(digest))
+      .map(([digest, body]) => ({ packed: packQuickly(body, digest), size: body.length }))
+    this.#stage(holder, [...byDigest.keys()], added, false)
   }
 
   /** The bodies that a snapshot lacks here, as far as its held outlines tell. */
@@ -176,12 +185,14 @@ export class Pins {
     if (this.#holders.idOf(holder) !== id || !this.brokenOf(holder).next().done) throw incomplete()
   }
 
-  /** The packed size of those bodies. It takes time for each, so keep the result. */
-  async bytesOf(holder: string): Promise<number> {
-    let bytes = 0
-    for await (const body of heldBodies(this.#db, this.#holders.idOf(holder), new NumberSet()))
-      bytes += body.packedSize
-    return bytes
+  /** The packed size and the count of those bodies. It takes time for each, so keep the result. */
+  async sizeOf(holder: string): Promise<{ bytes: number; bodies: number }> {
+    const size = { bytes: 0, bodies: 0 }
+    for await (const body of heldBodies(this.#db, this.#holders.idOf(holder), new NumberSet())) {
+      size.bytes += body.packedSize
+      size.bodies++
+    }
+    return size
   }
 
   /**
@@ -208,14 +219,6 @@ export class Pins {
   #pinWhole(holder: string, snapshot: SnapshotId): void {
     const [lack] = this.pin(holder, snapshot)
     if (lack) throw new W2mError('bad-message', `snapshot ${snapshot} came without body ${lack.digest}`)
-  }
-
-  #stagePlain(holder: string, bodies: Uint8Array[]): void {
-    const byDigest = new Map(bodies.map((body) => [digestOf(body), body]))
-    const added = [...byDigest]
-      .filter(([digest]) => !this.#bodies.has(digest))
-      .map(([digest, body]) => ({ packed: packQuickly(body, digest), size: body.length }))
-    this.#stage(holder, [...byDigest.keys()], added, false)
   }
 
   #stage(holder: string, digests: string[], added: NewBody[], isFinal: boolean): void {

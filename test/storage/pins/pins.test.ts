@@ -137,7 +137,7 @@ test('a holder’s bodies come once each and outlines first, less another holder
   const places = new Map(pages[0].rows.map(({ id, body }) => [id, digests.indexOf(digestOf(body))]))
   for (const [id, place] of places)
     expect(place).toBeGreaterThan(id.length > 32 ? places.get(id.replace(/\.\d+$/, '')) : -1)
-  expect(await pins.bytesOf('new')).toBe(bodies.reduce((sum, { bytes }) => sum + bytes.length, 0))
+  expect((await pins.sizeOf('new')).bytes).toBe(bodies.reduce((sum, { bytes }) => sum + bytes.length, 0))
   const changed = await listOf(pins.bodiesOf('new', { except: 'old' }))
   expect(changed.map(({ digest }) => digest)).toEqual([pages.at(-1).id, digestOf('text 249')])
 

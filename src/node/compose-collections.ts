@@ -1,0 +1,8 @@
+import { handleCollectionCommands } from '../collections/handlers.ts'
+import type { CommandHandlers } from '../model/command.ts'
+import type { Core } from './core.ts'
+
+/** Adds the handlers of `collection-…`. This file is loaded when the first of them is called. */
+export function serveCollectionCommands(node: Core, commands: CommandHandlers): void {
+  handleCollectionCommands(commands, node.collections, node.store, node.memory)
+}
