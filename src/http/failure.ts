@@ -1,35 +1,14 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { type ErrorCode, W2mError } from '../model/errors.ts'
+import { adviceFor, causeOf } from '../i18n/failures.ts'
+import type { Words } from '../i18n/words.ts'
+import { W2mError } from '../model/errors.ts'
 import { type Content, html } from '../render/html.ts'
 import { renderShell } from '../render/shell.ts'
 import { type Answer, API_HEADERS, HTML_TYPE, JSON_TYPE, PAGE_HEADERS, sendAnswer } from './answer.ts'
+import { VARY_LANGUAGE } from './language.ts'
 
 /** A message can quote an address of 8 KB. */
 const MAX_MESSAGE_CHARS = 500
-
-const HEADINGS: Partial<Record<ErrorCode, string>> = {
-  'bad-request': 'This request cannot be understood',
-  'bad-url': 'That is not a web address',
-  'bad-block-id': 'This link is broken',
-  'url-too-long': 'The address is too long',
-  'refused-address': 'This address cannot be read here',
-  'refused-host': 'This site cannot be read here',
-  'not-found': 'Not found',
-  'origin-not-found': 'The site has no such page',
-  'method-not-allowed': 'Pages can only be read here',
-  'too-large': 'It is too large',
-  'bad-image': 'The image cannot be shown',
-  'rate-limited': 'Too many requests',
-  'origin-unreachable': 'The site cannot be reached',
-  'origin-error': 'The site answered with an error',
-  'origin-busy': 'The site is busy',
-  'origin-timeout': 'The site took too long',
-  'redirect-loop': 'The site redirects without end',
-  'bot-check': 'The site asks for proof that you are a person',
-  'needs-script': 'The page is empty without scripts',
-  overloaded: 'This node is too busy',
-  'quota-exceeded': 'This node has reached its limit',
-}
 
 /** The message of an unforeseen error is for the log, not for a stranger. */
 export function asFailure(error: unknown): W2mError {
@@ -40,11 +19,29 @@ export function asFailure(error: unknown): W2mError {
 }
 
 /** A page that names the cause. `more` tells the reader what to do next. */
-export function failurePage(error: W2mError, more?: Content): Answer {
-  const title = HEADINGS[error.code] ?? 'The page cannot be shown'
-  const body = html`<main><h1>${title}</h1><p>${sentenceOf(error.message)}</p>${more}</main>`
-  const headers = { ...PAGE_HEADERS, ...failureHeaders(error) }
-  return { status: error.status, contentType: HTML_TYPE, headers, body: renderShell({ title }, body) }
+export function failurePage(words: Words, error: W2mError, more = adviceAfter(words, error)): Answer {
+  const { language, direction } = words
+  const title = causeOf(words, error.code)
+  const message = sentenceOf(error.message)
+  // An error's message is English wherever it was raised, so other readers get it last, and folded away.
+  const body =
+    language === 'en'
+      ? html`<p>${message}</p>${more}`
+      : html`${more}<details class="w-small"><summary>${words.say('error.details')}</summary><p lang="en" dir="ltr">${message}</p></details>`
+  return {
+    status: error.status,
+    contentType: HTML_TYPE,
+    headers: { ...PAGE_HEADERS, ...failureHeaders(error) },
+    vary: VARY_LANGUAGE,
+    body: renderShell({ title, language, direction }, html`<main><h1>${title}</h1>${body}</main>`),
+  }
+}
+
+/** What the reader can do, unless the message is on show and has said so, after its semicolon. */
+export function adviceAfter(words: Words, { code, message }: W2mError): Content {
+  const isSaid = words.language === 'en' && /; (?:type|try) |^type /.test(message)
+  const advice = !isSaid && adviceFor(words, code)
+  return advice && html`<p>${advice}</p>`
 }
 
 export function failureJson(error: W2mError): Answer {

@@ -11,6 +11,7 @@ import { PAGE_HEADERS } from './answer.ts'
 import { limitConnections } from './connection-limit.ts'
 import { asFailure, failureJson, failurePage, sendFailure } from './failure.ts'
 import type { Handler, Visit } from './handler.ts'
+import { wordsOf } from './language.ts'
 import { newcomersFirst } from './newcomers-first.ts'
 import { type AccessSettings, PortalAccess } from './portal-access.ts'
 import { portalUrl } from './portal-url.ts'
@@ -125,7 +126,7 @@ function createDispatcher(
       // A client that left has aborted its own work, which is no fault.
       if (!response.destroyed && !(error instanceof W2mError)) log.error({ err: error }, 'a request failed')
       const isApi = site === undefined && url.startsWith('/api/')
-      const answer = (isApi ? failureJson : failurePage)(asFailure(error))
+      const answer = isApi ? failureJson(asFailure(error)) : failurePage(wordsOf(request), asFailure(error))
       // Without the API's CORS headers, a page that is refused learns nothing, not even what refused it.
       if (refusal) answer.headers = PAGE_HEADERS
       sendFailure(request, response, answer).catch(() => response.destroy())

@@ -1,6 +1,7 @@
 import { Api } from '../apps/portal/api.ts'
 import { clientRoutes } from '../apps/portal/client-routes.ts'
 import { FileProxy } from '../apps/portal/file.ts'
+import { homePage } from '../apps/portal/home.ts'
 import { Images } from '../apps/portal/image.ts'
 import { loggedTarget } from '../apps/portal/logged-target.ts'
 import { createPortal } from '../apps/portal/portal.ts'
@@ -32,13 +33,18 @@ export function composePortal(
   const portal = createPortal(
     cache,
     new Reader(retrieval, snapshots, prefetch, cache, clock, {
+      name: settings.portalName,
       peerId: identity.peerId,
       fetches: settings.fetch,
     }),
     new Images(retrieval, snapshots, workers),
     new FileProxy(snapshots, origins, meter),
     new Api(retrieval, snapshots, owners, clock),
-    { ...statusRoutes(status, statusKey, readMetrics), ...clientRoutes() },
+    {
+      '/': homePage(settings.portalName, network),
+      ...statusRoutes(status, statusKey, readMetrics),
+      ...clientRoutes(),
+    },
   )
   return { portal, sites, loggedTarget, showsStatusKey: (request) => showsStatusKey(request, statusKey) }
 }

@@ -54,6 +54,12 @@ const TABLE = {
     '127.0.0.1:8080',
     'Where browsers connect. Port 0 takes any free port, and "off" serves no HTTP.',
   ),
+  portalName: one(
+    'TEXT',
+    (is) => is.portalName,
+    'w2m',
+    "The portal's name, on its home page and every screen.",
+  ),
   portalHost: list('NAME', (is) => is.portalHost, 'A host name under which the portal answers.'),
   allowOrigin: list(
     'ORIGIN',

@@ -92,6 +92,8 @@ export function schemasFrom(folder: string) {
         .transform((items) => [...new Set(items)]),
     http: z.preprocess(httpAsText, parsed(parseHttp, 'HOST:PORT, such as 127.0.0.1:8080')),
     host: text.transform((typed) => parseHostEntry(typed)),
+    /** It is on every screen, whose size is bounded. */
+    portalName: text.refine((typed) => typed.length <= 60, 'a name may have at most 60 characters'),
     /** People paste the portal's whole address. Only its name counts, as a browser would send it. */
     portalHost: parsed(
       (typed) =>

@@ -1,3 +1,4 @@
+import type { Words } from '../i18n/words.ts'
 import {
   ALLOWED_ELEMENTS,
   escapeText,
@@ -6,6 +7,7 @@ import {
   VOID_ELEMENTS,
 } from '../model/block/allow-list.ts'
 import { type BlockForm, type FormFacts, methodOf, readForms } from './block-forms.ts'
+import { marked, wordBlock } from './block-words.ts'
 
 export interface Picture {
   src: string
@@ -23,6 +25,8 @@ export interface Rewrite {
    * controls. It is also asked about each button that has an action or a method of its own.
    */
   form(action: string, form: FormFacts): string | Link
+  /** For what is added to the block, such as "Video" before a player's link. Without them, nothing is. */
+  words?: Words
 }
 
 export interface Link {
@@ -35,6 +39,9 @@ const MAX_DEPTH = 512
 /** An alt text that starts with this many characters of the title after it repeats that title. */
 const ALT_START_CHARS = 20
 const TITLE_REACH_CHARS = 600
+
+/** A linked picture no wider than this is an icon, which no one asks to see. */
+const MAX_ICON_PIXELS = 48
 
 const TAG = /<(\/?)([a-z][a-z\d-]{0,30})(?=[\s/>])([^<>]*)>/gi
 
@@ -49,7 +56,8 @@ const CONTROL_ELEMENTS = new Set(['input', 'textarea', 'button', 'select'])
  * a name and attributes that the allow-list holds, and every other `<` is escaped, in values too. So
  * however a browser nests the result, it can find no other tag in it. Every element is closed.
  */
-export function renderBlock(block: string, rewrite: Rewrite): string {
+export function renderBlock(stored: string, rewrite: Rewrite): string {
+  const block = rewrite.words ? wordBlock(stored, rewrite.words) : stored
   const writer = new Writer(block, rewrite)
   let position = 0
   for (const match of block.matchAll(TAG)) {
@@ -88,7 +96,8 @@ interface Scope {
   /** Written when it closes. */
   end: string
   isHidden?: boolean
-  inLink?: boolean
+  /** Where the enclosing link leads, before it is rewritten. */
+  link?: string | undefined
   inItems?: boolean
   form?: BlockForm
 }
@@ -101,6 +110,8 @@ class Writer {
   readonly #targets = new Map<BlockForm, string | Link>()
   #scope: Scope = { name: '', end: '' }
   #output = ''
+  /** Links cannot nest, so those to the pictures in a link wait for its end. */
+  #afterLink = ''
 
   constructor(block: string, rewrite: Rewrite) {
     this.#block = block
@@ -144,8 +155,7 @@ class Writer {
   #link(attributes: Attributes): void {
     const href = attributes.get('href')
     if (href?.startsWith('http')) attributes.set('href', this.#rewrite.link(href))
-    const inLink = this.#scope.inLink || href !== undefined
-    this.#enter(startTag('a', attributes), { name: 'a', end: '</a>', inLink })
+    this.#enter(startTag('a', attributes), { name: 'a', end: '</a>', link: this.#scope.link ?? href })
   }
 
   #image(attributes: Attributes, position: number): void {
@@ -159,10 +169,7 @@ class Writer {
     if (picture === undefined) {
       // The title beside it says all that there is to say.
       if (this.#scope.inItems && this.#isSaidAgain(alt, position)) return
-      const text = `[${escapeText(alt || 'image')}]`
-      const isLinked = src !== undefined && !this.#scope.inLink
-      this.#output += isLinked ? `<a href="${escapeValue(this.#rewrite.link(src))}">${text}</a> ` : `${text} `
-      return
+      return void this.#standIn(src, alt, width)
     }
     attributes.set('src', picture.src).set('alt', alt).set('loading', 'lazy')
     for (const name of ['width', 'height'] as const) {
@@ -170,6 +177,18 @@ class Writer {
       else attributes.set(name, String(picture[name]))
     }
     this.#output += startTag('img', attributes)
+  }
+
+  /** The alt text of a picture that is left out, and a link that shows it. */
+  #standIn(src: string | undefined, alt: string, width = Number.POSITIVE_INFINITY): void {
+    const { words } = this.#rewrite
+    const { link } = this.#scope
+    const text = escapeText(alt) || (words ? marked(words, words.say('image')) : 'image')
+    const linked = (shown: string): string =>
+      `<a href="${escapeValue(this.#rewrite.link(src as string))}">[${shown}]</a> `
+    this.#output += src !== undefined && link === undefined ? linked(text) : `[${text}] `
+    if (words && src !== undefined && link !== undefined && link !== src && width > MAX_ICON_PIXELS)
+      this.#afterLink += ` ${linked(marked(words, words.say('images.show')))}`
   }
 
   #isSaidAgain(alt: string, position: number): boolean {
@@ -188,7 +207,7 @@ class Writer {
     } else {
       const id = attributes.get('id')
       const start = id === undefined ? '<div>' : `<div id="${escapeValue(id)}">`
-      this.#enter(start, { name: 'form', end: `<p>${linkHtml(target)}</p></div>`, form })
+      this.#enter(start, { name: 'form', end: `<p>${linkHtml(target, this.#rewrite.words)}</p></div>`, form })
     }
   }
 
@@ -208,7 +227,7 @@ class Writer {
       const method = methodOf(attributes.get('formmethod') ?? form.method)
       const target = this.#rewrite.form(action ?? form.action, { method, isSecret: form.isSecret })
       if (typeof target !== 'string') {
-        if (!attributes.has('hidden')) this.#output += `${linkHtml(target)} `
+        if (!attributes.has('hidden')) this.#output += `${linkHtml(target, this.#rewrite.words)} `
         return void this.#skip(name)
       }
       if (action !== undefined) attributes.set('formaction', target)
@@ -248,6 +267,10 @@ class Writer {
     const { name, end } = this.#scope
     this.#output += end
     this.#scope = this.#outer.pop() as Scope
+    if (this.#scope.link === undefined) {
+      this.#output += this.#afterLink
+      this.#afterLink = ''
+    }
     return name
   }
 }
@@ -258,8 +281,8 @@ function startTag(name: string, attributes: Attributes): string {
   return `${tag}>`
 }
 
-function linkHtml({ href, text }: Link): string {
-  return `<a href="${escapeValue(href)}">${escapeText(text)}</a>`
+function linkHtml({ href, text }: Link, words: Words | undefined): string {
+  return `<a href="${escapeValue(href)}">${words ? marked(words, text) : escapeText(text)}</a>`
 }
 
 function sizeOf(text: string | undefined): number | undefined {

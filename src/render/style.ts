@@ -18,7 +18,7 @@ const RULES: StyleRules = [
     pre,.w-note,.w-go{background:#eef2f6}
     .w-go{display:block;margin:.6em 0;padding:.6em;text-align:center;font-weight:bold}`,
   ],
-  [/class="w-note"/, '.w-note{padding:.5em .7em;border-left:4px solid #c77700}'],
+  [/class="w-note"/, '.w-note{padding:.5em .7em;border:solid #c77700;border-width:0 4px}'],
   // Drawings are often black on nothing, so images keep a white ground in the dark too.
   [/<img /, 'img{max-width:100%;height:auto;vertical-align:middle;background:#fff;color:#000}'],
   [

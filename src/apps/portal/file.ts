@@ -13,7 +13,7 @@ import { errorForStatus, type Opened, type Origins } from '../../origin/origins.
 import type { Snapshots } from '../../retrieval/snapshots.ts'
 import type { Meter } from '../../usage/meter.ts'
 import { type Exchange, urlOf } from './exchange.ts'
-import { readFailure } from './home.ts'
+import { readFailure } from './read-failure.ts'
 
 /** These pass unchanged, so that a broken download can be taken up again. */
 const PASSED_HEADERS = [
@@ -46,7 +46,7 @@ export class FileProxy {
     } catch (error) {
       if (!(error instanceof W2mError)) throw error
       // The address box holds the file's address, so a second try takes one tap.
-      await sendFailure(request, response, readFailure(error, { typed: url, url }))
+      await sendFailure(request, response, readFailure(exchange.words, error, { typed: url, url }))
     }
   }
 

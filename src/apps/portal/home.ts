@@ -1,77 +1,69 @@
-import type { Answer } from '../../http/answer.ts'
-import { failurePage } from '../../http/failure.ts'
-import { escapeValue } from '../../model/block/allow-list.ts'
-import type { ErrorCode, W2mError } from '../../model/errors.ts'
-import { isSnapshotId } from '../../model/snapshot/ids.ts'
+import { sendAnswer } from '../../http/answer.ts'
+import type { Handler } from '../../http/handler.ts'
+import { choiceCookie, wordsOf } from '../../http/language.ts'
+import { LANGUAGE_NAMES, LANGUAGES, languageInCookies, languageOf } from '../../i18n/languages.ts'
+import type { Words } from '../../i18n/words.ts'
+import type { Network } from '../../p2p/network.ts'
 import { type Html, html } from '../../render/html.ts'
-import { renderShell } from '../../render/shell.ts'
-import { type ImageChoice, pathOf, readPath } from './links.ts'
+import { addressBox } from './address-box.ts'
+import { type ImageChoice, parseImageChoice, pathOf } from './links.ts'
+import { ownPage } from './own-page.ts'
 
-/** An error page repeats what was typed and links to it, and must still fit TCP's first flight. */
-const MAX_TYPED_BYTES = 1000
-const MAX_LINK_BYTES = 7000
-
-const ADVICE: Partial<Record<ErrorCode, string>> = {
-  'bot-check': 'Only your own browser can pass that check.',
-  'needs-script': 'This node runs no scripts. Your own browser may be able to show it.',
-  'origin-unreachable': 'Check the spelling of the address, or try again later.',
+/** `/`. With `lang`, it also keeps the reader's choice of language. */
+export function homePage(name: string, network: Network): Handler {
+  return (request, response) => {
+    const parameters = new URLSearchParams((request.url as string).slice(1))
+    const [asked, images] = [parameters.get('lang'), parseImageChoice(parameters.get('images'))]
+    const setCookie = asked === null ? undefined : choiceCookie(languageOf(asked))
+    const cookie = setCookie ?? request.headers.cookie ?? ''
+    const words = wordsOf({ headers: { ...request.headers, cookie } })
+    const uplink = uplinkOf(network)
+    const page = ownPage(
+      words,
+      name,
+      html`<main><h1><bdi>${name}</bdi></h1>
+        <p class="${uplink === 'offline' ? 'w-note' : 'w-small'}">${words.say(`home.${uplink}`)}</p>
+        ${addressBox(words, '', renderImageChoice(words, images))}</main>
+        <footer class="w-small">
+          ${renderLanguages(words, languageInCookies(cookie) !== undefined, images)}
+          <p>${words.say('home.about')} ${words.say('home.privacy')}</p>
+          <p><a href="/reader/">${words.say('home.reader')}</a> · <a href="/status">${words.say('home.status')}</a></p>
+        </footer>`,
+    )
+    if (setCookie) page.headers = { ...page.headers, 'Set-Cookie': setCookie }
+    // The uplink can go down at any time, so a browser must ask whether its copy holds.
+    return sendAnswer(request, response, { ...page, freshUntil: setCookie ? undefined : 0, mustAsk: true })
+  }
 }
 
-export function renderHome(choice: ImageChoice | undefined): string {
-  const option = (value: ImageChoice | '', text: string): Html =>
-    html`<option value="${value}"${value === choice && html` selected`}>${text}</option>`
-  const images = html`<p><label>Images <select name="images">
-      ${option('', 'automatic')}${option('none', 'none')}${option('small', 'small')}${option('normal', 'normal')}
-    </select></label></p>`
-  return renderShell(
-    { title: 'w2m' },
-    html`<main><h1>w2m</h1>
-      <p>Read any web page in small blocks, main content first. It needs little data and no script.</p>
-      ${addressBox('', images)}</main>
-      <footer class="w-small">
-        <p>This node sees what you read, and its peers see the addresses.</p>
-        <p><a href="/reader/">Offline reader</a> · <a href="/status">Status of this node</a></p>
-      </footer>`,
+/** As the last fetches showed: nothing is sent to find out. */
+function uplinkOf(network: Network): 'online' | 'throughPeers' | 'offline' {
+  const isLinked = ({ profile }: Pick<Network, 'profile'>): boolean => profile.fetches && profile.uplink
+  if (isLinked(network)) return 'online'
+  return network.peers().some((peer) => isLinked(peer) && network.trusts(peer.id))
+    ? 'throughPeers'
+    : 'offline'
+}
+
+function renderImageChoice(words: Words, choice: ImageChoice | undefined): Html {
+  const options = ([undefined, 'none', 'small', 'normal'] as const).map(
+    (value) =>
+      html`<option value="${value}"${value === choice && html` selected`}>${words.say(`images.${value ?? 'automatic'}`)}</option>`,
   )
+  return html`<p><label>${words.say('images')} <select name="images">${options}</select></label></p>`
 }
 
-/** Names the cause, and offers the original and the address box. `url` is the parsed form of `typed`. */
-export function readFailure(
-  error: W2mError,
-  {
-    typed = '',
-    url,
-    choice,
-  }: { typed?: string | undefined; url?: string | undefined; choice?: ImageChoice | undefined },
-): Answer {
-  const advice = ADVICE[error.code]
-  const hasOriginal = url !== undefined && weigh(url) <= MAX_LINK_BYTES && !error.code.startsWith('refused')
-  // With the address twice, a page for a long one would not fit the first flight.
-  const named = url !== undefined && weigh(url) <= MAX_TYPED_BYTES ? url : undefined
-  const lastCopy = isSnapshotId(error.lastCopy)
-    ? readPath({ url: named, copy: error.lastCopy, images: choice })
-    : undefined
-  const images = choice && html`<input type="hidden" name="images" value="${choice}">`
-  return failurePage(
-    error,
-    html`${advice && html`<p>${advice}</p>`}
-      ${lastCopy && html`<a class="w-go" href="${lastCopy}">Read the last copy</a>`}
-      ${hasOriginal && html`<a class="w-go" href="${url}">Open the original</a>`}
-      ${addressBox(weigh(typed) <= MAX_TYPED_BYTES ? typed : '', images)}
-      <p class="w-small"><a href="${pathOf('/', { images: choice })}">w2m</a> · ${error.status} ${error.code}</p>`,
-  )
-}
-
-/** Not `type="url"`, which refuses an address without a scheme. */
-function addressBox(typed: string, images: Html | undefined): Html {
-  return html`<form action="/read">
-      <p><label>Address<br>
-        <input name="url" value="${typed}" placeholder="example.com" inputmode="url" autocapitalize="off" autocorrect="off" spellcheck="false" required style="width:100%;padding:.5em">
-      </label></p>
-      ${images}<p><input type="submit" value="Read" style="width:100%;padding:.5em"></p>
-    </form>`
-}
-
-function weigh(value: string): number {
-  return Buffer.byteLength(escapeValue(value))
+/** Each language is named in itself, for a reader who cannot read the one on show. */
+function renderLanguages(words: Words, isChosen: boolean, images: ImageChoice | undefined): Html {
+  const links = LANGUAGES.map((lang, index) => {
+    const name = html`<bdi lang="${lang}">${LANGUAGE_NAMES[lang]}</bdi>`
+    return [
+      index > 0 && ' · ',
+      lang === words.language
+        ? html`<b>${name}</b>`
+        : html`<a href="${pathOf('/', { lang, images })}">${name}</a>`,
+    ]
+  })
+  const forget = html` · <a href="${pathOf('/', { lang: 'auto', images })}">${words.say('home.browserLanguage')}</a>`
+  return html`<nav aria-label="${words.say('language')}"><p>${links}${isChosen && forget}</p></nav>`
 }

@@ -38,7 +38,7 @@ export interface ReadQuery extends Provenance {
   copy?: BlockId | undefined
   /** An anchor: the answer is the block that holds it. */
   at?: string | undefined
-  view?: 'all' | 'original' | undefined
+  view?: 'all' | 'original' | 'about' | undefined
   direct?: '1' | undefined
   /** It travels in every link, so it needs no cookie. */
   images?: ImageChoice | undefined
@@ -51,7 +51,7 @@ export function readQueryOf(parameters: URLSearchParams): ReadQuery {
     blockid: blockid ? parseBlockId(blockid) : undefined,
     copy: copy ? parseBlockId(copy) : undefined,
     at: parameters.get('at') || undefined,
-    view: view === 'all' || view === 'original' ? view : undefined,
+    view: view === 'all' || view === 'original' || view === 'about' ? view : undefined,
     direct: parameters.get('direct') === '1' ? '1' : undefined,
     images: parseImageChoice(parameters.get('images')),
     ...provenanceOf(parameters),

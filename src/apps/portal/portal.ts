@@ -1,22 +1,21 @@
 import type { IncomingMessage } from 'node:http'
-import { API_HEADERS, HTML_TYPE, PAGE_HEADERS, sendAnswer, TEXT_TYPE } from '../../http/answer.ts'
+import { API_HEADERS, sendAnswer, TEXT_TYPE } from '../../http/answer.ts'
 import { acceptsWebp } from '../../http/encoding.ts'
 import type { Handler, Routes } from '../../http/handler.ts'
 import { wordsOf } from '../../http/language.ts'
 import type { CacheableAnswer, ResponseCache } from '../../http/response-cache.ts'
 import type { Words } from '../../i18n/words.ts'
 import { W2mError } from '../../model/errors.ts'
+import { isSearch, searchPath } from './address-box.ts'
 import type { Api } from './api.ts'
 import { type Exchange, savesData } from './exchange.ts'
 import type { FileProxy } from './file.ts'
-import { readFailure, renderHome } from './home.ts'
 import type { Images } from './image.ts'
-import { parseFormPath, parseImageChoice, readQueryOf } from './links.ts'
-import type { Reader } from './read.ts'
+import { parseFormPath, readQueryOf } from './links.ts'
+import { type Reader, redirect } from './read.ts'
+import { readFailure } from './read-failure.ts'
 
 type Route = (exchange: Exchange) => Promise<void>
-
-const HOME_FRESH_MS = 3600_000
 
 const PREFLIGHT_HEADERS = {
   ...API_HEADERS,
@@ -41,17 +40,12 @@ export function createPortal(
     (exchange) =>
       cache.answer(exchange.request, exchange.response, exchange.key, (signal) => answer(exchange, signal))
   const routes: Record<string, Route> = {
-    '/': ({ request, response, parameters }) => {
-      const body = renderHome(parseImageChoice(parameters.get('images')))
-      const freshUntil = Date.now() + HOME_FRESH_MS
-      return sendAnswer(request, response, {
-        contentType: HTML_TYPE,
-        headers: PAGE_HEADERS,
-        body,
-        freshUntil,
-      })
+    '/read': async (exchange) => {
+      const query = readQueryOf(exchange.parameters)
+      const { url = '', images } = query
+      const isWords = exchange.parameters.get('or') === 'search' && (await isSearch(url))
+      return isWords ? redirect(exchange.response, searchPath(url, images)) : reader.read(exchange, query)
     },
-    '/read': (exchange) => reader.read(exchange, readQueryOf(exchange.parameters)),
     '/form/*': (exchange) => reader.read(exchange, parseFormPath(exchange.path, exchange.search)),
     '/image': cached(images.answer.bind(images)),
     '/file': (exchange) => files.send(exchange),
@@ -81,7 +75,7 @@ export function createPortal(
     if (extra) return extra(request, response, visit)
     const error = new W2mError('not-found', `this node has nothing at ${path.slice(0, 200)}`)
     if (path.startsWith('/api/')) throw error
-    return sendAnswer(request, response, readFailure(error, {}))
+    return sendAnswer(request, response, readFailure(words, error, {}))
   }
 }
 

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { setImmediate } from 'node:timers/promises'
 import { type AnswerHead, HTML_TYPE, PAGE_HEADERS, streamAnswer } from '../../http/answer.ts'
-import type { Encoding } from '../../http/encoding.ts'
+import { compress, type Encoding } from '../../http/encoding.ts'
 import { sendFailure } from '../../http/failure.ts'
 import { signalOf } from '../../http/handler.ts'
 import { VARY_LANGUAGE, wordsOf } from '../../http/language.ts'
@@ -18,8 +18,9 @@ import type { Prefetch } from '../../retrieval/prefetch.ts'
 import type { Retrieval } from '../../retrieval/retrieval.ts'
 import type { Snapshots } from '../../retrieval/snapshots.ts'
 import { type Exchange, freshnessOf, revalidationOf, savesData, urlOfBlock } from './exchange.ts'
-import { readFailure } from './home.ts'
 import { linkPath, pageOptionsOf, type ReadQuery, readPath } from './links.ts'
+import { readFailure } from './read-failure.ts'
+import { renderAbout } from './screen/about.ts'
 import { endsText, type Loaded } from './screen/content.ts'
 import { renderEmpty, renderFile, renderNoTransform, renderOriginal } from './screen/notices.ts'
 import { renderOutlineScreen, renderScreen } from './screen/screen.ts'
@@ -70,7 +71,7 @@ export class Reader {
       await sendFailure(
         request,
         response,
-        readFailure(error, { typed: query.url, url, choice: query.images }),
+        readFailure(exchange.words, error, { typed: query.url, url, choice: query.images }),
       )
     }
   }
@@ -149,6 +150,11 @@ export class Reader {
     if (wanted === 'original') return { body: renderOriginal(view) }
     if (contents.head.kind !== 'page') return { body: renderFile(view) }
     if (order[0] === undefined) return { body: renderEmpty(view) }
+    if (wanted === 'about') {
+      const first = { ...(await this.#load(page, order[0], signal)), isFirst: true }
+      const sent = await compress(Buffer.from(await renderScreen(view, first, encoding)), encoding)
+      return { body: renderAbout(view, first.entry.id, sent.length) }
+    }
     if (wanted === 'all') {
       let body = ''
       for await (const part of renderWholePage(view, this.#batches(page, order, signal))) body += part
@@ -230,6 +236,6 @@ function typedWithFragment({ url, fallback, fragment }: Address): string {
 }
 
 /** A browser scrolls to a fragment only if that is in its own address. */
-function redirect(response: ServerResponse, location: string): void {
+export function redirect(response: ServerResponse, location: string): void {
   response.writeHead(303, { Location: location, 'Content-Length': 0 }).end()
 }

@@ -14,7 +14,6 @@ export const common: Translation<typeof en.common> = {
   'label.login': 'تسجيل الدخول',
   'label.search': 'بحث',
   'label.subscribe': 'اشتراك',
-  'label.form': 'نموذج',
   'label.forms': 'نماذج',
   'label.contents': 'المحتويات',
   'label.texts': 'النصوص الكاملة',
@@ -90,6 +89,10 @@ export const portal: Translation<typeof en.portal> = {
   'images.show': 'اعرض الصورة',
   originalOn: 'الأصل على {host}',
   formElsewhere: 'استخدم هذا النموذج في الصفحة الأصلية',
+  'explain.bot-check': 'يتحقق هذا الموقع من الروبوتات قبل عرض الصفحة.',
+  'explain.needs-script': 'هذه الصفحة فارغة من دون برامج نصية.',
+  'explain.moved': 'تنقلك هذه الصفحة إلى',
+  'explain.empty': 'لا يوجد في هذه الصفحة ما يُقرأ.',
   untitled: 'بلا عنوان',
   previous: 'السابق',
   next: 'التالي',
@@ -135,7 +138,6 @@ export const portal: Translation<typeof en.portal> = {
   'file.tooLarge': 'حجمه يتجاوز {size}، وهو أقصى ما تمرّره هذه العقدة.',
   noTransform: 'يطلب الموقع ألّا تُعدَّل هذه الصفحة في طريقها إليك (no-transform).',
   'noTransform.read': 'اقرأها هنا رغم ذلك',
-  empty: 'لا يوجد في الصفحة ما يُقرأ.',
   original: 'الأصل',
   'original.open': 'افتحه على {host}',
 
@@ -145,6 +147,9 @@ export const portal: Translation<typeof en.portal> = {
   'site.more': 'المزيد',
   'site.original': 'نسخة الحاسوب',
   'site.stale': 'تعذّر الوصول إلى الموقع الآن. هذه نسخة محفوظة.',
+  'site.unsent': 'لم يُرسَل طلبك إلى الموقع، فلم يتغيّر شيء. يمكنك إرساله مجددًا بأمان.',
+  'site.unknown': 'أُرسل طلبك وربما نفّذه الموقع. تحقق قبل أن ترسله مجددًا.',
+  'site.answered': 'أُرسل طلبك وقد استلمه الموقع. لا ترسله مجددًا.',
   'site.changed': 'تغيّرت الصفحة. هذه بداية الصفحة الجديدة.',
 }
 

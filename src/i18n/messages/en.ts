@@ -12,7 +12,6 @@ export const common = {
   'label.login': 'Log in',
   'label.search': 'Search',
   'label.subscribe': 'Subscribe',
-  'label.form': 'Form',
   'label.forms': 'Forms',
   'label.contents': 'Contents',
   'label.texts': 'Full texts',
@@ -89,6 +88,10 @@ export const portal = {
   'images.show': 'show image',
   originalOn: 'Original on {host}',
   formElsewhere: 'Use this form on the original page',
+  'explain.bot-check': 'This site checks for robots before it shows the page.',
+  'explain.needs-script': 'This page is empty without scripts.',
+  'explain.moved': 'This page leads on to',
+  'explain.empty': 'This page has nothing to read.',
   untitled: 'Untitled',
   previous: 'Previous',
   next: 'Next',
@@ -127,7 +130,6 @@ export const portal = {
   'file.tooLarge': 'It is larger than the {size} that this node passes on.',
   noTransform: 'The site asks that this page is not changed on its way to you (no-transform).',
   'noTransform.read': 'Read it here all the same',
-  empty: 'The page has nothing to read.',
   original: 'The original',
   'original.open': 'Open it on {host}',
 
@@ -137,6 +139,10 @@ export const portal = {
   'site.more': 'More',
   'site.original': 'Desktop site',
   'site.stale': 'The site cannot be reached just now. This is a saved copy.',
+  'site.unsent':
+    'Your request was not sent to the site, so nothing has changed. It is safe to send it again.',
+  'site.unknown': 'Your request was sent, and the site may have acted on it. Check before you send it again.',
+  'site.answered': 'Your request was sent, and the site has received it. Do not send it again.',
   'site.changed': 'The page has changed. This is the start of the new one.',
 }
 

@@ -14,7 +14,6 @@ export const common: Translation<typeof en.common> = {
   'label.login': 'Iniciar sesión',
   'label.search': 'Buscar',
   'label.subscribe': 'Suscribirse',
-  'label.form': 'Formulario',
   'label.forms': 'Formularios',
   'label.contents': 'Índice',
   'label.texts': 'Textos completos',
@@ -91,6 +90,10 @@ export const portal: Translation<typeof en.portal> = {
   'images.show': 'ver imagen',
   originalOn: 'Original en {host}',
   formElsewhere: 'Usa este formulario en la página original',
+  'explain.bot-check': 'Este sitio comprueba si eres un robot antes de mostrar la página.',
+  'explain.needs-script': 'Esta página está vacía sin scripts.',
+  'explain.moved': 'Esta página lleva a',
+  'explain.empty': 'Esta página no tiene nada que leer.',
   untitled: 'Sin título',
   previous: 'Anterior',
   next: 'Siguiente',
@@ -129,7 +132,6 @@ export const portal: Translation<typeof en.portal> = {
   'file.tooLarge': 'Supera los {size} que este nodo transmite.',
   noTransform: 'El sitio pide que esta página no se modifique por el camino (no-transform).',
   'noTransform.read': 'Leerla aquí de todos modos',
-  empty: 'La página no tiene nada que leer.',
   original: 'El original',
   'original.open': 'Abrir en {host}',
 
@@ -139,6 +141,10 @@ export const portal: Translation<typeof en.portal> = {
   'site.more': 'Más',
   'site.original': 'Versión de escritorio',
   'site.stale': 'No se puede acceder al sitio ahora. Esta es una copia guardada.',
+  'site.unsent': 'Tu solicitud no se envió al sitio, así que nada ha cambiado. Puedes enviarla de nuevo.',
+  'site.unknown':
+    'Tu solicitud se envió y puede que el sitio la haya procesado. Compruébalo antes de enviarla de nuevo.',
+  'site.answered': 'Tu solicitud se envió y el sitio la ha recibido. No la envíes de nuevo.',
   'site.changed': 'La página ha cambiado. Este es el comienzo de la nueva.',
 }
 

@@ -14,7 +14,6 @@ export const common: Translation<typeof en.common> = {
   'label.login': 'Se connecter',
   'label.search': 'Rechercher',
   'label.subscribe': 'S’abonner',
-  'label.form': 'Formulaire',
   'label.forms': 'Formulaires',
   'label.contents': 'Sommaire',
   'label.texts': 'Textes intégraux',
@@ -90,6 +89,10 @@ export const portal: Translation<typeof en.portal> = {
   'images.show': 'voir l’image',
   originalOn: 'Original sur {host}',
   formElsewhere: 'Utiliser ce formulaire sur la page d’origine',
+  'explain.bot-check': 'Ce site vérifie que vous n’êtes pas un robot avant d’afficher la page.',
+  'explain.needs-script': 'Cette page est vide sans scripts.',
+  'explain.moved': 'Cette page mène à',
+  'explain.empty': 'Cette page ne contient rien à lire.',
   untitled: 'Sans titre',
   previous: 'Précédent',
   next: 'Suivant',
@@ -128,7 +131,6 @@ export const portal: Translation<typeof en.portal> = {
   'file.tooLarge': 'Il dépasse les {size} que ce nœud transmet.',
   noTransform: 'Le site demande que cette page ne soit pas modifiée en route (no-transform).',
   'noTransform.read': 'La lire ici quand même',
-  empty: 'La page ne contient rien à lire.',
   original: 'L’original',
   'original.open': 'Ouvrir sur {host}',
 
@@ -138,6 +140,11 @@ export const portal: Translation<typeof en.portal> = {
   'site.more': 'Plus',
   'site.original': 'Version pour ordinateur',
   'site.stale': 'Le site est inaccessible pour l’instant. Ceci est une copie enregistrée.',
+  'site.unsent':
+    'Votre demande n’a pas été envoyée au site : rien n’a changé. Vous pouvez la renvoyer sans risque.',
+  'site.unknown':
+    'Votre demande a été envoyée, et le site l’a peut-être traitée. Vérifiez avant de la renvoyer.',
+  'site.answered': 'Votre demande a été envoyée, et le site l’a reçue. Ne la renvoyez pas.',
   'site.changed': 'La page a changé. Voici le début de la nouvelle.',
 }
 

@@ -14,7 +14,6 @@ export const common: Translation<typeof en.common> = {
   'label.login': '登录',
   'label.search': '搜索',
   'label.subscribe': '订阅',
-  'label.form': '表单',
   'label.forms': '表单',
   'label.contents': '目录',
   'label.texts': '全文',
@@ -90,6 +89,10 @@ export const portal: Translation<typeof en.portal> = {
   'images.show': '显示图片',
   originalOn: '原网页：{host}',
   formElsewhere: '请在原网页使用此表单',
+  'explain.bot-check': '该网站在显示页面前会进行人机验证。',
+  'explain.needs-script': '不运行脚本时此页面没有内容。',
+  'explain.moved': '此页面会跳转到',
+  'explain.empty': '此页面没有可阅读的内容。',
   untitled: '无标题',
   previous: '上一页',
   next: '下一页',
@@ -128,7 +131,6 @@ export const portal: Translation<typeof en.portal> = {
   'file.tooLarge': '文件超过了本节点可转发的 {size}。',
   noTransform: '该网站要求此页面在传输途中不被改动（no-transform）。',
   'noTransform.read': '仍然在这里阅读',
-  empty: '此页面没有可阅读的内容。',
   original: '原网页',
   'original.open': '在 {host} 打开',
 
@@ -138,6 +140,9 @@ export const portal: Translation<typeof en.portal> = {
   'site.more': '更多',
   'site.original': '电脑版',
   'site.stale': '暂时无法连接网站，这是之前保存的内容。',
+  'site.unsent': '你的请求没有发送到网站，因此没有任何改变。可以放心重新发送。',
+  'site.unknown': '你的请求已发送，网站可能已经处理。重新发送前请先确认。',
+  'site.answered': '你的请求已发送，网站已经收到。请勿重复发送。',
   'site.changed': '页面已更新，以下是新页面的开头。',
 }
 

@@ -41,7 +41,8 @@ export function renderContent(view: View, { entry, block }: Loaded, isWhole = fa
     form: (action, { method, isSecret }) =>
       method === 'get' && !isSecret
         ? formPath(action, view.choice)
-        : { href: originalPath(view), text: 'Use this form on the original page' },
+        : { href: originalPath(view), text: view.words.say('formElsewhere') },
+    words: view.words,
   }
   const content = new Html(renderBlock(block, rewrite))
   return isMenu ? html`<div class="w-menu">${content}</div>` : content

@@ -3,8 +3,8 @@ import { ageOf } from '../../../model/record-order.ts'
 import { type Content, type Html, html } from '../../../render/html.ts'
 import { openShell } from '../../../render/shell.ts'
 import { type StyleRules, styleFor } from '../../../render/style.ts'
-import { formatBytes, formatDuration } from '../../../usage/units.ts'
 import { IMAGE_CHOICES, type ImageChoice, linkPath, pathOf, type ReadQuery } from '../links.ts'
+import { inLanguage } from '../own-page.ts'
 import { originalPath, pathTo, provenanceFor, type View } from './view.ts'
 
 const STYLE_RULES: StyleRules = [
@@ -21,6 +21,7 @@ const STYLE_RULES: StyleRules = [
     .w-list li{margin:0}
     .w-list a{display:block;overflow:hidden;padding:.5em 0;border-bottom:1px solid #999;text-decoration:none}
     .w-list small{float:right;margin:.2em 0 0 .5em}
+    .w-list[dir=rtl] small{float:left;margin:.2em .5em 0 0}
     nav .w-bar{margin:.6em 0 0}`,
   ],
 ]
@@ -31,25 +32,35 @@ export interface Top {
   more?: Content
   /** What the page will hold, if that is known, so that its style can leave out the rest. */
   content?: Html
+  /** It has none of the page's text, so it is in the reader's language throughout. */
+  isOwn?: boolean
 }
 
 const MAX_NAME_CHARS = 60
 
+/** A rendered screen is kept this long, so a finer age would be wrong, and would change its ETag for nothing. */
+const AGE_STEP_MS = 10 * 60_000
+
 /** All that comes before a page's content: the shell, the bar, and what the reader must be told. */
-export function renderTop(view: View, { title = titleOf(view.page), more, content }: Top = {}): Html {
-  const { page, now } = view
+export function renderTop(view: View, { title = titleOf(view.page), more, content, isOwn }: Top = {}): Html {
+  const { page, now, words } = view
   const ageMs = ageOf(page.record, now)
-  const age = ageMs === undefined ? 'of unknown age' : `${formatDuration(ageMs / 1000)} old`
+  const noteAge = (key: 'note.stale' | 'note.earlier'): Html => {
+    const age =
+      ageMs === undefined ? words.say('note.noAge') : words.say('note.age', { ago: words.ago(ageMs) })
+    return note(view, `${words.say(key)} ${age}`)
+  }
   const notes = [
-    view.hasChanged && note('The page has changed since you opened it. This is the new one, from its start.'),
-    page.stale && note(`The site could not give the page just now. This copy is ${age}.`),
-    view.isEarlier && note(`This is not what the site gives now. This copy is ${age}.`),
+    view.hasChanged && note(view, words.say('note.changed')),
+    page.stale && noteAge('note.stale'),
+    view.isEarlier && noteAge('note.earlier'),
     renderEarlier(view),
   ]
   const style = styleFor(content && html`${notes}${content}`.toString(), STYLE_RULES)
-  return html`${openShell({ title, language: page.contents.head.language }, style)}
-    <header class="w-bar w-small" lang="en">
-      <a href="${pathOf('/', { images: view.choice })}"><b>w2m</b></a> · <a href="${originalPath(view)}">Original on ${hostNameOf(page)}</a>${more && html`<br>${more}`}
+  const { language, direction } = isOwn ? words : page.contents.head
+  return html`${openShell({ title, language, direction }, style)}
+    <header class="w-bar w-small" ${inLanguage(words)}>
+      <a href="${pathOf('/', { images: view.choice })}"><b dir="auto">${view.node.name}</b></a> · <a href="${originalPath(view)}">${words.say('originalOn', { host: hostNameOf(page) })}</a>${more && html`<br>${more}`}
     </header>
     ${notes}`
 }
@@ -58,13 +69,13 @@ export function renderTop(view: View, { title = titleOf(view.page), more, conten
 function renderEarlier(view: View): Content {
   const links = view.page.record.earlier?.map(
     ({ snapshot, title }, index) =>
-      html`${index > 0 && ' · '}<a href="${pathTo(view, { copy: snapshot })}"><bdi>${title || 'Untitled'}</bdi></a>`,
+      html`${index > 0 && ' · '}<a href="${pathTo(view, { copy: snapshot })}"><bdi>${title || view.words.say('untitled')}</bdi></a>`,
   )
-  return links && note(html`This address gave a quite different page before. Earlier copy: ${links}`)
+  return links && note(view, view.words.parts('note.replaced', { links }))
 }
 
-export function note(content: Content): Html {
-  return html`<p class="w-note" lang="en" dir="ltr">${content}</p>`
+export function note({ words }: View, content: Content): Html {
+  return html`<p class="w-note" ${inLanguage(words)}>${content}</p>`
 }
 
 export function titleOf(page: Page): string {
@@ -92,7 +103,7 @@ export function renderHeadline({ page }: View): Html {
 export function renderNextPage(view: View): Content {
   const { next } = view.page.contents.head
   if (next === undefined) return undefined
-  return html`<a class="w-go" lang="en" rel="next" href="${linkPath(next, view.choice, provenanceFor(view, view.page.contents.snapshot, next))}">Next page</a>`
+  return html`<a class="w-go" ${inLanguage(view.words)} rel="next" href="${linkPath(next, view.choice, provenanceFor(view, view.page.contents.snapshot, next))}">${view.words.say('nextPage')}</a>`
 }
 
 /** Links to the view that `here` names, which change only its images. */
@@ -100,30 +111,25 @@ export function renderImageChoices(view: View, here: ReadQuery): Html {
   const choices = (Object.keys(IMAGE_CHOICES) as ImageChoice[]).map((images, index) => [
     index > 0 && ' · ',
     images === view.images
-      ? html`<b>${images}</b>`
-      : html`<a href="${pathTo(view, { ...here, images })}">${images}</a>`,
+      ? html`<b>${view.words.say(`images.${images}`)}</b>`
+      : html`<a href="${pathTo(view, { ...here, images })}">${view.words.say(`images.${images}`)}</a>`,
   ])
-  return html`Images: ${choices}`
+  return html`${view.words.parts('images.choices', { choices })}`
 }
 
-/** Who vouches for the page, and what the reader saved. */
-export function renderFoot(view: View, more?: Content, sentBytes?: number): Html {
-  const { record } = view.page
-  const time = new Date(Math.min(record.fetchedAt, view.now)).toISOString().slice(0, 16).replace('T', ' ')
-  const signer = record.signer === view.node.peerId ? 'this node,' : 'peer'
-  const direct = html` <a rel="nofollow" href="${pathTo(view, { direct: '1' })}">Have this node fetch it now</a>`
-  return html`<footer class="w-small" lang="en">
+/** How old the copy is, and the way to all else that is known of it. */
+export function renderFoot(view: View, more?: Content): Html {
+  const { words, page } = view
+  const about = pathTo(view, { view: 'about', blockid: page.contents.snapshot })
+  return html`<footer class="w-small" ${inLanguage(words)}>
       ${more && html`<p>${more}</p>`}
-      ${sentBytes !== undefined && html`<p>${savingOf(sentBytes, record.sourceBytes)}</p>`}
-      <p>Fetched ${time} UTC and signed by ${signer} <span style="word-break:break-all">${record.signer}</span>.${view.node.fetches && direct}</p>
+      <p>${savedWhen(view)} · <a rel="nofollow" href="${about}">${words.say('about')}</a></p>
     </footer>`
 }
 
-/** The original's size is that of its HTML alone: what its scripts and pictures weigh is not known. */
-function savingOf(sentBytes: number, sourceBytes: number): string {
-  const size = `This screen is about ${formatBytes(Math.ceil(sentBytes / 100) * 100)}`
-  const percent = Math.floor(100 * (1 - sentBytes / sourceBytes))
-  return percent > 0
-    ? `${size}. The original's HTML is ${formatBytes(sourceBytes)}: ${percent}% saved.`
-    : `${size}.`
+function savedWhen({ words, page, now }: View): string {
+  const ageMs = ageOf(page.record, now)
+  if (ageMs === undefined) return words.say('savedSometime')
+  if (ageMs < AGE_STEP_MS) return words.say('savedNow')
+  return words.say('saved', { ago: words.ago(ageMs - (ageMs % AGE_STEP_MS)) })
 }

@@ -1,7 +1,6 @@
 import { readingOrder } from '../../../model/snapshot/contents.ts'
 import { MAX_FILE_BYTES } from '../../../origin/limits.ts'
 import { type Content, html } from '../../../render/html.ts'
-import { formatBytes } from '../../../usage/units.ts'
 import { pathOf } from '../links.ts'
 import { hostNameOf, renderTop, titleOf } from './frame.ts'
 import { blockPath, originalPath, provenanceFor, type View } from './view.ts'
@@ -13,21 +12,23 @@ const SHOWN_IMAGE = /^image\/(jpeg|png|webp|gif|avif|tiff|svg\+xml)\b/
 /** Tells a file's type and size before the reader downloads it. An image is shown, since the reader asked for it. */
 export function renderFile(view: View): string {
   const { url, mediaType = '', size } = view.page.contents.head
+  const { words } = view
   const name = titleOf(view.page)
   const width = view.images === 'normal' ? 720 : 360
   const { record, contents, shared } = view.page
   // Where an unshared redirect led may be a secret, and may have expired by the time of the download.
   const subject = view.isCompact ? { blockid: contents.snapshot } : { url: shared ? url : record.url }
   const provenance = provenanceFor(view, contents.snapshot, url)
+  const unknown = words.say('file.unknown')
   const download =
     size !== undefined && size > MAX_FILE_BYTES
-      ? html`<p>It is larger than the ${formatBytes(MAX_FILE_BYTES)} that this node passes on.</p>${goToOriginal(view)}`
-      : html`<a class="w-go" href="${pathOf('/file', subject)}">Download</a>`
+      ? html`<p>${words.say('file.tooLarge', { size: words.size(MAX_FILE_BYTES) })}</p>${goToOriginal(view)}`
+      : html`<a class="w-go" href="${pathOf('/file', subject)}">${words.say('file.download')}</a>`
   return renderNotice(
     view,
     name,
     html`${SHOWN_IMAGE.test(mediaType) && html`<p><img src="${pathOf('/image', { ...subject, width, ...provenance })}" alt="${name}"></p>`}
-      <p>Type: ${mediaType || 'not given'}<br>Size: ${size === undefined ? 'not given' : formatBytes(size)}</p>${download}`,
+      <p>${words.say('file.type', { type: mediaType || unknown })}<br>${words.say('file.size', { size: size === undefined ? unknown : words.size(size) })}</p>${download}`,
   )
 }
 
@@ -37,8 +38,8 @@ export function renderNoTransform(view: View): string {
   return renderNotice(
     view,
     titleOf(view.page),
-    html`<p>The site asks that this page is not changed on its way to you (no-transform).</p>${goToOriginal(view)}
-      ${first && html`<p><a href="${blockPath(view, first.id)}">Read it here all the same</a></p>`}`,
+    html`<p>${view.words.say('noTransform')}</p>${goToOriginal(view)}
+      ${first && html`<p><a href="${blockPath(view, first.id)}">${view.words.say('noTransform.read')}</a></p>`}`,
   )
 }
 
@@ -46,20 +47,20 @@ export function renderEmpty(view: View): string {
   return renderNotice(
     view,
     titleOf(view.page),
-    html`<p>The page has nothing to read.</p>${goToOriginal(view)}`,
+    html`<p>${view.words.say('explain.empty')}</p>${goToOriginal(view)}`,
   )
 }
 
 /** For an address too long to go on other screens. It is a link, since a redirect would make the portal an open redirector. */
 export function renderOriginal(view: View): string {
-  const link = html`<a class="w-go" href="${view.page.contents.head.url}">Open it on ${hostNameOf(view.page)}</a>`
-  return renderNotice(view, 'The original', link)
+  const link = html`<a class="w-go" href="${view.page.contents.head.url}">${view.words.say('original.open', { host: hostNameOf(view.page) })}</a>`
+  return renderNotice(view, view.words.say('original'), link)
 }
 
 function goToOriginal(view: View): Content {
-  return html`<a class="w-go" href="${originalPath(view)}">Open the original</a>`
+  return html`<a class="w-go" href="${originalPath(view)}">${view.words.say('openOriginal')}</a>`
 }
 
-function renderNotice(view: View, title: string, body: Content): string {
-  return html`${renderTop(view, { title, content: html`${body}` })}<main><h1 dir="auto">${title}</h1><div lang="en">${body}</div></main>`.toString()
+export function renderNotice(view: View, title: string, body: Content): string {
+  return html`${renderTop(view, { title, content: html`${body}`, isOwn: true })}<main><h1 dir="auto">${title}</h1>${body}</main>`.toString()
 }

@@ -1,19 +1,10 @@
+import { labelOf } from '../../../i18n/labels.ts'
 import type { Contents, Entry } from '../../../model/snapshot/contents.ts'
 import type { BlockId } from '../../../model/snapshot/ids.ts'
 import type { Role } from '../../../model/snapshot/outline.ts'
 import { type Content, type Html, html } from '../../../render/html.ts'
-import { formatBytes } from '../../../usage/units.ts'
+import { inLanguage } from '../own-page.ts'
 import { blockPath, type View } from './view.ts'
-
-const ROLE_NAMES: Record<Role, string> = {
-  main: 'Main content',
-  list: 'List',
-  navigation: 'Menu',
-  comments: 'Comments',
-  form: 'Form',
-  aside: 'Side content',
-  footer: 'Footer',
-}
 
 /** The last of these is listed first. */
 const LISTED_FIRST: Role[] = ['comments', 'main']
@@ -21,8 +12,11 @@ const LISTED_FIRST: Role[] = ['comments', 'main']
 /** An outline's page also opens the outlines in it, while that stays within this many links. */
 const MAX_NESTED_ENTRIES = 100
 
-export function labelOf({ label, role }: Entry): string {
-  return label || ROLE_NAMES[role]
+/** An entry's label, marked with its language: the page's if the words are its own, and otherwise the reader's. */
+export function renderLabel({ words, page }: View, entry: Entry): Html {
+  const { language } = entry.label === '' ? words : page.contents.head
+  const isSame = words.language === page.contents.head.language
+  return html`<bdi${!isSame && html` lang="${language}"`}>${labelOf(words, entry)}</bdi>`
 }
 
 /** The children of an outline, main content first and then its comments. */
@@ -41,9 +35,9 @@ export function renderEntries(view: View, shown: Entry, maxEntries: number): Con
     const leaves = entry.outline ? leavesBelow(contents, entry.id) : [entry]
     const [first = entry] = leaves
     const target = leaves.every(({ role }) => role === first.role) ? first : entry
-    return target === shown ? [] : [renderItem(view, entry, target.id, leaves.length)]
+    return target === shown ? [] : [renderItem(view, renderLabel(view, entry), target.id, leaves)]
   })
-  return items.length > 0 && maxEntries > 0 && html`<ul class="w-list">${items.slice(0, maxEntries)}</ul>`
+  return items.length > 0 && maxEntries > 0 && renderList(view, items.slice(0, maxEntries))
 }
 
 /** The whole of one outline, as a table of contents. */
@@ -51,23 +45,36 @@ export function renderOutline(view: View, id: BlockId): Html {
   const { contents } = view.page
   const entries = entriesOf(contents, id)
   let room = MAX_NESTED_ENTRIES - entries.length
+  // A long part is stored in runs of blocks, and a run has no name but those of its two ends.
+  const link = (entry: Entry, isRun: boolean): Content => {
+    const leaves = entry.outline ? leavesBelow(contents, entry.id) : [entry]
+    const ends = isRun && leaves.length > 1 ? [leaves[0], leaves.at(-1)] : [entry]
+    const label = ends.map((end, index) => [index > 0 && ' … ', renderLabel(view, end as Entry)])
+    return renderItem(view, label, entry.id, leaves)
+  }
   const items = entries.map((entry) => {
-    const children = entriesOf(contents, entry.id)
-    if (children.length === 0) return renderItem(view, entry, entry.id, 1)
-    if (children.length > room)
-      return renderItem(view, entry, entry.id, leavesBelow(contents, entry.id).length)
+    const choices = [leavesBelow(contents, entry.id), entriesOf(contents, entry.id)]
+    const children = choices.find(({ length }) => length <= room) ?? []
+    if (children.length === 0) return link(entry, id !== contents.snapshot)
     room -= children.length
-    const nested = children.map((child) =>
-      renderItem(view, child, child.id, child.outline ? leavesBelow(contents, child.id).length : 1),
+    const nested = renderList(
+      view,
+      children.map((child) => link(child, true)),
     )
-    return html`<li><h3 dir="auto">${labelOf(entry)}</h3><blockquote><ul class="w-list">${nested}</ul></blockquote>`
+    return html`<li><h3>${renderLabel(view, entry)}</h3><blockquote>${nested}</blockquote>`
   })
-  return html`<ul class="w-list">${items}</ul>`
+  return renderList(view, items)
 }
 
-function renderItem(view: View, entry: Entry, target: BlockId, blocks: number): Content {
-  const size = blocks > 1 ? `${blocks} blocks` : formatBytes(entry.bytes)
-  return html`<li><a href="${blockPath(view, target)}"><bdi>${labelOf(entry)}</bdi> <small class="w-small" dir="ltr">${size}</small></a>`
+function renderList({ words }: View, items: Content): Html {
+  return html`<ul class="w-list" ${inLanguage(words)}>${items}</ul>`
+}
+
+function renderItem(view: View, label: Content, target: BlockId, leaves: Entry[]): Content {
+  const { words } = view
+  const size =
+    leaves.length > 1 ? words.say('blocks', { count: leaves.length }) : words.size(leaves[0]?.bytes ?? 0)
+  return html`<li><a href="${blockPath(view, target)}">${label} <small class="w-small">${size}</small></a>`
 }
 
 function leavesBelow(contents: Contents, id: BlockId): Entry[] {

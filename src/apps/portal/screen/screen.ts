@@ -1,8 +1,9 @@
 import { compress, type Encoding, estimateSize } from '../../../http/encoding.ts'
+import { labelOf } from '../../../i18n/labels.ts'
 import { type Entry, entryOf, readingOrder } from '../../../model/snapshot/contents.ts'
 import { type BlockId, MAX_CHILDREN } from '../../../model/snapshot/ids.ts'
 import { type Content, type Html, html } from '../../../render/html.ts'
-import { formatBytes } from '../../../usage/units.ts'
+import { inLanguage } from '../own-page.ts'
 import { beginsWithHeading, endsText, type Loaded, renderContent } from './content.ts'
 import {
   note,
@@ -13,7 +14,7 @@ import {
   renderTop,
   titleOf,
 } from './frame.ts'
-import { labelOf, renderEntries, renderOutline } from './outline-list.ts'
+import { renderEntries, renderLabel, renderOutline } from './outline-list.ts'
 import { blockPath, type View, wholePath } from './view.ts'
 
 /** TCP's first flight, headers included. */
@@ -21,8 +22,6 @@ export const MAX_FIRST_SCREEN_BYTES = 14_000
 
 /** What a screen's status line and headers weigh, at most. A test holds them to it. */
 export const HEADER_BYTES = 600
-/** For the sentence on the bytes saved, which is written once the rest has been weighed. */
-const SAVING_BYTES = 100
 
 /** A screen whose estimated size is within this share of the budget is not compressed to check. Nearly all are. */
 const SURE_SHARE = 0.7
@@ -46,80 +45,79 @@ const CUTS = [
 
 /** Renders a block with its navigation, within the first flight wherever it can be. */
 export async function renderScreen(view: View, screen: Screen, encoding: Encoding): Promise<string> {
-  const room = MAX_FIRST_SCREEN_BYTES - HEADER_BYTES - SAVING_BYTES
+  const room = MAX_FIRST_SCREEN_BYTES - HEADER_BYTES
   for (const { entries, isCompact } of screen.block.length > MAX_TRIED_CHARS ? [] : CUTS) {
     if (view.isCompact && !isCompact) continue
-    const render = layOut({ ...view, isCompact }, screen, entries)
-    const page = render()
+    const page = layOut({ ...view, isCompact }, screen, entries)
     const bytes = Buffer.from(page)
-    if (!screen.isFirst && bytes.length <= room) return page
+    if (bytes.length <= room) return page
     const estimate = estimateSize(bytes, encoding)
     const fits = estimate <= SURE_SHARE * room || (await compress(bytes, encoding)).length <= room
-    if (fits) return screen.isFirst ? render(estimate) : page
+    if (fits) return page
   }
   if (screen.isFirst) return renderTooLarge({ ...view, isCompact: true }, screen.entry)
-  return layOut(view, screen, MAX_CHILDREN)()
+  return layOut(view, screen, MAX_CHILDREN)
 }
 
 /** The page of an outline. */
 export function renderOutlineScreen(view: View, id: BlockId): string {
   const entry = entryOf(view.page.contents, id)
   return html`${renderTop(view)}<main dir="${view.page.contents.head.direction}">
-      <h1>${titleOf(view.page)}</h1>${entry && html`<h2>${labelOf(entry)}</h2>`}${renderOutline(view, id)}
+      <h1>${titleOf(view.page)}</h1>${entry && html`<h2>${renderLabel(view, entry)}</h2>`}${renderOutline(view, id)}
     </main>${renderOverview(view)}${renderFoot(view, renderImageChoices(view, { blockid: id }))}`.toString()
 }
 
-/** Gives the screen with or without its own size, which is known only once it has been compressed. */
-function layOut(view: View, screen: Screen, maxEntries: number): (sentBytes?: number) => string {
+function layOut(view: View, screen: Screen, maxEntries: number): string {
   const { page } = view
   const { entry, block } = screen
   const order = readingOrder(page.contents)
   const isStart = order[0] === entry
-  const title = isStart ? titleOf(page) : `${labelOf(entry)} · ${titleOf(page)}`
+  const title = isStart ? titleOf(page) : `${labelOf(view.words, entry)} · ${titleOf(page)}`
   const heading = isStart ? renderHeadline(view) : html`<h1 class="w-small">${titleOf(page)}</h1>`
   const hasHeading = entry.role === 'main' || beginsWithHeading(block)
   // The choice of images comes before the first image, for a reader who pays for them.
   const choices = renderImageChoices(view, { blockid: entry.id })
   const hasImages = block.includes('<img ')
   const content = renderContent(view, screen)
-  const body = html`${renderTop(view, { title, content, more: hasImages && choices })}<main dir="${page.contents.head.direction}">
-      ${heading}${!hasHeading && html`<h2>${labelOf(entry)}</h2>`}${content}
+  return html`${renderTop(view, { title, content, more: hasImages && choices })}<main dir="${page.contents.head.direction}">
+      ${heading}${!hasHeading && html`<h2>${renderLabel(view, entry)}</h2>`}${content}
     </main>
-    <nav lang="en">${renderSteps(view, order, order.indexOf(entry))}${renderEntries(view, entry, maxEntries)}</nav>`
-  return (sentBytes) => `${body}${renderFoot(view, !hasImages && choices, sentBytes)}`
+    <nav ${inLanguage(view.words)}>${renderSteps(view, order, order.indexOf(entry))}${renderEntries(view, entry, maxEntries)}</nav>
+    ${renderFoot(view, !hasImages && choices)}`.toString()
 }
 
 /** A button where the text goes on, in the next block or the next page, and plain links to the rest. */
 function renderSteps(view: View, order: Entry[], index: number): Html {
+  const { words } = view
   const [previous, next] = [order[index - 1], order[index + 1]]
   const nextPage = endsText(order, index) && renderNextPage(view)
   const goesOn = next !== undefined && next.role === order[index]?.role
   const mains = order.filter(({ role }) => role === 'main').length
   const onward =
     next?.role === 'main'
-      ? `Read on: ${index + 2} of ${mains}`
-      : next && html`Next: <bdi>${labelOf(next)}</bdi>`
+      ? words.say('readOn', { number: index + 2, total: mains })
+      : next && words.parts('nextNamed', { label: renderLabel(view, next) })
   const nextPath = next && blockPath(view, next.id)
   const button = nextPage || (goesOn && html`<a class="w-go" rel="next" href="${nextPath}">${onward}</a>`)
   const steps = [
-    previous && html`<a rel="prev" href="${blockPath(view, previous.id)}">Previous</a> · `,
-    next && nextPage && html`<a href="${nextPath}">Next block</a> · `,
-    next && !button && html`<a rel="next" href="${nextPath}">Next</a> · `,
+    previous && html`<a rel="prev" href="${blockPath(view, previous.id)}">${words.say('previous')}</a> · `,
+    next && nextPage && html`<a href="${nextPath}">${words.say('nextBlock')}</a> · `,
+    next && !button && html`<a rel="next" href="${nextPath}">${words.say('next')}</a> · `,
   ]
   return html`${button}${order.length > 1 && renderOverview(view, steps)}`
 }
 
 function renderOverview(view: View, before?: Content): Html {
   const { snapshot, leaves } = view.page.contents
-  return html`<p class="w-bar" lang="en">${before}
-      <a href="${blockPath(view, snapshot)}">Outline</a> · <a href="${wholePath(view)}">Whole page <small>(${leaves.length} blocks)</small></a>
+  return html`<p class="w-bar" ${inLanguage(view.words)}>${before}
+      <a href="${blockPath(view, snapshot)}">${view.words.say('outline')}</a> · <a href="${wholePath(view)}">${view.words.say('wholePage')} <small>(${view.words.say('blocks', { count: leaves.length })})</small></a>
     </p>`
 }
 
 /** The engine keeps its blocks within a budget, but a peer's need not, and a next page's address can be 8 KB. */
 function renderTooLarge(view: View, entry: Entry): string {
   return html`${renderTop(view)}<main>${renderHeadline(view)}
-      ${note('The start of this page is larger than usual.')}
-      <a class="w-go" lang="en" rel="next" href="${blockPath(view, entry.id)}">Read it: ${formatBytes(entry.bytes)}</a>
+      ${note(view, view.words.say('note.large'))}
+      <a class="w-go" ${inLanguage(view.words)} rel="next" href="${blockPath(view, entry.id)}">${view.words.say('readLarge', { size: view.words.size(entry.bytes) })}</a>
     </main>${renderOverview(view)}`.toString()
 }

@@ -18,7 +18,7 @@ export interface View {
   isEarlier: boolean
   /** Links to this page leave its address out, to save bytes. */
   isCompact: boolean
-  node: { peerId: string; fetches: boolean }
+  node: { name: string; peerId: string; fetches: boolean }
   now: number
 }
 

@@ -1,10 +1,11 @@
 import { asFailure } from '../../../http/failure.ts'
+import { causeOf } from '../../../i18n/failures.ts'
 import { readingOrder } from '../../../model/snapshot/contents.ts'
 import { parentOf } from '../../../model/snapshot/ids.ts'
 import { html } from '../../../render/html.ts'
 import { beginsWithHeading, endsText, type Loaded, renderContent } from './content.ts'
 import { note, renderFoot, renderHeadline, renderImageChoices, renderNextPage, renderTop } from './frame.ts'
-import { labelOf } from './outline-list.ts'
+import { renderLabel } from './outline-list.ts'
 import { pathTo, type View } from './view.ts'
 
 /** Each comes with the blocks of one batch, which were asked for together. */
@@ -25,7 +26,9 @@ export async function* renderWholePage(view: View, batches: Batches): AsyncGener
         previous?.role === entry.role && parent !== contents.snapshot && parent === parentOf(previous.id)
       const isTitled = beginsWithHeading(block)
       const heading =
-        entry.role !== 'main' && !continues && html`<hr>${!isTitled && html`<h2>${labelOf(entry)}</h2>`}`
+        entry.role !== 'main' &&
+        !continues &&
+        html`<hr>${!isTitled && html`<h2>${renderLabel(view, entry)}</h2>`}`
       text += html`${heading}${renderContent(view, { entry, block }, true)}${endsText(order, index++) && renderNextPage(view)}`
     }
     yield text
@@ -39,7 +42,10 @@ export async function* tellingFailure(view: View, parts: AsyncIterable<string>):
   try {
     yield* parts
   } catch (error) {
-    const again = html`<a href="${pathTo(view, { view: 'all' })}">Try again</a>`
-    yield note(html`The rest of the page is missing: ${asFailure(error).message}. ${again}`).toString()
+    const { words } = view
+    const { code, message } = asFailure(error)
+    const missing = words.say('note.cut', { cause: words.language === 'en' ? message : causeOf(words, code) })
+    const again = html`<a href="${pathTo(view, { view: 'all' })}">${words.say('tryAgain')}</a>`
+    yield note(view, html`${missing} ${again}`).toString()
   }
 }

@@ -1,16 +1,11 @@
 import { asFailure, failurePage, sendFailure } from '../../../http/failure.ts'
+import { wordsOf } from '../../../http/language.ts'
 import { type ErrorCode, W2mError } from '../../../model/errors.ts'
 import { html } from '../../../render/html.ts'
 import type { Exchange } from './exchange.ts'
 
 /** How far a write got. */
 export type Delivery = 'unsent' | 'unknown' | 'answered'
-
-const DELIVERIES: Record<Delivery, string> = {
-  unsent: 'Your request was not sent to the site, so nothing has changed. It is safe to send it again.',
-  unknown: 'Your request was sent, and the site may have acted on it. Check before you send it again.',
-  answered: 'Your request was sent, and the site has received it. Do not send it again.',
-}
 
 /** An error's own message may name the back end, so it goes to the log, and the visitor gets one of these. */
 const CAUSES: Partial<Record<ErrorCode, string>> = {
@@ -30,6 +25,12 @@ export function sendErrorPage(
 ): Promise<void> {
   const { code, retryAfterSeconds } = asFailure(error)
   const cause = CAUSES[code] ?? "the cause is in the log of the site's owner"
-  const advice = delivery && html`<p>${DELIVERIES[delivery]}</p>`
-  return sendFailure(request, response, failurePage(new W2mError(code, cause, { retryAfterSeconds }), advice))
+  // No page has come that could tell the site's language.
+  const words = wordsOf(request)
+  const advice = delivery !== undefined && html`<p>${words.say(`site.${delivery}`)}</p>`
+  return sendFailure(
+    request,
+    response,
+    failurePage(words, new W2mError(code, cause, { retryAfterSeconds }), advice),
+  )
 }

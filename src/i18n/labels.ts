@@ -1,0 +1,33 @@
+import type { Label, LabelKind } from '../model/snapshot/label.ts'
+import type { Role } from '../model/snapshot/outline.ts'
+import { common } from './messages/en.ts'
+import { type CommonKey, Words } from './words.ts'
+
+const KIND_OF_ROLE: Record<Role, LabelKind> = {
+  main: 'main',
+  list: 'links',
+  navigation: 'menu',
+  comments: 'comments',
+  form: 'forms',
+  aside: 'aside',
+  footer: 'footer',
+}
+
+const ENGLISH = new Words('en', common)
+
+/** What a reader calls a part of a page: `Comments (4)`, or `Installing (2/5)`. */
+export function labelOf(
+  words: Words<CommonKey>,
+  { role, label, kind, count, part }: Label & { role: Role },
+): string {
+  const name = label || words.say(`label.${kind ?? KIND_OF_ROLE[role]}`)
+  const numbers = [count ? [count] : undefined, part].map((some) =>
+    some ? ` (${some.map((number) => words.number(number)).join('/')})` : '',
+  )
+  return name + numbers.join('')
+}
+
+/** For programs and commands, which get the same label whoever asks. */
+export function englishLabelOf(part: Label & { role: Role }): string {
+  return labelOf(ENGLISH, part)
+}
