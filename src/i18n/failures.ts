@@ -1,5 +1,5 @@
 import type { ErrorCode } from '../model/errors.ts'
-import type { CommonKey, Words } from './words.ts'
+import type { CommonKey, CommonWords } from './words.ts'
 
 const ADVICE: Partial<Record<ErrorCode, CommonKey>> = {
   'bad-url': 'advice.address',
@@ -16,13 +16,13 @@ const ADVICE: Partial<Record<ErrorCode, CommonKey>> = {
 }
 
 /** What went wrong, in a few words without a full stop. An error's own message is always English. */
-export function causeOf(words: Words<CommonKey>, code: string, fallback = words.say('error')): string {
+export function causeOf(words: CommonWords, code: string, fallback = words.say('error')): string {
   const key = `error.${code}`
-  return words.has(key) ? words.say(key) : fallback
+  return words.has(key) ? words.say(key as CommonKey) : fallback
 }
 
 /** What the reader can do about it, if anything. */
-export function adviceFor(words: Words<CommonKey>, code: ErrorCode): string | undefined {
+export function adviceFor(words: CommonWords, code: ErrorCode): string | undefined {
   const key = ADVICE[code]
   return key && words.say(key)
 }

@@ -1,7 +1,7 @@
 import type { Label, LabelKind } from '../model/snapshot/label.ts'
 import type { Role } from '../model/snapshot/outline.ts'
 import { common } from './messages/en.ts'
-import { type CommonKey, Words } from './words.ts'
+import { type CommonWords, Words } from './words.ts'
 
 const KIND_OF_ROLE: Record<Role, LabelKind> = {
   main: 'main',
@@ -17,7 +17,7 @@ const ENGLISH = new Words('en', common)
 
 /** What a reader calls a part of a page: `Comments (4)`, or `Installing (2/5)`. */
 export function labelOf(
-  words: Words<CommonKey>,
+  words: CommonWords,
   { role, label, kind, count, part }: Label & { role: Role },
 ): string {
   const name = label || words.say(`label.${kind ?? KIND_OF_ROLE[role]}`)

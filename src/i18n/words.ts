@@ -10,6 +10,9 @@ export type CommonKey = keyof typeof en.common
 export type PortalKey = CommonKey | keyof typeof en.portal
 export type ReaderKey = CommonKey | keyof typeof en.reader
 
+/** What the words of the portal and those of the browser reader can both do. */
+export type CommonWords = Pick<Words<CommonKey>, 'say' | 'number'> & { has(key: string): boolean }
+
 const SIZE_UNITS = ['byte', 'kilobyte', 'megabyte', 'gigabyte', 'terabyte']
 
 /** In seconds, the longest first. */
@@ -35,7 +38,7 @@ export class Words<Key extends string = PortalKey> {
     this.#messages = messages
   }
 
-  has(key: string): key is Key {
+  has(key: string): boolean {
     return key in this.#messages
   }
 

@@ -56,7 +56,7 @@ test('Save-Data gives small images, unless the reader has chosen', async () => {
   const saving = await read('/album', '', { 'save-data': 'on' })
   expect([imageOf(saving).getAttribute('width'), saving.headers.vary]).toEqual([
     '180',
-    'Accept-Encoding, Save-Data',
+    'Accept-Encoding, Save-Data, Accept-Language, Cookie',
   ])
   expect(imageOf(await read('/album')).getAttribute('width')).toBe('360')
   expect(imageOf(await read('/album', '&images=normal', { 'save-data': 'on' })).getAttribute('width')).toBe(

@@ -41,7 +41,7 @@ async function expectOneTapAway(answers, path) {
     expect(text).not.toContain('part 0')
     const copy = await ask(node, copyLinks(text).at(-1))
     expect([copy.status, copy.text]).toEqual([200, expect.stringContaining(`Good ${path}, part 0`)])
-    expect(copy.text).toMatch(/This copy is \d/)
+    expect(copy.text).toMatch(/This copy was saved \d/)
   }
 }
 

@@ -15,15 +15,19 @@ const STORY = [
 ]
 
 describe('the first screen', () => {
-  test('has the main content, the byline, labelled links, the original, the saving and the signer', async () => {
+  test('has the main content, the byline, labelled links, the original, its age, and the saving and the signer behind a link', async () => {
     await publish('/story', STORY, { author: 'A. <Writer>', date: '2024-03-05T10:00:00Z' })
     const { main, link, text, headers } = await read('/story', '', {}, 1)
     expect(main).toBe('The titleA. <Writer> · 2024-03-05first text')
     expect((await get(link('Comments (2)'))).main).toContain('comment text')
     expect((await get(link('Sections'))).main).toContain('menu text')
     expect(link('Original')).toBe(reading.origin.url('/story'))
-    expect(text).toMatch(/HTML is 50 kB: 9\d% saved/)
-    expect(text).toContain(reading.network.nodes[0].peerId)
+    expect(text).toContain('Saved just now')
+    expect(text).not.toContain(reading.network.nodes[0].peerId)
+    const about = await get(link('About this copy'), {}, 1)
+    expect(about.main).toMatch(/The original is 50 kB: 9\d% saved/)
+    expect(about.main).toContain(`Signed by peer ${reading.network.nodes[0].peerId}`)
+    expect((await get(about.link('Back'))).main).toContain('first text')
     expect(headers).toMatchObject({ 'x-content-type-options': 'nosniff', 'referrer-policy': 'no-referrer' })
     expect(headers['content-security-policy']).toContain("default-src 'none'")
   })
@@ -180,7 +184,7 @@ describe('a page in time', () => {
     reading.origin.routes['/down'] = { status: 500 }
     await expect
       .poll(async () => (await read('/down')).text)
-      .toMatch(/This copy is \d+ s old.*Paragraph 0 of Down/)
+      .toMatch(/This copy was saved \d+ seconds? ago.*Paragraph 0 of Down/)
     expect((await read('/down')).headers['cache-status']).toContain('fwd=stale')
   })
 
@@ -189,8 +193,9 @@ describe('a page in time', () => {
     reading.origin.routes['/doubted'] = article('Truth')
     const doubted = await read('/doubted', '', {}, 1)
     expect(doubted.main).toContain('what the signer said')
-    const direct = await get(doubted.link('fetch it now'), {}, 1)
-    expect(direct.text).toMatch(/Paragraph 0 of Truth.*signed by this node/)
+    const direct = await get((await get(doubted.link('About'), {}, 1)).link('fetch it now'), {}, 1)
+    expect(direct.main).toContain('Paragraph 0 of Truth')
+    expect((await get(direct.link('About'), {}, 1)).main).toContain('Signed by this node')
     expect((await read('/doubted', '', {}, 1)).main).toContain('Truth')
   })
 
