@@ -6,7 +6,9 @@ import { Trust } from '../p2p/membership/trust.ts'
 import { Reachability } from '../p2p/nat/reachability.ts'
 import { type Lifecycle, Network } from '../p2p/network.ts'
 import { Connections } from '../p2p/peers/connections.ts'
+import { Liveness } from '../p2p/peers/liveness.ts'
 import { LocalPeer } from '../p2p/peers/local-peer.ts'
+import { OutdatedPeers } from '../p2p/peers/outdated-peers.ts'
 import { PeerClocks } from '../p2p/peers/peer-clocks.ts'
 import { PeerScores } from '../p2p/peers/peer-scores.ts'
 import { PeerTable } from '../p2p/peers/peer-table.ts'
@@ -34,14 +36,17 @@ export async function composeNetwork(
   const peers = new PeerTable(scores)
   const admission = new Admission(peers, trust, scores, clock, settings.peerRate)
   const rpc = new Rpc(peers, admission, scores, meter, log)
-  const connections = new Connections(host, local, peers, rpc, admission, trust, scores)
+  const outdated = new OutdatedPeers(peers, log)
+  const connections = new Connections(host, local, peers, rpc, admission, trust, scores, outdated)
   const clocks = new PeerClocks(peers, rpc, trust, clock)
-  const table = new RoutingTable(host.services.dht)
+  const table = new RoutingTable(host, (id) => peers.live.has(id))
   const discovery = new Discovery(local, peers, connections, table, scores, meter)
   const redialler = new Redialler(local.id, peers, connections, scores, log, settings)
-  const upkeep = new Upkeep(local, peers, connections, table, redialler, clocks)
+  const upkeep = new Upkeep(local, peers, connections, table, redialler)
+  const liveness = new Liveness(local, peers, rpc, clocks)
   const nat = new Reachability(host, local, peers, rpc, log, settings)
 
+  const stopping = new AbortController()
   let timer: NodeJS.Timeout | undefined
   const lifecycle: Lifecycle = {
     async start() {
@@ -50,6 +55,8 @@ export async function composeNetwork(
       nat.start()
       timer = setInterval(() => {
         upkeep.sweep()
+        liveness.sweep()
+        void discovery.refresh(stopping.signal)
         void nat.check()
         endRelayingPastLimit(host, meter)
       }, SWEEP_MS)
@@ -57,6 +64,7 @@ export async function composeNetwork(
     async join(remembered) {
       await redialler.start(remembered)
       await discovery.settled()
+      void discovery.refresh(stopping.signal)
       await nat.check()
       await connections.profileAnnounced()
     },
@@ -68,6 +76,7 @@ export async function composeNetwork(
     },
     async stop() {
       clearInterval(timer)
+      stopping.abort()
       nat.stop()
       redialler.stop()
       // Losing every peer now must start no repair and no new dial.
@@ -77,5 +86,18 @@ export async function composeNetwork(
     },
   }
   const count = (): number => host.getConnections().length
-  return new Network(local, peers, rpc, trust, scores, clocks, discovery, table, nat, lifecycle, count)
+  return new Network(
+    local,
+    peers,
+    rpc,
+    trust,
+    scores,
+    clocks,
+    discovery,
+    table,
+    outdated,
+    nat,
+    lifecycle,
+    count,
+  )
 }

@@ -2,7 +2,7 @@ import './with-resolvers.ts'
 import { noise } from '@chainsafe/libp2p-noise'
 import { yamux } from '@chainsafe/libp2p-yamux'
 import { circuitRelayServer, circuitRelayTransport, RELAY_V2_HOP_CODEC } from '@libp2p/circuit-relay-v2'
-import { type Identify, type IdentifyPush, identify, identifyPush } from '@libp2p/identify'
+import { type Identify, identify } from '@libp2p/identify'
 import type { ConnectionGater, Libp2p, MultiaddrConnection, PeerId, PrivateKey } from '@libp2p/interface'
 import { type KadDHT, kadDHT, passthroughMapper } from '@libp2p/kad-dht'
 import { type Ping, ping } from '@libp2p/ping'
@@ -13,10 +13,14 @@ import { createLibp2p, type Libp2pOptions } from 'libp2p'
 import { fromString } from 'uint8arrays/from-string'
 import { messageOf, W2mError } from '../model/errors.ts'
 import type { Meter } from '../usage/meter.ts'
+import { LONGEST_DIAL_MS, withDialLimits } from './dial-limits.ts'
 import { formatNetworkKey } from './membership/network-key.ts'
 import { isRelayed, reachOf, withoutPeer } from './peers/addresses.ts'
 
-export const DIAL_TIMEOUT_MS = 8000
+/** Longer than the longest wait between two pings. */
+const IDLE_SOCKET_MS = 30 * 60_000
+/** The longest wait that a timer can hold: 24 days. */
+const NEVER_MS = 2 ** 31 - 1
 const MAX_CONNECTIONS = 600
 const MAX_RELAYED_PEERS = 32
 
@@ -39,7 +43,6 @@ interface Internals {
 
 type Services = {
   identify: Identify
-  identifyPush: IdentifyPush
   ping: Ping
   dht: KadDHT
   internals: Internals
@@ -57,14 +60,28 @@ export async function createHost(key: PrivateKey, meter: Meter, settings: HostSe
     privateKey: key,
     nodeInfo: { name: 'w2m', version: '1', userAgent: 'w2m' },
     addresses: { listen: settings.listen, announce: settings.announce, announceFilter: preferRelayed },
-    transports: [tcp(), circuitRelayTransport()],
+    transports: [
+      (components) =>
+        withDialLimits(
+          tcp({
+            inboundSocketInactivityTimeout: IDLE_SOCKET_MS,
+            outboundSocketInactivityTimeout: IDLE_SOCKET_MS,
+          })(components),
+        ),
+      circuitRelayTransport({ reservationCompletionTimeout: LONGEST_DIAL_MS }),
+    ],
+    // A peer says so in a hello when its addresses change.
+    peerStore: { maxAddressAge: NEVER_MS },
     connectionEncrypters: [noise()],
     // Channels watch for silence themselves, more cheaply than either of libp2p's two monitors.
     streamMuxers: [yamux({ maxEarlyStreams: 64, enableKeepAlive: false })],
     connectionMonitor: { enabled: false },
     connectionManager: {
       maxConnections: MAX_CONNECTIONS,
-      dialTimeout: DIAL_TIMEOUT_MS,
+      dialTimeout: LONGEST_DIAL_MS,
+      addressDialTimeout: LONGEST_DIAL_MS,
+      inboundUpgradeTimeout: LONGEST_DIAL_MS,
+      inboundStreamProtocolNegotiationTimeout: LONGEST_DIAL_MS,
       // Many peers share an address behind one router, or on loopback.
       inboundConnectionThreshold: 200,
       maxIncomingPendingConnections: 200,
@@ -73,18 +90,22 @@ export async function createHost(key: PrivateKey, meter: Meter, settings: HostSe
     },
     connectionGater: gater(meter, settings),
     ...(networkKey && {
-      connectionProtector: preSharedKey({ psk: fromString(formatNetworkKey(networkKey)), timeout: 5000 }),
+      connectionProtector: preSharedKey({ psk: fromString(formatNetworkKey(networkKey)) }),
     }),
     services: {
-      identify: identify(),
-      identifyPush: identifyPush(),
+      // Kademlia and the relay insist on it, but a hello tells all that it would.
+      identify: identify({ runOnConnectionOpen: false }),
       ping: ping({ maxInboundStreams: 8, maxOutboundStreams: 8 }),
       dht: kadDHT({
-        protocol: '/w2m/kad/1.0.0',
+        protocol: '/w2m/kad/2.0.0',
         peerInfoMapper: passthroughMapper,
         clientMode: true,
         alpha: 3,
-        querySelfInterval: 30 * 60_000,
+        // Its own walks cost megabytes a day, even among three nodes. `Discovery` decides when to walk.
+        initialQuerySelfInterval: NEVER_MS,
+        querySelfInterval: NEVER_MS,
+        allowQueryWithZeroPeers: true,
+        networkDialTimeout: { minTimeout: LONGEST_DIAL_MS },
       }),
       internals: ({ transportManager, addressManager }: Internals) => ({
         transportManager: {

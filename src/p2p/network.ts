@@ -1,6 +1,7 @@
 import type { Trust } from './membership/trust.ts'
 import type { Reachability, Verdict } from './nat/reachability.ts'
 import type { LocalPeer } from './peers/local-peer.ts'
+import type { OutdatedPeers } from './peers/outdated-peers.ts'
 import type { PeerClocks } from './peers/peer-clocks.ts'
 import type { PeerScores } from './peers/peer-scores.ts'
 import type { PeerTable } from './peers/peer-table.ts'
@@ -31,6 +32,7 @@ export class Network {
     readonly clocks: PeerClocks,
     readonly discovery: Discovery,
     readonly table: RoutingTable,
+    readonly outdated: OutdatedPeers,
     private readonly nat: Reachability,
     private readonly lifecycle: Lifecycle,
     readonly connectionCount: () => number,

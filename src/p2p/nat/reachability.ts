@@ -9,11 +9,12 @@ import { MAX_ADDRESSES } from '../peers/profile.ts'
 import { probe } from '../rpc/link-operations.ts'
 import type { Rpc } from '../rpc/rpc.ts'
 
-const PROBE_TIMEOUT_MS = 4000
+/** A dial takes four round trips. The rest is room for a lost packet, or an address that leads nowhere. */
+const PROBE = { ms: 4000, roundTrips: 10 }
 const WITNESSES = 3
 
-/** A router's rules change seldom, but a volunteer who has just mended them wants to see it. */
-const RECHECK_MS = { reachable: 30 * 60_000, unreachable: 60_000 }
+/** A volunteer who mends a router does so soon after the warning, and wants to see it. Later its rules change seldom. */
+const RECHECK_MS = { least: 60_000, most: 3 * 3_600_000, shareOfAge: 1 / 4 }
 
 export interface Verdict {
   owns: boolean
@@ -33,6 +34,8 @@ export class Reachability {
   /** Undefined until a peer has tried. */
   #isDialable: boolean | undefined
   #checkedAt = Number.NEGATIVE_INFINITY
+  #unreachableSince = 0
+  #checkedAddresses = ''
   #running: Promise<void> | undefined
   #lastReason = ''
   #isStopped = false
@@ -107,9 +110,9 @@ export class Reachability {
     if (addresses.length === 0) return false
     try {
       const targets = addresses.map((address) => multiaddr(`${address}/p2p/${caller}`))
-      const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS)
+      const signal = AbortSignal.timeout(this.#probeMs(caller))
       const connection = await this.host.dial(targets, { force: true, signal })
-      await connection.close().catch(() => {})
+      connection.close().catch(() => {})
       return true
     } catch {
       return false
@@ -120,14 +123,33 @@ export class Reachability {
     const witnesses = this.#witnesses()
     const isLocal = isAllLoopback([...this.#addresses().direct, ...witnesses.map((w) => w.remoteAddress)])
     if (isLocal && witnesses.length > 0) this.#isDialable ??= true
-    const waitMs = RECHECK_MS[this.#isDialable ? 'reachable' : 'unreachable']
-    if (witnesses.length > 0 && !isLocal && performance.now() - this.#checkedAt > waitMs) {
+    if (witnesses.length > 0 && !isLocal && this.#isProbeDue()) {
+      const addresses = this.#addresses().direct.join()
       const isDialable = await this.#probe(witnesses)
-      if (isDialable !== undefined) this.#checkedAt = performance.now()
+      if (isDialable !== undefined) {
+        this.#checkedAt = performance.now()
+        if (this.#isDialable !== false || addresses !== this.#checkedAddresses)
+          this.#unreachableSince = this.#checkedAt
+        this.#checkedAddresses = addresses
+      }
       this.#isDialable = isDialable ?? this.#isDialable
     }
     if (this.#isDialable === false && this.#addresses().relayed.length === 0) await this.#takeRelay()
     this.#publish()
+  }
+
+  #isProbeDue(): boolean {
+    const { least, most, shareOfAge } = RECHECK_MS
+    const ageMs = Math.max(0, this.#checkedAt - this.#unreachableSince)
+    const waitMs = this.#isDialable ? most : Math.min(Math.max(ageMs * shareOfAge, least), most)
+    return (
+      performance.now() - this.#checkedAt > waitMs ||
+      this.#addresses().direct.join() !== this.#checkedAddresses
+    )
+  }
+
+  #probeMs(peer: string): number {
+    return Math.round(PROBE.ms + PROBE.roundTrips * this.peers.expectedMs(peer))
   }
 
   /** The peers to ask for a probe: ones that we dialled, public before private, since a dial from the LAN proves little. */
@@ -147,7 +169,7 @@ export class Reachability {
     for (const witness of witnesses) {
       try {
         const addresses = this.#addresses().direct.slice(0, MAX_ADDRESSES)
-        const options = { timeoutMs: 2 * PROBE_TIMEOUT_MS }
+        const options = { timeoutMs: 2 * this.#probeMs(witness.id) }
         reached = (await channelOf(witness).request(probe, addresses, options)).reached
         if (reached) break
       } catch {
@@ -170,7 +192,7 @@ export class Reachability {
         return await listenThroughRelay(this.host, `${withoutPeer(relay.remoteAddress)}/p2p/${relay.id}`)
       } catch (error) {
         this.log.warn({ peer: relay.id, cause: messageOf(error) }, 'a relay refused this node')
-        setTimeout(() => this.#triedRelays.delete(relay), RECHECK_MS.unreachable).unref()
+        setTimeout(() => this.#triedRelays.delete(relay), RECHECK_MS.least).unref()
       }
     }
   }

@@ -2,7 +2,8 @@ import type { Connection, Stream } from '@libp2p/interface'
 import { peerIdFromString } from '@libp2p/peer-id'
 import { multiaddr } from '@multiformats/multiaddr'
 import { W2mError } from '../../model/errors.ts'
-import { DIAL_TIMEOUT_MS, type Host } from '../host.ts'
+import { LONGEST_DIAL_MS } from '../dial-limits.ts'
+import type { Host } from '../host.ts'
 import type { Trust } from '../membership/trust.ts'
 import { pointOfPeer } from '../routing/distance.ts'
 import type { Admission } from '../rpc/admission.ts'
@@ -13,14 +14,19 @@ import { hello, ping } from '../rpc/link-operations.ts'
 import type { ReplyOf } from '../rpc/operation.ts'
 import type { Rpc } from '../rpc/rpc.ts'
 import type { LocalPeer } from './local-peer.ts'
+import type { OutdatedPeers } from './outdated-peers.ts'
 import type { PeerScores } from './peer-scores.ts'
 import { channelOf, type Peer, type PeerTable } from './peer-table.ts'
 import { NEIGHBOURS, type Profile } from './profile.ts'
 
 export const PROTOCOL = '/w2m/blocks/2.0.0'
 
+/** Offered and accepted only to learn that a peer is too old. Nothing is said in it. */
+const EARLIER_PROTOCOL = '/w2m/blocks/1.0.0'
+
 /** More than one, since two peers may dial each other at the same moment. */
 const MAX_CHANNELS_PER_PEER = 4
+/** On loopback. A real link adds its round trips. */
 const HELLO_TIMEOUT_MS = { first: 10_000, later: 2000 }
 
 /** Turns libp2p connections into peers. Whoever dials a connection opens a channel on it and says hello. */
@@ -37,6 +43,7 @@ export class Connections {
     private readonly admission: Admission,
     private readonly trust: Trust,
     private readonly scores: PeerScores,
+    private readonly outdated: OutdatedPeers,
   ) {
     localPeer.on('change', () => {
       // The hellos go first, since a listener may send a request that depends on the new profile.
@@ -48,6 +55,7 @@ export class Connections {
   async listen(): Promise<void> {
     const limits = { maxInboundStreams: MAX_CHANNELS_PER_PEER, maxOutboundStreams: MAX_CHANNELS_PER_PEER }
     await this.host.handle(PROTOCOL, (stream, connection) => void this.#open(stream, connection), limits)
+    await this.host.handle(EARLIER_PROTOCOL, (_, connection) => connection.abort(this.#tooOld(connection)))
     // Kademlia dials peers too.
     this.host.addEventListener('connection:open', ({ detail: connection }) => {
       if (connection.direction === 'outbound') this.#peerOn(connection).catch(() => {})
@@ -55,9 +63,8 @@ export class Connections {
   }
 
   async dial(addresses: string[]): Promise<Peer> {
-    const signal = AbortSignal.timeout(DIAL_TIMEOUT_MS)
     const targets = addresses.map((address) => multiaddr(address))
-    return this.#peerOn(await this.host.dial(targets, { signal }))
+    return this.#peerOn(await this.host.dial(targets))
   }
 
   /** Waits for the hello on a connection that Kademlia made. */
@@ -95,7 +102,9 @@ export class Connections {
   async #handshake(connection: Connection): Promise<Peer> {
     const timeoutMs = HELLO_TIMEOUT_MS.first
     try {
-      const stream = await connection.newStream(PROTOCOL, { signal: AbortSignal.timeout(timeoutMs) })
+      const signal = AbortSignal.timeout(timeoutMs + 3 * setUpMsOf(connection))
+      const stream = await connection.newStream([PROTOCOL, EARLIER_PROTOCOL], { signal })
+      if (stream.protocol !== PROTOCOL) throw this.#tooOld(connection)
       let added = (): void => {}
       // The peer may send a request right behind its reply. That must wait until the peer is in the table.
       const channel = this.#open(stream, connection, new Promise((resolve) => (added = resolve)))
@@ -110,6 +119,10 @@ export class Connections {
       connection.abort(error as Error)
       throw error
     }
+  }
+
+  #tooOld({ remotePeer, remoteAddr }: Connection): Error {
+    return this.outdated.add(remotePeer.toString(), remoteAddr.toString())
   }
 
   #open(stream: Stream, connection: Connection, ready?: Promise<void>): Channel {
@@ -128,7 +141,7 @@ export class Connections {
       return this.rpc.serve(peer, name, payload, caller)
     }
     // Securing the connection and opening the stream took three round trips or more.
-    const link = new LinkEstimate((Date.now() - connection.timeline.open) / 3)
+    const link = new LinkEstimate(setUpMsOf(connection) / 3)
     const timer = setTimeout(
       () => {
         if (!peerOnChannel()) channel.close(new Error('it did not say hello'))
@@ -195,4 +208,9 @@ export class Connections {
     this.peers.emit('lost', peer, cause)
     this.peers.emit('change')
   }
+}
+
+/** libp2p reads the wall clock, which may have been set meanwhile. */
+function setUpMsOf({ timeline }: Connection): number {
+  return Math.min(Math.max(Date.now() - timeline.open, 0), LONGEST_DIAL_MS)
 }

@@ -8,7 +8,7 @@ const MAX_SITES = 1024
 /** Kademlia's k: the closest peers that a node keeps in touch with, and lists in one reply. */
 export const NEIGHBOURS = 20
 
-const peerIdSchema = z.string().refine(isPeerId, 'not a peer ID')
+export const peerIdSchema = z.string().refine(isPeerId, 'not a peer ID')
 export const addressesSchema = z.array(z.string().max(400)).max(MAX_ADDRESSES)
 
 /** What a node says of itself. */

@@ -2,6 +2,7 @@ import type { Logger } from 'pino'
 import { messageOf } from '../../model/errors.ts'
 import { peerOfAddress } from './addresses.ts'
 import type { Connections } from './connections.ts'
+import { OutdatedPeerError } from './outdated-peers.ts'
 import type { PeerScores } from './peer-scores.ts'
 import { contactOf, type Peer, type PeerTable } from './peer-table.ts'
 import { type Contact, dialAddressesOf } from './profile.ts'
@@ -10,13 +11,17 @@ const MAX_LOST_PEERS = 64
 const TICK_MS = 250
 const DIALS_AT_ONCE = 8
 
-/** Waits double from 1 s up to this. Most partitions are short, so it stays there for five minutes, and while the node is alone. */
-const EAGER_WAIT_MS = 8000
-const EAGER_TRIES = 40
-const PATIENT_WAIT_MS = 5 * 60_000
+/**
+ * Waits double from 1 s up to `least`. Most cuts are short, so they stay there for minutes, and while the node is
+ * alone. Later they are a share of the time that the peer has been away.
+ */
+const WAIT_MS = { least: 3000, most: 5 * 60_000, shareOfAbsence: 1 / 60 }
 
-/** About a day. A peer that comes back later finds us, since it remembers us too. */
-const MAX_TRIES = 330
+/** While most peers are lost, the fault is probably in our own link, and then a dial costs nothing. */
+const CUT_OFF_WAIT_MS = 20_000
+
+/** A peer that comes back later finds us, since it remembers us too. */
+const FORGET_AFTER_MS = 86_400_000
 
 /** How Noise, and libp2p behind it, name a peer that is not the one in the address. */
 const OTHER_PEER = /(?:Payload identity key|but connected to) (\w+)/
@@ -29,6 +34,9 @@ interface Target {
   /** The user gave it, so it is never forgotten. */
   isBootstrap: boolean
   tries: number
+  awayMs: number
+  /** It answers, and would again, but is too old. Once it is upgraded it dials us. */
+  isOutdated?: boolean
   waitMs: number
   isDialling: boolean
 }
@@ -91,20 +99,25 @@ export class Redialler {
   }
 
   #add(key: string, id: string | undefined, addresses: string[], isBootstrap: boolean): void {
-    this.#targets.set(key, { id, addresses, isBootstrap, tries: 0, waitMs: 0, isDialling: false })
+    this.#targets.set(key, { id, addresses, isBootstrap, tries: 0, awayMs: 0, waitMs: 0, isDialling: false })
   }
 
   #tick(): void {
     const { live } = this.peers
     let free = DIALS_AT_ONCE - [...this.#targets.values()].filter(({ isDialling }) => isDialling).length
+    const isCutOff =
+      [...this.#targets.values()].filter(({ id, isBootstrap }) => !isBootstrap && !live.has(id ?? ''))
+        .length > live.size
+    const longestMs = live.size === 0 ? WAIT_MS.least : isCutOff ? CUT_OFF_WAIT_MS : WAIT_MS.most
     // The longest overdue first, so that a few frozen peers do not take every turn.
     for (const [key, target] of [...this.#targets].sort(([, a], [, b]) => a.waitMs - b.waitMs)) {
+      target.awayMs += TICK_MS
       const isBack = target.id !== undefined && live.has(target.id)
-      if (!target.isBootstrap && (isBack || (target.tries > MAX_TRIES && live.size > 0)))
+      if (!target.isBootstrap && (isBack || (target.awayMs > FORGET_AFTER_MS && live.size > 0)))
         this.#targets.delete(key)
-      else if (isBack) Object.assign(target, { tries: 0, waitMs: 0 })
+      else if (isBack) Object.assign(target, { tries: 0, awayMs: 0, waitMs: 0, isOutdated: false })
       else if (!target.isDialling) {
-        target.waitMs = Math.min(target.waitMs - TICK_MS, live.size === 0 ? EAGER_WAIT_MS : PATIENT_WAIT_MS)
+        target.waitMs = Math.min(target.waitMs - TICK_MS, target.isOutdated ? WAIT_MS.most : longestMs)
         if (target.waitMs <= 0 && free-- > 0) void this.#dial(target)
       }
     }
@@ -114,14 +127,23 @@ export class Redialler {
     target.isDialling = true
     try {
       target.id = (await this.connections.dial(target.addresses)).id
+      // One peer's return often means that our own link is back.
+      if (target.tries > 0)
+        for (const other of this.#targets.values()) if (!other.isOutdated) other.waitMs = 0
       return true
     } catch (error) {
-      if (target.isBootstrap && target.tries === 0 && this.#timer && this.peers.live.size === 0)
+      target.isOutdated = error instanceof OutdatedPeerError
+      if (
+        target.isBootstrap &&
+        !target.isOutdated &&
+        target.tries === 0 &&
+        this.#timer &&
+        this.peers.live.size === 0
+      )
         this.#explain(target, error)
       return false
     } finally {
-      target.waitMs =
-        target.tries < EAGER_TRIES ? Math.min(1000 * 2 ** target.tries, EAGER_WAIT_MS) : PATIENT_WAIT_MS
+      target.waitMs = waitAfterDial(target)
       target.tries++
       target.isDialling = false
     }
@@ -143,4 +165,9 @@ export class Redialler {
       ? `${message}. If it is running, its network key may differ from this one.`
       : `${message}. If it is running, it may need a network key (--network-key or --join).`
   }
+}
+
+function waitAfterDial({ tries, awayMs, isOutdated }: Target): number {
+  const { least, most, shareOfAbsence } = WAIT_MS
+  return isOutdated ? most : Math.min(1000 * 2 ** tries, Math.max(least, awayMs * shareOfAbsence), most)
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { LRUCache } from 'lru-cache'
 import type { Meter } from '../../usage/meter.ts'
 import type { Connections } from '../peers/connections.ts'
@@ -5,15 +6,25 @@ import type { LocalPeer } from '../peers/local-peer.ts'
 import type { PeerScores } from '../peers/peer-scores.ts'
 import type { PeerTable } from '../peers/peer-table.ts'
 import { type Contact, dialAddressesOf, NEIGHBOURS } from '../peers/profile.ts'
-import { closest, compareDistance, type Placed, type Point, pointOfPeer } from './distance.ts'
+import { closest, compareDistance, type Placed, type Point, pointOfKey, pointOfPeer } from './distance.ts'
 import type { RoutingTable } from './routing-table.ts'
 
 /** Dials under way to the peers that one referrer has listed. */
 const MAX_DIALS_PER_REFERRER = 24
 
+/** A walk takes some four steps, and each may need a dial. */
+const ROUND_TRIPS_PER_WALK = 12
+
+const REFRESH = { everyMs: 6 * 3_600_000, walkMs: 30_000 }
+
+/** A key for a bucket is found by trial, and each deeper one takes twice as many. This covers 100,000 nodes. */
+const DEEPEST_BUCKET = 12
+
 /** Finds new peers: those that other peers refer us to, and those near a key, by a Kademlia look-up. */
 export class Discovery {
   readonly #self: string
+  readonly #point: Point
+  #refreshedAt = Number.NEGATIVE_INFINITY
   readonly #dials = new Map<string, { referrer: string; done: Promise<boolean> }>()
   /** Keyed by address as well as peer ID, so that a false address cannot keep us from the true one. */
   readonly #failed = new LRUCache<string, true>({ max: 1000, ttl: 15_000 })
@@ -27,6 +38,7 @@ export class Discovery {
     private readonly meter: Meter,
   ) {
     this.#self = localPeer.id
+    this.#point = localPeer.point
     peers.on('neighbours', ({ id }, contacts) => {
       void this.follow(id, contacts, localPeer.point, peers.owning(), NEIGHBOURS)
     })
@@ -36,8 +48,32 @@ export class Discovery {
   async lookUp(key: string, signal: AbortSignal): Promise<void> {
     if (this.peers.owning().length < NEIGHBOURS || !this.table.mayLookUp) return
     this.meter.counter('kademlia_look_ups', 'Walks of the DHT after the known owners lacked a key').add()
-    const found = await this.table.lookUp(key, signal)
+    const delays = this.peers
+      .owning()
+      .map(({ id }) => this.peers.expectedMs(id))
+      .sort((a, b) => a - b)
+    const found = await this.table.lookUp(
+      key,
+      signal,
+      ROUND_TRIPS_PER_WALK * (delays[delays.length >> 1] ?? 0),
+    )
     await Promise.all(found.map((peer) => this.connections.handshakeDone(peer)))
+  }
+
+  /**
+   * Fills the buckets beyond the nearest peers, whom hellos bring, with a walk for each. Cheap when none is due.
+   * In a network of up to 20 there are no such buckets.
+   */
+  async refresh(signal: AbortSignal): Promise<void> {
+    const farthest = closest(this.#point, this.peers.owning(), NEIGHBOURS)[NEIGHBOURS - 1]
+    if (farthest === undefined || performance.now() - this.#refreshedAt < REFRESH.everyMs) return
+    this.#refreshedAt = performance.now()
+    const bucketOf = (point: Point): number => Math.clz32(point[0] ^ this.#point[0])
+    for (let bucket = 0; bucket <= Math.min(bucketOf(farthest.point), DEEPEST_BUCKET); bucket++) {
+      let key = randomUUID()
+      while (bucketOf(pointOfKey(key)) !== bucket) key = randomUUID()
+      await this.table.lookUp(key, signal, REFRESH.walkMs)
+    }
   }
 
   /** Like `meet`, for only the contacts that would be among the `count` closest to `target`, beside `known`. */

@@ -2,8 +2,10 @@ import { setMaxListeners } from 'node:events'
 import type { PeerId } from '@libp2p/interface'
 import { type KadDHT, MessageType } from '@libp2p/kad-dht'
 import { peerIdFromString } from '@libp2p/peer-id'
+import { multiaddr } from '@multiformats/multiaddr'
 import { fromString } from 'uint8arrays/from-string'
 import { withTimeLimit } from '../../model/waiting.ts'
+import type { Host } from '../host.ts'
 
 const LOOK_UP_TIMEOUT_MS = 3000
 
@@ -16,6 +18,7 @@ interface Internals {
   kb: { toIterable(): Iterable<{ peerId: PeerId }> }
   add(peer: PeerId): Promise<void>
   remove(peer: PeerId): Promise<void>
+  pingContact(contact: { peerId: PeerId }, options: unknown): Promise<boolean>
 }
 
 /** The one adapter around Kademlia. */
@@ -23,9 +26,22 @@ export class RoutingTable {
   readonly #table: Internals
   #lookUps = 0
 
-  constructor(private readonly dht: KadDHT) {
-    this.#table = (dht as unknown as { routingTable: Internals }).routingTable
+  constructor(
+    private readonly host: Host,
+    private readonly isConnected: (peer: string) => boolean,
+  ) {
+    const { dht } = host.services
+    const inside = dht as unknown as {
+      routingTable: Internals
+      routingTableRefresh: { refreshTable(): void }
+    }
+    this.#table = inside.routingTable
     refuseRecords(dht)
+    // kad-dht has no setting against its walks every five minutes, nor against pings of peers that we watch already.
+    inside.routingTableRefresh.refreshTable = () => {}
+    const pingContact = this.#table.pingContact.bind(this.#table)
+    this.#table.pingContact = async (contact, options) =>
+      isConnected(contact.peerId.toString()) || pingContact(contact, options)
   }
 
   get mayLookUp(): boolean {
@@ -36,9 +52,14 @@ export class RoutingTable {
     return new Set(Array.from(this.#table.kb.toIterable(), ({ peerId }) => peerId.toString()))
   }
 
-  /** Kademlia pings the peer first, and leaves it out if its bucket is full of live ones. */
-  add(peer: string): void {
-    this.#table.add(peerIdFromString(peer)).catch(() => {})
+  /** Kademlia leaves the peer out if its bucket is full of live ones. It hands the addresses to those who ask. */
+  add(peer: string, addresses: string[]): void {
+    const adding = async (): Promise<void> => {
+      const id = peerIdFromString(peer)
+      await this.host.peerStore.patch(id, { multiaddrs: addresses.map((address) => multiaddr(address)) })
+      if (this.isConnected(peer)) await this.#table.add(id)
+    }
+    adding().catch(() => {})
   }
 
   /** By itself, Kademlia drops a dead peer only from a full bucket, and every look-up waits for it. */
@@ -48,19 +69,20 @@ export class RoutingTable {
 
   /** A node that no one can dial must stay out of other nodes' tables. */
   async setServing(isServing: boolean): Promise<void> {
-    await this.dht.setMode(isServing ? 'server' : 'client')
+    await this.host.services.dht.setMode(isServing ? 'server' : 'client')
   }
 
   /** Walks the network towards a key, and so connects to the peers near it. It costs some twenty requests. */
-  async lookUp(key: string, signal: AbortSignal): Promise<string[]> {
-    // On an empty table the query would wait for a first peer.
+  async lookUp(key: string, signal: AbortSignal, moreMs = 0): Promise<string[]> {
     if (this.#table.size === 0) return []
     const found: string[] = []
     this.#lookUps++
     try {
-      await withTimeLimit(LOOK_UP_TIMEOUT_MS, signal, async (limit) => {
+      await withTimeLimit(LOOK_UP_TIMEOUT_MS + moreMs, signal, async (limit) => {
         setMaxListeners(0, limit)
-        for await (const event of this.dht.getClosestPeers(fromString(key), { signal: limit })) {
+        for await (const event of this.host.services.dht.getClosestPeers(fromString(key), {
+          signal: limit,
+        })) {
           if (event.name === 'PEER_RESPONSE') found.push(event.from.toString())
         }
       })

@@ -1,4 +1,4 @@
-import { type EventLoopUtilization, performance } from 'node:perf_hooks'
+import { type EventLoopUtilization, performance as thread } from 'node:perf_hooks'
 
 /** Half a second of a 256 kbit/s link at first. The most stays within yamux's own window, which knows no priorities. */
 const WINDOW_BYTES = { least: 4096, first: 16_384, most: 196_608 }
@@ -58,7 +58,7 @@ export class LinkEstimate {
       sentAt: now,
       acknowledgedBefore: this.#acknowledgedBytes,
       wasAlone: this.inFlightBytes <= WINDOW_BYTES.least,
-      thread: performance.eventLoopUtilization(),
+      thread: thread.eventLoopUtilization(),
     })
     this.inFlightBytes += bytes
   }
@@ -69,7 +69,7 @@ export class LinkEstimate {
     this.inFlightBytes -= oldest.bytes
     this.#acknowledgedBytes += oldest.bytes
     const sampleMs = Math.max(now - oldest.sentAt, 0.01)
-    const isSaturated = performance.eventLoopUtilization(oldest.thread).utilization > SATURATED
+    const isSaturated = thread.eventLoopUtilization(oldest.thread).utilization > SATURATED
     if (this.measuredAt < 0) this.roundTripMs = this.delayMs = Math.min(sampleMs, MAX_ROUND_TRIP_MS)
     this.measuredAt = now
     if (isSaturated && sampleMs > this.#allowedMs) return

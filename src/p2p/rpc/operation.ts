@@ -5,6 +5,8 @@ export interface Operation<Request extends z.ZodType = z.ZodType, Reply extends 
   readonly name: string
   readonly request: Request
   readonly reply: Reply
+  /** It holds the network together, so it passes an upload limit, and does not count as use. */
+  readonly isUpkeep?: boolean
 }
 
 /** The request as its handler gets it, after parsing. */
@@ -36,6 +38,7 @@ export function defineOperation<Request extends z.ZodType, Reply extends z.ZodTy
   name: string,
   request: Request,
   reply: Reply,
+  { isUpkeep = false } = {},
 ): Operation<Request, Reply> {
-  return { name, request, reply }
+  return { name, request, reply, isUpkeep }
 }

@@ -7,7 +7,6 @@ import { channelOf, type Peer, type PeerTable } from '../peers/peer-table.ts'
 import type { Admission } from './admission.ts'
 import type { RequestOptions } from './channel.ts'
 import { MalformedMessageError, parseMessage } from './frames.ts'
-import { ping, probe } from './link-operations.ts'
 import type { Caller, Handler, Operation, ReplyOf } from './operation.ts'
 
 /** After a peer answers `rate-limited`, requests to it fail here for this long, or it would see a flood. */
@@ -42,11 +41,11 @@ export class Rpc {
   ): Promise<ReplyOf<Op>> {
     const peer = this.peers.live.get(peerId)
     if (!peer) throw new W2mError('peer-unreachable', 'a peer gave no answer: it is not connected')
-    this.meter.check('upload')
+    if (!operation.isUpkeep) this.meter.check('upload')
     const backoff = this.#backoffs.get(peer)
     if (backoff && backoff.until > performance.now()) throw backoff.error
     this.meter.counter('peer_requests_sent', 'Requests to peers, pings aside').add()
-    peer.sweepsUnused = 0
+    if (!operation.isUpkeep) peer.sweepsUnused = 0
     try {
       const reply = await channelOf(peer).request(operation, payload, options)
       peer.sweepsSilent = 0
@@ -62,12 +61,12 @@ export class Rpc {
   /** Answers one request of a peer that has said hello. */
   async serve(peer: Peer, name: string, payload: unknown, caller: Omit<Caller, 'peer'>): Promise<unknown> {
     peer.sweepsSilent = 0
-    if (name !== ping.name) {
+    const route = this.#routes.get(name)
+    if (!route?.operation.isUpkeep) {
       peer.sweepsUnused = 0
       this.meter.add('peer', peer.id, 'requests', 1)
-      if (name !== probe.name) this.meter.check('upload')
+      this.meter.check('upload')
     }
-    const route = this.#routes.get(name)
     // It may be an operation of a later release, so it is no fault.
     if (!route) throw new W2mError('declined', `this peer does not take "${name}" requests`)
     try {

@@ -1,4 +1,3 @@
-import { performance } from 'node:perf_hooks'
 import { type Frame, KIND, type Kind, MAX_CHUNK_BYTES, MIN_CHUNK_BYTES } from './frames.ts'
 import type { LinkEstimate } from './link-estimate.ts'
 import type { Priority } from './operation.ts'

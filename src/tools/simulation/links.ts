@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Transport } from '@libp2p/interface'
 import { tcp } from '@libp2p/tcp'
 import type { Multiaddr } from '@multiformats/multiaddr'
+import { withDialLimits } from '../../p2p/dial-limits.ts'
 import type { HostOptions } from '../../p2p/host.ts'
 import { CUT_POLL_MS, DelayedConnection, headerBytesOf, type Path } from './delayed-connection.ts'
 
@@ -72,7 +73,7 @@ export class Links {
         throw error
       })
     }
-    return transport
+    return withDialLimits(transport)
   }
 
   async #connect(
