@@ -1,4 +1,5 @@
 import { FEATURES } from '../../src/engine/scorer/features.ts'
+import { unsettled } from '../../src/engine/scorer/forest.ts'
 import { BINS, type Examples } from './examples.ts'
 
 export interface Boosting {
@@ -19,9 +20,12 @@ interface Branch {
 }
 
 /** In mean example weights. A leaf must rest on several pages, or it learns one site's habits. */
-const SMOOTHING = 150
-const MIN_CURVATURE = 40
-const COLUMN_SHARE = 0.35
+const SMOOTHING = 100
+const MIN_CURVATURE = 20
+const COLUMN_SHARE = 0.3
+/** The first trees take longer steps, so that plain cases are soon settled. */
+const FIRST_RATE = 0.15
+const FAST_TREES = 8
 /** An example whose gradient is smaller is sampled, and scaled up when taken. Most are soon, which saves most of the work. */
 const SURE_GRADIENT = 0.3
 
@@ -30,7 +34,7 @@ const SURE_GRADIENT = 0.3
  * the habit of a few sites.
  */
 const TRENDS = FEATURES.map((name) =>
-  /^(?:names|words)|\.(?:words|firstWords|chance)$|^(?:chance|inCore|inMain|inBody|inDescription)$/.test(
+  /^(?:names|words)|\.(?:words|firstWords|chance)$|^kin\.topChance$|^(?:chance|inCore|inMain|inBody)$/.test(
     name,
   ) && name !== 'core.chance'
     ? 1
@@ -44,7 +48,7 @@ const TRENDS = FEATURES.map((name) =>
 /** Gradient boosting of the logistic loss, growing the best leaf first. Gives the text that `Forest` reads. */
 export function boost(
   examples: Examples,
-  rows: Int32Array,
+  allRows: Int32Array,
   settings: Boosting,
   random: () => number,
 ): string {
@@ -55,12 +59,15 @@ export function boost(
     children
       ? `${FEATURES[column]}<${Number(edges[column]?.[bin]?.toPrecision(2))} ${children.map(write).join(' ')}`
       : `${value}`
-  return Array.from({ length: settings.trees }, () => {
+  let rows: Int32Array = allRows.slice()
+  return Array.from({ length: settings.trees }, (_, tree) => {
+    rows = unsettled(rows, odds, tree)
+    const rate = settings.rate + FIRST_RATE * Math.exp(-tree / FAST_TREES)
     const members = drawByGradient(examples, rows, odds, slopes, random)
     const columns = Int32Array.from(FEATURES.keys()).filter(
       (column) => column < settings.columns && random() < COLUMN_SHARE,
     )
-    const root = grow(members, columns, bins, slopes, settings)
+    const root = grow(members, columns, bins, slopes, { ...settings, rate })
     addTree(root, rows, bins, odds)
     return write(root)
   }).join('\n')

@@ -9,8 +9,8 @@ import { Examples } from './examples.ts'
 import type { LexiconLearner } from './lexicon.ts'
 import type { Sample } from './samples.ts'
 
-const FIRST = { columns: FEATURES.length - CONTEXT_FEATURES.length, trees: 50, leaves: 24, rate: 0.22 }
-const SECOND = { columns: FEATURES.length, trees: 80, leaves: 24, rate: 0.12 }
+const FIRST = { columns: FEATURES.length - CONTEXT_FEATURES.length, trees: 60, leaves: 24, rate: 0.15 }
+const SECOND = { columns: FEATURES.length, trees: 110, leaves: 24, rate: 0.08 }
 const FOLDS = 3
 const WORDLESS_SHARE = 0.1
 

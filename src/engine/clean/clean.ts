@@ -2,7 +2,7 @@ import { type FormWriter, PageForms } from '../forms/form-writer.ts'
 import { CONTROL_TAGS, findControls, formsOf } from '../forms/owners.ts'
 import { indexPage, isShadowRoot, type PageOptions, type ParsedPage } from '../parse/parse.ts'
 import { repairFragment } from '../parse/repair.ts'
-import { type Attribute, type Element, type Node, tagSet } from '../parse/tree.ts'
+import { type Attribute, type Element, fitted, type Node, tagSet } from '../parse/tree.ts'
 import { writeHtml } from '../split/write-html.ts'
 import { anchorOf, targetsOf } from './anchors.ts'
 import { chartLines } from './charts.ts'
@@ -350,7 +350,9 @@ class Cleaner {
       box.tag === 'tr'
         ? box.children.every((cell) => cell instanceof Box && cell.children.length === 0)
         : box.children.length === 0
-    if (!isEmpty || isCell) outer.box.children.push(box)
+    if (isEmpty && !isCell) return
+    if (box.children.length > 1) box.children = fitted(box.children)
+    outer.box.add(box)
   }
 }
 

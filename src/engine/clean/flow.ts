@@ -52,6 +52,12 @@ export class Box {
     this.source = source
     this.parent = parent
   }
+
+  /** Most boxes have one child, and `push` would make room for 17. */
+  add(child: Box | Line): void {
+    if (this.children.length === 0) this.children = [child]
+    else this.children.push(child)
+  }
 }
 
 export interface Link {
@@ -85,8 +91,6 @@ export class Line {
   breaks = 0
   linkChars = 0
   boldChars = 0
-  /** Of text in italics or small print. */
-  asideChars = 0
   /** The element around its first text, often a `span` whose class says what the line is. */
   lead: Element | undefined = undefined
 

@@ -202,7 +202,6 @@ export class LineWriter {
     for (const { tag, link } of this.marks) {
       if (link !== undefined) line.linkChars += text.length
       else if (tag === 'b' || tag === 'strong') line.boldChars += text.length
-      else if (tag === 'i' || tag === 'em' || tag === 'small') line.asideChars += text.length
     }
     return line
   }
@@ -229,7 +228,8 @@ export class LineWriter {
       line.html += mark.start
       if (mark.link === undefined || mark.start === '') continue
       this.link = { url: mark.link.url, text: '', source: mark.link.source }
-      line.links.push(this.link)
+      if (line.links.length === 0) line.links = [this.link]
+      else line.links.push(this.link)
     }
     return line
   }
@@ -272,7 +272,7 @@ export class LineWriter {
     line.tag = place.tag !== 'pre' && line.text.length > MAX_HEADING_CHARS ? 'p' : place.tag
     line.attributes = place.attributes
     line.text = line.text.trimEnd()
-    place.box.children.push(line)
+    place.box.add(line)
     this.line = undefined
     this.lastText = ''
     this.seam = 'none'

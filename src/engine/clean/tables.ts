@@ -74,8 +74,7 @@ function joinShortCells(row: Box): void {
     first.text = `${first.text} ${line.text}`.trim()
     for (const link of line.links) first.links.push(link)
     for (const picture of line.pictures) first.pictures.push(picture)
-    for (const count of ['controls', 'linkChars', 'boldChars', 'asideChars'] as const)
-      first[count] += line[count]
+    for (const count of ['controls', 'linkChars', 'boldChars'] as const) first[count] += line[count]
   }
   row.children = [first]
 }

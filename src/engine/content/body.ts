@@ -14,6 +14,9 @@ const BODY_SHARE = 0.9
 /** A manual has at least this share of lines that hold code or name a term. */
 const MIN_TECHNICAL_SHARE = 0.08
 
+/** A text with this share in links is a list of them. */
+const LINKS_SHARE = 0.7
+
 /** Outside a manual, a hole has main lines this near on both sides. */
 const REACH_LINES = 3
 /** The scorer seldom errs on a longer passage. */
@@ -75,6 +78,7 @@ class Body {
     else {
       for (const [index] of repeats) this.isFurniture[index] = 1
       this.addBetween(body)
+      this.addIntroduction(body)
     }
   }
 
@@ -100,8 +104,11 @@ class Body {
     let all = 0
     for (let index = from; index < to; index++) {
       if (this.mainWidths.of(index, index + 1) === 0) continue
+      const line = lines[index] as Line
+      // One large table would outvote the text.
+      if (isTechnical(line)) technical++
+      else if (line.parent.tag === 'td') continue
       all++
-      if (isTechnical(lines[index] as Line)) technical++
     }
     return technical > 0 && technical >= all * MIN_TECHNICAL_SHARE
   }
@@ -169,7 +176,14 @@ class Body {
     return to - from <= 3 && this.flow.lines[to - 1]?.tag === 'pre'
   }
 
+  private addAll({ from, to }: Range): void {
+    for (let index = from; index < to; index++) this.add(this.flow.lines[index] as Line)
+  }
+
   private addBetween(box: Box): void {
+    // A term is of no use without its description.
+    if (box.tag === 'dl' && this.mainWidths.of(box.from, box.to) * 2 > this.flow.widths.of(box.from, box.to))
+      this.addAll(box)
     for (const child of box.children) {
       if (child instanceof Line) continue
       if (this.hasMain(child)) this.addBetween(child)
@@ -184,8 +198,30 @@ class Body {
   private addPlain(box: Box): void {
     const { source, isNote, from, to } = box
     const isPlain = TEXT_TAGS.has(source.tag) && !isHeading(source) && source.attribute('class') === undefined
-    if (!isNote && (!isPlain || this.isOfLinks(box) || this.flow.widths.of(from, to) > MAX_HOLE_WIDTH)) return
-    for (let index = from; index < to; index++) this.add(this.flow.lines[index] as Line)
+    const isFigure = source.attribute('class') === 'figure' && to - from <= REACH_LINES
+    if (
+      !isNote &&
+      !isFigure &&
+      (!isPlain || this.isOfLinks(box) || this.flow.widths.of(from, to) > MAX_HOLE_WIDTH)
+    )
+      return
+    this.addAll(box)
+  }
+
+  /** Where the main text is a list of links, such as a chapter's contents, the paragraphs beside it introduce it. */
+  private addIntroduction(body: Box): void {
+    let mainLinks = 0
+    for (let index = body.from; index < body.to; index++)
+      if (this.mainWidths.of(index, index + 1) > 0) mainLinks += this.linkWidths.of(index, index + 1)
+    if (mainLinks < this.mainWidths.total * LINKS_SHARE) return
+    for (const child of body.children)
+      if (
+        child instanceof Box &&
+        child.source.tag === 'p' &&
+        child.source.attributes.length === 0 &&
+        !this.isOfLinks(child)
+      )
+        this.addAll(child)
   }
 }
 

@@ -11,6 +11,8 @@ import { endNotesOf } from './end-notes.ts'
 import { hiddenMessagesOf } from './hidden-messages.ts'
 import { standfirstOf } from './opening.ts'
 import { applyPriors } from './priors.ts'
+import { doubtedRepliesOf } from './replies.ts'
+import { secondCopiesOf } from './second-copy.ts'
 import { signaturesOf } from './signatures.ts'
 import { type Structure, structureOf } from './structure.ts'
 import { Verdict } from './verdict.ts'
@@ -20,8 +22,8 @@ const PART_OF_EXPECTED_F1 = 0.5
 const PART_IN_GAP = 0.6
 const MIN_PARAGRAPH_WIDTH = 150
 const STEPS = 64
-/** Each line's features take 600 bytes. On a longer page, main is what is not a link. */
-const MAX_SCORED_LINES = 200_000
+/** Each line's features take over a kilobyte. On a longer page, main is what is not a link. */
+const MAX_SCORED_LINES = 50_000
 /** A heading or an exhibit is within this many lines of its text. */
 const REACH_LINES = 4
 
@@ -41,7 +43,7 @@ export function findMain(survey: Survey, scorer = shippedScorer()): Uint8Array {
     const chances = Float32Array.from(lines, ({ linkChars, text }) =>
       linkChars * 2 > text.length ? 0.1 : 0.9,
     )
-    return decide(chances, structureOf(survey))
+    return verdictsOf(chances, survey)
   }
   const layout = layoutOf(survey)
   return verdictsOf(scorer.score(shapeFeatures(survey, layout), layout), survey)
@@ -51,6 +53,11 @@ export function findMain(survey: Survey, scorer = shippedScorer()): Uint8Array {
 export function verdictsOf(chances: Float32Array, survey: Survey): Uint8Array {
   const structure = structureOf(survey)
   const verdicts = decide(chances, structure)
+  const { flow } = survey
+  if (isDiscussion(survey)) {
+    for (const index of doubtedRepliesOf(flow, verdicts.map(isMainVerdict), chances))
+      if (verdicts[index] === Verdict.other) verdicts[index] = Verdict.main
+  } else for (const { from, to } of secondCopiesOf(flow, verdicts)) verdicts.fill(Verdict.other, from, to)
   completeText(verdicts, survey, structure)
   return verdicts
 }

@@ -19,6 +19,8 @@ export interface Priors {
   logIn: Range | undefined
   items: Range[]
   hasHeadline: boolean
+  /** The page says that it is one story or one product, or has a date under its headline. */
+  hasOneSubject: boolean
   /** What is main in any case: the priced goods of a listing, or data tables that are much of the page. */
   goods: Range[]
 }
@@ -33,9 +35,12 @@ const FALLBACK_CHANCE = 0.5
 const LITTLE_WIDTH = 120
 const LITTLE_PART = 0.25
 
-/** Beside this much likely text, title lists lead to other stories. Both were tuned by cross-validation. */
-const MIN_STORY_WIDTH = 800
+/** Beside this much likely text, title lists lead to other stories. These were tuned by cross-validation. */
+const MIN_TEXT_WIDTH = 400
 const DOUBT_POWER = 1.5
+/** A page that has one subject needs less text, and its title lists are doubted more. */
+const MIN_STORY_WIDTH = 250
+const STORY_DOUBT_POWER = 3
 
 const MIN_GOODS = 8
 const MIN_TABLE_CELLS = 12
@@ -155,16 +160,18 @@ export function priorsOf(survey: Survey): Priors {
   const isOfTables =
     tables.reduce((sum, { from, to }) => sum + widths.of(from, to), 0) > widths.total * MIN_TABLES_SHARE
   const mayBeListing = !isStory && !/^product\b| Product(?:Group)?\b(?! Product)/.test(types)
+  const datelines = datelinesOf(survey)
   const frame = furniture.concat(topRows.map(rangeOfLine))
   return {
     furniture: frame.concat(
       start >= 0 && !isThread ? endingsOf(flow, start) : [],
-      datelinesOf(survey).map(rangeOfLine),
+      datelines.map(rangeOfLine),
     ),
     frame,
     logIn: logIn && { from: start + 1, to: logIn.to },
     items: itemLists.flat(),
     hasHeadline: start >= 0,
+    hasOneSubject: start >= 0 && (!mayBeListing || (datelines.length > 0 && !isThread)),
     goods: (isOfTables ? tables.map(rangeOf) : []).concat(mayBeListing ? goodsAmong(itemLists, lines) : []),
   }
 }
@@ -198,14 +205,14 @@ function likelyWidths(chances: Float32Array, widths: Float64Array): Sums {
 }
 
 /** Lowers the middling chances in some ranges, and leaves the sure ones nearly as they are. */
-function doubt(chances: Float32Array, ranges: Range[]): void {
+function doubt(chances: Float32Array, ranges: Range[], power: number): void {
   for (const { from, to } of ranges)
-    for (let index = from; index < to; index++) chances[index] = (chances[index] as number) ** DOUBT_POWER
+    for (let index = from; index < to; index++) chances[index] = (chances[index] as number) ** power
 }
 
 export function applyPriors(
   chances: Float32Array,
-  { furniture, logIn, items, goods, hasHeadline }: Priors,
+  { furniture, logIn, items, goods, hasHeadline, hasOneSubject }: Priors,
   widths: Float64Array,
 ): void {
   for (const { from, to } of goods)
@@ -231,7 +238,11 @@ export function applyPriors(
     width += all.of(from, to)
     for (let index = from; index < to; index++) best = Math.max(best, chances[index] as number)
   }
-  if (elsewhere > MIN_STORY_WIDTH && hasHeadline) doubt(chances, items)
+  if (hasOneSubject && elsewhere > MIN_STORY_WIDTH) {
+    doubt(chances, items, STORY_DOUBT_POWER)
+    return
+  }
+  if (hasHeadline && elsewhere > MIN_TEXT_WIDTH) doubt(chances, items, DOUBT_POWER)
   if (elsewhere > Math.max(LITTLE_WIDTH, width * LITTLE_PART) || best >= FALLBACK_CHANCE) return
   // Their order among themselves is kept, so a side list does not rise with the listing.
   for (const { from, to } of items) {

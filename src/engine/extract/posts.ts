@@ -10,11 +10,12 @@ export interface Post extends Range {
   byline: number[]
 }
 
+/** `/topics/12` is a thread, where `/topics/gardens` is a part of a site. */
+const THREAD_URL =
+  /forum|thread|topic(?!s\b|-)|topics\/\d|discuss|communit|\/questions?[/?]|\/comments\/|\/t\/|bbs/i
+
 export function isThreadPage(meta: Map<string, string>, url: string): boolean {
-  return (
-    /Discussion|QAPage/.test(typesIn(meta)) ||
-    /forum|thread|topic|discuss|communit|\/questions\/|\/t\/|bbs/.test(url)
-  )
+  return /Discussion|QAPage/.test(typesIn(meta)) || THREAD_URL.test(url)
 }
 
 /** A post's byline is among its first lines. */

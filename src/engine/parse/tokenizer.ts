@@ -2,7 +2,7 @@ import { decodeHTML, decodeHTMLAttribute } from 'entities/decode'
 import { html as htmlNames, InsertionMode, type Parser, Token, TokenizerMode } from 'parse5'
 import { W2mError } from '../../model/errors.ts'
 import { codeAt } from './characters.ts'
-import type { Attribute } from './tree.ts'
+import { type Attribute, fitted } from './tree.ts'
 import type { TreeTypes } from './tree-adapter.ts'
 
 const { TokenType } = Token
@@ -240,7 +240,8 @@ export class Tokenizer {
       if (code === GREATER) {
         this.position++
         const tagID = htmlNames.getTagID(tagName)
-        return { type, tagName, tagID, selfClosing, ackSelfClosing: false, attrs, location: this.location() }
+        const location = this.location()
+        return { type, tagName, tagID, selfClosing, ackSelfClosing: false, attrs: fitted(attrs), location }
       }
       selfClosing = code === SLASH
       if (selfClosing || isSpace(code)) this.position++

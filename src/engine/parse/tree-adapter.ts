@@ -1,5 +1,5 @@
 import { html, type Token, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5'
-import { Element, type Node } from './tree.ts'
+import { Element, fitted, type Node } from './tree.ts'
 
 export type TreeTypes = TreeAdapterTypeMap<
   Node,
@@ -46,6 +46,9 @@ const builderCalls: Partial<TreeAdapter<TreeTypes>> = {
   createCommentNode: () => '',
   onElementCreated(element, { formElement }) {
     if (formElement !== null && isControl(element.tag)) element.form = formElement
+  },
+  onItemPop(element) {
+    if (element.children.length > 1) element.children = fitted(element.children)
   },
   appendChild: append,
   insertText: append,

@@ -52,6 +52,13 @@ export class Element {
   }
 }
 
+/**
+ * The same entries, with no room for more. V8 gives an array 17 places when it first grows, which would double the
+ * memory of a tree whose nodes mostly have one or two children.
+ */
+export const fitted = <Entry>(entries: Entry[]): Entry[] =>
+  entries.length > 0 && entries.length < 17 ? entries.slice() : entries
+
 export const tagSet = (tags: string): ReadonlySet<string> => new Set(tags.trim().split(/\s+/))
 
 /** Elements whose text is not for reading. */

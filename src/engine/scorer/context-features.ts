@@ -9,6 +9,8 @@ import { type Features, largestOf, share, type Table, windows } from './table.ts
 const NEIGHBOURS = 6
 const FAR_LINES = 999
 const STEPS = 32
+/** A story's paragraphs mostly get this chance, and a listing's entries seldom do. */
+const STORY_CHANCE = 0.85
 /** A line that is not main interrupts by its width and this much more. */
 const LINE_COST = 20
 
@@ -96,7 +98,6 @@ export function addContextFeatures(table: Table, layout: Layout, chances: Float3
     sumByKind(paths, pathCount, widths),
   )
   table.share('mainBefore', windows(count, -count, 0), main, main.total)
-  table.share('mainAfter', windows(count, 1, count), main, main.total)
   table.step('inCore', core, 0, 1, 0)
   table.fill('core.chance', chanceOf(core.from, core.to, page))
   table.fill('stretch.main', main.shareOf(stretch.from, stretch.to))
@@ -105,10 +106,36 @@ export function addContextFeatures(table: Table, layout: Layout, chances: Float3
   table.fill('page.sureness', share(new Sums(byLine(surenessOf)).total, main.total))
   table.pickRatio('likelier.main', steps, likelier(steps, main), main.total)
   table.pick('likelier.width', steps, likelier(steps, widths))
+  addKinChances(table, layout, chances, main)
+  table.step('core.place', core, -1, 0, 1)
+  const inItems = table.shareWhere('item.role', 1, main)
+  table.fill('page.mainInItems', inItems)
+  table.fill('page.story', main.total * table.shareWhere('chance', STORY_CHANCE, main) * (1 - inItems))
   CONTEXT_SCOPES.forEach((names, place) => {
     table.ratio(names.chance, scopes[place] as Scope, main, widths)
     table.share(names.main, scopes[place] as Scope, main, main.total)
   })
+}
+
+function addKinChances(table: Table, { kin, widths }: Layout, chances: Float32Array, main: Sums): void {
+  const { ids, count, holders } = kin
+  const mains = sumByKind(ids, count, main)
+  const tops = new Float64Array(count)
+  let boxes = 0
+  for (let line = 0; line < ids.length; line++) {
+    const id = ids[line] as number
+    tops[id] = Math.max(tops[id] as number, chances[line] as number)
+    boxes = Math.max(boxes, (holders[line] as number) + 1)
+  }
+  table.pickRatio('kin.chance', ids, mains, sumByKind(ids, count, widths))
+  table.pickRatio('kin.main', ids, mains, main.total)
+  table.pick('kin.topChance', ids, tops)
+  table.pickRatio(
+    'holder.chance',
+    holders,
+    sumByKind(holders, boxes, main),
+    sumByKind(holders, boxes, widths),
+  )
 }
 
 /** The run of lines whose worths add up to the most. */

@@ -1,8 +1,9 @@
 import { Box, isHeading, type Line } from '../clean/flow.ts'
 import { Sums } from '../clean/sums.ts'
 import type { Survey } from '../extract/survey.ts'
-import type { Attribute, Element } from '../parse/tree.ts'
+import { type Attribute, type Element, fitted } from '../parse/tree.ts'
 import type { Group, Leaf, Run } from './groups.ts'
+import { type Kin, kinOf } from './kin.ts'
 import { type Scope, scopesOf } from './scopes.ts'
 import { addWords, type Spellings } from './words.ts'
 
@@ -11,6 +12,7 @@ export interface Layout {
   groups: Group[]
   leaves: Leaf[]
   pathCount: number
+  kin: Kin
   /** By line: its path, its group's index, and its marks. */
   paths: Int32Array
   parents: Int32Array
@@ -65,12 +67,14 @@ const MARKS = new Map(
 const MAX_NAME_WORDS = 8
 const MAX_TEXT_WORDS = 14
 
-export function layoutOf({ flow: { root, widths }, headline }: Survey, spellings?: Spellings): Layout {
+export function layoutOf({ flow, headline }: Survey, spellings?: Spellings): Layout {
+  const { root, widths } = flow
   const { groups, leaves, pathIds } = new LayoutReader(root, spellings)
   return {
     groups,
     leaves,
     pathCount: pathIds.size + 1,
+    kin: kinOf(flow),
     ...columnsOf(leaves),
     widths,
     lineCounts: new Sums(new Float64Array(leaves.length).fill(1)),
@@ -143,7 +147,7 @@ class LayoutReader {
         from,
         to,
         depth,
-        names,
+        names: fitted(names),
         likeSiblings,
         path,
         marks,
@@ -165,12 +169,12 @@ class LayoutReader {
       parent,
       index,
       depth,
-      names,
+      names: fitted(names),
       likeSiblings,
       path,
       marks,
       width,
-      words,
+      words: fitted(words),
       level,
       heading,
     })

@@ -48,6 +48,20 @@ export class Scorer {
   score(table: Table, layout: Layout): Float32Array {
     addWordFeatures(table, layout, this.lexicon)
     addContextFeatures(table, layout, this.first.predict(table))
-    return this.second.predict(table)
+    return this.second.predict(table, hopelessLines(table))
   }
+}
+
+const HOPELESS_CHANCE = 0.015
+const HOPELESS_COMPANY = 0.04
+
+/** Lines such as a menu's, which have no chance and neither likely kin nor likely neighbours. A second look would change nothing. */
+function hopelessLines(table: Table): Uint8Array {
+  const [own, kin, near] = [table.column('chance'), table.column('kin.chance'), table.column('outer.chance')]
+  const isHopeless = new Uint8Array(table.count)
+  for (let line = 0; line < isHopeless.length; line++) {
+    const company = Math.max(kin[line] as number, near[line] as number)
+    if ((own[line] as number) < HOPELESS_CHANCE && company < HOPELESS_COMPANY) isHopeless[line] = 1
+  }
+  return isHopeless
 }

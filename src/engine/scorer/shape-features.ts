@@ -1,21 +1,19 @@
-import { type Box, charsOf, type Line, linkWidthOf } from '../clean/flow.ts'
-import { type Sums, sumsOf } from '../clean/sums.ts'
+import { type Line, linkWidthOf } from '../clean/flow.ts'
+import { Sums, sumsOf } from '../clean/sums.ts'
 import { showsPrice } from '../extract/items.ts'
 import type { Survey } from '../extract/survey.ts'
-import { typesIn } from '../facts/metadata.ts'
 import { SHAPE_SCOPES } from './features.ts'
-import type { Leaf } from './groups.ts'
 import { addHeadlineFeatures } from './headline-features.ts'
-import { type Layout, Mark } from './layout.ts'
+import { addEntryFeatures, addKinFeatures } from './kin-features.ts'
+import type { Layout } from './layout.ts'
 import { addLineFeatures } from './line-features.ts'
+import { type Amounts, addPageFeatures } from './page-features.ts'
 import { bestGroup, type Scope, sumByKind } from './scopes.ts'
-import { largestOf, share, Table, windows } from './table.ts'
+import { largestOf, Table, windows } from './table.ts'
 
 /** What a line must exceed to count as running text. */
 const LINE_COST = 25
 const NEIGHBOURS = 4
-
-type Amounts = Record<'link' | 'prose' | 'text' | 'price', Sums>
 
 const proseOf = (line: Line): number => Math.max(0, line.width - linkWidthOf(line) - LINE_COST)
 const textOf = ({ width }: Line): number => Math.max(0, width - LINE_COST)
@@ -32,25 +30,22 @@ export function shapeFeatures(survey: Survey, layout: Layout): Table {
   const text = sumsOf(lines, textOf)
   const price = sumsOf(lines, countPrice)
   const best = bestGroup(layout.groups, sumsOf(lines, worthOf))
-  const own = windows(count, 0, 1)
   const around = windows(count, -NEIGHBOURS, NEIGHBOURS + 1)
   const earlier = windows(count, -count, 0)
 
   const table = new Table(count)
   addLineFeatures(table, survey, layout)
-  table.share('width', own, layout.widths, 1)
-  table.share('hasPrice', own, price, 1)
   table.share('place', earlier, layout.lineCounts, count)
   table.share('proseBefore', earlier, prose, prose.total)
-  table.shift('before.width', 'width', -1, 0)
-  table.shift('before.linkShare', 'linkShare', -1, 1)
   table.shift('after.width', 'width', 1, 0)
-  table.shift('after.linkShare', 'linkShare', 1, 1)
   table.share('around.width', around, layout.widths, 1)
   table.ratio('around.linkShare', around, link, layout.widths)
   table.step('inBest', best, -1, 1, 0)
   table.fill('best.prose', prose.shareOf(best.from, best.to))
   const amounts = { link, prose, text, price }
+  addKinFeatures(table, layout, prose, link)
+  addEntryFeatures(table, survey, prose)
+  addScopeMeans(table, layout)
   addHeadlineFeatures(table, layout, prose, lines)
   for (const add of [addPathFeatures, addPageFeatures, addScopeFeatures]) add(table, layout, amounts, survey)
   return table
@@ -70,36 +65,6 @@ function addPathFeatures(table: Table, layout: Layout, { link, prose, text }: Am
   table.fill('page.topPath', largestOf(proses))
 }
 
-const addItemWidth = (sum: number, { marks, width }: Leaf): number => sum + (marks & Mark.item ? width : 0)
-const isInMain = ({ marks }: Leaf): boolean => (marks & Mark.main) > 0
-const isCell = ({ source }: Box): boolean => source.tag === 'td'
-
-function addPageFeatures(
-  table: Table,
-  { leaves, widths: { total } }: Layout,
-  { link, prose, price }: Amounts,
-  { flow, meta, url, isThread }: Survey,
-): void {
-  const types = typesIn(meta)
-  const isCollection =
-    /ItemList|CollectionPage/.test(types) || /\/(?:collections?|category|shop|c)\//.test(url)
-  const itemWidth = leaves.reduce(addItemWidth, 0)
-  const chars = charsOf(flow.lines)
-  const cells = flow.boxes.filter(isCell)
-  table.fill('page.width', total)
-  table.fill('page.prose', prose.total)
-  table.fill('page.linkShare', share(link.total, total))
-  table.fill('page.itemShare', share(itemWidth, total))
-  table.fill('page.prices', price.total)
-  table.fill('page.hasMain', Number(leaves.some(isInMain)))
-  table.fill('page.isArticle', Number(/article|BlogPosting/i.test(types)))
-  table.fill('page.isShop', /product/i.test(types) ? 2 : Number(isCollection))
-  table.fill('page.isThread', Number(isThread))
-  table.fill('page.tables', share(cells.length, flow.boxes.length))
-  table.fill('page.isModern', Number(meta.has('viewport')) + Number(meta.has('og:title')))
-  table.fill('page.wideShare', 1 - share(chars, total))
-}
-
 function addScopeFeatures(
   table: Table,
   { scopes, widths, lineCounts }: Layout,
@@ -114,8 +79,23 @@ function addScopeFeatures(
     table.ratio(names.linkShare, scope, link, widths)
     table.ratio(names.lineWidth, scope, widths, lineCounts)
     table.copy(names.likeSiblings, scope.likeSiblings)
-    table.place(names.place, scope, widths)
     table.ratio(names.prices, scope, price, lineCounts)
     table.ratio(names.pictures, scope, pictures, lineCounts)
   })
+}
+
+/** Each feature here is the mean of a line's own, over one of its scopes. */
+const SCOPE_MEANS = [
+  { own: 'titleShare', near: 'near.titleShare', wide: 'wide.titleShare' },
+  { own: 'endsInStop', near: 'near.endsInStop', wide: 'wide.endsInStop' },
+  { own: 'isRepeat', near: 'near.isRepeat', wide: 'wide.isRepeat' },
+  { own: 'hasTime', near: undefined, wide: 'wide.hasTime' },
+]
+
+function addScopeMeans(table: Table, { scopes, lineCounts }: Layout): void {
+  for (const { own, near, wide } of SCOPE_MEANS) {
+    const sums = new Sums(new Float64Array(table.column(own)))
+    if (near !== undefined) table.ratio(near, scopes[0] as Scope, sums, lineCounts)
+    table.ratio(wide, scopes[2] as Scope, sums, lineCounts)
+  }
 }

@@ -60,8 +60,28 @@ export class Table {
     for (let line = 0; line < count; line++) cells[column * count + line] = feature(line, page)
   }
 
+  /** One line's value, in a column that `columnOf` gave. */
+  put(column: number, line: number, value: number): void {
+    this.cells[column * this.count + line] = value
+  }
+
   copy(feature: string, values: Float32Array | Float64Array | Int32Array): void {
     this.cells.set(values, columnOf(feature) * this.count)
+  }
+
+  /** The values of a feature that is already set. */
+  column(feature: string): Float32Array {
+    const start = columnOf(feature) * this.count
+    return this.cells.subarray(start, start + this.count)
+  }
+
+  /** The share of an amount that is in the lines where a feature is at least `least`. */
+  shareWhere(feature: string, least: number, amount: Sums): number {
+    const values = this.column(feature)
+    let sum = 0
+    for (let line = 0; line < values.length; line++)
+      if ((values[line] as number) >= least) sum += amount.of(line, line + 1)
+    return share(sum, amount.total)
   }
 
   /** The same value for the whole page. */
@@ -111,19 +131,6 @@ export class Table {
       const place = places[line] as number
       const whole = typeof wholes === 'number' ? wholes : (wholes[place] as number)
       cells[start + line] = share(parts[place] as number, whole)
-    }
-  }
-
-  /** How much of its span's amount comes before each line. */
-  place(feature: string, { from, to }: Spans, { before }: Sums): void {
-    const { cells, count } = this
-    const start = columnOf(feature) * count
-    for (let line = 0; line < count; line++) {
-      const first = before[from[line] as number] as number
-      cells[start + line] = share(
-        (before[line] as number) - first,
-        (before[to[line] as number] as number) - first,
-      )
     }
   }
 

@@ -1,8 +1,8 @@
 import { Sums } from '../clean/sums.ts'
 import type { Group, Leaf } from './groups.ts'
 import type { Layout } from './layout.ts'
-import type { Scope } from './scopes.ts'
-import { type Features, share, type Table } from './table.ts'
+import { type Scope, sumByKind } from './scopes.ts'
+import { type Features, share, type Table, windows } from './table.ts'
 import type { WordWeights } from './words.ts'
 
 /** How much each word, by its hash, speaks for main content: in the names of elements, and in text. */
@@ -36,7 +36,6 @@ function weighGroups(layout: Layout, weights: WordWeights): Record<'sum' | 'wors
 
 interface Page {
   leaves: Leaf[]
-  lexicon: Lexicon
   /** By line, the weight of its own names, of those and all around it, and of its words. */
   own: Float64Array
   names: Float64Array
@@ -46,7 +45,6 @@ interface Page {
 
 const WORD_FEATURES: Features<Page> = {
   'names.relative': (index, { names, usualNames }) => (names[index] as number) - usualNames,
-  'words.worst': (index, { leaves, lexicon }) => lexicon.text.worst((leaves[index] as Leaf).words),
   'words.heading': (index, { leaves, words }) => {
     const { heading } = leaves[index] as Leaf
     return heading < 0 ? 0 : (words[heading] as number)
@@ -65,7 +63,7 @@ function weighLines({ leaves, widths }: Layout, lexicon: Lexicon, byGroup: Float
     words[index] = weigh(leaf.words, lexicon.text)
     allNames += leaf.width * (names[index] as number)
   }
-  return { leaves, lexicon, own, names, words, usualNames: share(allNames, widths.total) }
+  return { leaves, own, names, words, usualNames: share(allNames, widths.total) }
 }
 
 export function addWordFeatures(table: Table, layout: Layout, lexicon: Lexicon): void {
@@ -80,9 +78,12 @@ export function addWordFeatures(table: Table, layout: Layout, lexicon: Lexicon):
   table.pick('names.worst', parents, above.worst)
   table.pick('names.best', parents, above.best)
   table.copy('words', page.words)
-  table.shift('words.before', 'words', -1, 0)
   table.shift('words.after', 'words', 1, 0)
   table.ratio('near.words', near, wordSums, lineCounts)
-  table.pick('near.firstWords', near.from, page.words)
+  table.ratio('wide.words', scopes[2] as Scope, wordSums, lineCounts)
+  table.pick('wide.firstWords', (scopes[2] as Scope).from, page.words)
+  table.ratio('around.words', windows(table.count, -3, 4), wordSums, lineCounts)
+  const { ids, count } = layout.kin
+  table.pickRatio('kin.words', ids, sumByKind(ids, count, wordSums), sumByKind(ids, count, lineCounts))
   table.ratio('outer.words', scopes[1] as Scope, wordSums, lineCounts)
 }

@@ -67,12 +67,12 @@ export class WordWeights {
     return sum
   }
 
-  /** The lowest weight, if any is below 0. */
-  worst(words: number[]): number {
-    let worst = 0
+  /** The union of the weights, taken as sets of bits. */
+  bitsOf(words: number[]): number {
+    let bits = 0
     for (let index = 0; index < words.length; index++)
-      worst = Math.min(worst, this.weights[this.slotOf(words[index] as number)] as number)
-    return worst
+      bits |= this.weights[this.slotOf(words[index] as number)] as number
+    return bits
   }
 
   private slotOf(word: number): number {

@@ -87,7 +87,8 @@ function lineHtml({ tag, attributes, html }: Line): string {
 
 function linePart(line: Line): Part {
   const bare = line.tag === 'p' && line.attributes === '' ? line.html : undefined
-  return { tag: line.tag, html: lineHtml(line), bare, hasControls: line.controls > 0 }
+  const html = bare === undefined ? lineHtml(line) : `<p>${bare}</p>`
+  return { tag: line.tag, html, bare, hasControls: line.controls > 0 }
 }
 
 function contentOf(tag: string, parts: Part[]): string {
