@@ -1,5 +1,13 @@
+import { resolve } from 'node:path'
 import type { CollectionSummary } from '../model/collection/summary.ts'
-import type { CommandRunner } from '../model/command.ts'
+import type { CommandRunner, RunOptions } from '../model/command.ts'
+import {
+  type ArchiveProgress,
+  type ExportResult,
+  exportCollection,
+  type ImportResult,
+  importCollection,
+} from './archives/commands.ts'
 import { forgetPage, listCollections, removeCollection } from './commands.ts'
 
 /** `node.collections`: what the `collection` commands do. A name may be `NAME@PUBLISHER`. */
@@ -8,6 +16,13 @@ export interface NodeCollections {
   list(): Promise<CollectionSummary[]>
   /** Unpins a collection on this node. */
   remove(name: string): Promise<void>
+  /** Makes a collection of a ZIM, WARC or WACZ file. `force` replaces one of that name even if most pages are lost. */
+  import(
+    file: string,
+    options?: { name?: string; force?: boolean } & RunOptions<ArchiveProgress>,
+  ): Promise<ImportResult>
+  /** Writes an `.epub` file. */
+  export(name: string, file: string, options?: RunOptions<ArchiveProgress>): Promise<ExportResult>
   /** Drops one page from this node's cache. It stays in the `collections` that list it. */
   forget(url: string): Promise<{ url: string; copies: number; collections: string[] }>
 }
@@ -16,6 +31,9 @@ export function collectionsOf(node: CommandRunner): NodeCollections {
   return {
     list: () => node.run(listCollections, {}),
     remove: async (name) => void (await node.run(removeCollection, { name })),
+    import: (file, { name, force, ...options } = {}) =>
+      node.run(importCollection, { file: resolve(file), name, force }, options),
+    export: (name, file, options) => node.run(exportCollection, { name, file: resolve(file) }, options),
     forget: (url) => node.run(forgetPage, { url }),
   }
 }

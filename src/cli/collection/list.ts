@@ -34,6 +34,6 @@ function textOf(collections: CollectionSummary[]): string {
   return reportText({ title: countOf(collections.length, 'collection'), sections })
 }
 
-function countOf(count: number, noun: string): string {
+export function countOf(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
 }

@@ -1,0 +1,39 @@
+import { SingleBar } from 'cli-progress'
+import type { ArchiveProgress } from '../../collections/archives/commands.ts'
+import { formatBytes, formatDuration } from '../../usage/units.ts'
+
+/** Where standard error is a file or a pipe, it gets a line this often. */
+const LINE_MS = 5000
+/** A shorter run says too little about the time left. */
+const SETTLE_MS = 3000
+
+/** Runs `work`, and shows on standard error the step that it reports, how far that is, and the time that is left. */
+export async function withSteps<Result>(
+  work: (onProgress: (progress: ArchiveProgress) => void) => Promise<Result>,
+): Promise<Result> {
+  let [line, step, startedAt] = ['', '', 0]
+  const bar = new SingleBar({
+    format: () => line,
+    stream: process.stderr,
+    linewrap: true,
+    noTTYOutput: true,
+    notTTYSchedule: LINE_MS,
+  })
+  try {
+    return await work((progress) => {
+      const isFirst = step === ''
+      if (progress.step !== step) [step, startedAt] = [progress.step, performance.now()]
+      line = lineOf(progress, performance.now() - startedAt)
+      if (isFirst) bar.start(1, 0)
+    })
+  } finally {
+    bar.stop()
+  }
+}
+
+function lineOf({ step, done, total }: ArchiveProgress, spentMs: number): string {
+  const amount = step === 'checking' ? formatBytes : (count: number) => count.toLocaleString('en')
+  const isKnown = spentMs > SETTLE_MS && done > 0 && done < total
+  const left = isKnown ? `, ${formatDuration((spentMs * (total - done)) / done / 1000)} left` : ''
+  return `${step}: ${amount(done)} of ${amount(total)}${left}`
+}
