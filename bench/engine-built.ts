@@ -2,8 +2,8 @@
 export const { adaptPage }: typeof import('../src/engine/adapt.ts') = await import(
   new URL('../dist/engine/adapt.js', import.meta.url).href
 )
-export const { adapt }: typeof import('../src/engine/adapted-page.ts') = await import(
-  new URL('../dist/engine/adapted-page.js', import.meta.url).href
+export const { adapt }: typeof import('../src/ingest/adapted-page.ts') = await import(
+  new URL('../dist/ingest/adapted-page.js', import.meta.url).href
 )
 
 /** The CPU time of all the process's threads, so garbage collection counts. */

@@ -18,7 +18,6 @@ export interface SavedPage {
 const SNIFF_BYTES = 65_536
 
 const NOT_PAGES: Array<[RegExp, string]> = [
-  [/^%PDF-/, 'a PDF file'],
   [/^\x1f\x8b/, 'compressed with gzip; unpack it first, or pass --compressed to curl'],
   [
     /^(?:From|MIME-Version):[\s\S]{0,2000}multipart\/related|^bplist00/i,

@@ -7,6 +7,7 @@ import { findMain } from './content/main-content.ts'
 import { openWithProduct } from './content/product-opening.ts'
 import { Verdict } from './content/verdict.ts'
 import { takeDataStory } from './extract/data-story.ts'
+import { findFeed } from './extract/feed-link.ts'
 import { findNextPage } from './extract/next-page.ts'
 import { findLaterTarget, findNotice, findStandIn, type Notice } from './extract/notices.ts'
 import { type Survey, surveyPage } from './extract/survey.ts'
@@ -73,6 +74,8 @@ export function segmentPage(
   const [author, date, next] = [authorOf(survey, credits), dateOf(page, survey, credits), findNextPage(page)]
   const head: Head = { url: page.url, engine: ENGINE_VERSION, kind: 'page', title, language, direction }
   Object.assign(head, author && { author }, date && { date }, next && { next })
+  const feed = findFeed(page)
+  if (feed !== undefined) head.feed = feed
 
   const follow = findStandIn(page, flow, meta)
   const notice =

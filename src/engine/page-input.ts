@@ -12,7 +12,7 @@ export function checkPageInput(input: Uint8Array | string, contentType = ''): vo
   if (!isAdaptable(contentType)) {
     throw new W2mError(
       'bad-file',
-      `only HTML and plain text can be adapted, not ${JSON.stringify(contentType)}`,
+      `only HTML, plain text, feeds and PDFs can be adapted, not ${JSON.stringify(contentType)}`,
     )
   }
 }

@@ -1,5 +1,6 @@
 import type { Adapted } from '../engine/adapt.ts'
 import { MAX_IMAGE_BYTES } from '../engine/image/image-source.ts'
+import { isAdaptable } from '../engine/version.ts'
 import { W2mError } from '../model/errors.ts'
 import { throughRoute } from '../model/freshness.ts'
 import type { IngestResult, Previous } from '../model/page.ts'
@@ -55,6 +56,8 @@ export async function download<Output extends Remarks>(
     ...REQUESTS[variant.kind],
     signal,
     previous,
+    // A PDF that is too large to read can still be downloaded.
+    dropsTooLarge: (mediaType) => isPage && !isAdaptable(mediaType),
     readsBody: (_, headers) => wantsBody(labelsOf(headers)),
   }
   let route = { freshForMs: Number.POSITIVE_INFINITY, shared: true }
@@ -65,12 +68,12 @@ export async function download<Output extends Remarks>(
     route = throughRoute(answer, route)
     redirects.push(...answer.redirects)
     const fetched = { ...answer, ...route, redirects }
-    const { status, body, headers, sourceBytes } = fetched
+    const { status, body, headers, sourceBytes, isTooLarge } = fetched
     if (status === 304 && previous) return { fetched: { ...fetched, sourceBytes: previous.sourceBytes } }
 
     const isSuccess = status >= 200 && status < 300
     if (!isSuccess && !(isPage && body && CHALLENGES.includes(status))) throw errorForStatus(fetched)
-    const resource = { url: fetched.url, bytes: body, size: sourceBytes, ...labelsOf(headers) }
+    const resource = { url: fetched.url, bytes: body, size: sourceBytes, isTooLarge, ...labelsOf(headers) }
     const output = await read(resource, route.shared)
     const { notice, follow } = output
     if (!isSuccess) throw notice === 'bot-check' ? noticeError(notice, fetched) : errorForStatus(fetched)

@@ -243,9 +243,14 @@ export class Origins {
     if (status === 304) {
       await answer.body.dump()
     } else if (chunks) {
-      refuseDeclaredSize(answer, maxBytes)
-      body = await decodeBody(chunks, headers['content-encoding'], maxBytes)
-    } else {
+      try {
+        refuseDeclaredSize(answer, maxBytes)
+        body = await decodeBody(chunks, headers['content-encoding'], maxBytes)
+      } catch (error) {
+        if (!hasCode(error, 'too-large') || !options.dropsTooLarge?.(mediaTypeOf(contentType))) throw error
+      }
+    }
+    if (status !== 304 && body === undefined) {
       answer.body.destroy()
       tally.bytes = Number(headers['content-length']) || 0
     }
@@ -260,6 +265,7 @@ export class Origins {
       ...throughRoute(freshness, answer.route),
       fragment: answer.fragment,
       redirects: answer.redirects,
+      isTooLarge: Boolean(chunks) && body === undefined,
       sourceBytes: tally.bytes,
       etag: headers.etag ?? held?.etag,
       retryAfterSeconds: retryAfterOf(headers, this.#clock.now()),

@@ -36,6 +36,8 @@ export interface GetOptions extends RequestOptions {
    * bytes in place of an answer. Default: every body is read.
    */
   readsBody?: ((mediaType: string, headers: OriginHeaders) => boolean | BodyTest) | undefined
+  /** Whether a body of this type that passes the limit is left unread. Default: it is an error. */
+  dropsTooLarge?: ((mediaType: string) => boolean) | undefined
 }
 
 export interface OpenOptions extends RequestOptions {
@@ -62,6 +64,8 @@ export interface Fetched extends Freshness, Omit<Opened, 'body'> {
   contentType: string | undefined
   /** Decoded. Absent for a 304, and where `readsBody` said no. */
   body: Buffer | undefined
+  /** The body is absent because of `dropsTooLarge`. */
+  isTooLarge: boolean
   /** The body's size on the wire. Of one that was not read: its `Content-Length`, or 0. */
   sourceBytes: number
   etag: string | undefined

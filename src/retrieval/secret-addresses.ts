@@ -97,7 +97,7 @@ export class SecretAddresses {
     const { body } = proven.rows.at(-1) as Row
     if (proven.rows.length > 1) return holdsAddress(Buffer.from(body).toString(), url)
     const { head } = decodeOutline(body, true)
-    return url === head?.url || url === head?.next
+    return url === head?.url || url === head?.next || url === head?.feed
   }
 
   /** Asks by digest. A peer must show a record with the address, or it could learn a secret just by saying yes. */

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { gzipSync } from 'node:zlib'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { adapt } from '../../src/engine/adapted-page.ts'
+import { adapt } from '../../src/ingest/adapted-page.ts'
 import { COMMAND, runCommand } from '../support/command.ts'
 import { tempFolder } from '../support/folder.ts'
 import { startOrigin, type TestOrigin } from '../support/origin.ts'
@@ -153,7 +153,7 @@ describe('a URL', () => {
 
   test.each([
     ['/missing', '404'],
-    ['/paper', 'application/pdf'],
+    ['/paper', 'damaged PDF'],
   ])('%s fails, and names %s', async (path, cause) => {
     expect(await fetched(path, '--allow-private')).toMatchObject({
       code: 1,
@@ -168,7 +168,7 @@ test.each([
   [['example.com/news'], '', 1, 'write https://example.com/news'],
   [['-'], '', 1, 'standard input is empty'],
   [['-'], gzipSync(article()), 1, 'compressed with gzip'],
-  [['-'], '%PDF-1.7\n', 1, 'a PDF file'],
+  [['-'], '%PDF-1.7\n', 1, 'standard input is a damaged PDF'],
   [['-'], 'x'.repeat(20_000_001), 1, 'limit of 20 MB'],
   [['-', '--url', 'story'], article(), 2, 'not a web address'],
   [['-', '--format', 'pdf'], article(), 2, 'text, markdown, html, json'],

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
 import { type Command, Option } from 'commander'
-import { describePage } from '../../engine/adapted-page.ts'
+import { describePage } from '../../ingest/adapted-page.ts'
 import { extract, seal } from '../../ingest/convert.ts'
 import type { Extracted } from '../../ingest/formats/format.ts'
+import { checkReadable, PROBLEM_MESSAGES } from '../../ingest/problems.ts'
 import { hasCode, W2mError } from '../../model/errors.ts'
 import { type PageUrl, parsePageUrl } from '../../model/page-url.ts'
 import { renderMarkdown } from '../../render/formats/markdown.ts'
@@ -30,7 +31,7 @@ interface Options {
 
 export function define(command: Command): void {
   command
-    .argument('<FILE|URL|->', 'A saved HTML or text file, a web address, or - for standard input.')
+    .argument('<FILE|URL|->', 'A saved page, text, feed or PDF, a web address, or - for standard input.')
     .option('--url <URL>', "A file's address, against which its links are resolved.")
     .addOption(
       new Option('--format <FORMAT>', 'What to print.')
@@ -41,8 +42,10 @@ export function define(command: Command): void {
   addSettingsOptions(command, ['allowPrivate', 'allowHost', 'denyHost', 'fetchTimeoutSeconds'])
   command.action(async (source: string, options: Options) => {
     const page = await load(source, options, command)
+    checkReadable(page.head, source === '-' ? 'standard input' : source)
     const output = print(page, options)
     process.stdout.write(output)
+    if (page.head.problem !== undefined) warn(`${source} ${PROBLEM_MESSAGES[page.head.problem]}`)
     if (page.notice !== undefined) warn(NOTICES[page.notice])
     if (options.format !== 'text' && output.includes(UNKNOWN_ADDRESS)) {
       warn(`the page's address is unknown, so ${UNKNOWN_ADDRESS} stands for it; give it with --url`)
@@ -56,7 +59,10 @@ async function load(source: string, options: Options, command: Command): Promise
       throw new W2mError('bad-request', "--url names a file's address, so it cannot go with a URL")
     return fetchPage(parsePageUrl(source), command)
   }
-  if (/^(?:[\w-]+\.)+(?!x?html?$|txt$|md$)[a-z]{2,}(?:$|\/)/i.test(source) && !existsSync(source)) {
+  if (
+    /^(?:[\w-]+\.)+(?!x?html?$|txt$|md$|pdf$|rss$|atom$|rdf$|xml$|json$)[a-z]{2,}(?:$|\/)/i.test(source) &&
+    !existsSync(source)
+  ) {
     throw new W2mError('bad-file', `${source}: no such file; for a web page, write https://${source}`)
   }
   const given = options.url === undefined ? undefined : parsePageUrl(options.url)
@@ -73,11 +79,10 @@ async function fetchPage(url: PageUrl, command: Command): Promise<Extracted> {
   const { Meter } = await import('../../usage/meter.ts')
   const origins = new Origins({ meter: new Meter({ clock: Date }, {}), clock: Date }, settingsFrom(command))
   try {
-    const { fetched, output } = await download(origins, { url, opensAttachments: true }, (resource) =>
+    const { output } = await download(origins, { url, opensAttachments: true }, (resource) =>
       extract(resource),
     )
-    if (output?.head.kind === 'page') return output
-    throw new W2mError('bad-file', `${fetched.url} is ${fetched.contentType}, not HTML or plain text`)
+    return output as Extracted
   } catch (error) {
     if (!hasCode(error, 'bot-check')) throw error
     throw new W2mError('bot-check', `${url} checks for robots: save it in a browser, and adapt the file`)

@@ -131,6 +131,17 @@ export const portal: Translation<typeof en.portal> = {
   'about.back': 'عودة إلى الصفحة',
 
   // Screens that stand in for content
+  'pdf.download': 'تنزيل ملف PDF ({size})',
+  'feed.link': 'خلاصة هذا الموقع',
+  'problem.scan': 'ملف PDF هذا ممسوح ضوئيًا: صفحاته صور، وليس فيه نص يُقرأ هنا.',
+  'problem.no-text': 'ليس في ملف PDF هذا نص يمكن قراءته هنا.',
+  'problem.locked': 'ملف PDF هذا محمي بكلمة مرور.',
+  'problem.damaged': 'ملف PDF هذا تالف، ولا يمكن قراءته هنا.',
+  'problem.too-large': 'هذا الملف أكبر من أن يُقرأ هنا.',
+  'problem.too-costly': 'تحتاج قراءة ملف PDF هذا إلى وقت أو ذاكرة أكثر من المتاح هنا.',
+  'problem.broken-feed': 'هذه الخلاصة تالفة، ولا يمكن قراءة عناصرها.',
+  'problem.partial': 'تعذّرت قراءة المحتوى كاملًا: الأصل تالف أو طويل جدًا.',
+  'problem.partly-scan': 'جزء كبير من ملف PDF هذا ممسوح ضوئيًا. تُعرض الصفحات التي فيها نص فقط.',
   'file.download': 'تنزيل',
   'file.type': 'النوع: {type}',
   'file.size': 'الحجم: {size}',

@@ -123,6 +123,17 @@ export const portal = {
   'about.back': 'Back to the page',
 
   // Screens that stand in for content
+  'pdf.download': 'Download the PDF ({size})',
+  'feed.link': 'Feed of this site',
+  'problem.scan': 'This PDF is a scan: its pages are pictures, with no text to read here.',
+  'problem.no-text': 'This PDF has no text that can be read here.',
+  'problem.locked': 'This PDF is locked with a password.',
+  'problem.damaged': 'This PDF is damaged, and cannot be read here.',
+  'problem.too-large': 'This file is too large to be read here.',
+  'problem.too-costly': 'This PDF takes too much time or memory to be read here.',
+  'problem.broken-feed': 'This feed is broken, and its entries cannot be read.',
+  'problem.partial': 'Only a part of this could be read: the original is damaged, or too long.',
+  'problem.partly-scan': 'Much of this PDF is a scan. Only the pages that have text are shown.',
   'file.download': 'Download',
   'file.type': 'Type: {type}',
   'file.size': 'Size: {size}',

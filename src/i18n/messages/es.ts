@@ -125,6 +125,17 @@ export const portal: Translation<typeof en.portal> = {
   'about.back': 'Volver a la página',
 
   // Screens that stand in for content
+  'pdf.download': 'Descargar el PDF ({size})',
+  'feed.link': 'Feed de este sitio',
+  'problem.scan': 'Este PDF está escaneado: sus páginas son imágenes, sin texto que leer aquí.',
+  'problem.no-text': 'Este PDF no tiene texto que se pueda leer aquí.',
+  'problem.locked': 'Este PDF está protegido con contraseña.',
+  'problem.damaged': 'Este PDF está dañado y no se puede leer aquí.',
+  'problem.too-large': 'Este archivo es demasiado grande para leerlo aquí.',
+  'problem.too-costly': 'Este PDF necesita demasiado tiempo o memoria para leerlo aquí.',
+  'problem.broken-feed': 'Este feed está dañado y no se pueden leer sus entradas.',
+  'problem.partial': 'Solo se pudo leer una parte: el original está dañado o es demasiado largo.',
+  'problem.partly-scan': 'Gran parte de este PDF está escaneada. Solo se muestran las páginas con texto.',
   'file.download': 'Descargar',
   'file.type': 'Tipo: {type}',
   'file.size': 'Tamaño: {size}',

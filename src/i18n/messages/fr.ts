@@ -124,6 +124,18 @@ export const portal: Translation<typeof en.portal> = {
   'about.back': 'Retour à la page',
 
   // Screens that stand in for content
+  'pdf.download': 'Télécharger le PDF ({size})',
+  'feed.link': 'Flux de ce site',
+  'problem.scan': 'Ce PDF est numérisé : ses pages sont des images, sans texte à lire ici.',
+  'problem.no-text': 'Ce PDF ne contient aucun texte lisible ici.',
+  'problem.locked': 'Ce PDF est protégé par un mot de passe.',
+  'problem.damaged': 'Ce PDF est endommagé et ne peut pas être lu ici.',
+  'problem.too-large': 'Ce fichier est trop volumineux pour être lu ici.',
+  'problem.too-costly': 'Ce PDF demande trop de temps ou de mémoire pour être lu ici.',
+  'problem.broken-feed': 'Ce flux est endommagé et ses entrées sont illisibles.',
+  'problem.partial': 'Seule une partie a pu être lue : l’original est endommagé ou trop long.',
+  'problem.partly-scan':
+    'Ce PDF est en grande partie numérisé. Seules les pages contenant du texte sont affichées.',
   'file.download': 'Télécharger',
   'file.type': 'Type : {type}',
   'file.size': 'Taille : {size}',

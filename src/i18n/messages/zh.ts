@@ -124,6 +124,17 @@ export const portal: Translation<typeof en.portal> = {
   'about.back': '返回页面',
 
   // Screens that stand in for content
+  'pdf.download': '下载 PDF（{size}）',
+  'feed.link': '本站的订阅源',
+  'problem.scan': '此 PDF 是扫描件：页面都是图片，没有可在这里阅读的文字。',
+  'problem.no-text': '此 PDF 没有可在这里阅读的文字。',
+  'problem.locked': '此 PDF 有密码保护。',
+  'problem.damaged': '此 PDF 已损坏，无法在这里阅读。',
+  'problem.too-large': '此文件太大，无法在这里阅读。',
+  'problem.too-costly': '读取此 PDF 所需的时间或内存过多，无法在这里阅读。',
+  'problem.broken-feed': '此订阅源已损坏，无法读取其中的条目。',
+  'problem.partial': '只读取了一部分：原文件已损坏或过长。',
+  'problem.partly-scan': '此 PDF 大部分是扫描件，这里只显示有文字的页面。',
   'file.download': '下载',
   'file.type': '类型：{type}',
   'file.size': '大小：{size}',

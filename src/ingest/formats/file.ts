@@ -8,7 +8,7 @@ export const file: Format = {
   variant: 'page',
   engine: ENGINE_VERSION,
   accepts: () => true,
-  extract: async ({ url, contentType, disposition, bytes, size = bytes?.length }) => ({
+  extract: async ({ url, contentType, disposition, bytes, isTooLarge, size = bytes?.length }) => ({
     head: {
       url,
       engine: ENGINE_VERSION,
@@ -18,6 +18,7 @@ export const file: Format = {
       direction: 'ltr',
       mediaType: mediaTypeOf(contentType),
       ...(size ? { size } : {}),
+      ...(isTooLarge && { problem: 'too-large' }),
     },
     regions: [],
   }),

@@ -13,6 +13,8 @@ export interface Resource {
   disposition?: string | undefined
   /** Decompressed. Absent where no format wanted them. */
   bytes: Uint8Array | undefined
+  /** The bytes are absent because they pass the limit. */
+  isTooLarge?: boolean | undefined
   /** As it came over the wire, if that is known. */
   size?: number | undefined
   /** Default: the portal's page. */
@@ -32,7 +34,7 @@ export interface Format {
   /** The media type is in lower case, and empty where none was named. */
   accepts(mediaType: string, isAttachment: boolean): boolean
   /** Matches the first bytes, read as Latin-1. A match goes before any media type. */
-  signature?: RegExp
+  signature?: Pick<RegExp, 'test'>
   /** Runs in a worker if there are bytes. A caller that has parsed them as a page passes its tree. */
   extract(resource: Resource, parsed?: ParsedPage): Promise<Extracted>
 }

@@ -1,13 +1,15 @@
 import { mediaTypeOf } from '../../model/media-type.ts'
 import { isAttachment } from '../../origin/download-name.ts'
 import { SNIFF_BYTES } from '../../origin/limits.ts'
+import { feed } from './feed.ts'
 import { file } from './file.ts'
 import type { Format, Resource } from './format.ts'
 import { image } from './image.ts'
 import { page } from './page.ts'
+import { pdf } from './pdf.ts'
 
 /** The first that fits is taken. `file` fits everything, so it stays last. */
-export const FORMATS: Format[] = [page, image, file]
+export const FORMATS: Format[] = [page, feed, pdf, image, file]
 
 type Labelled = Pick<Resource, 'contentType' | 'disposition' | 'variant'>
 
@@ -28,3 +30,6 @@ export function wantsBody(labelled: Labelled, formats = FORMATS): boolean | ((st
   const isWanted = (bytes?: Uint8Array): boolean => formatOf({ ...labelled, bytes }, formats) !== file
   return isWanted() || (formats.some(({ signature }) => signature) && isWanted)
 }
+
+/** A crawl saves pages alone. It must not download every PDF that a site links to. */
+export const CRAWLED_FORMATS: Format[] = [page]

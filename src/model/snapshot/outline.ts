@@ -5,6 +5,20 @@ import { isSnapshotId, MAX_CHILDREN } from './ids.ts'
 export const ROLES = ['main', 'list', 'navigation', 'comments', 'form', 'aside', 'footer'] as const
 export type Role = (typeof ROLES)[number]
 
+/** Why a PDF or a feed could not be read. With the last two, a part of it could. */
+export const PROBLEMS = [
+  'scan',
+  'no-text',
+  'locked',
+  'damaged',
+  'too-large',
+  'too-costly',
+  'broken-feed',
+  'partial',
+  'partly-scan',
+] as const
+export type Problem = (typeof PROBLEMS)[number]
+
 export const OUTLINE_VERSION = 1
 export const MAX_OUTLINE_BYTES = 64 * 1024
 export const MAX_LABEL_CHARS = 80
@@ -36,7 +50,10 @@ export interface Head {
   date?: string
   /** The next page of a paged article. */
   next?: PageUrl
-  /** Of an image or a file. */
+  /** The feed that the page names. */
+  feed?: PageUrl
+  problem?: Problem
+  /** Of an image or a file, and of the PDF or feed that a page was made from. */
   mediaType?: string
   size?: number
   width?: number
@@ -94,6 +111,9 @@ function readHead(value: unknown): Head {
   const head: Head = { url: readUrl(url), engine, kind: known, title, language, direction: 'ltr' }
   if (direction === 'rtl') head.direction = direction
   if (next !== undefined) head.next = readUrl(next)
+  if (fields.feed !== undefined) head.feed = readUrl(fields.feed)
+  const problem = PROBLEMS.find((known) => known === fields.problem)
+  if (problem !== undefined) head.problem = problem
   for (const name of ['author', 'date', 'mediaType'] as const) {
     const text = fields[name]
     if (isText(text, MAX_TITLE_CHARS)) head[name] = text

@@ -7,7 +7,7 @@ import { isAdaptable } from '../../../engine/version.ts'
 import { convert } from '../../../ingest/convert.ts'
 import { file } from '../../../ingest/formats/file.ts'
 import type { Resource } from '../../../ingest/formats/format.ts'
-import { formatOf } from '../../../ingest/formats/index.ts'
+import { CRAWLED_FORMATS, formatOf } from '../../../ingest/formats/index.ts'
 import { parseRefresh, type Refresh } from '../../../model/refresh.ts'
 import type { Snapshot } from '../../../model/snapshot/snapshot.ts'
 import { ROBOT_NAME } from '../../../origin/robots.ts'
@@ -39,7 +39,7 @@ const MAX_SIGNPOST_SECONDS = 15
 /** A worker's task: all that a crawl takes from one answer. Links, records and blocks come from one parse. */
 export async function readPage(input: PageToRead): Promise<{ findings: Findings; snapshot?: Snapshot }> {
   const { findings, page, mayKeep } = await findingsOf(input)
-  if (!input.adapt || !mayKeep || formatOf(input) === file) return { findings }
+  if (!input.adapt || !mayKeep || formatOf(input, CRAWLED_FORMATS) === file) return { findings }
   const { snapshot, notice, follow } = await convert(input, page)
   // A bot check or a signpost must not be stored in place of the page that a reader wants.
   return (notice ?? follow) ? { findings } : { findings, snapshot }

@@ -1,5 +1,5 @@
 import { cachingOf } from '../../../ingest/download.ts'
-import { wantsBody } from '../../../ingest/formats/index.ts'
+import { CRAWLED_FORMATS, wantsBody } from '../../../ingest/formats/index.ts'
 import { hasCode, messageOf, W2mError } from '../../../model/errors.ts'
 import { throughRoute } from '../../../model/freshness.ts'
 import { mediaTypeOf } from '../../../model/media-type.ts'
@@ -147,7 +147,8 @@ export class Visitor {
     const readsBody: GetOptions['readsBody'] = (type, headers) =>
       HTML.test(type) ||
       MAYBE_SITEMAP.test(type) ||
-      (this.plan.adapt && wantsBody({ contentType: type, disposition: headers['content-disposition'] }))
+      (this.plan.adapt &&
+        wantsBody({ contentType: type, disposition: headers['content-disposition'] }, CRAWLED_FORMATS))
     return this.origins.get(url, { ...options, readsBody })
   }
 

@@ -5,6 +5,7 @@ import { openShell } from '../../../render/shell.ts'
 import { type StyleRules, styleFor } from '../../../render/style.ts'
 import { IMAGE_CHOICES, type ImageChoice, linkPath, pathOf, type ReadQuery } from '../links.ts'
 import { inLanguage } from '../own-page.ts'
+import { renderFeedLink, renderPdfLinks } from './source.ts'
 import { originalPath, pathTo, provenanceFor, type View } from './view.ts'
 
 const STYLE_RULES: StyleRules = [
@@ -50,17 +51,19 @@ export function renderTop(view: View, { title = titleOf(view.page), more, conten
       ageMs === undefined ? words.say('note.noAge') : words.say('note.age', { ago: words.ago(ageMs) })
     return note(view, `${words.say(key)} ${age}`)
   }
+  const { problem } = page.contents.head
   const notes = [
     view.hasChanged && note(view, words.say('note.changed')),
     page.stale && noteAge('note.stale'),
     view.isEarlier && noteAge('note.earlier'),
     renderEarlier(view),
+    problem && note(view, words.say(`problem.${problem}`)),
   ]
   const style = styleFor(content && html`${notes}${content}`.toString(), STYLE_RULES)
   const { language, direction } = isOwn ? words : page.contents.head
   return html`${openShell({ title, language, direction }, style)}
     <header class="w-bar w-small" ${inLanguage(words)}>
-      <a href="${pathOf('/', { images: view.choice })}"><b dir="auto">${view.node.name}</b></a> · <a href="${originalPath(view)}">${words.say('originalOn', { host: hostNameOf(page) })}</a>${more && html`<br>${more}`}
+      <a href="${pathOf('/', { images: view.choice })}"><b dir="auto">${view.node.name}</b></a> · <a href="${originalPath(view)}">${words.say('originalOn', { host: hostNameOf(page) })}</a>${renderPdfLinks(view)}${more && html`<br>${more}`}
     </header>
     ${notes}`
 }
@@ -122,7 +125,7 @@ export function renderFoot(view: View, more?: Content): Html {
   const { words, page } = view
   const about = pathTo(view, { view: 'about', blockid: page.contents.snapshot })
   return html`<footer class="w-small" ${inLanguage(words)}>
-      ${more && html`<p>${more}</p>`}
+      ${renderFeedLink(view)}${more && html`<p>${more}</p>`}
       <p>${savedWhen(view)} · <a rel="nofollow" href="${about}">${words.say('about')}</a></p>
     </footer>`
 }

@@ -3,6 +3,7 @@ import { MAX_FILE_BYTES } from '../../../origin/limits.ts'
 import { type Content, html } from '../../../render/html.ts'
 import { pathOf } from '../links.ts'
 import { hostNameOf, renderTop, titleOf } from './frame.ts'
+import { fileQuery } from './source.ts'
 import { blockPath, originalPath, provenanceFor, type View } from './view.ts'
 
 /** Screens that stand in for content. Each names its page's address once at most, so it fits the first flight. */
@@ -15,10 +16,8 @@ export function renderFile(view: View): string {
   const { words } = view
   const name = titleOf(view.page)
   const width = view.images === 'normal' ? 720 : 360
-  const { record, contents, shared } = view.page
-  // Where an unshared redirect led may be a secret, and may have expired by the time of the download.
-  const subject = view.isCompact ? { blockid: contents.snapshot } : { url: shared ? url : record.url }
-  const provenance = provenanceFor(view, contents.snapshot, url)
+  const subject = fileQuery(view)
+  const provenance = provenanceFor(view, view.page.contents.snapshot, url)
   const unknown = words.say('file.unknown')
   const download =
     size !== undefined && size > MAX_FILE_BYTES

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { adaptPage } from '../../src/engine/adapt.ts'
-import { adapt } from '../../src/engine/adapted-page.ts'
+import { adapt } from '../../src/ingest/adapted-page.ts'
 
 const url = 'https://example.com/a'
 const page = '<html lang="ar" dir="rtl"><title>عنوان</title><p>نص قصير'
