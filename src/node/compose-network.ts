@@ -43,7 +43,7 @@ export async function composeNetwork(
   const discovery = new Discovery(local, peers, connections, table, scores, meter)
   const redialler = new Redialler(local.id, peers, connections, scores, log, settings)
   const upkeep = new Upkeep(local, peers, connections, table, redialler)
-  const liveness = new Liveness(local, peers, rpc, clocks)
+  const liveness = new Liveness(local, peers, rpc, clocks, meter)
   const nat = new Reachability(host, local, peers, rpc, log, settings)
 
   const stopping = new AbortController()

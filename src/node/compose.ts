@@ -47,6 +47,8 @@ export interface Overrides {
   log?: Logger
   lookup?: Lookup
   libp2p?: (options: HostOptions) => HostOptions
+  /** Has peers check that they can dial the node even on loopback, where that is otherwise taken for granted. */
+  probesLoopback?: boolean
   /** Bounds the gateway's memory of pages and blocks, and that of rendered responses. */
   cacheBytes?: number
 }
@@ -107,7 +109,11 @@ export async function startNode(settings: Settings, overrides: Overrides = {}): 
 
 async function composeCore(settings: Settings, overrides: Overrides, cleanups: Cleanup[]): Promise<Core> {
   const { clock = Date, log = createLog(settings), lookup, cacheBytes } = overrides
-  const networkSettings = { ...networkSettingsOf(settings), changeOptions: overrides.libp2p }
+  const networkSettings = {
+    ...networkSettingsOf(settings),
+    changeOptions: overrides.libp2p,
+    probesLoopback: overrides.probesLoopback,
+  }
   const meter = new Meter({ clock }, settings)
 
   makeDataFolder(settings.data)

@@ -27,6 +27,8 @@ export interface ReachabilitySettings {
   bootstrap: string[]
   /** Relays to try before any other peer that offers one. */
   relay: string[]
+  /** For simulations. */
+  probesLoopback?: boolean | undefined
 }
 
 /** Finds out whether peers can dial this node, and takes a relay if they cannot. */
@@ -74,7 +76,7 @@ export class Reachability {
 
   start(): void {
     const { direct } = this.#addresses()
-    if (isAllLoopback([...direct, ...this.settings.bootstrap, ...this.settings.relay]))
+    if (this.#needsNoProbe([...direct, ...this.settings.bootstrap, ...this.settings.relay]))
       this.#isDialable = true
     this.host.addEventListener('connection:open', ({ detail }) => {
       if (detail.direction === 'outbound' || isRelayed(detail.remoteAddr)) return
@@ -121,7 +123,10 @@ export class Reachability {
 
   async #check(): Promise<void> {
     const witnesses = this.#witnesses()
-    const isLocal = isAllLoopback([...this.#addresses().direct, ...witnesses.map((w) => w.remoteAddress)])
+    const isLocal = this.#needsNoProbe([
+      ...this.#addresses().direct,
+      ...witnesses.map((w) => w.remoteAddress),
+    ])
     if (isLocal && witnesses.length > 0) this.#isDialable ??= true
     if (witnesses.length > 0 && !isLocal && this.#isProbeDue()) {
       const addresses = this.#addresses().direct.join()
@@ -136,6 +141,10 @@ export class Reachability {
     }
     if (this.#isDialable === false && this.#addresses().relayed.length === 0) await this.#takeRelay()
     this.#publish()
+  }
+
+  #needsNoProbe(addresses: string[]): boolean {
+    return isAllLoopback(addresses) && !this.settings.probesLoopback
   }
 
   #isProbeDue(): boolean {

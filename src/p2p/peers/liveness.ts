@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache'
+import type { Meter } from '../../usage/meter.ts'
 import { closest, compareDistance, type Point } from '../routing/distance.ts'
 import { SilenceError } from '../rpc/channel.ts'
 import { MAX_SUSPECTS, ping, suspect } from '../rpc/link-operations.ts'
@@ -35,6 +36,7 @@ export class Liveness {
     private readonly peers: PeerTable,
     rpc: Rpc,
     private readonly clocks: PeerClocks,
+    meter: Meter,
   ) {
     rpc.handle(suspect, (ids) => {
       for (const id of ids) this.#check(id)
@@ -48,6 +50,7 @@ export class Liveness {
     peers.on('lost', (peer, cause) => {
       const wasSuspected = this.#suspected.delete(peer.id)
       if (!(cause instanceof SilenceError)) return
+      meter.counter('peers_fallen_silent', 'Peers given up after a silence').add()
       if (wasSuspected) this.#tell(closest(peer.point, peers.live.values(), PASS_ON_TO), [peer.id])
       else if (this.#untold.push(peer.id) === 1) setTimeout(() => this.#tellAll(), GATHER_MS).unref()
     })

@@ -146,6 +146,7 @@ export class Fleet {
     const overrides = {
       workers: this.workers,
       libp2p: this.links.plugIn(place),
+      probesLoopback: this.run.probes,
       ...(!caches && { cacheBytes: 0 }),
     }
     const node = await startNode(settings, overrides)

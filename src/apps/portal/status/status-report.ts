@@ -15,6 +15,7 @@ export function statusReport(status: Status): Report {
   const sections: Section[] = [
     ...clockSection(status),
     ...leftOutSection(status),
+    ...outdatedSection(status),
     {
       heading: 'Served so far',
       parts: [
@@ -77,6 +78,15 @@ function leftOutSection({ sitesLeftOut = [] }: Status): Section[] {
   return parts.length > 0 ? [{ heading: 'Sites that are not served', parts }] : []
 }
 
+function outdatedSection({ details }: Status): Section[] {
+  const peers = (details?.outdatedPeers ?? [])
+    .slice(0, MAX_ROWS)
+    .map(({ id, address }) => ({ text: `${id} at ${address}` }))
+  const text =
+    'These speak an earlier version of the protocol, so nothing is shared with them. Upgrade w2m there.'
+  return peers.length > 0 ? [{ heading: 'Peers that are too old', parts: [{ text }, ...peers] }] : []
+}
+
 function clockSection({ clock }: Status): Section[] {
   // A node of the first release tells nothing of its clock.
   if (!clock?.inDoubt) return []
@@ -122,10 +132,11 @@ function detailSections({ peers, usage }: Details): Section[] {
   return [
     ...tableSection(
       'Peers',
-      ['Peer', 'Round trip', 'Faults', 'Trusted'],
-      peers.map(({ id, roundTripMs, faults, trusted }) => [
+      ['Peer', 'Round trip', 'Today', 'Faults', 'Trusted'],
+      peers.map(({ id, roundTripMs, bytesToday, faults, trusted }) => [
         shortPeer(id),
         `${Math.round(roundTripMs)} ms`,
+        formatBytes(bytesToday ?? 0),
         faults,
         trusted ? 'yes' : 'no',
       ]),

@@ -1,5 +1,6 @@
 import { type Clock, EARLIEST_TIME } from '../../../model/clock.ts'
 import type { Network } from '../../../p2p/network.ts'
+import type { OutdatedPeer } from '../../../p2p/peers/outdated-peers.ts'
 import type { Health } from '../../../storage/recovering-database.ts'
 import type { Store } from '../../../storage/store.ts'
 import { type HourCount, readCounts, readDays } from '../../../storage/usage-table.ts'
@@ -60,8 +61,19 @@ export interface Status extends Served {
 
 type NamedUsage = { name: string } & Amounts
 
+export interface PeerStatus {
+  id: string
+  roundTripMs: number
+  /** Sent and received. */
+  bytesToday: number
+  faults: number
+  trusted: boolean
+}
+
 export interface Details {
-  peers: Array<{ id: string; roundTripMs: number; faults: number; trusted: boolean }>
+  peers: PeerStatus[]
+  /** Peers that speak an earlier version of the protocol, and were heard from in the last 15 minutes. */
+  outdatedPeers: OutdatedPeer[]
   /** Today's, the most bytes first. */
   usage: { peers: NamedUsage[]; sites?: NamedUsage[] }
   /** Oldest first. `date` is in UTC. */
@@ -129,10 +141,16 @@ export class StatusReader {
       rows
         .map(({ day: _day, scope: _scope, who, ...amounts }) => ({ name: who, ...amounts }))
         .sort((one, other) => bytesOf(other) - bytesOf(one))
+    const bytesToday = new Map(meter.rowsToday('peer').map((row) => [row.who, bytesOf(row)]))
     return {
-      peers: network
-        .peers()
-        .map(({ id, roundTripMs, faults }) => ({ id, roundTripMs, faults, trusted: network.trusts(id) })),
+      peers: network.peers().map(({ id, roundTripMs, faults }) => ({
+        id,
+        roundTripMs: Math.round(roundTripMs),
+        bytesToday: bytesToday.get(id) ?? 0,
+        faults,
+        trusted: network.trusts(id),
+      })),
+      outdatedPeers: network.outdated.list(),
       usage: {
         peers: ranked(meter.rowsToday('peer')),
         ...(audience === 'volunteer' && { sites: ranked(meter.rowsToday('site')) }),

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../../usage/days.ts'
 import type { Member } from '../fleet.ts'
 import type { Read } from '../readers.ts'
 import { mean, percentile, sum, type Unit } from '../scenario/quantities.ts'
@@ -164,6 +165,11 @@ export const MEASURES = {
 
   peerBytes: measure('Bytes between peers', 'bytes', (observed) => total(observed, 'peerBytes')),
   wireBytes: measure('Bytes on the links, with all headers', 'bytes', ({ wireBytes }) => wireBytes),
+  dailyTraffic: measure(
+    'Bytes a day that a node sends and gets, at this rate',
+    'bytes',
+    ({ wireBytes, serving, ms }) => ratio(2 * wireBytes * DAY_MS, serving.length * ms),
+  ),
   peerTraffic: measure('Bytes a second from a node to its peers', 'bytes', (observed) =>
     ratio(total(observed, 'peerBytes'), (observed.serving.length * observed.ms) / 1000),
   ),
@@ -210,6 +216,12 @@ export const MEASURES = {
     'Of the first nodes, still serving',
     'count',
     ({ serving }) => serving.filter(({ isNewcomer }) => !isNewcomer).length,
+  ),
+  reachable: measure('Nodes that know that peers can dial them', 'share', ({ serving }) =>
+    shareOf(serving, ({ node }) => node.network.profile.owns),
+  ),
+  peersGivenUp: measure('Peers given up after a silence', 'count', (observed) =>
+    total(observed, 'peers_fallen_silent'),
   ),
   peersPerNode: measure('Peers that a node knows', 'count', ({ serving }) =>
     mean(serving.map(({ node }) => node.network.peers().length)),

@@ -58,6 +58,7 @@ function completeRun(
     roundTrip = 0,
     bandwidth = 0,
     dropOuts,
+    probes = false,
     caches = true,
     dishonest = [],
     trust = 'honest',
@@ -85,7 +86,20 @@ function completeRun(
       )
     }
   }
-  return { name, nodes, mode, neighbours, roundTrip, bandwidth, dropOuts, caches, dishonest, trust, settings }
+  return {
+    name,
+    nodes,
+    mode,
+    neighbours,
+    roundTrip,
+    bandwidth,
+    dropOuts,
+    probes,
+    caches,
+    dishonest,
+    trust,
+    settings,
+  }
 }
 
 function checkPhase(

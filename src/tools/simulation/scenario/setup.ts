@@ -36,6 +36,7 @@ export const networkShape = {
   mode: z.enum(['dht', 'proxy', 'collaborative']).optional(),
   neighbours: nodeCount.optional(),
   ...linkShape,
+  probes: z.boolean().optional(),
   caches: z.boolean().optional(),
   dishonest: z.array(z.enum(Object.keys(LIES) as Lie[])).optional(),
   trust: z.enum(['honest', 'all']).optional(),
@@ -107,6 +108,7 @@ export interface Run {
   roundTrip: number
   bandwidth: number
   dropOuts: LinkPlan['dropOuts']
+  probes: boolean
   caches: boolean
   dishonest: Lie[]
   trust: 'honest' | 'all'
