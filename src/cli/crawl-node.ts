@@ -5,6 +5,8 @@ import type { CommandRunner } from '../model/command.ts'
 import { hasCode } from '../model/errors.ts'
 import type { RunningNode } from '../node/compose.ts'
 import { loadIdentity, readRunningNode } from '../node/data-folder.ts'
+import { encodeInvitation } from '../node/invitation.ts'
+import { invitationOf } from '../node/members/folder.ts'
 import { nodeInfo } from '../node/node-info.ts'
 import { resolveSettings, type Settings } from '../node/settings.ts'
 import { flagOf, type SettingName } from '../node/settings-table.ts'
@@ -89,7 +91,12 @@ function besideRunningNode(settings: Settings, side: number): Settings {
   const named = settings.trust.length > 0 ? settings.trust : running.trust
   const trust =
     named.length === 0 || named.includes('any') ? named : [...named, loadIdentity(settings.data).peerId]
-  return resolveSettings({ ...alone, networkKey, trust, bootstrap: running.addresses })
+  // A key alone may no longer be let in, so it takes the credential of the node that it runs beside.
+  const invitation = invitationOf({ ...settings, networkKey })
+  const entry = invitation?.credential
+    ? { join: encodeInvitation(invitation), networkKey: undefined }
+    : { networkKey }
+  return resolveSettings({ ...alone, ...entry, trust, bootstrap: running.addresses })
 }
 
 function explain({ data, bootstrap }: Settings, own: Settings, peerId: string): string {

@@ -19,6 +19,7 @@ const COMMANDS: Record<string, string> = {
   simulate: 'Runs a scenario on real nodes.',
   status: 'Asks a running node how it is doing.',
   invite: "Prints an invitation to this node's network.",
+  member: "Lists the network's members, or removes one.",
   key: 'Makes a network key.',
 }
 

@@ -1,7 +1,11 @@
 import type { Logger } from 'pino'
 import type { Clock } from '../model/clock.ts'
 import { createHost, endRelayingPastLimit, startHost } from '../p2p/host.ts'
+import { Gate } from '../p2p/membership/gate.ts'
 import type { Identity } from '../p2p/membership/identity.ts'
+import { LocalDiscovery } from '../p2p/membership/local-discovery.ts'
+import { Membership } from '../p2p/membership/membership.ts'
+import { RosterSync } from '../p2p/membership/roster-sync.ts'
 import { Trust } from '../p2p/membership/trust.ts'
 import { Reachability } from '../p2p/nat/reachability.ts'
 import { type Lifecycle, Network } from '../p2p/network.ts'
@@ -29,9 +33,20 @@ export async function composeNetwork(
   clock: Clock,
   settings: NetworkSettings,
 ): Promise<Network> {
-  const host = await createHost(identity.privateKey, meter, settings)
+  const { networkKey, changeOptions = (options) => options } = settings
+  const membership = new Membership()
+  const gate = new Gate(membership, log)
+  const host = await createHost(identity.privateKey, meter, {
+    ...settings,
+    changeOptions: (options) => changeOptions(gate.withGater(options)),
+  })
   const local = new LocalPeer(identity.peerId, settings)
-  const trust = new Trust(local.id, settings.networkKey !== undefined || settings.keepsToLoopback, settings)
+  const trust = new Trust(
+    local.id,
+    networkKey !== undefined || settings.keepsToLoopback,
+    settings,
+    membership,
+  )
   const scores = new PeerScores(meter, log, clock)
   const peers = new PeerTable(scores)
   const admission = new Admission(peers, trust, scores, clock, settings.peerRate)
@@ -45,14 +60,21 @@ export async function composeNetwork(
   const upkeep = new Upkeep(local, peers, connections, table, redialler)
   const liveness = new Liveness(local, peers, rpc, clocks, meter)
   const nat = new Reachability(host, local, peers, rpc, log, settings)
+  const rosterSync = new RosterSync(membership, peers, rpc, scores)
+  const localDiscovery =
+    networkKey && settings.mdns
+      ? new LocalDiscovery(host, peers, connections, membership, log, { ...settings, networkKey })
+      : undefined
 
   const stopping = new AbortController()
   let timer: NodeJS.Timeout | undefined
   const lifecycle: Lifecycle = {
     async start() {
+      if (networkKey) await gate.guard(host)
       await connections.listen()
       await startHost(host, settings)
       nat.start()
+      localDiscovery?.start()
       timer = setInterval(() => {
         upkeep.sweep()
         liveness.sweep()
@@ -69,6 +91,7 @@ export async function composeNetwork(
       await connections.profileAnnounced()
     },
     async leave() {
+      localDiscovery?.stop()
       nat.stop()
       redialler.stop()
       local.update({ owns: false, fetches: false, acceptsCrawls: false })
@@ -77,6 +100,7 @@ export async function composeNetwork(
     async stop() {
       clearInterval(timer)
       stopping.abort()
+      localDiscovery?.stop()
       nat.stop()
       redialler.stop()
       // Losing every peer now must start no repair and no new dial.
@@ -96,6 +120,7 @@ export async function composeNetwork(
     discovery,
     table,
     outdated,
+    rosterSync,
     nat,
     lifecycle,
     count,

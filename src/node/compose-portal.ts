@@ -25,6 +25,7 @@ export function composePortal(
   const { retrieval, snapshots, prefetch, owners, identity, network, store, origins, workers, meter, clock } =
     core
   const cache = new ResponseCache({ clock, meter }, cacheBytes)
+  network.trust.membership.on('removal', () => cache.drop())
   const status = new StatusReader(network, store, meter, clock, sites)
   const statusKey = statusKeyOf(identity)
   // Loaded on the first scrape, since most nodes never see one.

@@ -25,8 +25,9 @@ import {
   STORE_FILE,
   writeRunningNode,
 } from './data-folder.ts'
-import { keepInvitation } from './invitation.ts'
 import { createLog } from './log.ts'
+import { reloadMembers } from './members/folder.ts'
+import { RunningMembership } from './members/running.ts'
 import { networkSettingsOf, rememberedPeers, rememberPeers } from './membership.ts'
 import { nodeInfo } from './node-info.ts'
 import type { Settings } from './settings.ts'
@@ -73,6 +74,8 @@ export async function startNode(settings: Settings, overrides: Overrides = {}): 
     const core = await composeCore(settings, overrides, cleanups)
     const appCleanups: Cleanup[] = []
     cleanups.push(() => cleanUp(appCleanups))
+    const membership = new RunningMembership(settings, core.identity, core.network, core.store, core.log)
+    membership.start()
     await core.network.start()
     const url = await startApps(core, { ...settings, cacheBytes: overrides.cacheBytes }, appCleanups)
 
@@ -85,6 +88,7 @@ export async function startNode(settings: Settings, overrides: Overrides = {}): 
 
     const commands = new CommandRegistry()
     commands.handle(nodeInfo, () => ({ settings, isTemporary: overrides.isTemporary ?? false }))
+    commands.handle(reloadMembers, () => membership.reload())
     commands.handleGroup('crawl', async () =>
       (await import('./compose-crawl.ts')).serveOwnCrawls(core, commands),
     )
@@ -93,6 +97,8 @@ export async function startNode(settings: Settings, overrides: Overrides = {}): 
     )
     const control = await startControlServer(data, commands, core.log)
     appCleanups.push(control.stop, () => commands.stop())
+    // A command that ran during the start could not tell the node.
+    membership.load()
 
     let stopped: Promise<void> | undefined
     const end = (first: () => Promise<void>): Promise<void> => {
@@ -121,7 +127,6 @@ async function composeCore(settings: Settings, overrides: Overrides, cleanups: C
   cleanups.push(() => store.close())
   await store.upgrade()
   const identity = loadIdentity(settings.data)
-  if (settings.join !== undefined) keepInvitation(settings.data, settings.join)
   cleanups.push(keepUsage(store.db, meter, log).stop)
 
   const workers = overrides.workers ?? new Workers(settings.workers)
@@ -137,6 +142,8 @@ async function composeCore(settings: Settings, overrides: Overrides, cleanups: C
   const base = { identity, network, store, origins, workers, packer, collections, meter, log, clock }
   const { core, stop } = composeRetrieval(base, settings, cacheBytes)
   cleanups.push(stop)
+  const { trust } = network
+  trust.membership.on('removal', () => core.memory.forgetSigners((signer) => trust.refuses(signer)))
   return core
 }
 

@@ -15,12 +15,15 @@ import { fromString } from 'uint8arrays/from-string'
 import { toString as toText } from 'uint8arrays/to-string'
 import { readUserText } from '../files/user-text.ts'
 import { messageOf, W2mError } from '../model/errors.ts'
+import type { Credential } from '../p2p/membership/member.ts'
+import { peerIdOfKey, publicKeyOfPeer } from '../p2p/peers/peer-id.ts'
 
-const VERSION = 1
+/** Version 1 has no credential. */
+const VERSION = 2
 const KEY_BYTES = 32
 const CHECK_BYTES = 4
 const MAX_INVITATION_ADDRESSES = 8
-const MAX_PASTED_CHARACTERS = 16_384
+const MAX_PASTED_CHARACTERS = 32_768
 
 /** The file in the data folder that makes a restart need no `--join`. */
 const KEPT_FILE = 'invitation'
@@ -33,19 +36,22 @@ export interface Invitation {
   /** Multiaddrs of members. */
   bootstrap: string[]
   networkKey: Uint8Array
+  /** Absent in a network without a founder. */
+  credential?: Credential
 }
 
-/**
- * Gives `w2m1:` and then, in base 32: the key, each address behind its length in two bytes, and the first
- * four bytes of the SHA-256 of all that. Base 32 has nothing that a shell or a chat program acts on.
- */
-export function encodeInvitation({ bootstrap, networkKey }: Invitation): string {
-  const addresses = bootstrap.slice(0, MAX_INVITATION_ADDRESSES).flatMap((address) => {
-    const { bytes } = multiaddr(address)
-    return [Uint8Array.of(bytes.length >> 8, bytes.length & 0xff), bytes]
-  })
-  const body = Buffer.concat([networkKey, ...addresses])
-  return `w2m${VERSION}:${toText(Buffer.concat([body, checkOf(body)]), 'base32')}`
+/** docs/protocol.md has the format. Base 32 has nothing that a shell or a chat program acts on. */
+export function encodeInvitation({ bootstrap, networkKey, credential }: Invitation): string {
+  const addresses = bootstrap.slice(0, MAX_INVITATION_ADDRESSES).map((address) => multiaddr(address).bytes)
+  const head = credential
+    ? [publicKeyOfPeer(credential.founder), credential.secret, Uint8Array.of(credential.chain.length)]
+    : []
+  const parts = [...(credential?.chain ?? []), ...addresses].flatMap((bytes) => [
+    Uint8Array.of(bytes.length >> 8, bytes.length & 0xff),
+    bytes,
+  ])
+  const body = Buffer.concat([networkKey, ...head, ...parts])
+  return `w2m${credential ? VERSION : 1}:${toText(Buffer.concat([body, checkOf(body)]), 'base32')}`
 }
 
 /** Reads an invitation as people paste it: in quotes, over several lines, or with the command before it. */
@@ -53,21 +59,18 @@ export function decodeInvitation(text: string): Invitation {
   if (text.length > MAX_PASTED_CHARACTERS) throw refusal('it is far too long')
   const bare = text.normalize('NFKC').replace(WRAPPING, '').toLowerCase()
   const [, version, letters = ''] = /w2m(\d+):(.*)$/.exec(bare) ?? []
-  if (version === undefined) throw refusal(`it does not start with "w2m${VERSION}:"`)
-  if (Number(version) !== VERSION) {
+  if (version === undefined) throw refusal(`it does not start with "w2m${VERSION}:" or "w2m1:"`)
+  if (Number(version) !== 1 && Number(version) !== VERSION) {
     throw new W2mError(
       'bad-settings',
-      `the invitation is of version ${version}, and this w2m reads version ${VERSION}: update w2m`,
+      `the invitation is of version ${version}, and this w2m reads versions 1 and ${VERSION}: update w2m`,
     )
   }
   try {
     const bytes = Buffer.from(fromString(letters, 'base32'))
     const body = bytes.subarray(0, -CHECK_BYTES)
     if (body.length < KEY_BYTES || !checkOf(body).equals(bytes.subarray(-CHECK_BYTES))) throw new Error()
-    return {
-      bootstrap: readAddresses(body.subarray(KEY_BYTES)),
-      networkKey: Uint8Array.from(body.subarray(0, KEY_BYTES)),
-    }
+    return readBody(body, Number(version))
   } catch {
     throw refusal('it is cut short or mistyped')
   }
@@ -97,9 +100,7 @@ export function keepInvitation(data: string, text: string): string {
     }
     mkdirSync(data, { recursive: true, mode: 0o700 })
     writeFileSync(`${path}.new`, line, { mode: 0o600, flush: true })
-    // `sudo w2m-node invite` must not leave a service a file that it cannot read.
-    const { uid, gid } = statSync(data)
-    if (process.getuid?.() === 0 && uid !== 0) chownSync(`${path}.new`, uid, gid)
+    giveToOwnerOf(data, `${path}.new`)
     renameSync(`${path}.new`, path)
   } catch (error) {
     throw new W2mError('store-failed', `cannot keep the invitation in ${path}: ${messageOf(error)}`, {
@@ -109,15 +110,32 @@ export function keepInvitation(data: string, text: string): string {
   return path
 }
 
-function readAddresses(bytes: Buffer): string[] {
-  const addresses: string[] = []
+/** `sudo w2m-node invite` must not leave a service a file that it cannot read. */
+export function giveToOwnerOf(folder: string, path: string): void {
+  const { uid, gid } = statSync(folder)
+  if (process.getuid?.() === 0 && uid !== 0) chownSync(path, uid, gid)
+}
+
+function readBody(body: Buffer, version: number): Invitation {
+  const key = (index: number): Uint8Array =>
+    Uint8Array.from(body.subarray(index * KEY_BYTES, (index + 1) * KEY_BYTES))
+  const chainLength = version === 1 ? 0 : body.readUInt8(3 * KEY_BYTES)
+  const parts = readParts(body.subarray(version === 1 ? KEY_BYTES : 3 * KEY_BYTES + 1))
+  const bootstrap = parts.slice(chainLength).map((bytes) => multiaddr(bytes).toString())
+  if (version === 1) return { bootstrap, networkKey: key(0) }
+  const credential = { founder: peerIdOfKey(key(1)), secret: key(2), chain: parts.slice(0, chainLength) }
+  return { bootstrap, networkKey: key(0), credential }
+}
+
+function readParts(bytes: Buffer): Uint8Array[] {
+  const parts: Uint8Array[] = []
   for (let at = 0; at < bytes.length; ) {
     const end = at + 2 + bytes.readUInt16BE(at)
-    if (end > bytes.length) throw new RangeError('an address runs past the end')
-    addresses.push(multiaddr(Uint8Array.from(bytes.subarray(at + 2, end))).toString())
+    if (end > bytes.length) throw new RangeError('a part runs past the end')
+    parts.push(Uint8Array.from(bytes.subarray(at + 2, end)))
     at = end
   }
-  return addresses
+  return parts
 }
 
 function checkOf(body: Uint8Array): Buffer {

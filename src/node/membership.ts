@@ -1,6 +1,5 @@
 import type { Clock } from '../model/clock.ts'
 import type { HostSettings } from '../p2p/host.ts'
-import { readNetworkKey } from '../p2p/membership/network-key.ts'
 import type { TrustSettings } from '../p2p/membership/trust.ts'
 import type { ReachabilitySettings } from '../p2p/nat/reachability.ts'
 import type { Network } from '../p2p/network.ts'
@@ -9,18 +8,20 @@ import { type Contact, contactSchema, NEIGHBOURS } from '../p2p/peers/profile.ts
 import { closest } from '../p2p/routing/distance.ts'
 import { keepContacts, readContacts } from '../storage/contacts-table.ts'
 import type { Store } from '../storage/store.ts'
-import { decodeInvitation } from './invitation.ts'
+import { invitationOf } from './members/folder.ts'
 import { addressBeyondLoopback, type Settings } from './settings.ts'
 
 const SAVE_AFTER_MS = 300
 
-export type NetworkSettings = HostSettings & TrustSettings & ReachabilitySettings & { peerRate: number }
+export type NetworkSettings = HostSettings &
+  TrustSettings &
+  ReachabilitySettings &
+  Pick<Settings, 'peerRate' | 'mdns'>
 
 /** Which network the settings put a node in. */
 export function networkSettingsOf(settings: Settings): NetworkSettings {
-  const invitation = settings.join === undefined ? undefined : decodeInvitation(settings.join)
-  const networkKey =
-    settings.networkKey === undefined ? invitation?.networkKey : readNetworkKey(settings.networkKey)
+  const invitation = invitationOf(settings)
+  const networkKey = invitation?.networkKey
   // Remembered peers, and those that others refer to, are dialled too, and may lie anywhere.
   const needsLoopback = settings.trust.length === 0 || settings.allowPrivate
   return {

@@ -89,12 +89,13 @@ const TABLE = {
   join: optional(
     'INVITATION',
     'text',
-    'Joins with an invitation from "w2m-node invite", which holds addresses and the network key.',
+    'Joins with an invitation from "w2m-node invite", which holds addresses and a credential.',
   ),
   networkKey: optional('FILE', 'path', 'Only holders of this key can connect.'),
   trust: list('PEER_ID', (is) => is.signer, 'Whose records the node believes besides its own, or "any".'),
   relay: list('MULTIADDR', (is) => is.multiaddr, 'A peer through which others can reach this node.'),
   offerRelay: toggle(false, 'Carries traffic for peers that no one can dial.'),
+  mdns: toggle(true, 'Does not look for members on the local network.'),
   fetch: toggle(true, 'Stores and serves, but never contacts an origin.'),
   prefetch: {
     ...one(

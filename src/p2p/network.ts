@@ -1,3 +1,4 @@
+import type { RosterSync } from './membership/roster-sync.ts'
 import type { Trust } from './membership/trust.ts'
 import type { Reachability, Verdict } from './nat/reachability.ts'
 import type { LocalPeer } from './peers/local-peer.ts'
@@ -33,6 +34,7 @@ export class Network {
     readonly discovery: Discovery,
     readonly table: RoutingTable,
     readonly outdated: OutdatedPeers,
+    readonly rosterSync: RosterSync,
     private readonly nat: Reachability,
     private readonly lifecycle: Lifecycle,
     readonly connectionCount: () => number,

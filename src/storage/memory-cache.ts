@@ -115,6 +115,16 @@ export class MemoryCache {
     this.#whole.set(snapshot, { bodies, ...(page && { page }) }, { size })
   }
 
+  /** Forgets the pages of these signers. Bodies stay, since they are served only under a record. */
+  forgetSigners(isRefused: (signer: string) => boolean): void {
+    for (const [key, { page }] of [...this.#byKey]) if (isRefused(page.record.signer)) this.#byKey.delete(key)
+    for (const [key, { signer }] of [...this.#newest]) if (isRefused(signer)) this.#newest.delete(key)
+    for (const [id, { record }] of [...this.#bySnapshot])
+      if (isRefused(record.signer)) this.#bySnapshot.delete(id)
+    for (const [id, { page }] of [...this.#whole])
+      if (page && isRefused(page.record.signer)) this.#whole.delete(id)
+  }
+
   forget(key: string): void {
     this.#byKey.delete(key)
     this.#newest.delete(key)

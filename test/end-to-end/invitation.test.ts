@@ -27,7 +27,10 @@ test('one command makes an invitation, one joins with it, and a restart needs it
   const again = await testNode([], { data: member.data })
   await expect.poll(() => statusOf(again)).toMatchObject({ peers: 1 })
   const passedOn = decodeInvitation((await runCommand(['invite', '--data', member.data])).stdout)
-  expect(passedOn).toEqual({ ...decodeInvitation(invitation), bootstrap: [again.address, founder.address] })
+  const { networkKey, credential } = decodeInvitation(invitation)
+  expect(passedOn).toMatchObject({ networkKey, bootstrap: [again.address, founder.address] })
+  expect(passedOn.credential.founder).toBe(founder.peerId)
+  expect(passedOn.credential.secret).not.toEqual(credential.secret)
 })
 
 test('beside a running node, invite takes --listen only where that names a port and reaches further', async () => {

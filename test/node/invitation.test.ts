@@ -7,6 +7,8 @@ import {
   keepInvitation,
   keptInvitation,
 } from '../../src/node/invitation.ts'
+import { Identity } from '../../src/p2p/membership/identity.ts'
+import { Member } from '../../src/p2p/membership/member.ts'
 import { tempFolder } from '../support/folder.ts'
 
 const peer = '12D3KooWD3eckifWpRn9wQpMG9R9hX3sD158z7EqHWmweQAJU5SA'
@@ -59,7 +61,7 @@ test('any other text gets an error that names the cause', () => {
     }),
     { seed: 7 },
   )
-  expect(() => decodeInvitation(text.replace('w2m1', 'w2m2'))).toThrow(/version 2.*update w2m/)
+  expect(() => decodeInvitation(text.replace('w2m1', 'w2m3'))).toThrow(/version 3.*update w2m/)
 })
 
 test('a kept invitation is private to its owner, and a damaged one names its file', () => {
@@ -79,4 +81,17 @@ test('an invitation that Windows saved is read, and joining another network does
   const path = keepInvitation(data, other)
   expect(keptInvitation(data)).toBe(other)
   expect(readFileSync(`${path}.old`, 'utf16le')).toContain(text)
+})
+
+test('an invitation of version 2 carries a credential, and is one word of letters and digits', () => {
+  const credential = Member.found(new Identity(new Uint8Array(32)), true)
+  const text = encodeInvitation({ ...invitation, credential })
+  expect(text).toMatch(/^w2m2:[a-z2-7]+$/)
+  const secret = Uint8Array.from(credential.secret)
+  expect(decodeInvitation(`> ${text.toUpperCase()}\r\n`)).toEqual({
+    ...invitation,
+    credential: { ...credential, secret },
+  })
+  for (let end = 5; end < text.length; end++)
+    expect(() => decodeInvitation(text.slice(0, end))).toThrow('cut short')
 })

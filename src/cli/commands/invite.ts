@@ -2,51 +2,88 @@ import { networkInterfaces } from 'node:os'
 import type { Command } from 'commander'
 import { W2mError } from '../../model/errors.ts'
 import { loadIdentity, readRunningNode } from '../../node/data-folder.ts'
-import { decodeInvitation, encodeInvitation, keepInvitation, keptInvitation } from '../../node/invitation.ts'
+import { encodeInvitation, type Invitation, keepInvitation } from '../../node/invitation.ts'
+import { invitationIn, openMember, tellRunningNode } from '../../node/members/folder.ts'
 import { defaultSettings, type Settings } from '../../node/settings.ts'
-import { makeNetworkKey, readNetworkKey } from '../../p2p/membership/network-key.ts'
+import { isMemberName, MAX_NAME_BYTES } from '../../p2p/membership/entry.ts'
+import { Member } from '../../p2p/membership/member.ts'
+import { makeNetworkKey } from '../../p2p/membership/network-key.ts'
 import { peerOfAddress, reachOf, withoutPeer } from '../../p2p/peers/addresses.ts'
 import { addSettingsOptions, givenSettings } from '../settings-options.ts'
 
 export function define(command: Command): void {
-  addSettingsOptions(command, ['data', 'announce', 'listen', 'networkKey']).action(() => {
-    const { invitation, notes } = invite(givenSettings(command))
-    process.stdout.write(`${invitation}\n`)
+  command.option('--name <NAME>', 'Whom it is for, as "member list" will show it.')
+  addSettingsOptions(command, ['data', 'announce', 'listen', 'networkKey']).action(async ({ name }) => {
+    const given = givenSettings(command)
+    const { data } = { ...defaultSettings(), ...given }
+    const { invitation, notes } = invite(data, given, name === undefined ? undefined : parseName(name))
+    await tellRunningNode(data)
+    process.stdout.write(`${encodeInvitation(invitation)}\n`)
     process.stderr.write(notes.map((note) => `\n${note}\n`).join(''))
   })
 }
 
-function invite(given: Partial<Settings>): { invitation: string; notes: string[] } {
-  const { data } = { ...defaultSettings(), ...given }
-  const running = readRunningNode(data)
-  const keyFile = given.networkKey ?? running?.networkKey
-  const keptText = keyFile === undefined ? keptInvitation(data) : undefined
-  const kept = keptText === undefined ? undefined : decodeInvitation(keptText)
-  const networkKey = keyFile === undefined ? (kept?.networkKey ?? makeNetworkKey()) : readNetworkKey(keyFile)
+function parseName(typed: string): string {
+  const name = typed.normalize('NFC').trim().replace(/\s+/g, ' ')
+  if (name === '' || !isMemberName(name)) {
+    throw new W2mError(
+      'bad-request',
+      `--name: give 1 to ${MAX_NAME_BYTES} bytes of text, without control characters`,
+    )
+  }
+  if (name.toLowerCase() === 'founder')
+    throw new W2mError('bad-request', '--name: "founder" is taken: choose another')
+  return name
+}
 
-  const { peerId } = loadIdentity(data)
-  const isOwn = (address: string): boolean => peerOfAddress(address) === peerId
+function invite(
+  data: string,
+  given: Partial<Settings>,
+  name?: string,
+): { invitation: Invitation; notes: string[] } {
+  const running = readRunningNode(data)
+  const kept = invitationIn(data, given.networkKey)
+  const networkKey = kept?.networkKey ?? makeNetworkKey()
+
+  const identity = loadIdentity(data)
+  const isOwn = (address: string): boolean => peerOfAddress(address) === identity.peerId
   const members = kept?.bootstrap ?? []
   const own = ownAddresses(given, running?.addresses ?? [], members.filter(isOwn))
   // The members that this node joined through come too: they may be reachable when it is not.
   const bootstrap = farReaching([
-    ...own.map((address) => `${withoutPeer(address)}/p2p/${peerId}`),
+    ...own.map((address) => `${withoutPeer(address)}/p2p/${identity.peerId}`),
     ...members.filter((address) => !isOwn(address)),
   ])
-  const invitation = encodeInvitation({ bootstrap, networkKey })
-
   const notes = [
     `It leads to:\n${bootstrap.map((address) => `  ${address}`).join('\n')}`,
-    'A newcomer runs "w2m-node --join INVITATION". It holds the network key, and whoever has that is ' +
-      'believed,\nso send it as you would a password.',
+    'A newcomer runs "w2m-node --join INVITATION". Whoever has it is a member, and is believed,\n' +
+      'so send it as you would a password.',
     ...adviceOnReach(bootstrap, running?.addresses),
   ]
-  if (keyFile === undefined && kept === undefined) {
+  // Any member of a network without a founder may invite, and must not become its founder by accident.
+  if (kept && !kept.credential && name === undefined) {
     notes.push(
-      `This node had no network key, so one was made. It is in ${keepInvitation(data, invitation)}.\n` +
-        `${running ? 'Restart' : 'Start'} the node to use it; from then on, only holders of the key can be its peers.`,
+      'This network has no founder, so the invitation is only its key, and cannot be taken back.\n' +
+        'One member, and only one, becomes the founder by running "w2m-node invite --name NAME".',
+    )
+    return { invitation: { bootstrap, networkKey }, notes }
+  }
+
+  const credential = kept?.credential ?? Member.found(identity, kept !== undefined)
+  const member = openMember(data, identity, credential)
+  if (!kept?.credential) {
+    keepInvitation(data, encodeInvitation({ bootstrap, networkKey, credential }))
+    notes.push(
+      kept
+        ? 'This node is now the founder of its network. Those who have only the key stay members:\n' +
+            'give each an invitation of its own to --join with.'
+        : `This node has founded a network. ${running ? 'Restart' : 'Start'} it; from then on, only members can be its peers.`,
+      `Only this node can remove members, so back up identity.json and invitation in ${data}.`,
     )
   }
+  const invitation = { bootstrap, networkKey, credential: member.invite(name) }
+  const names = [...member.roster.invitations.values()].map(({ invite }) => invite.name)
+  notes.unshift(`This is the invitation of "${names.at(-1)}". Make another for each other member.`)
   return { invitation, notes }
 }
 

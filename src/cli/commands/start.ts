@@ -60,5 +60,5 @@ function describeNetwork(settings: Settings): string {
   if (join !== undefined) who = 'closed, by the invitation in the data folder'
   if (networkKey !== undefined) who = 'closed, by the network key'
   const believesAll = trust.length === 0 || trust.includes('any')
-  return `${who}; believes ${believesAll ? 'every peer' : 'only the peers named by --trust'}`
+  return `${who}; believes ${believesAll ? (join === undefined ? 'every peer' : 'every member') : 'only the peers named by --trust'}`
 }

@@ -11,3 +11,12 @@ export function isPeerId(text: string): boolean {
     toText(fromString(text, 'base58btc'), 'base16').startsWith(ED25519_HEADER)
   )
 }
+
+/** The 32 bytes of the public key that a peer ID holds. */
+export function publicKeyOfPeer(peer: string): Uint8Array {
+  return fromString(peer, 'base58btc').subarray(ED25519_HEADER.length / 2)
+}
+
+export function peerIdOfKey(publicKey: Uint8Array): string {
+  return toText(Buffer.concat([fromString(ED25519_HEADER, 'base16'), publicKey]), 'base58btc')
+}
