@@ -4,7 +4,7 @@
 import { spawnSync } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { extract } from '../src/ingest/convert.ts'
+import { readInChildProcess } from '../src/ingest/formats/pdf/run.ts'
 import { parsePageUrl } from '../src/model/page-url.ts'
 import { renderText } from '../src/render/formats/text.ts'
 
@@ -41,14 +41,20 @@ const totals = { words: 0, kept: 0, inOrder: 0, asDrawn: 0 }
 for (const name of readdirSync(folder).filter((file) => file.endsWith('.pdf'))) {
   const path = join(folder, name)
   const bytes = readFileSync(path)
-  const { head, regions } = await extract({
-    url: parsePageUrl(`https://example.com/${name}`),
-    contentType: undefined,
-    bytes,
-  })
+  const url = parsePageUrl(`https://example.com/${name}`)
+  // The text is measured here, not the machine, so there is all the time that it takes.
+  const { document, problem = '' } = await readInChildProcess({ bytes, url }, { timeoutMs: 600_000 })
+  const head = {
+    url,
+    engine: '',
+    kind: 'page',
+    title: document?.title ?? '',
+    language: '',
+    direction: 'ltr',
+  } as const
   const wanted = pdftotext(path)
-  const found = head.kind === 'page' ? wordsOf(renderText({ head, regions, all: false })) : []
-  rows[name] = { problem: head.problem ?? '', words: wanted.length }
+  const found = document ? wordsOf(renderText({ head, regions: document.regions, all: false })) : []
+  rows[name] = { problem, words: wanted.length }
   if (wanted.length < 2) continue
   // `pdftotext` reads a table down its columns. With `-raw` it follows the order of drawing, which is by rows.
   const shares = {

@@ -7,6 +7,7 @@ import { beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { runCommand, spawnNode } from './support/command.ts'
 import { tempFolder } from './support/folder.ts'
 import { startOrigin } from './support/origin.ts'
+import { makePdf, text } from './support/pdf.ts'
 
 // Each way to get w2m, tried on the last commit in a folder of its own. These need git and the npm registry.
 vi.setConfig({ testTimeout: 900_000 })
@@ -44,13 +45,15 @@ async function expectNodeServes(launcher: string[], cwd: string) {
 }
 
 async function expectCommandWorks(command: string) {
-  const cwd = tempFolder({ 'page.html': PAGE })
+  const cwd = tempFolder({ 'page.html': PAGE, 'a.pdf': makePdf([text(50, 200, '渡船', 10, 'Chinese')]) })
   await expectNodeServes([command], cwd)
   const adapted = await runCommand(['adapt', 'page.html', '--url', 'http://site.test/'], {
     launcher: [command],
     cwd,
   })
   expect(adapted).toMatchObject({ code: 0, stdout: expect.stringContaining('an installed node') })
+  // Chinese text needs the tables that come with pdf.js.
+  expect((await runCommand(['adapt', 'a.pdf'], { launcher: [command], cwd })).stdout).toContain('渡船')
   // A command that imports a development dependency fails only here.
   for (const name of ['demo', 'site', 'crawl', 'export', 'graph', 'simulate', 'status', 'invite', 'key']) {
     expect(await runCommand([name, '--help'], { launcher: [command], cwd })).toMatchObject({
