@@ -18,13 +18,17 @@ export function withDialLimits(transport: Transport): Transport {
   transport.dial = async (address, options) => {
     options.signal.throwIfAborted()
     const limit = new AbortController()
-    const late = (): void => limit.abort(new DOMException('it did not answer in time', 'TimeoutError'))
+    const late = (cause: string): void => limit.abort(new DOMException(cause, 'TimeoutError'))
     const abort = (): void => limit.abort(options.signal.reason)
     const start = performance.now()
-    let timer = setTimeout(late, CONNECT_MS)
+    let timer = setTimeout(late, CONNECT_MS, 'nothing answers at that address')
     const upgradeOutbound: Upgrader['upgradeOutbound'] = (connection, upgradeOptions) => {
       clearTimeout(timer)
-      timer = setTimeout(late, SECURE.ms + SECURE.roundTrips * (performance.now() - start))
+      timer = setTimeout(
+        late,
+        SECURE.ms + SECURE.roundTrips * (performance.now() - start),
+        'it did not finish the handshake',
+      )
       return options.upgrader.upgradeOutbound(connection, upgradeOptions)
     }
     options.signal.addEventListener('abort', abort)

@@ -20,12 +20,15 @@ const WAIT_MS = { least: 3000, most: 5 * 60_000, shareOfAbsence: 1 / 60 }
 /** While most peers are lost, the fault is probably in our own link, and then a dial costs nothing. */
 const CUT_OFF_WAIT_MS = 20_000
 
+/** Each dial of a peer that is too old costs a whole handshake. */
+const OUTDATED_WAIT_FACTOR = 5
+
 /** A peer that comes back later finds us, since it remembers us too. */
 const FORGET_AFTER_MS = 86_400_000
 
 /** How Noise, and libp2p behind it, name a peer that is not the one in the address. */
 const OTHER_PEER = /(?:Payload identity key|but connected to) (\w+)/
-const NO_CONNECTION = /ECONNREFUSED|E(HOST|NET)UNREACH|ENOTFOUND|dial self/
+const NO_CONNECTION = /ECONNREFUSED|E(HOST|NET)UNREACH|ENOTFOUND|dial self|nothing answers/
 
 interface Target {
   /** Unknown until a bootstrap address without a peer ID has answered. */
@@ -35,7 +38,6 @@ interface Target {
   isBootstrap: boolean
   tries: number
   awayMs: number
-  /** It answers, and would again, but is too old. Once it is upgraded it dials us. */
   isOutdated?: boolean
   waitMs: number
   isDialling: boolean
@@ -125,6 +127,7 @@ export class Redialler {
 
   async #dial(target: Target): Promise<boolean> {
     target.isDialling = true
+    const start = performance.now()
     try {
       target.id = (await this.connections.dial(target.addresses)).id
       // One peer's return often means that our own link is back.
@@ -143,7 +146,8 @@ export class Redialler {
         this.#explain(target, error)
       return false
     } finally {
-      target.waitMs = waitAfterDial(target)
+      // A dial that ran into its time-out was a wait itself.
+      target.waitMs = waitAfterDial(target) - (performance.now() - start)
       target.tries++
       target.isDialling = false
     }
@@ -169,5 +173,6 @@ export class Redialler {
 
 function waitAfterDial({ tries, awayMs, isOutdated }: Target): number {
   const { least, most, shareOfAbsence } = WAIT_MS
-  return isOutdated ? most : Math.min(1000 * 2 ** tries, Math.max(least, awayMs * shareOfAbsence), most)
+  const waitMs = Math.min(1000 * 2 ** tries, Math.max(least, awayMs * shareOfAbsence))
+  return Math.min(isOutdated ? OUTDATED_WAIT_FACTOR * waitMs : waitMs, most)
 }

@@ -133,8 +133,8 @@ function detailSections({ peers, usage }: Details): Section[] {
     ...tableSection(
       'Peers',
       ['Peer', 'Round trip', 'Today', 'Faults', 'Trusted'],
-      peers.map(({ id, roundTripMs, bytesToday, faults, trusted }) => [
-        shortPeer(id),
+      peers.map(({ id, name, roundTripMs, bytesToday, faults, trusted }) => [
+        name === undefined ? shortPeer(id) : `${name} (${shortPeer(id)})`,
         `${Math.round(roundTripMs)} ms`,
         formatBytes(bytesToday ?? 0),
         faults,

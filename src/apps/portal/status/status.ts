@@ -63,6 +63,8 @@ type NamedUsage = { name: string } & Amounts
 
 export interface PeerStatus {
   id: string
+  /** From the invitation that it joined with. */
+  name?: string | undefined
   roundTripMs: number
   /** Sent and received. */
   bytesToday: number
@@ -145,6 +147,7 @@ export class StatusReader {
     return {
       peers: network.peers().map(({ id, roundTripMs, faults }) => ({
         id,
+        name: network.trust.nameOf(id),
         roundTripMs: Math.round(roundTripMs),
         bytesToday: bytesToday.get(id) ?? 0,
         faults,

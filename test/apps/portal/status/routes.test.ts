@@ -64,6 +64,8 @@ test('the status tells what is pinned, what is cache and what was evicted', asyn
 test('peers are named on the same machine, and sites only to whoever has the key', async () => {
   const { details } = await statusOf(node)
   expect(details.peers).toMatchObject([{ id: peer.peerId, trusted: true }])
+  const [{ uploadBytes, downloadBytes }] = details.usage.peers
+  expect(details.peers[0].bytesToday).toBe(uploadBytes + downloadBytes)
   expect(details.usage.peers[0].uploadBytes).toBeGreaterThan(0)
   expect(details.usage.sites).toBeUndefined()
   const fromAfar = JSON.parse(await bodyOf(`/api/status?key=${key}`, { 'x-forwarded-for': '192.0.2.1' }))
