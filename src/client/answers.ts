@@ -1,3 +1,4 @@
+import { describeBlock } from '../i18n/labels.ts'
 import { W2mError } from '../model/errors.ts'
 import type { PageUrl } from '../model/page-url.ts'
 import { decodeStatement, type SignedRecord, type Statement } from '../model/record.ts'
@@ -37,7 +38,7 @@ export function provePage(answer: Answer, url: PageUrl, beliefs: Beliefs): Omit<
     sequence: sequenceOf(record),
     signer: record.signer,
     stale: !isFresh({ ...record, freshUntil }, beliefs.now),
-    blocks: leaves.map(({ id, role, label, bytes }) => ({ id, role, label, bytes })),
+    blocks: leaves.map(describeBlock),
   }
 }
 

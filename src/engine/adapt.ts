@@ -1,4 +1,5 @@
 import { escapeText, escapeValue } from '../model/block/allow-list.ts'
+import { type Explanation, openExplanation } from '../model/block/explanations.ts'
 import type { PageUrl } from '../model/page-url.ts'
 import type { Head } from '../model/snapshot/outline.ts'
 import { buildSnapshot, type Snapshot } from '../model/snapshot/snapshot.ts'
@@ -87,7 +88,7 @@ export function segmentPage(
     for (const { index, links } of flow.lines)
       if (links.length > 0 && verdicts[index] === Verdict.main) verdicts[index] = Verdict.other
   const regions = findRegions(flow, verdicts, title)
-  if (story !== undefined) mainOf(regions, title || 'Main content').html += story.html
+  if (story !== undefined) mainOf(regions, title).html += story.html
   if (headline.asides && headline.line && verdicts[headline.line.index] === Verdict.leftOut) {
     const main = mainOf(regions, title)
     main.html = headline.asides.map((text) => `<p>${escapeText(text)}</p>`).join('') + main.html
@@ -111,19 +112,10 @@ function titleOfText({ lines }: Flow, url: string): string {
   return first !== '' && first.length <= 100 ? first : (new URL(url).pathname.split('/').at(-1) ?? '')
 }
 
-const EXPLANATIONS = {
-  'bot-check': 'This site checks for robots before it shows the page.',
-  'needs-script': 'This page is empty without scripts.',
-  moved: 'This page leads on to',
-  empty: 'This page has nothing to read.',
-}
-
-function explain(regions: Region[], cause: keyof typeof EXPLANATIONS, url: string | undefined): void {
+function explain(regions: Region[], cause: Explanation, url: string | undefined): void {
   const link = url === undefined ? '' : ` <a href="${escapeValue(url)}">${escapeText(url)}</a>`
-  const text = EXPLANATIONS[cause]
-  const html = `<p lang="en" dir="ltr">${text}${link}</p>`
-  const main = mainOf(regions, text)
-  main.html = html + main.html
+  const main = mainOf(regions, '')
+  main.html = `${openExplanation(cause)}${link}</p>${main.html}`
 }
 
 /** Adds an empty main region, with this label, if there is none. */

@@ -1,17 +1,7 @@
-import type { Label, LabelKind } from '../model/snapshot/label.ts'
+import { KIND_OF_ROLE, type Label } from '../model/snapshot/label.ts'
 import type { Role } from '../model/snapshot/outline.ts'
 import { common } from './messages/en.ts'
 import { type CommonWords, Words } from './words.ts'
-
-const KIND_OF_ROLE: Record<Role, LabelKind> = {
-  main: 'main',
-  list: 'links',
-  navigation: 'menu',
-  comments: 'comments',
-  form: 'forms',
-  aside: 'aside',
-  footer: 'footer',
-}
 
 const ENGLISH = new Words('en', common)
 
@@ -25,6 +15,12 @@ export function labelOf(
     some ? ` (${some.map((number) => words.number(number)).join('/')})` : '',
   )
   return name + numbers.join('')
+}
+
+/** A block as the JSON API and the client list it. */
+export function describeBlock(block: Label & { id: string; role: Role; bytes: number }) {
+  const { id, role, bytes, kind } = block
+  return { id, role, label: englishLabelOf(block), ...(kind && { kind }), bytes }
 }
 
 /** For programs and commands, which get the same label whoever asks. */

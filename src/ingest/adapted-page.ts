@@ -1,6 +1,7 @@
 import type { PageFacts } from '../client/types.ts'
 import { type Adapted, adaptPage } from '../engine/adapt.ts'
 import { checkPageInput } from '../engine/page-input.ts'
+import { englishLabelOf } from '../i18n/labels.ts'
 import { W2mError } from '../model/errors.ts'
 import { parsePageUrl } from '../model/page-url.ts'
 import { contentsOf } from '../model/snapshot/contents.ts'
@@ -72,6 +73,6 @@ export function describePage({ snapshot, notice }: Adapted): AdaptedPage {
     ...(feed && { feed }),
     ...(problem && { problem }),
     ...(notice && { notice }),
-    blocks: leaves.map(({ id, role, label }) => ({ id, role, label, html: utf8.decode(bodies.get(id)) })),
+    blocks: leaves.map((leaf) => ({ id: leaf.id, role: leaf.role, label: englishLabelOf(leaf), html: utf8.decode(bodies.get(leaf.id)) })),
   }
 }

@@ -4,6 +4,7 @@ import type { Region } from '../engine/split/split.ts'
 import { MAX_BLOCK_WEIGHT } from '../model/block/budget.ts'
 import { W2mError } from '../model/errors.ts'
 import { MAX_SNAPSHOT_ROWS } from '../model/snapshot/contents.ts'
+import { LABEL_KINDS } from '../model/snapshot/label.ts'
 import { ROLES } from '../model/snapshot/outline.ts'
 import type { Piece } from '../model/snapshot/snapshot.ts'
 import type { Network } from '../p2p/network.ts'
@@ -24,7 +25,13 @@ const extractTask = task<typeof extract>(import.meta.url, './convert', 'extract'
 const splitTask = task<typeof split>(import.meta.url, './convert', 'split')
 const assembleTask = task<typeof assemble>(import.meta.url, './convert', 'assemble')
 
-const named = z.object({ role: z.enum(ROLES), label: z.string().max(1000) })
+const named = z.object({
+  role: z.enum(ROLES),
+  label: z.string().max(1000),
+  kind: z.enum(LABEL_KINDS).optional().catch(undefined),
+  count: z.int().min(0).optional(),
+  part: z.tuple([z.int().min(1), z.int().min(1)]).optional(),
+})
 const block = named.extend({ body: z.string() })
 const piecesSchema: z.ZodType<Piece[], Piece[]> = z.array(
   z.union([block, named.extend({ children: z.array(block).max(MAX_SNAPSHOT_ROWS) })]),

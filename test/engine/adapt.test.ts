@@ -3,6 +3,7 @@ import { segmentPage } from '../../src/engine/adapt.ts'
 import { findChannels } from '../../src/engine/extract/menus.ts'
 import { surveyPage } from '../../src/engine/extract/survey.ts'
 import { parsePage } from '../../src/engine/parse/parse.ts'
+import { englishLabelOf } from '../../src/i18n/labels.ts'
 import { newsPage, PARAGRAPHS, URL } from './markup.ts'
 
 const times = (count, part) => Array.from({ length: count }, (_, index) => part(index)).join('')
@@ -14,7 +15,11 @@ function segment(html, options = {}) {
       .filter((region) => region.role === role)
       .map(({ html }) => html)
       .join('')
-  return { ...page, htmlOf, outline: page.regions.map(({ role, label }) => `${role}: ${label}`) }
+  return {
+    ...page,
+    htmlOf,
+    outline: page.regions.map((region) => `${region.role}: ${englishLabelOf(region)}`),
+  }
 }
 
 describe('roles', () => {

@@ -1,5 +1,6 @@
 import { type Answer, API_HEADERS, JSON_TYPE } from '../../http/answer.ts'
 import type { CacheableAnswer } from '../../http/response-cache.ts'
+import { describeBlock, englishLabelOf } from '../../i18n/labels.ts'
 import type { Clock } from '../../model/clock.ts'
 import { W2mError } from '../../model/errors.ts'
 import type { PageUrl } from '../../model/page-url.ts'
@@ -42,7 +43,7 @@ export class Api {
       ...json({
         ...{ url, snapshot: contents.snapshot, title, language, direction },
         ...{ fetchedAt: new Date(record.fetchedAt).toISOString(), signer: record.signer, stale },
-        blocks: contents.leaves.map(({ id, role, label, bytes }) => ({ id, role, label, bytes })),
+        blocks: contents.leaves.map(describeBlock),
         proof: pageProof(record, contents),
       }),
     }
@@ -56,8 +57,8 @@ export class Api {
     if (outlines.get(snapshotOf(id))?.head?.kind === 'image') {
       throw new W2mError('bad-request', `${id} belongs to an image, which /image serves`)
     }
-    const links = outlines.get(id)?.children.map(({ label }, index) => {
-      return html`<li><a href="${blockUrl(record.url, childId(id, index))}">${label}</a></li>`
+    const links = outlines.get(id)?.children.map((child, index) => {
+      return html`<li><a href="${blockUrl(record.url, childId(id, index))}">${englishLabelOf(child)}</a></li>`
     })
     const text = links
       ? html`<ul>${links}</ul>`.toString()

@@ -1,3 +1,4 @@
+import { AUDIO_SIGN, mediaAt, PLAY_SIGN } from '../../model/block/media-link.ts'
 import { type Attribute, type Element, findAll, tagSet, textOf } from '../parse/tree.ts'
 import { hostIn, type UrlResolver } from '../parse/urls.ts'
 import { tidyText } from './line-writer.ts'
@@ -46,12 +47,13 @@ export function playerLink(
   const label = ['playlabel', 'videotitle', 'title', 'data-title', 'aria-label'].map((name) =>
     element.attribute(name),
   )
-  return { url, text: `▶ ${nameIn(label.find(Boolean) ?? textOf(element)) || hostIn(url)}` }
+  return { url, text: PLAY_SIGN + (nameIn(label.find(Boolean) ?? textOf(element)) || nameAt(url)) }
 }
 
 const isEmbed = ({ tag }: Element): boolean => EMBED_TAGS.has(tag)
 const isVideoId = ({ name, value }: Attribute): boolean =>
   ID_ATTRIBUTE.test(name) && /^[\w-]{5,60}$/.test(value)
+const nameAt = (url: string): string => mediaAt(url).file ?? hostIn(url)
 const nameIn = (label: string): string => tidyText(label).slice(0, MAX_NAME_CHARS).toWellFormed().trim()
 
 /** The link that stands in for a frame, a video or another embedded thing. */
@@ -73,5 +75,5 @@ export function embedLink(element: Element, urls: UrlResolver): { url: string; t
   if (url === undefined) return undefined
   const name = nameIn(element.attribute('title') ?? element.attribute('aria-label') ?? '')
   if (tag === 'frame') return { url, text: name || tidyText(element.attribute('name') ?? '') || url }
-  return { url, text: `▶ ${name || hostIn(url)}` }
+  return { url, text: PLAY_SIGN + (tag === 'audio' ? AUDIO_SIGN : '') + (name || nameAt(url)) }
 }

@@ -1,3 +1,4 @@
+import type { LabelKind } from '../../model/snapshot/label.ts'
 import { type Box, type Flow, type Line, namesOf, type Range } from '../clean/flow.ts'
 import { Verdict } from '../content/verdict.ts'
 import { showsPrice } from '../extract/items.ts'
@@ -9,7 +10,7 @@ export interface FormPlace {
   lines: Line[]
   /** A card's form has no role of its own: it goes wherever its card does. */
   role: 'main' | 'form' | undefined
-  label: string
+  kind: LabelKind
 }
 
 /** One form, or several whose lines overlap. */
@@ -49,10 +50,10 @@ export function placeForms(flow: Flow, verdicts: Uint8Array, totals: Totals): Fo
     const links = totals.links(cluster)
     const isWrapper = links >= MIN_WRAPPER_LINKS && links >= WRAPPER_LINK_SHARE * pageLinks
     const holdsMenu = sum(rest, (line) => (isMain(line) ? 0 : line.links.length)) >= MAX_FORM_LINKS
-    const label = labelOf(cluster.box, withControls.map(({ html }) => html).join(''))
+    const kind = kindOf(cluster.box, withControls.map(({ html }) => html).join(''))
     if (!all.some(isMain)) {
       const isCard = (all.some(showsPrice) && links > 0) || totals.itemWidth(cluster) > 0
-      return { lines: holdsMenu ? own : all, role: isCard && !holdsMenu ? undefined : 'form', label }
+      return { lines: holdsMenu ? own : all, role: isCard && !holdsMenu ? undefined : 'form', kind }
     }
     const formWidth = sum(own.filter(isMain), ({ width, controls }) => width + controls * CONTROL_WIDTH)
     const textWidth = sum(rest.filter(isMain), ({ width }) => width)
@@ -62,8 +63,8 @@ export function placeForms(flow: Flow, verdicts: Uint8Array, totals: Totals): Fo
     const isAboutForm =
       3 * formWidth >= textWidth ||
       (!isWrapper && (textWidth <= MAX_INSTRUCTIONS_WIDTH || spread >= MIN_SPREAD))
-    if (!isAboutForm) return { lines: own, role: 'form', label }
-    return { lines: holdsMenu ? own : all, role: 'main', label }
+    if (!isAboutForm) return { lines: own, role: 'form', kind }
+    return { lines: holdsMenu ? own : all, role: 'main', kind }
   })
 }
 
@@ -111,16 +112,16 @@ function linesAtControls(withControls: Line[], lines: Line[], { from, to }: Rang
 }
 
 /** What a reader would call a form, given the HTML of the lines that hold its controls. */
-function labelOf(form: Box | undefined, html: string): string {
+function kindOf(form: Box | undefined, html: string): LabelKind {
   const controls = html.replace(/<input type="hidden"[^>]*>/g, '')
-  if (controls.includes('type="password"')) return 'Log in'
+  if (controls.includes('type="password"')) return 'login'
   const names = form === undefined ? '' : `${namesOf(form)} ${form.attributes}`
   if (
     /search|suche|recherche|busca|sousuo|搜/i.test(names + controls) ||
     / name="(?:q|s|query|keywords?|wd)"/.test(controls)
   )
-    return 'Search'
-  if (/comment|reply/i.test(names) && controls.includes('<textarea')) return 'Write a comment'
-  if (/newsletter|subscri/i.test(names + controls)) return 'Subscribe'
-  return 'Forms'
+    return 'search'
+  if (/comment|reply/i.test(names) && controls.includes('<textarea')) return 'reply'
+  if (/newsletter|subscri/i.test(names + controls)) return 'subscribe'
+  return 'forms'
 }

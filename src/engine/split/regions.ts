@@ -1,3 +1,4 @@
+import { KIND_OF_ROLE, type Label, type LabelKind, labelIn } from '../../model/snapshot/label.ts'
 import type { Role } from '../../model/snapshot/outline.ts'
 import { Box, type Flow, isHeading, Line, namesOf, type Range, type Selection } from '../clean/flow.ts'
 import { Verdict } from '../content/verdict.ts'
@@ -7,9 +8,8 @@ import { type FormPlace, placeForms } from '../forms/placement.ts'
 import type { Region } from './split.ts'
 import { writeHtml } from './write-html.ts'
 
-interface Group extends Range {
+interface Group extends Range, Label {
   role: Role
-  label: string
 }
 
 /** Beyond this many, sections share one region for each role, so that the outline stays short. */
@@ -19,13 +19,6 @@ const MAX_SECTION_LINES = 400
 const MAX_LABEL_WIDTH = 60
 const MIN_SECTION_WIDTH = 100
 const MAX_FOOTER_WIDTH = 4000
-
-const SHARED_LABELS = {
-  navigation: 'Menu',
-  list: 'More links',
-  aside: 'Also on this page',
-  footer: 'About this site',
-}
 
 const COPYRIGHT = /©|\(c\) ?\d{4}|copyright|all rights reserved|版[权權]所有|ICP[备证]/i
 
@@ -37,7 +30,7 @@ export function findRegions(flow: Flow, verdicts: Uint8Array, title: string): Re
     .sort((a, b) => a.from - b.from)
     .map((group) => {
       const html = writeHtml(flow.root, new LinesOf(group, finder.groupOf))
-      return { role: group.role, label: group.label, html }
+      return { role: group.role, ...labelIn(group), html }
     })
     .filter(({ html }) => !/^(?:<hr>)*$/.test(html))
 }
@@ -73,7 +66,7 @@ class RegionFinder {
   constructor(flow: Flow, verdicts: Uint8Array, title: string) {
     const { root, lines } = flow
     this.lines = lines
-    this.main = this.groupFor('main', title || 'Main content')
+    this.main = this.groupFor('main', title)
     const leftOut: Group = { role: 'main', label: '', from: 0, to: 0 }
     this.groupOf = new Array<Group | undefined>(lines.length).fill(undefined)
     const headline = verdicts.indexOf(Verdict.leftOut)
@@ -91,10 +84,13 @@ class RegionFinder {
     for (const form of forms) this.uniteForm(form)
   }
 
-  private groupFor(role: Role, label = SHARED_LABELS[role as keyof typeof SHARED_LABELS]): Group {
-    let group = this.groups.find((other) => other.role === role && other.label === label)
+  private groupFor(role: Role, label = '', named: LabelKind = KIND_OF_ROLE[role]): Group {
+    const kind = label === '' ? named : undefined
+    let group = this.groups.find(
+      (other) => other.role === role && other.label === label && other.kind === kind,
+    )
     if (group === undefined) {
-      group = { role, label, from: this.lines.length, to: 0 }
+      group = { role, label, kind, from: this.lines.length, to: 0 }
       this.groups.push(group)
     }
     return group
@@ -119,9 +115,9 @@ class RegionFinder {
     for (const line of this.lines) if (this.groupOf[line.index] === undefined) this.claimSection(line)
   }
 
-  private claimForm({ lines, role, label }: FormPlace): void {
+  private claimForm({ lines, role, kind }: FormPlace): void {
     if (role === undefined) return
-    const group = role === 'main' ? this.main : this.groupFor(role, label)
+    const group = role === 'main' ? this.main : this.groupFor(role, '', kind)
     for (const { index } of lines) this.claim(index, index + 1, group)
   }
 
@@ -194,9 +190,8 @@ class RegionFinder {
   }
 
   private commentsGroup(count: number): Group {
-    const group = this.groups.find(({ role }) => role === 'comments') ?? this.groupFor('comments', 'Comments')
-    const total = count + Number(/\d+/.exec(group.label)?.[0] ?? 0)
-    if (total > 0) group.label = `Comments (${total})`
+    const group = this.groupFor('comments')
+    group.count = (group.count ?? 0) + count
     return group
   }
 

@@ -1,14 +1,15 @@
-import { unescapeCanonical, VOID_ELEMENTS } from '../../model/block/allow-list.ts'
+import { VOID_ELEMENTS } from '../../model/block/allow-list.ts'
 import { MAX_BLOCK_WEIGHT, weightOf } from '../../model/block/budget.ts'
+import type { Label } from '../../model/snapshot/label.ts'
 import type { Role } from '../../model/snapshot/outline.ts'
 import type { Piece } from '../../model/snapshot/snapshot.ts'
 import { formSpans, withoutHugeForms } from '../forms/spans.ts'
-import { collapseSpace, tagSet } from '../parse/tree.ts'
+import { tagSet } from '../parse/tree.ts'
+import { labelBlocks } from './block-labels.ts'
 
 /** A part of a page with one role, in canonical HTML of any length. */
-export interface Region {
+export interface Region extends Label {
   role: Role
-  label: string
   html: string
 }
 
@@ -60,28 +61,19 @@ const LEADING_TAGS = tagSet('h1 h2 h3 h4 h5 h6 dt summary caption legend thead')
 /** Heavier headers are not repeated. */
 const MAX_REPEAT_WEIGHT = MAX_BLOCK_WEIGHT / 4
 const MAX_REOPEN_WEIGHT = MAX_BLOCK_WEIGHT / 2
-const LABEL_CHARS = 48
 
 /** Splits a region into blocks that read on their own. Each fits the budget, unless it holds a form that does not. */
-export function splitRegion({ role, label, html }: Region): Piece {
+export function splitRegion({ role, html, ...label }: Region): Piece {
   if (html.length <= MAX_BLOCK_WEIGHT && weightOf(html) <= MAX_BLOCK_WEIGHT)
-    return { role, label, body: html }
+    return { role, ...label, body: html }
   const bodies = cutIntoBlocks(withoutHugeForms(html))
-  if (bodies.length === 1) return { role, label, body: bodies[0] as string }
-  const children = bodies.map((body, index) => {
-    const heading = role === 'main' && index > 0 ? headingOf(body) : ''
-    return {
-      role,
-      label: heading || `${label.slice(0, LABEL_CHARS + 16)} (${index + 1}/${bodies.length})`,
-      body,
-    }
-  })
-  return { role, label, children }
-}
-
-function headingOf(body: string): string {
-  const heading = /<h([1-6])[^>]*>(.*?)<\/h\1>/.exec(body.slice(0, 1500))?.[2] ?? ''
-  return collapseSpace(unescapeCanonical(heading.replace(/<[^>]*>/g, '')))
+  if (bodies.length === 1) return { role, ...label, body: bodies[0] as string }
+  const labels = labelBlocks(label, bodies, role === 'main')
+  return {
+    role,
+    ...label,
+    children: bodies.map((body, index) => ({ role, ...(labels[index] as Label), body })),
+  }
 }
 
 function cutIntoBlocks(html: string): string[] {

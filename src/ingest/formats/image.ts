@@ -17,7 +17,7 @@ export const image: Format = {
     return {
       head: { ...head, mediaType, size: body.length, width, height },
       regions: [],
-      pieces: [{ role: 'main', label: 'Image', body }],
+      pieces: [{ role: 'main', label: '', body }],
     }
   },
 }

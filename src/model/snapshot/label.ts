@@ -5,6 +5,17 @@ export const LABEL_KINDS = [
 ] as const
 export type LabelKind = (typeof LABEL_KINDS)[number]
 
+/** What a part is called that has no name of its own. */
+export const KIND_OF_ROLE = {
+  main: 'main',
+  list: 'links',
+  navigation: 'menu',
+  comments: 'comments',
+  form: 'forms',
+  aside: 'aside',
+  footer: 'footer',
+} as const
+
 /** What a part of a page is called. It holds no words of w2m's, so each reader gets it in their own language. */
 export interface Label {
   /** The page's own words for the part, such as its heading. Empty if it has none. */

@@ -1,6 +1,7 @@
 import { W2mError } from '../errors.ts'
 import { type PageUrl, parsePageUrl } from '../page-url.ts'
 import { isSnapshotId, MAX_CHILDREN } from './ids.ts'
+import { type Label, readLabel } from './label.ts'
 
 export const ROLES = ['main', 'list', 'navigation', 'comments', 'form', 'aside', 'footer'] as const
 export type Role = (typeof ROLES)[number]
@@ -25,9 +26,8 @@ export const MAX_LABEL_CHARS = 80
 export const MAX_TITLE_CHARS = 300
 
 /** What an outline says of one child. `bytes` of a child outline is the sum of the blocks below it. */
-export interface Child {
+export interface Child extends Label {
   role: Role
-  label: string
   bytes: number
   digest: string
   outline?: true
@@ -87,12 +87,13 @@ export function decodeOutline(body: Uint8Array, isRoot: boolean): Outline {
 }
 
 function readChild(value: unknown): Child {
-  const { role, label, bytes, digest, outline } = fieldsOf(value)
+  const fields = fieldsOf(value)
+  const { role, label, bytes, digest, outline } = fields
   if (!isText(role, MAX_LABEL_CHARS) || !isText(label, MAX_LABEL_CHARS)) throw malformed('a label is wrong')
   if (!isCount(bytes) || !isSnapshotId(digest)) throw malformed('a digest or size is wrong')
   return {
     role: ROLES.find((known) => known === role) ?? 'aside',
-    label,
+    ...readLabel(role, label, fields),
     bytes,
     digest,
     ...(outline === true && { outline }),

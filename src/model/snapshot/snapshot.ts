@@ -1,5 +1,6 @@
 import { digestOf } from './digest.ts'
 import { type BlockId, childId, MAX_CHILDREN, MAX_LEVELS, type SnapshotId } from './ids.ts'
+import { type Label, labelIn } from './label.ts'
 import {
   type Child,
   encodeOutline,
@@ -22,7 +23,7 @@ export interface Snapshot {
 }
 
 /** A part of a page before it has an ID. */
-export type Piece = { role: Role; label: string } & ({ body: string | Uint8Array } | { children: Piece[] })
+export type Piece = Label & { role: Role } & ({ body: string | Uint8Array } | { children: Piece[] })
 
 interface Sealed {
   child: Child
@@ -61,17 +62,21 @@ export function leavesOf(piece: Piece): Array<Extract<Piece, { body: unknown }>>
 }
 
 function seal(piece: Piece, level: number): Sealed {
-  const label = shorten(piece.label, MAX_LABEL_CHARS)
+  const label = labelIn({ ...piece, label: shorten(piece.label, MAX_LABEL_CHARS) })
   if ('children' in piece) return sealOutline(piece.role, label, sealAll(piece.children, level + 1))
   const body = typeof piece.body === 'string' ? utf8.encode(piece.body) : piece.body
-  return { child: { role: piece.role, label, bytes: body.length, digest: digestOf(body) }, body, below: [] }
+  return {
+    child: { role: piece.role, ...label, bytes: body.length, digest: digestOf(body) },
+    body,
+    below: [],
+  }
 }
 
-function sealOutline(role: Role, label: string, below: Sealed[]): Sealed {
+function sealOutline(role: Role, label: Label, below: Sealed[]): Sealed {
   const children = below.map(({ child }) => child)
   const body = encodeOutline({ children })
   const bytes = children.reduce((sum, child) => sum + child.bytes, 0)
-  return { child: { role, label, bytes, digest: digestOf(body), outline: true }, body, below }
+  return { child: { role, ...label, bytes, digest: digestOf(body), outline: true }, body, below }
 }
 
 /** Gathers runs of even length under outlines, each named after its first child. */
@@ -80,8 +85,8 @@ function group(sealed: Sealed[]): Sealed[] {
   const groups: Sealed[] = []
   for (let start = 0; start < sealed.length; start += length) {
     const run = sealed.slice(start, start + length)
-    const { role, label } = (run[0] as Sealed).child
-    groups.push(sealOutline(role, label, run))
+    const { child } = run[0] as Sealed
+    groups.push(sealOutline(child.role, labelIn(child), run))
   }
   return groups
 }

@@ -1,11 +1,13 @@
+import { englishLabelOf } from '../../i18n/labels.ts'
 import { type BlockNode, parseBlock, textIn } from '../../model/block/block-tree.ts'
+import type { Label } from '../../model/snapshot/label.ts'
 import type { Head, Role } from '../../model/snapshot/outline.ts'
 import { type Flow, flowOf } from './flow.ts'
 
 /** A page to print, by regions rather than blocks, so that no table, list or listing is cut in two. */
 export interface Printable {
   head: Head
-  regions: Array<{ role: Role; label: string; html: string }>
+  regions: Array<Label & { role: Role; html: string }>
   /** Prints the other regions after the main ones, each under its label. */
   all: boolean
 }
@@ -34,7 +36,9 @@ export function sectionsOf({ regions, all }: Printable): { shown: Section[]; hid
   }
 }
 
-function sectionOf({ role, label, html }: Printable['regions'][number]): Section {
+function sectionOf(region: Printable['regions'][number]): Section {
+  const { role, html } = region
+  const label = englishLabelOf(region)
   const nodes = parseBlock(printable(html))
   const heading = role === 'main' || startsWithHeading(nodes, label) ? undefined : printable(label)
   return { isMain: role === 'main', heading, html: printable(html), nodes }

@@ -19,7 +19,7 @@ test('a story is cut before its headings, which name the blocks', () => {
   const { piece, bodies } = split(
     times(6, (index) => `<h2>Part ${index}</h2>${`<p>${PARAGRAPHS[0]}</p>`.repeat(22)}`),
   )
-  expect(piece.children.map(({ label }) => label)).toEqual(['Story (1/3)', 'Part 2', 'Part 4'])
+  expect(piece.children.map(({ label }) => label)).toEqual(['Story', 'Part 2', 'Part 4'])
   for (const body of bodies) expect(body).toMatch(/^<h2>/)
 })
 

@@ -36,12 +36,12 @@ export async function composeScreen(request: ScreenRequest): Promise<Screen> {
   return {
     ...{ site, entrance, url, head: contents.head, notes, ...place },
     parts: leaves.map((leaf) => ({ block: notes.blocks?.[topIndexOf(leaf.id)], html: htmlOf(leaf) })),
-    asides: asides.map(({ entry: { id, role, label }, leaves, isShown }) =>
+    asides: asides.map(({ entry, leaves, isShown }) =>
       isShown
-        ? { role, label, html: leaves.map(htmlOf).join('') }
-        : { role, label, blockId: leaves[0]?.id ?? id },
+        ? { ...entry, html: leaves.map(htmlOf).join('') }
+        : { ...entry, blockId: leaves[0]?.id ?? entry.id },
     ),
-    within: within?.label,
+    within,
     anchors: await linkedAnchors(request, bodies.join('')),
     notice: isStale ? 'stale' : hasChanged ? 'changed' : undefined,
   }

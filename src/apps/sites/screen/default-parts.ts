@@ -1,7 +1,7 @@
+import type { Words } from '../../../i18n/words.ts'
 import { type Content, type Html, html } from '../../../render/html.ts'
 import type { Item } from '../../../rules/take.ts'
 import type { Menu, MenuEntry } from './channels.ts'
-import type { Words } from './words.ts'
 
 // The markup of the parts that a template can use as they are, or write for itself.
 
@@ -37,9 +37,9 @@ export interface Pager {
 export function pagerHtml({ number, count, previous, next }: Pager, words: Words): Content {
   if (previous === undefined && next === undefined) return undefined
   return html`<nav class="s-pager">
-    ${previous !== undefined && html`<a rel="prev" href="${previous}">${words.previous}</a>`}
+    ${previous !== undefined && html`<a rel="prev" href="${previous}">${words.say('previous')}</a>`}
     ${count > 1 && html`<span class="w-small">${number}/${count}</span>`}
-    ${next !== undefined && html`<a rel="next" href="${next}">${number < count ? words.next : words.nextPage}</a>`}
+    ${next !== undefined && html`<a rel="next" href="${next}">${words.say(number < count ? 'next' : 'nextPage')}</a>`}
     </nav>`
 }
 

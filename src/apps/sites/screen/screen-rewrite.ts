@@ -1,3 +1,4 @@
+import { wordsFor } from '../../../i18n/portal-words.ts'
 import { scaleDown } from '../../../render/block.ts'
 import { Addresses, withBlockId } from '../addresses.ts'
 import type { SiteRewrite } from './block-html.ts'
@@ -16,6 +17,7 @@ export function rewriteFor(screen: Screen): SiteRewrite & { address(url: string)
   const fullSizes = new Map<string, string>()
   return {
     address,
+    words: wordsFor(screen.head.language),
     form: address,
     link(href) {
       if (href.startsWith(`${url}#`)) {

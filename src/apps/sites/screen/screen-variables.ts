@@ -1,4 +1,6 @@
 import { parse } from 'tldts'
+import { labelOf } from '../../../i18n/labels.ts'
+import { wordsFor } from '../../../i18n/portal-words.ts'
 import { type Content, Html, html } from '../../../render/html.ts'
 import { textOfHtml } from '../adapt/page-text.ts'
 import { withBlockId } from '../addresses.ts'
@@ -11,7 +13,7 @@ import { asidesHtml, menuHtml, pagerHtml } from './default-parts.ts'
 import { Markup } from './liquid.ts'
 import type { Screen } from './screen.ts'
 import { rewriteFor } from './screen-rewrite.ts'
-import { translateLabel, wordsFor } from './words.ts'
+import { templateWords } from './template-words.ts'
 
 const MIN_MAIN_CHARS = 120
 
@@ -31,7 +33,7 @@ export function variablesOf(screen: Screen) {
   const content = notes.blocks
     ? ruleContent(blocks)
     : screen.parts.map((part) => blockHtml(part.html, rewrite)).join('')
-  const title = screen.within === undefined ? head.title : translateLabel(screen.within, head.language)
+  const title = screen.within === undefined ? head.title : labelOf(words, screen.within)
   const byline =
     number === 1 &&
     !notes.blocks &&
@@ -41,10 +43,10 @@ export function variablesOf(screen: Screen) {
     ${byline && html`<p class="w-small">${byline}</p>`}`
   const isSlight = screen.within === undefined && textOfHtml(content).length < MIN_MAIN_CHARS
   const asides = asidesHtml(
-    screen.asides.map(({ role, label, ...aside }) => ({
-      label: translateLabel(label, head.language),
+    screen.asides.map((aside) => ({
+      label: labelOf(words, aside),
       // Where the main content is slight, what the visitor came for may lie in a part beside it.
-      isOpen: role === 'form' || (role !== 'navigation' && role !== 'footer' && isSlight),
+      isOpen: aside.role === 'form' || (aside.role !== 'navigation' && aside.role !== 'footer' && isSlight),
       ...('html' in aside
         ? { html: new Html(blockHtml(aside.html, rewrite)) }
         : { link: withBlockId(link(url), aside.blockId) }),
@@ -54,7 +56,7 @@ export function variablesOf(screen: Screen) {
   return {
     blocks,
     channels: menu.channels,
-    words,
+    words: templateWords(words),
     site: {
       name: site.name ?? notes.siteName ?? nameOf(site),
       home: link(`${site.origin}/`),
@@ -77,7 +79,7 @@ export function variablesOf(screen: Screen) {
       menu: markup(menuHtml(menu)),
       pager: markup(pagerHtml(pager, words)),
       more: markup(asides),
-      notice: markup(notice !== undefined && html`<p class="w-note">${words[notice]}</p>`),
+      notice: markup(notice !== undefined && html`<p class="w-note">${words.say(`site.${notice}`)}</p>`),
     },
   }
 }

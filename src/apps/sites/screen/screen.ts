@@ -1,3 +1,4 @@
+import type { Label } from '../../../model/snapshot/label.ts'
 import type { Head, Role } from '../../../model/snapshot/outline.ts'
 import type { PageNotes } from '../adapt/page-notes.ts'
 import type { Entrance } from '../addresses.ts'
@@ -15,9 +16,9 @@ export interface Screen {
   /** It is for one visitor alone. */
   isPersonal?: boolean | undefined
   parts: Part[]
-  asides: Array<{ role: Role; label: string } & ({ html: string } | { blockId: string })>
-  /** The label of the part that the screen belongs to, if that is not the main content. */
-  within?: string | undefined
+  asides: Array<Label & { role: Role } & ({ html: string } | { blockId: string })>
+  /** The part that the screen belongs to, if that is not the main content. */
+  within?: (Label & { role: Role }) | undefined
   number: number
   count: number
   /** Block IDs. An empty one is the first screen. */
