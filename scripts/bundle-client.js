@@ -1,5 +1,6 @@
 // Bundles what browsers load. `npm run build` runs it after tsc; a node that runs from source imports it.
 import { hash } from 'node:crypto'
+import { readdirSync } from 'node:fs'
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises'
 import { dirname, join, relative } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -17,9 +18,32 @@ const portableDigest = {
   },
 }
 
+/** `reader/words/zh.js` is the reader's share of `i18n/messages/zh.ts`. English is in the reader's own script. */
+const messages = join(root, 'src/i18n/messages')
+const WORD_FILES = readdirSync(messages)
+  .filter((name) => name !== 'en.ts')
+  .map((name) => ({ in: `words:${name}`, out: `reader/words/${name.replace('.ts', '')}` }))
+
+const readerWords = {
+  name: 'reader-words',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^words:/ }, ({ path }) => ({ path: path.slice(6), namespace: 'words' }))
+    bundler.onLoad({ filter: /./, namespace: 'words' }, ({ path }) => ({
+      contents: `import { labels, common, reader } from './${path}'; export default { ...labels, ...common, ...reader }`,
+      resolveDir: messages,
+    }))
+  },
+}
+
 /** Gives each file's bytes by its path below dist/client. */
 export async function bundleClient() {
-  const files = await bundle(['index.ts', 'reader/reader.ts', 'reader/reader.css', 'reader/index.html'])
+  const files = await bundle([
+    'index.ts',
+    'reader/reader.ts',
+    'reader/reader.css',
+    'reader/index.html',
+    ...WORD_FILES,
+  ])
   const digest = hash('sha256', Buffer.concat([...files.values()])).slice(0, 16)
   return new Map([...files, ...(await bundle(['reader/worker.ts'], { READER_BUILD: `"${digest}"` }))])
 }
@@ -34,11 +58,12 @@ async function bundle(entryPoints, define = {}) {
     write: false,
     bundle: true,
     minify: true,
+    charset: 'utf8',
     format: 'esm',
     // The first with BigInt, which Ed25519 needs.
     target: 'es2020',
     loader: { '.html': 'copy' },
-    plugins: [portableDigest],
+    plugins: [portableDigest, readerWords],
   })
   return new Map(
     outputFiles.map((file) => [relative(output, file.path).replaceAll('\\', '/'), file.contents]),

@@ -1,13 +1,18 @@
 import { KIND_OF_ROLE, type Label } from '../model/snapshot/label.ts'
 import type { Role } from '../model/snapshot/outline.ts'
-import { common } from './messages/en.ts'
-import { type CommonWords, Words } from './words.ts'
+import { labels } from './messages/en.ts'
 
-const ENGLISH = new Words('en', common)
+interface LabelWords {
+  say(key: keyof typeof labels): string
+  number(value: number): string
+}
+
+/** Not a `Words`, which would bring every message into the browser client. */
+const ENGLISH: LabelWords = { say: (key) => labels[key], number: String }
 
 /** What a reader calls a part of a page: `Comments (4)`, or `Installing (2/5)`. */
 export function labelOf(
-  words: CommonWords,
+  words: LabelWords,
   { role, label, kind, count, part }: Label & { role: Role },
 ): string {
   const name = label || words.say(`label.${kind ?? KIND_OF_ROLE[role]}`)

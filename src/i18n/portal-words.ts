@@ -10,8 +10,8 @@ export const MESSAGES = { en, zh, es, fr, ar } satisfies Record<Language, unknow
 
 const WORDS = new Map(
   LANGUAGES.map((language) => {
-    const { common, portal } = MESSAGES[language]
-    return [language, new Words(language, { ...common, ...portal })]
+    const { labels, common, portal } = MESSAGES[language]
+    return [language, new Words(language, { ...labels, ...common, ...portal })]
   }),
 )
 

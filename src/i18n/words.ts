@@ -6,12 +6,12 @@ export type Message = string | (Partial<Record<Intl.LDMLPluralRule, string>> & {
 
 export type Translation<Source> = Record<keyof Source, Message>
 
-export type CommonKey = keyof typeof en.common
+export type CommonKey = keyof typeof en.labels | keyof typeof en.common
 export type PortalKey = CommonKey | keyof typeof en.portal
 export type ReaderKey = CommonKey | keyof typeof en.reader
 
 /** What the words of the portal and those of the browser reader can both do. */
-export type CommonWords = Pick<Words<CommonKey>, 'say' | 'number'> & { has(key: string): boolean }
+export type CommonWords = Pick<Words<CommonKey>, 'say'> & { has(key: string): boolean }
 
 const SIZE_UNITS = ['byte', 'kilobyte', 'megabyte', 'gigabyte', 'terabyte']
 

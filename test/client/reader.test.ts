@@ -198,6 +198,30 @@ describe.skipIf(noBrowser)('in Chromium', () => {
     await tab.getByText('The page cannot be shown').waitFor()
   })
 
+  test('it speaks the language of the browser, also with no node, and loads no other', async () => {
+    const own = await spawnNode(['--no-prefetch'])
+    const tab = await phonePage(browser, { javaScriptEnabled: true, locale: 'ar-EG' })
+    onTestFinished(() => tab.context().close())
+    const asked = new Set()
+    tab.on('request', (request) => asked.add(/words\/(\w+)/.exec(request.url())?.[1]))
+    await tab.goto(`${own.url}/reader/#${new URLSearchParams({ peers: own.url, trust: 'any', url: story })}`)
+    await button(tab, 'استخدم هذه').click()
+    await tab.locator('summary', { hasText: 'القائمة' }).waitFor()
+    expect(await tab.evaluate('[document.dir, document.querySelector("article").dir]')).toEqual([
+      'rtl',
+      'ltr',
+    ])
+    expect(await sidewaysScroll(tab)).toBe(0)
+    await tab.evaluate('navigator.serviceWorker.ready.then(() => {})')
+    await own.stop('SIGKILL')
+
+    await (await tab.context().newCDPSession(tab)).send('Network.clearBrowserCache')
+    await tab.reload()
+    await tab.getByText('لا يستجيب أي نظير').waitFor()
+    expect(await tab.locator('main').innerText()).not.toMatch(/[a-z]/i)
+    expect([...asked].filter(Boolean)).toEqual(['ar'])
+  })
+
   test('Back and a reload return to the place', async () => {
     const tab = await openReader(node.url, { peers: node.url, trust: 'any', url: story })
     await button(tab, 'Continue (2 of').click()
@@ -278,6 +302,9 @@ describe.skipIf(noBrowser)('in Chromium', () => {
   test('a link cannot change whom the reader believes without a tap', async () => {
     const stranger = (await makeSigner()).peerId
     const tab = await openReader(node.url, { peers: node.url, trust: stranger, url: story })
+    await tab.getByText('signer is not trusted').waitFor()
+    expect(await tab.locator('main').innerText()).not.toContain(node.peerId)
+    await tab.getByText('Technical details').click()
     await tab.getByText('who is not among the trusted').waitFor()
     await tab.goto(`${node.url}/reader/#${new URLSearchParams({ trust: 'any', url: story })}`)
     await tab.getByText('A link filled these in').waitFor()

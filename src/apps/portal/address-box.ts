@@ -32,8 +32,9 @@ export function searchPath(typed: string, images: ImageChoice | undefined): stri
 export async function isSearch(typed: string): Promise<boolean> {
   const text = typed.normalize('NFKC').trim()
   if (text === '' || /^\W*(?:https?\b\s*[:/]\s*[/\\]|[a-z]+:\/\/)/i.test(text)) return false
-  // Spaces beside a dot are a slip of a phone's keyboard. Any others part words.
-  if (/\s/.test(text.replace(/\s+/g, ' ').replace(/ ?([.。]) ?/g, '$1'))) return true
+  // Spaces beside a dot are a slip of a phone's keyboard. Any others before a path part words.
+  const host = text.replace(/\/.*/s, '').replace(/\s+/g, ' ')
+  if (host.replace(/ ?([.。]) ?/g, '$1').includes(' ')) return true
   let url: URL
   try {
     url = new URL(parseAddress(typed).url)

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { type Answer, HTML_TYPE, type Prepared, prepare, sendPrepared } from '../../http/answer.ts'
 import { chooseEncoding } from '../../http/encoding.ts'
 import type { Handler, Routes } from '../../http/handler.ts'
+import { LANGUAGES } from '../../i18n/languages.ts'
 
 const SCRIPT_TYPE = 'text/javascript; charset=utf-8'
 
@@ -13,7 +14,11 @@ let bundled: Promise<Map<string, Uint8Array>> | undefined
 
 /** Serves `w2m/client`, and the reader that is built on it. */
 export function clientRoutes(): Routes {
+  const words = LANGUAGES.filter((language) => language !== 'en').map(
+    (language) => `reader/words/${language}.js`,
+  )
   return {
+    ...Object.fromEntries(words.map((name) => [`/${name}`, serve(name, SCRIPT_TYPE)])),
     '/client.js': serve('index.js', SCRIPT_TYPE, { 'Access-Control-Allow-Origin': '*' }),
     '/reader': (_, response) => void response.writeHead(308, { Location: 'reader/' }).end(),
     '/reader/': serve('reader/index.html', HTML_TYPE, READER_HEADERS),

@@ -1,5 +1,6 @@
 import { type BlockElement, type BlockNode, parseBlock } from '../../model/block/block-tree.ts'
 import { make, readerLink, small } from './elements.ts'
+import { words } from './words.ts'
 
 const MATH_NAMESPACE = 'http://www.w3.org/1998/Math/MathML'
 
@@ -42,7 +43,7 @@ function build(node: BlockNode, context: BlockContext, inMath: boolean): Node | 
   for (const child of children) element.append(build(child, context, isMath))
   if (tag === 'form') {
     const href = `${context.peer}/read?url=${encodeURIComponent(context.pageUrl)}&view=all`
-    element.append(small(make('a', { href }, 'Use this form in the plain portal')))
+    element.append(small(make('a', { href, lang: words.language }, words.say('reader.form'))))
   }
   return element
 }
@@ -53,7 +54,12 @@ function imageButton(
   { peer, blockId }: BlockContext,
 ): Node | string {
   if (src === undefined) return alt
-  const button = make('button', { type: 'button', className: 'small' }, alt ? `Image: ${alt}` : 'Image')
+  const kind = words.say('reader.image')
+  const button = make(
+    'button',
+    { type: 'button', className: 'small' },
+    alt ? words.say('label.named', { kind, name: alt }) : kind,
+  )
   button.onclick = (event) => {
     event.preventDefault()
     const image = make('img', {

@@ -1,8 +1,21 @@
+import type { ReaderKey } from '../../i18n/words.ts'
+import { readLabel } from '../../model/snapshot/label.ts'
 import type { Page } from '../types.ts'
 import { blockView, ID_PREFIX } from './block-view.ts'
-import { actionButton, type Child, fill, formatTime, make, note, readerLink, small } from './elements.ts'
+import {
+  actionButton,
+  type Child,
+  fill,
+  folded,
+  formatTime,
+  make,
+  note,
+  readerLink,
+  small,
+} from './elements.ts'
 import type { Reading } from './reading.ts'
 import { save } from './saving.ts'
+import { words } from './words.ts'
 
 type Entry = Page['blocks'][number]
 
@@ -32,14 +45,20 @@ export class PageView {
       notice !== undefined && note(notice),
       make('h1', language, page.title || page.url),
       small(byline.join(' · ')),
-      page.blocks.length > 0 ? this.#saveButton() : note(`This is a file (${page.mediaType}), not a page.`),
-      reading.hasSavedCopy && small(make('a', { href: readerLink(reading.url, 'saved') }, 'Your saved copy')),
+      page.blocks.length > 0
+        ? this.#saveButton()
+        : note(words.say('reader.file', { type: page.mediaType ?? '' })),
+      reading.hasSavedCopy &&
+        small(make('a', { href: readerLink(reading.url, 'saved') }, words.say('reader.yourCopy'))),
       make('article', language, ...this.#main.map((entry) => this.#slotFor(entry))),
       this.#more,
-      others.length > 0 && make('h2', {}, 'Also on this page'),
+      others.length > 0 && make('h2', {}, words.say('label.aside')),
       make('div', language, ...others.map((entry) => this.#part(entry))),
-      small(`Checked on this device. Fetched ${formatTime(page.fetchedAt)} and signed by ${page.signer}.`),
-      small(make('a', { href: page.url }, 'Original page')),
+      folded(
+        words.say('reader.checked'),
+        words.say('reader.signed', { time: formatTime(page.fetchedAt), signer: page.signer }),
+      ),
+      small(make('a', { href: page.url }, words.say('reader.original'))),
     )
   }
 
@@ -86,12 +105,12 @@ export class PageView {
     )
     if (!this.#main.includes(entry)) return
     this.#mainShown++
-    fill(this.#more, `Continue (${this.#mainShown + 1} of ${this.#main.length})`)
+    fill(this.#more, words.say('reader.continue', { number: this.#mainShown + 1, total: this.#main.length }))
     if (this.#mainShown < this.#main.length) return
     const { next } = this.reading.page
     const from = this.reading.savedAt === undefined ? 'url' : 'saved'
     this.#more.replaceWith(
-      next ? make('a', { className: 'wide', href: readerLink(next, from) }, 'Next page') : '',
+      next ? make('a', { className: 'wide', href: readerLink(next, from) }, words.say('nextPage')) : '',
     )
   }
 
@@ -102,9 +121,15 @@ export class PageView {
   }
 
   #part(entry: Entry): HTMLElement {
-    const load = actionButton('Load', () => this.#show(entry))
-    const size = make('bdi', { className: 'small' }, `${Math.ceil(entry.bytes / 1000)} KB`)
-    const summary = make('summary', {}, `${entry.label || entry.role} `, size)
+    const load = actionButton(words.say('reader.load'), () => this.#show(entry))
+    const size = make('bdi', { className: 'small' }, words.size(entry.bytes))
+    const summary = make(
+      'summary',
+      { lang: words.language, dir: words.direction },
+      make('bdi', {}, labelOf(entry)),
+      ' ',
+      size,
+    )
     const part = make(
       'details',
       { className: 'part', ontoggle: () => load.click() },
@@ -121,15 +146,24 @@ export class PageView {
       const href = readerLink(url)
       // A saved copy may stand at that very address, and then the link alone would do nothing.
       const onclick = (): unknown => location.hash !== href || location.reload()
-      return small(`Saved ${formatTime(savedAt)}. `, make('a', { href, onclick }, 'Get the current page'))
+      return small(
+        words.say('reader.savedAt', { time: formatTime(savedAt) }),
+        ' ',
+        make('a', { href, onclick }, words.say('reader.current')),
+      )
     }
-    const label = 'Save for reading offline'
+    const label = words.say('reader.save')
     return actionButton(label, async (button) => {
       const result = await save(this.reading, (progress) => fill(button, `${label} (${progress})`))
-      button.replaceWith(isSecureContext ? small(result) : note(`${result} ${NEEDS_HTTPS}`))
+      button.replaceWith(
+        isSecureContext ? small(result) : note(`${result} ${words.say('reader.needsHttps')}`),
+      )
     })
   }
 }
 
-export const NEEDS_HTTPS =
-  'Opening this reader with no connection needs HTTPS. On plain HTTP, saved pages open only while the reader itself can be loaded.'
+/** The client's labels are English, and those of pages that the first release saved have no kind beside them. */
+function labelOf({ role, label, kind = readLabel(role, label, {}).kind }: Entry): string {
+  const key = `label.${kind}` as ReaderKey
+  return words.has(key) ? label.replace(/^[^(]*[^( ]/, words.say(key)) : label || role
+}

@@ -1,14 +1,15 @@
-import { hasCode, messageOf } from '../../model/errors.ts'
+import { hasCode } from '../../model/errors.ts'
 import { parsePageUrl, percentDecoded } from '../../model/page-url.ts'
 import { createClient } from '../client.ts'
 import type { Client } from '../types.ts'
-import { actionButton, fill, make, note, readerLink, small } from './elements.ts'
+import { actionButton, failureNote, fill, make, readerLink, small } from './elements.ts'
 import { homeView } from './home-view.ts'
 import { PageView } from './page-view.ts'
 import { followPlace, forgetViews, lastPlace } from './places.ts'
 import { type Reading, readFromPeers, readSaved } from './reading.ts'
 import { settingsView } from './settings-view.ts'
 import { loadSettings } from './storage.ts'
+import { language, loadWords, words } from './words.ts'
 
 // The reader's routes are fragments: none, #settings, #url=ADDRESS and #saved=ADDRESS.
 
@@ -29,7 +30,7 @@ async function route(): Promise<void> {
   const { signal } = visit
   const left = shown
   shown = undefined
-  const show = (element: HTMLElement, title = 'w2m reader'): void => {
+  const show = (element: HTMLElement, title = words.say('reader')): void => {
     if (signal.aborted) return
     document.title = title
     fill(main, element)
@@ -46,7 +47,7 @@ async function route(): Promise<void> {
     let view = kept ?? (isOnShow ? left : undefined)
     if (view === undefined) {
       client ??= createClient(settings)
-      show(small('Asking peers…'))
+      show(small(words.say('reader.asking')))
       view = await openView(client, asked, query.has('saved'), signal)
       // A block that cannot be had now leaves its button, to try again.
       if (place) await view.showBlocks(place.blocks).catch(() => {})
@@ -75,7 +76,7 @@ async function openView(
   } catch (error) {
     const saved = await readSaved(from, url).catch(() => undefined)
     if (saved === undefined) throw error
-    return viewOf({ ...saved, notice: 'No peer gave this page, so this is your saved copy.' })
+    return viewOf({ ...saved, notice: words.say('reader.fallback') })
   }
 }
 
@@ -98,20 +99,27 @@ function failureView(error: unknown, url: string): HTMLElement {
   return make(
     'div',
     {},
-    make('h1', {}, 'The page cannot be shown'),
-    note(messageOf(error)),
-    hasCode(error, 'untrusted') && small('If you know that signer, add it under "Peers and trust".'),
-    actionButton('Try again', route),
-    plain && make('a', { className: 'wide', href: readerLink(plain) }, 'Try the site over plain http'),
+    make('h1', {}, words.say('error')),
+    failureNote(error),
+    actionButton(words.say('tryAgain'), route),
+    plain && make('a', { className: 'wide', href: readerLink(plain) }, words.say('reader.plainHttp')),
   )
 }
 
 function complain(view: PageView, error: unknown): void {
-  view.element.prepend(note(messageOf(error)))
+  view.element.prepend(failureNote(error))
   scrollTo(0, 0)
 }
 
-addEventListener('hashchange', route)
-void route()
+void loadWords().then(() => {
+  Object.assign(document.documentElement, { lang: words.language, dir: words.direction })
+  fill(
+    document.querySelector('nav') as HTMLElement,
+    make('a', { href: '#' }, make('b', {}, words.say('reader'))),
+    make('a', { href: '#settings' }, words.say('reader.settings')),
+  )
+  addEventListener('hashchange', route)
+  return route()
+})
 // Only a secure context has service workers. The home view says so elsewhere.
-void navigator.serviceWorker?.register('worker.js')
+void navigator.serviceWorker?.register(language === 'en' ? 'worker.js' : `worker.js?${language}`)

@@ -1,6 +1,7 @@
 import type { Client, Page } from '../types.ts'
 import { formatTime } from './elements.ts'
 import { openPage } from './storage.ts'
+import { words } from './words.ts'
 
 /** A checked page, from peers or from this device. */
 export interface Reading {
@@ -31,7 +32,7 @@ export async function readFromPeers(client: Client, url: string, signal?: AbortS
     ...{ url, page, html, open: (other) => readFromPeers(client, other) },
     hasSavedCopy: saved !== undefined && saved.page.snapshot !== page.snapshot,
     ...(page.stale && {
-      notice: `No peer has a fresh copy. This one is from ${formatTime(page.fetchedAt)}.`,
+      notice: words.say('reader.stale', { time: formatTime(page.fetchedAt) }),
     }),
   }
 }

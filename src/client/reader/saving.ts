@@ -1,7 +1,8 @@
-import { hasCode, messageOf } from '../../model/errors.ts'
+import { hasCode } from '../../model/errors.ts'
 import { parsePageUrl } from '../../model/page-url.ts'
 import type { Reading } from './reading.ts'
 import { saveArticle, type WholePage } from './storage.ts'
+import { ReaderError, words } from './words.ts'
 
 const PARALLEL_BLOCKS = 3
 /** A forum or an archive can have a next page without end. */
@@ -20,8 +21,10 @@ export async function save(first: Reading, onProgress: (text: string) => void): 
     return pages.some((held) => held.url === url || held.page.url === url) ? undefined : url
   }
   const add = async (reading: Reading): Promise<void> => {
-    const prefix = pages.length === 0 ? '' : `page ${pages.length + 1}: `
-    pages.push(await fetchWhole(reading, (text) => onProgress(prefix + text)))
+    const page = pages.length + 1
+    const tell = (progress: string): void =>
+      onProgress(page === 1 ? progress : words.say('reader.progressOnPage', { page, progress }))
+    pages.push(await fetchWhole(reading, tell))
   }
 
   await add(first)
@@ -31,12 +34,14 @@ export async function save(first: Reading, onProgress: (text: string) => void): 
       await add(await patiently(() => first.open(address)))
     }
   } catch (error) {
-    throw new Error(`Saved up to page ${pages.length}, but not the next: ${messageOf(error)}`)
+    throw new ReaderError('reader.savedPart', error, { page: pages.length })
   } finally {
     await saveArticle(pages)
   }
-  if (pages.length === 1) return 'Saved on this device.'
-  return `Saved on this device. That is ${pages.length} pages${nextUrl() ? ', and more follow' : ''}.`
+  const saved = words.say('reader.saved')
+  if (pages.length === 1) return saved
+  const count = { pages: words.say('reader.pages', { count: pages.length }) }
+  return `${saved} ${words.say(nextUrl() ? 'reader.savedSome' : 'reader.savedAll', count)}`
 }
 
 async function fetchWhole(
@@ -48,7 +53,7 @@ async function fetchWhole(
   const fetchRest = async (): Promise<void> => {
     for (const { id } of queue) {
       blocks.set(id, await patiently(() => html(id)))
-      onProgress(`${blocks.size} of ${page.blocks.length}`)
+      onProgress(words.say('reader.progress', { number: blocks.size, total: page.blocks.length }))
     }
   }
   await Promise.all(Array.from({ length: PARALLEL_BLOCKS }, fetchRest))

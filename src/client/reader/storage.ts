@@ -1,9 +1,9 @@
 import type { Page } from '../types.ts'
+import { ReaderError } from './words.ts'
 
 /** Of the settings and of the database. What a later release wrote is refused untouched. */
 const STORAGE_VERSION = 1
 const NAME = 'w2m-reader'
-const NEWER = 'A newer version of this reader stored data here. Reload while online to get that version.'
 
 export interface Settings {
   peers: string[]
@@ -29,7 +29,7 @@ export interface WholePage extends SavedPage {
 
 export function loadSettings(): Settings | undefined {
   const { version, peers, trust } = JSON.parse(localStorage.getItem(NAME) ?? '{}')
-  if (version > STORAGE_VERSION) throw new Error(NEWER)
+  if (version > STORAGE_VERSION) throw new ReaderError('reader.newer')
   return version === undefined ? undefined : { peers, trust }
 }
 
@@ -114,7 +114,7 @@ function transact<Result>(
 }
 
 function explain(error: DOMException | null): Error {
-  if (error?.name === 'VersionError') return new Error(NEWER)
-  if (error?.name === 'QuotaExceededError') return new Error('There is no room left. Remove a saved page.')
-  return new Error(`The browser's storage failed: ${error?.message}`)
+  if (error?.name === 'VersionError') return new ReaderError('reader.newer')
+  if (error?.name === 'QuotaExceededError') return new ReaderError('reader.noRoom')
+  return new ReaderError('reader.storageFailed', error ?? undefined)
 }

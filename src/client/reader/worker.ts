@@ -17,7 +17,9 @@ const worker = self as unknown as {
 
 const CACHE_PREFIX = 'w2m-reader-'
 const CACHE = CACHE_PREFIX + READER_BUILD
-const FILES = ['./', 'reader.js', 'reader.css'].map((name) => new URL(name, location.href).href)
+/** The reader names its language in this worker's query, unless that is English, which is in its script. */
+const WORDS = location.search === '' ? [] : [`words/${location.search.slice(1)}.js`]
+const FILES = ['./', 'reader.js', 'reader.css', ...WORDS].map((name) => new URL(name, location.href).href)
 
 async function install(): Promise<void> {
   const cache = await caches.open(CACHE)

@@ -3,7 +3,7 @@
 import type { Translation } from '../words.ts'
 import type * as en from './en.ts'
 
-export const common: Translation<typeof en.common> = {
+export const labels: Translation<typeof en.labels> = {
   'label.main': 'المحتوى الرئيسي',
   'label.menu': 'القائمة',
   'label.links': 'روابط أخرى',
@@ -17,12 +17,14 @@ export const common: Translation<typeof en.common> = {
   'label.forms': 'نماذج',
   'label.contents': 'المحتويات',
   'label.texts': 'النصوص الكاملة',
+}
+
+export const common: Translation<typeof en.common> = {
   'label.named': '{kind}: {name}',
 
   read: 'اقرأ',
   nextPage: 'الصفحة التالية',
   tryAgain: 'أعد المحاولة',
-  details: 'التفاصيل',
   image: 'صورة',
   audio: 'مقطع صوتي',
   video: 'فيديو',
@@ -214,5 +216,8 @@ export const reader: Translation<typeof en.reader> = {
     'معرّفات النظراء (12D3KooW…)، واحد في كل سطر، من أشخاص تثق بهم. يشهد الموقِّع بأن عنوانًا ما قدّم صفحة ما. كلمة «any» تعني الثقة بالجميع، فتتيح لأي نظير اختلاق صفحة.',
   'reader.noSigner': 'حدّد موقِّعًا تثق به، أو اكتب «any».',
   'reader.badSettings': 'عنوان أحد النظراء أو معرّف أحد الموقِّعين غير صحيح.',
+  'reader.newer': 'حفظ إصدار أحدث من هذا القارئ بيانات هنا. أعد التحميل وأنت متصل للحصول عليه.',
+  'reader.noRoom': 'لم تبقَ مساحة. أزل صفحة محفوظة.',
+  'reader.storageFailed': 'تعطّل تخزين المتصفح.',
   'reader.use': 'استخدم هذه',
 }

@@ -1,7 +1,7 @@
 // English: the source of the other languages. `{name}` is a placeholder, and plural forms go by `{count}`.
 
-/** For the portal, sites and the browser reader alike. */
-export const common = {
+/** The parts of a page that it gives no name, by their kind. */
+export const labels = {
   'label.main': 'Main content',
   'label.menu': 'Menu',
   'label.links': 'More links',
@@ -15,12 +15,15 @@ export const common = {
   'label.forms': 'Forms',
   'label.contents': 'Contents',
   'label.texts': 'Full texts',
+}
+
+/** For the portal, sites and the browser reader alike. */
+export const common = {
   'label.named': '{kind}: {name}',
 
   read: 'Read',
   nextPage: 'Next page',
   tryAgain: 'Try again',
-  details: 'Details',
   image: 'image',
   audio: 'Audio',
   video: 'Video',
@@ -202,5 +205,8 @@ export const reader = {
     'Peer IDs (12D3KooW…), one a line, from people you trust. A signer vouches that an address gave a page. The word "any" believes everyone, and so lets any peer make up a page.',
   'reader.noSigner': 'Name a signer to believe, or write "any".',
   'reader.badSettings': 'A peer’s address or a signer’s ID is wrong.',
+  'reader.newer': 'A newer version of this reader stored data here. Reload while online to get that version.',
+  'reader.noRoom': 'There is no room left. Remove a saved page.',
+  'reader.storageFailed': 'The browser’s storage failed.',
   'reader.use': 'Use these',
 }

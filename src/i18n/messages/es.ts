@@ -3,7 +3,7 @@
 import type { Translation } from '../words.ts'
 import type * as en from './en.ts'
 
-export const common: Translation<typeof en.common> = {
+export const labels: Translation<typeof en.labels> = {
   'label.main': 'Contenido principal',
   'label.menu': 'Menú',
   'label.links': 'Más enlaces',
@@ -17,12 +17,14 @@ export const common: Translation<typeof en.common> = {
   'label.forms': 'Formularios',
   'label.contents': 'Índice',
   'label.texts': 'Textos completos',
+}
+
+export const common: Translation<typeof en.common> = {
   'label.named': '{kind}: {name}',
 
   read: 'Leer',
   nextPage: 'Página siguiente',
   tryAgain: 'Reintentar',
-  details: 'Detalles',
   image: 'imagen',
   audio: 'Audio',
   video: 'Vídeo',
@@ -203,5 +205,9 @@ export const reader: Translation<typeof en.reader> = {
     'ID de nodos (12D3KooW…), uno por línea, de personas de tu confianza. Un firmante garantiza que una dirección dio una página. La palabra «any» confía en todos, y permite que cualquier nodo invente una página.',
   'reader.noSigner': 'Indica un firmante de confianza o escribe «any».',
   'reader.badSettings': 'La dirección de un nodo o el ID de un firmante es incorrecto.',
+  'reader.newer':
+    'Una versión más reciente de este lector guardó datos aquí. Recarga con conexión para obtenerla.',
+  'reader.noRoom': 'No queda espacio. Quita una página guardada.',
+  'reader.storageFailed': 'El almacenamiento del navegador ha fallado.',
   'reader.use': 'Usar estos',
 }

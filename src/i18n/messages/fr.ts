@@ -3,7 +3,7 @@
 import type { Translation } from '../words.ts'
 import type * as en from './en.ts'
 
-export const common: Translation<typeof en.common> = {
+export const labels: Translation<typeof en.labels> = {
   'label.main': 'Contenu principal',
   'label.menu': 'Menu',
   'label.links': 'Autres liens',
@@ -17,12 +17,14 @@ export const common: Translation<typeof en.common> = {
   'label.forms': 'Formulaires',
   'label.contents': 'Sommaire',
   'label.texts': 'Textes intégraux',
+}
+
+export const common: Translation<typeof en.common> = {
   'label.named': '{kind} : {name}',
 
   read: 'Lire',
   nextPage: 'Page suivante',
   tryAgain: 'Réessayer',
-  details: 'Détails',
   image: 'image',
   audio: 'Audio',
   video: 'Vidéo',
@@ -206,5 +208,9 @@ export const reader: Translation<typeof en.reader> = {
     'Identifiants de pairs (12D3KooW…), un par ligne, de personnes de confiance. Un signataire atteste qu’une adresse a donné une page. Le mot « any » fait confiance à tous, et laisse donc tout pair inventer une page.',
   'reader.noSigner': 'Indiquez un signataire de confiance, ou écrivez « any ».',
   'reader.badSettings': 'L’adresse d’un pair ou l’identifiant d’un signataire est incorrect.',
+  'reader.newer':
+    'Une version plus récente de ce lecteur a enregistré des données ici. Rechargez en ligne pour l’obtenir.',
+  'reader.noRoom': 'Il n’y a plus de place. Supprimez une page enregistrée.',
+  'reader.storageFailed': 'Le stockage du navigateur a échoué.',
   'reader.use': 'Utiliser ces réglages',
 }

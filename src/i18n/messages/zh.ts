@@ -3,7 +3,7 @@
 import type { Translation } from '../words.ts'
 import type * as en from './en.ts'
 
-export const common: Translation<typeof en.common> = {
+export const labels: Translation<typeof en.labels> = {
   'label.main': '正文',
   'label.menu': '导航',
   'label.links': '更多链接',
@@ -17,12 +17,14 @@ export const common: Translation<typeof en.common> = {
   'label.forms': '表单',
   'label.contents': '目录',
   'label.texts': '全文',
+}
+
+export const common: Translation<typeof en.common> = {
   'label.named': '{kind}：{name}',
 
   read: '阅读',
   nextPage: '下一页',
   tryAgain: '重试',
-  details: '详情',
   image: '图片',
   audio: '音频',
   video: '视频',
@@ -199,5 +201,8 @@ export const reader: Translation<typeof en.reader> = {
     '你信任的人提供的节点 ID（12D3KooW…），每行一个。签名者担保某个页面确实来自某个网址。填写“any”表示信任所有人，这样任何节点都能伪造页面。',
   'reader.noSigner': '请填写一个信任的签名者，或填写“any”。',
   'reader.badSettings': '节点地址或签名者 ID 有误。',
+  'reader.newer': '这里的数据由更新版本的阅读器保存。请联网后重新加载以获取该版本。',
+  'reader.noRoom': '存储空间不足。请删除一个已保存的页面。',
+  'reader.storageFailed': '浏览器存储出错。',
   'reader.use': '使用这些设置',
 }

@@ -31,7 +31,7 @@ export function writeFeed(feed: Feed, url: PageUrl): { title: string; regions: R
     (about && about !== title ? `<p>${escapeText(about)}</p>` : '') +
     (items && `<ul class="${ITEMS_CLASS}">${items}</ul>`)
   const regions: Region[] = html === '' ? [] : [{ role: 'main', label: title, html }]
-  if (texts !== '') regions.push({ role: 'aside', label: '', html: texts })
+  if (texts !== '') regions.push({ role: 'aside', label: '', kind: 'texts', html: texts })
   return { title, regions }
 }
 

@@ -88,7 +88,7 @@ export function layOut({ url, pages, bookmarks, info }: Source): Document {
       ? sectionAnchor(index)
       : bookmark.page && pageAnchor(bookmark.page),
   )
-  if (outline !== '') regions.push({ role: 'list', label: '', html: outline })
+  if (outline !== '') regions.push({ role: 'list', label: '', kind: 'contents', html: outline })
   const author = textField(info.Author)
   return { title, author: NO_TITLE.test(author) ? '' : author, language: textField(info.Language), regions }
 }
