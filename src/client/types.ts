@@ -42,8 +42,8 @@ export interface Page extends PageFacts {
   signer: string
   /** No peer had a record that is still fresh. */
   stale: boolean
-  /** In the page's order. Where the page gives a block no name, `label` is English, and `kind` says which it is. */
-  blocks: Array<{ id: string; role: Role; label: string; kind?: string; bytes: number }>
+  /** In the page's order. */
+  blocks: Array<{ id: string; role: Role; label: string; bytes: number }>
   /** The address that answered. */
   peer: string
 }

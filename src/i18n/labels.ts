@@ -1,34 +1,54 @@
-import { KIND_OF_ROLE, type Label } from '../model/snapshot/label.ts'
+import { KIND_OF_ROLE, type Label, type LabelKind } from '../model/snapshot/label.ts'
 import type { Role } from '../model/snapshot/outline.ts'
 import { labels } from './messages/en.ts'
+import type { CommonWords } from './words.ts'
 
-interface LabelWords {
-  say(key: keyof typeof labels): string
-  number(value: number): string
+type Part = Label & { role: Role }
+
+/** Labels as the first release stored them and as programs get them, after the role of the parts that have them. */
+const ENGLISH_LABELS: Record<string, LabelKind> = {
+  'main Main content': 'main',
+  'navigation Menu': 'menu',
+  'list More links': 'links',
+  'list Contents': 'contents',
+  'aside Also on this page': 'aside',
+  'aside Full texts': 'texts',
+  'footer About this site': 'footer',
+  'comments Comments': 'comments',
+  'form Write a comment': 'reply',
+  'form Log in': 'login',
+  'form Search': 'search',
+  'form Subscribe': 'subscribe',
+  'form Forms': 'forms',
 }
 
-/** Not a `Words`, which would bring every message into the browser client. */
-const ENGLISH: LabelWords = { say: (key) => labels[key], number: String }
-
 /** What a reader calls a part of a page: `Comments (4)`, or `Installing (2/5)`. */
-export function labelOf(
-  words: LabelWords,
-  { role, label, kind, count, part }: Label & { role: Role },
-): string {
-  const name = label || words.say(`label.${kind ?? KIND_OF_ROLE[role]}`)
-  const numbers = [count ? [count] : undefined, part].map((some) =>
-    some ? ` (${some.map((number) => words.number(number)).join('/')})` : '',
-  )
-  return name + numbers.join('')
+export function labelOf(words: CommonWords, part: Part): string {
+  const kind = kindOf(part)
+  const label = kind ? words.say(`label.${kind}`) + part.label.slice(nameIn(part).length) : part.label
+  return label + numbersOf(part)
+}
+
+/** For programs and commands. It needs no `Words`, which keeps them out of the browser client. */
+export function englishLabelOf(part: Part): string {
+  return (part.label || labels[`label.${part.kind ?? KIND_OF_ROLE[part.role]}`]) + numbersOf(part)
 }
 
 /** A block as the JSON API and the client list it. */
-export function describeBlock(block: Label & { id: string; role: Role; bytes: number }) {
-  const { id, role, bytes, kind } = block
-  return { id, role, label: englishLabelOf(block), ...(kind && { kind }), bytes }
+export function describeBlock(block: Part & { id: string; bytes: number }) {
+  return { id: block.id, role: block.role, label: englishLabelOf(block), bytes: block.bytes }
 }
 
-/** For programs and commands, which get the same label whoever asks. */
-export function englishLabelOf(part: Label & { role: Role }): string {
-  return labelOf(ENGLISH, part)
+/** The kind of a label that is w2m's to word. One in the page's own words has none. */
+export function kindOf(part: Part): LabelKind | undefined {
+  if (part.label === '') return part.kind ?? KIND_OF_ROLE[part.role]
+  return ENGLISH_LABELS[`${part.role} ${nameIn(part)}`]
+}
+
+function nameIn({ label }: Part): string {
+  return label.replace(/(?: \([\d/]+\)){1,2}$/, '')
+}
+
+function numbersOf({ count, part }: Part): string {
+  return (count ? ` (${count})` : '') + (part ? ` (${part.join('/')})` : '')
 }

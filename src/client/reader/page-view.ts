@@ -1,5 +1,4 @@
-import type { ReaderKey } from '../../i18n/words.ts'
-import { readLabel } from '../../model/snapshot/label.ts'
+import { labelOf } from '../../i18n/labels.ts'
 import type { Page } from '../types.ts'
 import { blockView, ID_PREFIX } from './block-view.ts'
 import {
@@ -126,7 +125,7 @@ export class PageView {
     const summary = make(
       'summary',
       { lang: words.language, dir: words.direction },
-      make('bdi', {}, labelOf(entry)),
+      make('bdi', {}, labelOf(words, entry)),
       ' ',
       size,
     )
@@ -160,10 +159,4 @@ export class PageView {
       )
     })
   }
-}
-
-/** The client's labels are English, and those of pages that the first release saved have no kind beside them. */
-function labelOf({ role, label, kind = readLabel(role, label, {}).kind }: Entry): string {
-  const key = `label.${kind}` as ReaderKey
-  return words.has(key) ? label.replace(/^[^(]*[^( ]/, words.say(key)) : label || role
 }

@@ -1,7 +1,18 @@
 /** The names that w2m gives to parts of a page. They are stored: add, never rename. */
 export const LABEL_KINDS = [
-  ...(['main', 'menu', 'links', 'aside', 'footer', 'comments', 'contents', 'texts'] as const),
-  ...(['reply', 'login', 'search', 'subscribe', 'forms'] as const),
+  'main',
+  'menu',
+  'links',
+  'aside',
+  'footer',
+  'comments',
+  'contents',
+  'texts',
+  'reply',
+  'login',
+  'search',
+  'subscribe',
+  'forms',
 ] as const
 export type LabelKind = (typeof LABEL_KINDS)[number]
 
@@ -33,32 +44,13 @@ export function labelIn({ label, kind, count, part }: Label): Label {
   return { label, ...(kind && { kind }), ...(count && { count }), ...(part && { part }) }
 }
 
-/** The English labels that the first release stored, after the role of the parts that had them. */
-const FIRST_RELEASE_LABELS: Record<string, LabelKind> = {
-  'main Main content': 'main',
-  'navigation Menu': 'menu',
-  'list More links': 'links',
-  'aside Also on this page': 'aside',
-  'footer About this site': 'footer',
-  'comments Comments': 'comments',
-  'form Write a comment': 'reply',
-  'form Log in': 'login',
-  'form Search': 'search',
-  'form Subscribe': 'subscribe',
-  'form Forms': 'forms',
-}
-
 /** Reads the label of an outline's child, which a stranger wrote. What is unknown or malformed is left out. */
-export function readLabel(role: string, label: string, fields: Record<string, unknown>): Label {
-  const { kind, count, part } = fields
-  const [, name, comments, index, total] =
-    /^(.*?)(?: \((\d{1,9})\))?(?: \((\d{1,9})\/(\d{1,9})\))?$/s.exec(label) ?? []
-  const released = FIRST_RELEASE_LABELS[`${role} ${name}`]
+export function readLabel(label: string, { kind, count, part }: Record<string, unknown>): Label {
   const isPart = Array.isArray(part) && part.length === 2 && part.every(Number.isSafeInteger)
   return labelIn({
-    label: released ? '' : label,
-    kind: released ?? LABEL_KINDS.find((known) => known === kind),
-    count: released && comments ? Number(comments) : Number.isSafeInteger(count) ? Number(count) : undefined,
-    part: released && index ? [Number(index), Number(total)] : isPart ? (part as Label['part']) : undefined,
+    label,
+    kind: LABEL_KINDS.find((known) => known === kind),
+    count: Number.isSafeInteger(count) ? (count as number) : undefined,
+    part: isPart ? (part as Label['part']) : undefined,
   })
 }

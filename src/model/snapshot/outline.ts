@@ -93,7 +93,7 @@ function readChild(value: unknown): Child {
   if (!isCount(bytes) || !isSnapshotId(digest)) throw malformed('a digest or size is wrong')
   return {
     role: ROLES.find((known) => known === role) ?? 'aside',
-    ...readLabel(role, label, fields),
+    ...readLabel(label, fields),
     bytes,
     digest,
     ...(outline === true && { outline }),

@@ -1,4 +1,4 @@
-import { labelOf } from '../../../i18n/labels.ts'
+import { kindOf, labelOf } from '../../../i18n/labels.ts'
 import type { Contents, Entry } from '../../../model/snapshot/contents.ts'
 import type { BlockId } from '../../../model/snapshot/ids.ts'
 import type { Role } from '../../../model/snapshot/outline.ts'
@@ -14,7 +14,7 @@ const MAX_NESTED_ENTRIES = 100
 
 /** An entry's label, marked with its language: the page's if the words are its own, and otherwise the reader's. */
 export function renderLabel({ words, page }: View, entry: Entry): Html {
-  const { language } = entry.label === '' ? words : page.contents.head
+  const { language } = kindOf(entry) ? words : page.contents.head
   const isSame = words.language === page.contents.head.language
   return html`<bdi${!isSame && html` lang="${language}"`}>${labelOf(words, entry)}</bdi>`
 }
