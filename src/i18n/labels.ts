@@ -31,7 +31,7 @@ export function labelOf(words: CommonWords, part: Part): string {
 
 /** For programs and commands. It needs no `Words`, which keeps them out of the browser client. */
 export function englishLabelOf(part: Part): string {
-  return (part.label || labels[`label.${part.kind ?? KIND_OF_ROLE[part.role]}`]) + numbersOf(part)
+  return (part.label || labels[`label.${storedKindOf(part)}`]) + numbersOf(part)
 }
 
 /** A block as the JSON API and the client list it. */
@@ -41,8 +41,12 @@ export function describeBlock(block: Part & { id: string; bytes: number }) {
 
 /** The kind of a label that is w2m's to word. One in the page's own words has none. */
 export function kindOf(part: Part): LabelKind | undefined {
-  if (part.label === '') return part.kind ?? KIND_OF_ROLE[part.role]
+  if (part.label === '') return storedKindOf(part)
   return ENGLISH_LABELS[`${part.role} ${nameIn(part)}`]
+}
+
+function storedKindOf({ kind, role }: Part): LabelKind {
+  return `label.${kind}` in labels ? (kind as LabelKind) : KIND_OF_ROLE[role]
 }
 
 function nameIn({ label }: Part): string {

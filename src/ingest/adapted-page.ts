@@ -73,6 +73,11 @@ export function describePage({ snapshot, notice }: Adapted): AdaptedPage {
     ...(feed && { feed }),
     ...(problem && { problem }),
     ...(notice && { notice }),
-    blocks: leaves.map((leaf) => ({ id: leaf.id, role: leaf.role, label: englishLabelOf(leaf), html: utf8.decode(bodies.get(leaf.id)) })),
+    blocks: leaves.map((leaf) => ({
+      id: leaf.id,
+      role: leaf.role,
+      label: englishLabelOf(leaf),
+      html: utf8.decode(bodies.get(leaf.id)),
+    })),
   }
 }

@@ -33,7 +33,7 @@ test.each([
 })
 
 test('a kind of a later release, and malformed numbers, leave the name of the role', () => {
-  const child = stored({ role: 'form', label: '', kind: 'poll', count: '<b>', part: [1] })
+  const child = stored({ role: 'form', label: '', kind: 'poll', count: '<b>', part: ['x'] })
   expect(englishLabelOf(child)).toBe('Forms')
 })
 

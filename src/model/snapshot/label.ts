@@ -36,7 +36,7 @@ export interface Label {
   /** How many comments it holds. */
   count?: number | undefined
   /** Which of several blocks of one name this is: the second of five is `[2, 5]`. */
-  part?: [number, number] | undefined
+  part?: number[] | undefined
 }
 
 /** The label alone, with its fields in one order, since they are hashed. */
@@ -44,13 +44,11 @@ export function labelIn({ label, kind, count, part }: Label): Label {
   return { label, ...(kind && { kind }), ...(count && { count }), ...(part && { part }) }
 }
 
-/** Reads the label of an outline's child, which a stranger wrote. What is unknown or malformed is left out. */
+/** Reads the label of an outline's child, which a stranger wrote. A kind of a later release is kept, and never shown. */
 export function readLabel(label: string, { kind, count, part }: Record<string, unknown>): Label {
-  const isPart = Array.isArray(part) && part.length === 2 && part.every(Number.isSafeInteger)
-  return labelIn({
-    label,
-    kind: LABEL_KINDS.find((known) => known === kind),
-    count: Number.isSafeInteger(count) ? (count as number) : undefined,
-    part: isPart ? (part as Label['part']) : undefined,
-  })
+  const read: Label = { label }
+  if (typeof kind === 'string') read.kind = kind as LabelKind
+  if (Number.isSafeInteger(count)) read.count = count as number
+  if (Array.isArray(part) && part.every(Number.isSafeInteger)) read.part = part.slice(0, 2)
+  return read
 }
