@@ -1,15 +1,16 @@
-import { KIND_OF_ROLE, type Label, type LabelKind } from '../model/snapshot/label.ts'
+import type { Label, LabelKind } from '../model/snapshot/label.ts'
 import type { Role } from '../model/snapshot/outline.ts'
 import { labels } from './messages/en.ts'
 import type { CommonWords } from './words.ts'
 
 type Part = Label & { role: Role }
+type Kind = LabelKind | Role
 
 /** Labels as the first release stored them and as programs get them, after the role of the parts that have them. */
-const ENGLISH_LABELS: Record<string, LabelKind> = {
+const ENGLISH_LABELS: Record<string, Kind> = {
   'main Main content': 'main',
-  'navigation Menu': 'menu',
-  'list More links': 'links',
+  'navigation Menu': 'navigation',
+  'list More links': 'list',
   'list Contents': 'contents',
   'aside Also on this page': 'aside',
   'aside Full texts': 'texts',
@@ -19,7 +20,7 @@ const ENGLISH_LABELS: Record<string, LabelKind> = {
   'form Log in': 'login',
   'form Search': 'search',
   'form Subscribe': 'subscribe',
-  'form Forms': 'forms',
+  'form Forms': 'form',
 }
 
 /** What a reader calls a part of a page: `Comments (4)`, or `Installing (2/5)`. */
@@ -40,13 +41,13 @@ export function describeBlock(block: Part & { id: string; bytes: number }) {
 }
 
 /** The kind of a label that is w2m's to word. One in the page's own words has none. */
-export function kindOf(part: Part): LabelKind | undefined {
+export function kindOf(part: Part): Kind | undefined {
   if (part.label === '') return storedKindOf(part)
   return ENGLISH_LABELS[`${part.role} ${nameIn(part)}`]
 }
 
-function storedKindOf({ kind, role }: Part): LabelKind {
-  return `label.${kind}` in labels ? (kind as LabelKind) : KIND_OF_ROLE[role]
+function storedKindOf({ kind, role }: Part): Kind {
+  return `label.${kind}` in labels ? (kind as LabelKind) : role
 }
 
 function nameIn({ label }: Part): string {

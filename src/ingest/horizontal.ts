@@ -30,7 +30,7 @@ const named = z.object({
   label: z.string().max(1000),
   kind: z.enum(LABEL_KINDS).optional().catch(undefined),
   count: z.int().min(0).optional(),
-  part: z.tuple([z.int().min(1), z.int().min(1)]).optional(),
+  part: z.array(z.int().min(1)).length(2).optional(),
 })
 const block = named.extend({ body: z.string() })
 const piecesSchema: z.ZodType<Piece[], Piece[]> = z.array(

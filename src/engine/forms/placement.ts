@@ -10,7 +10,7 @@ export interface FormPlace {
   lines: Line[]
   /** A card's form has no role of its own: it goes wherever its card does. */
   role: 'main' | 'form' | undefined
-  kind: LabelKind
+  kind: LabelKind | undefined
 }
 
 /** One form, or several whose lines overlap. */
@@ -112,7 +112,7 @@ function linesAtControls(withControls: Line[], lines: Line[], { from, to }: Rang
 }
 
 /** What a reader would call a form, given the HTML of the lines that hold its controls. */
-function kindOf(form: Box | undefined, html: string): LabelKind {
+function kindOf(form: Box | undefined, html: string): LabelKind | undefined {
   const controls = html.replace(/<input type="hidden"[^>]*>/g, '')
   if (controls.includes('type="password"')) return 'login'
   const names = form === undefined ? '' : `${namesOf(form)} ${form.attributes}`
@@ -123,5 +123,5 @@ function kindOf(form: Box | undefined, html: string): LabelKind {
     return 'search'
   if (/comment|reply/i.test(names) && controls.includes('<textarea')) return 'reply'
   if (/newsletter|subscri/i.test(names + controls)) return 'subscribe'
-  return 'forms'
+  return undefined
 }

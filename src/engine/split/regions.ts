@@ -1,4 +1,4 @@
-import { KIND_OF_ROLE, type Label, type LabelKind, labelIn } from '../../model/snapshot/label.ts'
+import { type Label, type LabelKind, labelIn } from '../../model/snapshot/label.ts'
 import type { Role } from '../../model/snapshot/outline.ts'
 import { Box, type Flow, isHeading, Line, namesOf, type Range, type Selection } from '../clean/flow.ts'
 import { Verdict } from '../content/verdict.ts'
@@ -84,8 +84,7 @@ class RegionFinder {
     for (const form of forms) this.uniteForm(form)
   }
 
-  private groupFor(role: Role, label = '', named: LabelKind = KIND_OF_ROLE[role]): Group {
-    const kind = label === '' ? named : undefined
+  private groupFor(role: Role, label = '', kind?: LabelKind): Group {
     let group = this.groups.find(
       (other) => other.role === role && other.label === label && other.kind === kind,
     )

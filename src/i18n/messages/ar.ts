@@ -5,8 +5,8 @@ import type * as en from './en.ts'
 
 export const labels: Translation<typeof en.labels> = {
   'label.main': 'المحتوى الرئيسي',
-  'label.menu': 'القائمة',
-  'label.links': 'روابط أخرى',
+  'label.navigation': 'القائمة',
+  'label.list': 'روابط أخرى',
   'label.aside': 'أيضًا في هذه الصفحة',
   'label.footer': 'عن هذا الموقع',
   'label.comments': 'التعليقات',
@@ -14,7 +14,7 @@ export const labels: Translation<typeof en.labels> = {
   'label.login': 'تسجيل الدخول',
   'label.search': 'بحث',
   'label.subscribe': 'اشتراك',
-  'label.forms': 'نماذج',
+  'label.form': 'نماذج',
   'label.contents': 'المحتويات',
   'label.texts': 'النصوص الكاملة',
 }

@@ -3,8 +3,8 @@
 /** The parts of a page that it gives no name, by their kind. */
 export const labels = {
   'label.main': 'Main content',
-  'label.menu': 'Menu',
-  'label.links': 'More links',
+  'label.navigation': 'Menu',
+  'label.list': 'More links',
   'label.aside': 'Also on this page',
   'label.footer': 'About this site',
   'label.comments': 'Comments',
@@ -12,7 +12,7 @@ export const labels = {
   'label.login': 'Log in',
   'label.search': 'Search',
   'label.subscribe': 'Subscribe',
-  'label.forms': 'Forms',
+  'label.form': 'Forms',
   'label.contents': 'Contents',
   'label.texts': 'Full texts',
 }

@@ -5,8 +5,8 @@ import type * as en from './en.ts'
 
 export const labels: Translation<typeof en.labels> = {
   'label.main': 'Contenido principal',
-  'label.menu': 'Menú',
-  'label.links': 'Más enlaces',
+  'label.navigation': 'Menú',
+  'label.list': 'Más enlaces',
   'label.aside': 'También en esta página',
   'label.footer': 'Acerca de este sitio',
   'label.comments': 'Comentarios',
@@ -14,7 +14,7 @@ export const labels: Translation<typeof en.labels> = {
   'label.login': 'Iniciar sesión',
   'label.search': 'Buscar',
   'label.subscribe': 'Suscribirse',
-  'label.forms': 'Formularios',
+  'label.form': 'Formularios',
   'label.contents': 'Índice',
   'label.texts': 'Textos completos',
 }

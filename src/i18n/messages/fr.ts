@@ -5,8 +5,8 @@ import type * as en from './en.ts'
 
 export const labels: Translation<typeof en.labels> = {
   'label.main': 'Contenu principal',
-  'label.menu': 'Menu',
-  'label.links': 'Autres liens',
+  'label.navigation': 'Menu',
+  'label.list': 'Autres liens',
   'label.aside': 'Aussi sur cette page',
   'label.footer': 'À propos de ce site',
   'label.comments': 'Commentaires',
@@ -14,7 +14,7 @@ export const labels: Translation<typeof en.labels> = {
   'label.login': 'Se connecter',
   'label.search': 'Rechercher',
   'label.subscribe': 'S’abonner',
-  'label.forms': 'Formulaires',
+  'label.form': 'Formulaires',
   'label.contents': 'Sommaire',
   'label.texts': 'Textes intégraux',
 }

@@ -5,8 +5,8 @@ import type * as en from './en.ts'
 
 export const labels: Translation<typeof en.labels> = {
   'label.main': '正文',
-  'label.menu': '导航',
-  'label.links': '更多链接',
+  'label.navigation': '导航',
+  'label.list': '更多链接',
   'label.aside': '本页其他内容',
   'label.footer': '关于本站',
   'label.comments': '评论',
@@ -14,7 +14,7 @@ export const labels: Translation<typeof en.labels> = {
   'label.login': '登录',
   'label.search': '搜索',
   'label.subscribe': '订阅',
-  'label.forms': '表单',
+  'label.form': '表单',
   'label.contents': '目录',
   'label.texts': '全文',
 }

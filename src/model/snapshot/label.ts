@@ -1,31 +1,6 @@
-/** The names that w2m gives to parts of a page. They are stored: add, never rename. */
-export const LABEL_KINDS = [
-  'main',
-  'menu',
-  'links',
-  'aside',
-  'footer',
-  'comments',
-  'contents',
-  'texts',
-  'reply',
-  'login',
-  'search',
-  'subscribe',
-  'forms',
-] as const
+/** The kinds of part that a role alone does not tell apart. They are stored: add, never rename. */
+export const LABEL_KINDS = ['contents', 'texts', 'reply', 'login', 'search', 'subscribe'] as const
 export type LabelKind = (typeof LABEL_KINDS)[number]
-
-/** What a part is called that has no name of its own. */
-export const KIND_OF_ROLE = {
-  main: 'main',
-  list: 'links',
-  navigation: 'menu',
-  comments: 'comments',
-  form: 'forms',
-  aside: 'aside',
-  footer: 'footer',
-} as const
 
 /** What a part of a page is called. It holds no words of w2m's, so each reader gets it in their own language. */
 export interface Label {

@@ -101,7 +101,7 @@ describe('a page', () => {
   const pieces = [
     block('main', 'Титул', '<p>текст</p>'),
     block('main', 'Глава', '<p>ещё</p>'),
-    { ...block('navigation', '', '<p>меню</p>'), kind: 'menu' },
+    block('navigation', '', '<p>меню</p>'),
     block('comments', 'Comments (2)', '<p>да</p>'),
   ]
   const head = { title: 'Титул', language: 'ru' }
