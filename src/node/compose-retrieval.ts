@@ -5,6 +5,8 @@ import { Pipeline } from '../ingest/pipeline.ts'
 import { W2mError } from '../model/errors.ts'
 import { VARIANTS, variantName } from '../model/variant.ts'
 import { Audit } from '../replication/audit.ts'
+import { Comparison } from '../replication/comparison.ts'
+import { IntakeService } from '../replication/intake-service.ts'
 import { LeaseClock } from '../replication/lease-clock.ts'
 import { Outbox } from '../replication/outbox.ts'
 import { Owners } from '../replication/owners.ts'
@@ -13,11 +15,13 @@ import { Publisher } from '../replication/publisher.ts'
 import { Repair } from '../replication/repair.ts'
 import { ReplicaStore } from '../replication/replica-store.ts'
 import { RowService } from '../replication/row-service.ts'
+import { Supplier } from '../replication/supplier.ts'
 import { FetchLimits } from '../retrieval/fetch-limits.ts'
 import { Home } from '../retrieval/home.ts'
 import { HomeSearch } from '../retrieval/home-search.ts'
 import { PageService } from '../retrieval/page-service.ts'
 import { Prefetch } from '../retrieval/prefetch.ts'
+import { ReadAhead } from '../retrieval/read-ahead.ts'
 import { RecordSearch } from '../retrieval/record-search.ts'
 import { Retrieval } from '../retrieval/retrieval.ts'
 import { RowSearch, type Wanted } from '../retrieval/row-search.ts'
@@ -51,8 +55,10 @@ export function composeRetrieval(
   const replicas = new ReplicaStore(store, evictor, leaseClock, memory, network, origins, meter, log)
   const outbox = new Outbox(network, signal)
   const audit = new Audit(rpc, scores, outbox, leaseMs)
-  const repair = new Repair(store, replicas, owners, outbox, meter, clock, peerTable, clocks)
-  const placement = new Placement(replicas, memory, owners, outbox, repair)
+  const supplier = new Supplier(rpc, store, replicas, outbox, meter, clock)
+  const comparison = new Comparison(network, replicas, supplier, outbox)
+  const repair = new Repair(network, store, replicas, owners, outbox, supplier, comparison)
+  const placement = new Placement(rpc, replicas, memory, owners, outbox, repair)
   const publisher = new Publisher(identity, trust, replicas, memory, placement, meter, clock)
 
   // This node as a home: from a URL to a published snapshot.
@@ -79,7 +85,10 @@ export function composeRetrieval(
   // This node as a gateway: from a reader's request to a page.
   const homes = new HomeSearch(network, owners, replicas, records, home, origins.uplink, meter, clock)
   const searchFor = (wanted: Wanted): RowSearch => new RowSearch(network, owners, audit, meter, clock, wanted)
-  const snapshots = new Snapshots(memory, replicas, searchFor, homes, origins, trust, clock)
+  // A gateway that is to remember nothing has nowhere to put what it would read ahead.
+  const readAhead =
+    (cacheBytes ?? Infinity) < 1e5 ? undefined : new ReadAhead(memory, replicas, searchFor, meter)
+  const snapshots = new Snapshots(memory, replicas, searchFor, readAhead, homes, origins, trust, clock)
   const secrets = new SecretAddresses(network, owners, origins, replicas, memory, snapshots, home, clock)
   const prefetch = new Prefetch(settings.prefetch, homes, memory, trust, origins, meter, signal, clock)
   const retrieval = new Retrieval(
@@ -99,7 +108,8 @@ export function composeRetrieval(
   )
 
   // What it answers to peers, and what it tells them that it can do.
-  new RowService(network, replicas, memory, meter, clock)
+  new RowService(network, replicas, memory)
+  new IntakeService(network, origins, replicas, memory, repair, meter, clock)
   new PageService(network, origins, owners, replicas, placement, home, clock)
   serveUplink(network, origins)
   localPeer.update({ fetches: settings.fetch, engine: ENGINE_VERSION, variants: VARIANTS.map(variantName) })

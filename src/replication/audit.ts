@@ -6,7 +6,8 @@ import type { Row } from '../model/snapshot/snapshot.ts'
 import type { PeerScores } from '../p2p/peers/peer-scores.ts'
 import type { Rpc } from '../p2p/rpc/rpc.ts'
 import { getOp, pageOp } from './messages.ts'
-import type { Outbox } from './outbox.ts'
+import { BACKGROUND, type Outbox } from './outbox.ts'
+import { packRow } from './packed-rows.ts'
 import type { PageCopy } from './page-copy.ts'
 
 const AUDIT_EVERY_MS = 5000
@@ -29,7 +30,7 @@ export class Audit {
   lackedRow(peer: string, record: PageRecord, rows: Row[]): void {
     const id = rows.at(-1)?.id as BlockId
     void this.#audit(peer, { record, rows }, false, 'it withholds a row that it said it keeps', async () => {
-      const reply = await this.rpc.request(peer, getOp, { ids: [id], bare: true })
+      const reply = await this.rpc.request(peer, getOp, { ids: [id], bare: true }, BACKGROUND)
       return reply.bundles.some((bundle) => bundle.rows.some((row) => row.id === id))
     })
   }
@@ -38,12 +39,17 @@ export class Audit {
     const { url, variant, signer } = copy.record
     // An owner keeps records of only a few signers, so it may honestly have none of this one. Only an older record is a lie.
     void this.#audit(peer, copy, true, 'it replays a record that it knows to be outdated', async () => {
-      const { record } = await this.rpc.request(peer, pageOp, {
-        url,
-        variant,
-        mode: 'held',
-        signers: [signer],
-      })
+      const { record } = await this.rpc.request(
+        peer,
+        pageOp,
+        {
+          url,
+          variant,
+          mode: 'held',
+          signers: [signer],
+        },
+        BACKGROUND,
+      )
       return record === undefined || !isNewer(copy.record, decodeStatement(record.text))
     })
   }
@@ -57,7 +63,8 @@ export class Audit {
   ): Promise<void> {
     if (this.#recent.has(peer)) return
     this.#recent.set(peer, true)
-    if ((await this.outbox.put(peer, { record, ownsRecord, leaseMs: this.leaseMs }, rows)) !== 'kept') return
+    const sent = rows.map((row) => ({ ...packRow(row), spare: ownsRecord || row !== rows.at(-1) }))
+    if ((await this.outbox.put(peer, { record, ownsRecord, leaseMs: this.leaseMs }, sent)) !== 'kept') return
     if (!(await servesIt().catch(() => true))) this.scores.fault(peer, cause)
   }
 }

@@ -22,9 +22,14 @@ export class LeaseClock {
     return this.clock.now() + (disagrees ? Math.max(0, -aheadMs) : 0)
   }
 
+  /** The time by which leases run out here. */
+  ownNow(): number {
+    return Math.round(this.clock.now())
+  }
+
   /** `stepMs` is how far the clock has just been set. Returns true if leases that had seemed over now run again. */
   mend(stepMs: number): boolean {
-    const now = Math.round(this.clock.now())
+    const now = this.ownNow()
     if (stepMs !== 0) this.#mayBeUndated = this.#mayBeTooLong = true
     if (now < EARLIEST_TIME) return false
     const isRestarted = this.#mayBeUndated && restartUndatedLeases(this.store.db, now, this.leaseMs)

@@ -3,14 +3,25 @@ import { type PageUrl, parsePageUrl } from '../model/page-url.ts'
 import { isVariant, MAX_RECORD_BYTES } from '../model/record.ts'
 import { MAX_SNAPSHOT_ROWS } from '../model/snapshot/contents.ts'
 import { type BlockId, isBlockId, isSnapshotId, type SnapshotId } from '../model/snapshot/ids.ts'
+import { BODY_ENCODINGS } from '../model/snapshot/packed-body.ts'
 import { contactsSchema } from '../p2p/peers/profile.ts'
 import { defineOperation } from '../p2p/rpc/operation.ts'
+import { PART_BITS, widthOf } from '../storage/keys/key-index.ts'
 
 /** The largest image, with room to spare. */
 export const MAX_ROW_BYTES = 1_500_000
 
-/** What one `put`, or the reply to one `get`, carries before the rest waits for the next. */
-export const BATCH_BYTES = 1_000_000
+/** The packed bytes after which a `put`, or the reply to a `get`, is full: two seconds at 256 kbit/s, and all that a cut loses. */
+export const BATCH_BYTES = 64 * 1024
+/** The same, unpacked. A receiver takes more, since the last row and its outlines may pass it. */
+export const BATCH_UNPACKED_BYTES = 1_000_000
+export const MAX_BATCH_UNPACKED_BYTES = 8_000_000
+/** An unshared page comes whole. */
+export const MAX_PAGE_UNPACKED_BYTES = 48_000_000
+export const MAX_SHARED_RANGES = 2048
+export const MAX_BATCH_RANGES = 128
+/** No range is cut finer. */
+export const MAX_RANGE_BITS = 44
 export const MAX_BATCH_IDS = 512
 export const MAX_BATCH_BUNDLES = 64
 export const MAX_NAMED_PEERS = 256
@@ -29,8 +40,11 @@ function bytes(maxBytes: number): z.ZodType<Uint8Array> {
 
 const record = z.object({ text: z.string().max(MAX_RECORD_BYTES), signature: bytes(64) })
 
+/** Without an `encoding`, the body is as it is. */
+const row = z.object({ id: blockId, body: bytes(MAX_ROW_BYTES), encoding: z.enum(BODY_ENCODINGS).optional() })
+
 /** Each row comes after the outlines above it. */
-const rows = z.array(z.object({ id: blockId, body: bytes(MAX_ROW_BYTES) })).max(MAX_SNAPSHOT_ROWS)
+const rows = z.array(row).max(MAX_SNAPSHOT_ROWS)
 
 const pageRequest = z.object({
   url: pageUrl,
@@ -62,7 +76,7 @@ const pageReply = z.object({
 })
 export type PageReply = z.input<typeof pageReply>
 
-/** Asks for a page's record, and all that its first screen needs. */
+/** Asks for a page's record, and all that its first screen needs. A reader also gets the next few blocks. */
 export const pageOp = defineOperation('page', pageRequest, pageReply)
 
 /** Asks a peer to fetch a secret address, and to keep nothing. */
@@ -101,35 +115,68 @@ export const getOp = defineOperation(
 )
 export type GetReply = z.input<typeof getOp.reply>
 
-const assignment = z.object({
+const bundle = z.object({
   record,
   /** The receiver owns the record's key, and not only some rows. */
   ownsRecord: z.boolean(),
   leaseMs: z.number().min(0),
+  /** The receiver gets the bodies that it lacks and that are not here. It does not own a `spare` row, but needs it. */
+  rows: z.array(row.partial({ body: true }).extend({ spare: z.boolean().optional() })).max(MAX_BATCH_IDS),
 })
+export type Bundle = z.output<typeof bundle>
 
-/** Everything is on disk, except for the `refused` bundles, which are of denied hosts. */
+const positions = (count: number) => z.array(z.int().min(0)).max(count).default([])
+
 const keptReply = z.object({
-  refused: z.int().min(0),
-  /** Other owners of what was put. */
-  closer: contactsSchema.default([]),
+  /** The bundles that are not wholly on disk, and never will be. */
+  refused: positions(MAX_BATCH_BUNDLES),
+  /** The hosts among those that the receiver denies. */
+  denied: z.array(z.string().max(256)).max(MAX_BATCH_BUNDLES).default([]),
+  /** How many rows and records were new to it. */
+  added: z.int().min(0).default(0),
 })
 export type KeptReply = z.input<typeof keptReply>
 
 /** Hands new records and rows to one of their owners. */
 export const putOp = defineOperation(
   'put',
-  z.object({ bundles: z.array(assignment.extend({ rows })).max(MAX_BATCH_BUNDLES) }),
+  z.object({ bundles: z.array(bundle).max(MAX_BATCH_BUNDLES) }),
   keptReply,
 )
 
-/** Like `put`, with IDs alone. The receiver gets the rows that it lacks, and then replies. */
-export const offerOp = defineOperation(
-  'offer',
-  z.object({
-    bundles: z.array(assignment.extend({ ids: z.array(blockId).max(MAX_BATCH_IDS) })).max(MAX_BATCH_BUNDLES),
-  }),
-  keptReply,
+/** Like `put`, for repair: the records may be old, and nothing that was read lately is dropped to make room. */
+export const offerOp = defineOperation('offer', putOp.request, keptReply)
+
+/** Tells a holder that a snapshot has been read. */
+export const renewOp = defineOperation('renew', snapshotId, z.null())
+
+const place = z
+  .int()
+  .min(0)
+  .max(widthOf(0) - 1)
+const range = z
+  .tuple([place, z.int().min(0).max(MAX_RANGE_BITS)])
+  .readonly()
+  .refine(([start, bits]) => start % widthOf(bits) === 0, 'not the start of such a range')
+const sharedRanges = z.array(range).max(MAX_SHARED_RANGES)
+
+/** Each side names the ranges that, as far as it knows, both own. */
+export const sharedOp = defineOperation('shared', sharedRanges, sharedRanges)
+
+/** Asks for the count and the sum of each sixteenth of some ranges. */
+export const digestsOp = defineOperation(
+  'digests',
+  z.array(range).max(MAX_BATCH_RANGES),
+  z
+    .array(z.array(z.tuple([z.int().min(0), z.uint32()]).readonly()).length(2 ** PART_BITS))
+    .max(MAX_BATCH_RANGES),
+)
+
+/** Asks which of these keys the peer lacks. `coming` are those that another holder is about to offer it. */
+export const lacksOp = defineOperation(
+  'lacks',
+  z.array(z.tuple([place, z.uint32()]).readonly()).max(MAX_BATCH_IDS),
+  z.object({ lacks: positions(MAX_BATCH_IDS), coming: positions(MAX_BATCH_IDS) }),
 )
 
 function isPageUrl(value: unknown): boolean {

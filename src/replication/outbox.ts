@@ -1,20 +1,25 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { LRUCache } from 'lru-cache'
 import { hasCode } from '../model/errors.ts'
-import type { BlockId } from '../model/snapshot/ids.ts'
-import type { Row } from '../model/snapshot/snapshot.ts'
+import { hostOf } from '../model/page-url.ts'
+import type { PageRecord } from '../model/record.ts'
+import type { SnapshotId } from '../model/snapshot/ids.ts'
 import type { Network } from '../p2p/network.ts'
-import { type Contact, NEIGHBOURS } from '../p2p/peers/profile.ts'
-import { COPIES, pointOfKey } from '../p2p/routing/distance.ts'
-import type { RequestOf } from '../p2p/rpc/operation.ts'
-import { BATCH_BYTES, MAX_BATCH_BUNDLES, MAX_BATCH_IDS, offerOp, putOp } from './messages.ts'
-import { type Assignment, keysOf } from './replica-store.ts'
+import { BATCH_BYTES, type Bundle, MAX_BATCH_BUNDLES, MAX_BATCH_IDS, offerOp, putOp } from './messages.ts'
+import type { Assignment } from './replica-store.ts'
 
+export const BACKGROUND = { priority: 'background' } as const
+
+/** Enough to keep a link with a long round trip full. */
+export const OPEN_BATCHES = 3
 const SEND_TIMEOUT_MS = 120_000
 const BUSY_RETRIES = 5
 
-/** Bytes of rows that may wait for one peer. Past it, they are offered instead, and it gets them from our disk. */
-const MAX_WAITING_BYTES = 8_000_000
+/** Bytes of bodies that may wait for one peer. Past it only IDs do, and the peer gets the bodies from our disk. */
+const MAX_WAITING_BYTES = 4_000_000
 const MAX_WAITING_PARCELS = 10_000
+const MAX_DENIED_HOSTS = 200
+const FULL_FOR_MS = 3600_000
 
 /** `refused` is the peer's own decision, which asking again will not change. */
 export type Delivery = 'kept' | 'refused' | 'failed'
@@ -24,53 +29,75 @@ type BatchOp = typeof putOp | typeof offerOp
 /** One bundle that waits to be sent. */
 interface Parcel {
   op: BatchOp
-  bundle: RequestOf<BatchOp>['bundles'][number]
+  bundle: Bundle
   bytes: number
-  /** Of a `put`, the keys whose owners the reply may name. */
-  keys: string[]
   settle(delivery: Delivery): void
 }
 
-/** Sends assignments to peers: one batch at a time to each, so that many small pages cost few requests. */
+interface Queue {
+  parcels: Parcel[]
+  /** These three count what is on its way too. */
+  bytes: number
+  keys: number
+  snapshots: Map<SnapshotId | null, number>
+  drained: Promise<void>
+}
+
+/** Sends assignments to peers in batches, so that many small pages cost few requests, and remembers refusals. */
 export class Outbox {
-  readonly #queues = new Map<string, { parcels: Parcel[]; bytes: number; drained: Promise<void> }>()
+  /** Hears how many rows and records a peer has newly taken by repair. */
+  onRepaired: (peer: string, count: number) => void = () => {}
+  readonly #queues = new Map<string, Queue>()
+  /** Both are by a peer's run: they outlast a cut link, but not a restart with other settings. */
+  readonly #full = new LRUCache<string, true>({ max: 1000, ttl: FULL_FOR_MS })
+  readonly #denied = new LRUCache<string, Set<string>>({ max: 1000 })
 
   constructor(
     private readonly network: Network,
     private readonly signal: AbortSignal,
   ) {}
 
-  /** For rows that are new to the network. */
-  put(peer: string, assignment: Assignment, rows: Row[]): Promise<Delivery> {
-    const bytes = rows.reduce((sum, { body }) => sum + body.length, 0)
-    const isTooMuch = bytes > 2 * BATCH_BYTES || (this.#queues.get(peer)?.bytes ?? 0) > MAX_WAITING_BYTES
-    if (isTooMuch)
-      return this.offer(
-        peer,
-        assignment,
-        rows.map(({ id }) => id),
-      )
-    const bundle = { ...assignment, record: assignment.record.signed, rows }
-    return this.#add(peer, { op: putOp, bundle, bytes, keys: keysOf(assignment, rows) })
+  /** For what is new to the network. */
+  put(peer: string, assignment: Assignment, rows: Bundle['rows']): Promise<Delivery> {
+    const isTooMuch = (this.#queues.get(peer)?.bytes ?? 0) > MAX_WAITING_BYTES
+    return this.#addAll(
+      peer,
+      putOp,
+      assignment,
+      isTooMuch ? rows.map(({ id, spare }) => ({ id, spare })) : rows,
+    )
   }
 
-  /** For rows that the peer may have already. */
-  async offer(peer: string, assignment: Assignment, ids: BlockId[]): Promise<Delivery> {
-    const parts: Array<Promise<Delivery>> = []
-    for (let start = 0; start === 0 || start < ids.length; start += MAX_BATCH_IDS) {
-      const some = ids.slice(start, start + MAX_BATCH_IDS)
-      // Counted at the usual size of the rows, since the peer may go on to fetch them.
-      const bundle = { ...assignment, record: assignment.record.signed, ids: some }
-      parts.push(this.#add(peer, { op: offerOp, bundle, bytes: some.length * 3000, keys: [] }))
-    }
-    const deliveries = await Promise.all(parts)
-    return deliveries.includes('failed') ? 'failed' : deliveries.includes('refused') ? 'refused' : 'kept'
+  /** For repair. */
+  offer(peer: string, assignment: Assignment, rows: Bundle['rows']): Promise<Delivery> {
+    return this.#addAll(peer, offerOp, assignment, rows)
   }
 
-  /** Resolves when few enough parcels wait for this peer that more may follow. */
-  async hasRoom(peer: string): Promise<void> {
-    const queue = this.#queues.get(peer)
-    if (queue && queue.parcels.length > MAX_WAITING_PARCELS / 4) await queue.drained
+  /** The peer said lately that it has no room for repair. */
+  isFull(peer: string): boolean {
+    return this.#full.has(this.runOf(peer))
+  }
+
+  isDenied(peer: string, { url }: PageRecord): boolean {
+    return this.#denied.get(this.runOf(peer))?.has(hostOf(url)) ?? false
+  }
+
+  deniesAny(peer: string): boolean {
+    return this.#denied.has(this.runOf(peer))
+  }
+
+  isSending(peer: string, snapshot: SnapshotId | null): boolean {
+    return this.#queues.get(peer)?.snapshots.has(snapshot) ?? false
+  }
+
+  /** The rows and records that wait for a peer, or are on their way. */
+  pendingFor(peer: string): number {
+    return this.#queues.get(peer)?.keys ?? 0
+  }
+
+  /** Names a peer until it restarts. */
+  runOf(peer: string): string {
+    return `${peer} ${this.network.peerTable.live.get(peer)?.profile.run}`
   }
 
   async drained(): Promise<void> {
@@ -78,73 +105,102 @@ export class Outbox {
       await Promise.all(Array.from(this.#queues.values(), ({ drained }) => drained))
   }
 
-  #add(peer: string, parcel: Omit<Parcel, 'settle'>): Promise<Delivery> {
-    return new Promise((settle) => {
-      // The queue starts a moment later, so that one turn's parcels go together.
-      const queue = this.#queues.get(peer) ?? {
-        parcels: [],
-        bytes: 0,
-        drained: sleep(1).then(() => this.#drain(peer)),
-      }
-      this.#queues.set(peer, queue)
-      if (queue.parcels.length >= MAX_WAITING_PARCELS) return settle('failed')
-      queue.parcels.push({ ...parcel, settle })
-      queue.bytes += parcel.bytes
-    })
+  async #addAll(peer: string, op: BatchOp, assignment: Assignment, rows: Bundle['rows']): Promise<Delivery> {
+    if (this.isDenied(peer, assignment.record)) return 'refused'
+    const parts: Array<Promise<Delivery>> = []
+    for (let start = 0; start === 0 || start < rows.length; start += MAX_BATCH_IDS)
+      parts.push(this.#add(peer, op, assignment, rows.slice(start, start + MAX_BATCH_IDS)))
+    return worstOf(await Promise.all(parts))
+  }
+
+  async #add(peer: string, op: BatchOp, assignment: Assignment, rows: Bundle['rows']): Promise<Delivery> {
+    // The queue starts a moment later, so that one turn's parcels go together.
+    const queue: Queue = this.#queues.get(peer) ?? {
+      ...{ parcels: [], bytes: 0, keys: 0, snapshots: new Map() },
+      drained: sleep(1).then(() => this.#drain(peer)),
+    }
+    this.#queues.set(peer, queue)
+    if (queue.parcels.length >= MAX_WAITING_PARCELS) return 'failed'
+    const { signed, snapshot } = assignment.record
+    const bytes = rows.reduce(
+      (sum, { id, body }) => sum + id.length + (body?.length ?? 0),
+      signed.text.length,
+    )
+    const count = (sign: number): void => {
+      queue.bytes += sign * bytes
+      queue.keys += sign * (rows.length + Number(assignment.ownsRecord))
+      const parcels = (queue.snapshots.get(snapshot) ?? 0) + sign
+      if (parcels > 0) queue.snapshots.set(snapshot, parcels)
+      else queue.snapshots.delete(snapshot)
+    }
+    count(1)
+    const bundle = { ...assignment, record: signed, rows }
+    return new Promise<Delivery>((settle) => queue.parcels.push({ op, bundle, bytes, settle })).finally(() =>
+      count(-1),
+    )
   }
 
   async #drain(peer: string): Promise<void> {
-    const queue = this.#queues.get(peer)
-    while (queue && queue.parcels.length > 0) {
-      const batch = takeBatch(queue.parcels)
-      const delivery = await this.#send(peer, batch)
+    const { parcels } = this.#queues.get(peer) as Queue
+    while (parcels.length > 0) {
+      const batches = Array.from({ length: OPEN_BATCHES }, () => takeBatch(parcels))
+      const sent = await Promise.all(batches.map((batch) => this.#send(peer, batch)))
       // After a failure the rest of the queue fails at once, rather than each batch after its own time-out.
-      const settled = delivery === 'failed' ? [...batch, ...queue.parcels.splice(0)] : batch
-      for (const { bytes, settle } of settled) {
-        queue.bytes -= bytes
-        settle(delivery)
-      }
+      if (sent.includes(false)) for (const { settle } of parcels.splice(0)) settle('failed')
     }
     this.#queues.delete(peer)
   }
 
-  /** In a large network a node does not know every owner. Once it has met one, repair offers it its rows. */
-  #meetOwners(referrer: string, named: Contact[], batch: Parcel[]): void {
-    const known = [{ point: this.network.localPeer.point }, ...this.network.peerTable.owning()]
-    for (const key of batch.flatMap(({ keys }) => keys).slice(0, NEIGHBOURS)) {
-      void this.network.discovery.follow(referrer, named, pointOfKey(key), known, COPIES)
+  /** Settles the batch's parcels. Gives false if it failed. */
+  async #send(peer: string, batch: Parcel[]): Promise<boolean> {
+    const op = batch[0]?.op
+    if (op === undefined) return true
+    const run = this.runOf(peer)
+    const settleAll = (delivery: Delivery): boolean => {
+      for (const { settle } of batch) settle(delivery)
+      return delivery !== 'failed'
     }
-  }
-
-  async #send(peer: string, batch: Parcel[]): Promise<Delivery> {
-    const payload = { bundles: batch.map(({ bundle }) => bundle) } as RequestOf<BatchOp>
-    const options = { signal: this.signal, timeoutMs: SEND_TIMEOUT_MS }
+    if (op === offerOp && this.isFull(peer)) return settleAll('refused')
+    const payload = { bundles: batch.map(({ bundle }) => bundle) }
+    const options = { ...BACKGROUND, signal: this.signal, timeoutMs: SEND_TIMEOUT_MS }
     for (let retries = 0; ; retries++) {
       try {
-        const { refused, closer } = await this.network.rpc.request(
-          peer,
-          batch[0]?.op ?? putOp,
-          payload,
-          options,
-        )
-        if (closer.length > 0) this.#meetOwners(peer, closer, batch)
-        return refused > 0 ? 'refused' : 'kept'
+        const { refused, denied, added } = await this.network.rpc.request(peer, op, payload, options)
+        if (denied.length > 0)
+          this.#denied.set(
+            run,
+            new Set([...denied, ...(this.#denied.get(run) ?? [])].slice(0, MAX_DENIED_HOSTS)),
+          )
+        for (const position of refused) batch[position]?.settle('refused')
+        if (op === offerOp) this.onRepaired(peer, added)
+        return settleAll('kept')
       } catch (error) {
-        if (hasCode(error, 'quota-exceeded', 'store-full', 'store-failed', 'declined', 'bad-message'))
-          return 'refused'
-        if (!hasCode(error, 'rate-limited', 'overloaded') || retries === BUSY_RETRIES) return 'failed'
+        const isFull = hasCode(error, 'quota-exceeded', 'store-full', 'store-failed')
+        if (isFull) this.#full.set(run, true)
+        if (isFull || hasCode(error, 'declined', 'bad-message')) return settleAll('refused')
+        if (!hasCode(error, 'rate-limited', 'overloaded') || retries === BUSY_RETRIES)
+          return settleAll('failed')
         await sleep(1000, undefined, { signal: this.signal }).catch(() => {})
       }
     }
   }
 }
 
+export function worstOf(deliveries: Delivery[]): Delivery {
+  return deliveries.includes('failed') ? 'failed' : deliveries.includes('refused') ? 'refused' : 'kept'
+}
+
 function takeBatch(parcels: Parcel[]): Parcel[] {
   let count = 0
-  for (let bytes = 0; count < MAX_BATCH_BUNDLES && bytes < BATCH_BYTES; count++) {
+  for (
+    let bytes = 0, rows = 0;
+    count < MAX_BATCH_BUNDLES && bytes < BATCH_BYTES && rows < MAX_BATCH_IDS;
+    count++
+  ) {
     const parcel = parcels[count]
     if (parcel === undefined || parcel.op !== parcels[0]?.op) break
     bytes += parcel.bytes
+    rows += parcel.bundle.rows.length
   }
   return parcels.splice(0, count)
 }

@@ -1,9 +1,11 @@
+import { LRUCache } from 'lru-cache'
 import { keyOf } from '../model/record.ts'
 import type { LocalPeer } from '../p2p/peers/local-peer.ts'
 import type { PeerTable } from '../p2p/peers/peer-table.ts'
 import type { Contact, Profile } from '../p2p/peers/profile.ts'
 import type { Discovery } from '../p2p/routing/discovery.ts'
 import { COPIES, closest, compareDistance, type Placed, pointOfKey } from '../p2p/routing/distance.ts'
+import { KeySpace } from './key-space.ts'
 import { isBelieved, type PageQuery } from './page-copy.ts'
 
 /** A node that can own keys: this one, or a peer for as long as it stays connected. */
@@ -14,6 +16,8 @@ export interface Member extends Placed {
 /** Who owns a key, and who is its home, as far as this node knows its peers. */
 export class Owners {
   readonly self: Member
+  readonly #away = new LRUCache<string, Member>({ max: 100, ttl: 24 * 3600_000 })
+  #space = new KeySpace<Member>([])
 
   constructor(
     private readonly localPeer: LocalPeer,
@@ -21,11 +25,31 @@ export class Owners {
     private readonly discovery: Discovery,
   ) {
     this.self = { id: localPeer.id, point: localPeer.point }
+    peers.on('lost', ({ id, point, profile }) => {
+      if (profile.owns) this.#away.set(id, { id, point })
+    })
   }
 
   members(): Member[] {
     const peers = this.peers.owning()
     return this.localPeer.profile.owns || peers.length === 0 ? [this.self, ...peers] : peers
+  }
+
+  /** Who owns which ranges if this node is among the owners. */
+  keySpace(): KeySpace<Member> {
+    const members = [this.self, ...this.peers.owning()]
+    const known = this.#space.members
+    if (members.length !== known.length || members.some((member, index) => member !== known[index]))
+      this.#space = new KeySpace(members)
+    return this.#space
+  }
+
+  /** Whether a peer that was lost today would own the key, and so may hold what no one else has. */
+  isOwnerAway(key: string): boolean {
+    const away = [...this.#away.values()].filter(({ id }) => !this.peers.live.has(id))
+    return closest(pointOfKey(key), [...this.members(), ...away], COPIES).some((owner) =>
+      away.includes(owner),
+    )
   }
 
   /** The closest first. */

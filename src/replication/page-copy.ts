@@ -10,7 +10,8 @@ import { type BlockId, type SnapshotId, snapshotOf } from '../model/snapshot/ids
 import type { Row } from '../model/snapshot/snapshot.ts'
 import { verifyRecord } from '../p2p/membership/identity.ts'
 import type { ReplyOf } from '../p2p/rpc/operation.ts'
-import type { pageOp } from './messages.ts'
+import { MAX_PAGE_UNPACKED_BYTES, type pageOp } from './messages.ts'
+import { type PackedRow, rowUnpacker } from './packed-rows.ts'
 
 /** Which page is wanted, and on what terms. */
 export interface PageQuery {
@@ -30,7 +31,7 @@ export interface PageQuery {
 /** A checked record, with as many checked rows of its snapshot as were at hand. */
 export interface PageCopy {
   record: PageRecord
-  rows: Row[]
+  rows: PackedRow[]
   /** Undefined unless every outline is among the rows. */
   contents: Contents | undefined
   source: Source
@@ -84,13 +85,14 @@ export function checkPageReply(
   query: PageQuery,
   clock: Clock,
 ): PageCopy | undefined {
-  const { record: signed, rows, fetched, stale = false, unshared } = reply
+  const { record: signed, fetched, stale = false, unshared } = reply
   if (signed === undefined) return undefined
   const record = checkRecord(signed, clock)
   if (keyOf(record) !== keyOf(query))
     throw new W2mError('bad-message', 'a record is of another page than was asked for')
   if (!isBelieved(record, query))
     throw new W2mError('bad-message', 'a record is from a signer that was not asked for')
+  const rows = reply.rows.map(rowUnpacker(MAX_PAGE_UNPACKED_BYTES))
   const contents = contentsIn(record, rows)
   const source = fetched ? 'origin' : 'peer'
   return { record, rows, contents, source, stale, shared: !unshared }

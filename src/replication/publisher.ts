@@ -70,7 +70,10 @@ export class Publisher {
     if (!shared) return { copy, placed: Promise.resolve() }
     // The owners have the rows already after a 304, and also if the origin sent the same page again.
     const isPlaced = contents.snapshot === last?.record.snapshot
-    return { copy, placed: isPlaced ? this.placement.confirm(copy) : this.placement.place(copy) }
+    return {
+      copy,
+      placed: isPlaced ? this.placement.confirm(copy) : this.placement.place(copy, replaced !== undefined),
+    }
   }
 
   /** Records that a page is gone. One that was never stored gets no record, so wrong addresses fill no store. */

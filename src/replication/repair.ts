@@ -1,166 +1,226 @@
-import { setImmediate as nextTurn } from 'node:timers/promises'
-import type { Clock } from '../model/clock.ts'
-import { keyOf } from '../model/record.ts'
-import type { BlockId } from '../model/snapshot/ids.ts'
-import type { PeerClocks } from '../p2p/peers/peer-clocks.ts'
-import type { PeerTable } from '../p2p/peers/peer-table.ts'
-import { COPIES, closest, pointOfKey } from '../p2p/routing/distance.ts'
-import type { Lease, Store } from '../storage/store.ts'
-import type { Meter } from '../usage/meter.ts'
-import type { Outbox } from './outbox.ts'
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
+import { hasCode, W2mError } from '../model/errors.ts'
+import { isBlockId, snapshotOf } from '../model/snapshot/ids.ts'
+import { within } from '../model/waiting.ts'
+import type { Network } from '../p2p/network.ts'
+import type { HeldKey, KeyRange } from '../storage/keys/key-index.ts'
+import type { Store } from '../storage/store.ts'
+import type { Comparison } from './comparison.ts'
+import { KeySpace, overlap } from './key-space.ts'
+import { MAX_BATCH_IDS, MAX_SHARED_RANGES, sharedOp } from './messages.ts'
+import { BACKGROUND, type Outbox } from './outbox.ts'
 import type { Member, Owners } from './owners.ts'
 import type { ReplicaStore } from './replica-store.ts'
+import { RetriedJob, SETTLE_MS } from './retried-job.ts'
+import type { Supplier } from './supplier.ts'
 
-/** Changes come in bursts. */
-const SETTLE_MS = 200
-const RETRY_MS = 10_000
+/** A node that is still meeting its neighbours takes itself for the owner of too much. */
+const MEETING_MS = 2000
+const LEAVING_TRIES = 4
 
-/** A round reads every held ID. After a long one the node rests this many times as long. */
-const REST_FACTOR = 2
-
-interface Change {
-  before: Member[]
-  after: Member[]
-  /** Members that may lack what they were sent. */
-  failed: Member[]
+/** A peer that owns some keys together with this node, for as long as it stays connected. */
+interface Partner {
+  job: RetriedJob
+  /** The ranges that it last said both own. */
+  itsRanges: string
 }
 
-/** One routine for joins, leaves and crashes: when the owners of a held key change, it is offered to the new ones. */
+/**
+ * Two rules serve joins, crashes, stops and cut links. Peers that own a range together compare it whenever its
+ * owners change. And a node hands what it owes, but does not own, to the owners. Nothing runs on a timer.
+ */
 export class Repair {
-  /** The members that have been offered their share of what is held here. */
-  #served: Set<Member>
-  /** The members that were sent new rows since the last round. */
-  readonly #sentTo = new Set<Member>()
-  readonly #failed = new Set<Member>()
-  #timer: NodeJS.Timeout | undefined
-  #dueAt = Number.POSITIVE_INFINITY
-  #round: Promise<void> = Promise.resolve()
-  #restUntil = 0
+  readonly #partners = new Map<Member, Partner>()
+  readonly #planning = new RetriedJob(() => this.#attempt(() => this.#plan()))
+  readonly #handing = new RetriedJob(() => this.#attempt(() => this.#handOverOwed()))
+  /** This node's ranges and their owners, when they were last compared. */
+  #layout = ''
+  #isLeaving = false
   #isStopped = false
 
   constructor(
+    private readonly network: Network,
     private readonly store: Store,
     private readonly replicas: ReplicaStore,
     private readonly owners: Owners,
     private readonly outbox: Outbox,
-    private readonly meter: Meter,
-    private readonly clock: Clock,
-    peers: PeerTable,
-    peerClocks: PeerClocks,
+    private readonly supplier: Supplier,
+    private readonly comparison: Comparison,
   ) {
-    this.#served = new Set([this.owners.self])
-    peers.onChange(() => this.#schedule(SETTLE_MS))
-    peerClocks.onCheck((stepMs) => {
-      if (this.#isStopped || !this.replicas.mendLeases(stepMs)) return
-      // Earlier rounds passed over what seemed to have expired.
-      for (const member of this.owners.members()) this.#failed.add(member)
-      this.#schedule(SETTLE_MS)
+    network.peerTable.onChange(() => this.#planning.start())
+    network.localPeer.on('change', () => this.#planning.start())
+    network.clocks.onCheck((stepMs) => this.#isStopped || replicas.mendLeases(stepMs))
+    replicas.on('revived', () => {
+      this.#layout = ''
+      this.#planning.start()
     })
+    network.rpc.handle(sharedOp, (ranges, { peer }) => this.#answerShared(ranges, peer))
+    this.#planning.start()
   }
 
-  /** Notes that a member was sent rows. If it leaves before the next round, that round must still replace its copies. */
-  noteServed(member: Member): void {
-    this.#sentTo.add(member)
+  /** About how many rows and records are still to be copied to a peer. */
+  pendingFor(id: string): number {
+    const peer = this.network.peerTable.live.get(id)
+    if (peer === undefined) return 0
+    const space = this.#spaceToHandOver()
+    const ranges = overlap(space.outside(this.owners.self), space.sharedBy(peer))
+    const owed = this.replicas.attempt(() =>
+      ranges.reduce((sum, range) => sum + this.replicas.keys.countOwed(range), 0),
+    )
+    return Math.max(this.outbox.pendingFor(id), this.comparison.pendingFor(id) + (owed ?? 0))
   }
 
-  /** Notes that a delivery failed. The next round offers the member its whole share again. */
+  /** Notes that these keys have become owed here. */
+  noteOwed(keys: string[]): void {
+    if (keys.some((key) => !this.owners.owns(key))) this.#handing.start()
+  }
+
+  /** Notes that a member may lack what it was sent. */
   noteFailed(member: Member): void {
-    this.#failed.add(member)
-    this.#schedule(RETRY_MS)
+    this.#partners.get(member)?.job.retry()
   }
 
-  /** Runs a round now, and waits until its offers are answered. */
+  /** For a node that is leaving: gives all that it owned or owes to those who own it next. */
   async run(): Promise<void> {
-    this.#round = this.#round.then(() => this.#repair()).catch((error) => this.replicas.warn(error))
-    await this.#round
+    this.#isLeaving = true
+    this.#stopJobs()
     await this.outbox.drained()
+    const { self } = this.owners
+    const supply = async (peer: Member): Promise<boolean> => {
+      const after = new KeySpace<Member>(this.network.peerTable.owning())
+      const ranges = overlap(this.owners.keySpace().sharedBy(self), after.sharedBy(peer))
+      await this.replicas.refreshKeys()
+      return this.comparison.run(peer, ranges, after, () => !this.#isStopped)
+    }
+    const works = [
+      () => this.#handOverOwed(),
+      ...this.network.peerTable.owning().map((peer) => () => supply(peer)),
+    ]
+    const persist = async (work: () => Promise<boolean>): Promise<void> => {
+      for (let tries = 1; !(await this.#attempt(work)) && tries < LEAVING_TRIES; tries++)
+        await sleep(SETTLE_MS * 2 ** tries)
+    }
+    await Promise.all(works.map(persist))
   }
 
   stop(): void {
     this.#isStopped = true
-    clearTimeout(this.#timer)
+    this.#stopJobs()
   }
 
-  #schedule(waitMs: number): void {
-    const dueAt = Math.max(performance.now() + waitMs, this.#restUntil)
-    if (this.#isStopped || dueAt >= this.#dueAt) return
-    clearTimeout(this.#timer)
-    this.#dueAt = dueAt
-    this.#timer = setTimeout(() => {
-      this.#dueAt = Number.POSITIVE_INFINITY
-      void this.run()
-    }, dueAt - performance.now())
+  #stopJobs(): void {
+    for (const job of [
+      this.#planning,
+      this.#handing,
+      ...Array.from(this.#partners.values(), ({ job }) => job),
+    ])
+      job.stop()
   }
 
-  async #repair(): Promise<void> {
-    const after = this.owners.members()
-    const gone = [...this.#sentTo].filter((member) => !after.includes(member))
-    const before = new Set([...this.#served, ...gone])
-    const failed = after.filter((member) => this.#failed.has(member))
-    this.#sentTo.clear()
-    this.#failed.clear()
-    this.#served = new Set(after)
-    const isSame = before.size === after.length && after.every((member) => before.has(member))
-    if ((isSame && failed.length === 0) || after.every((member) => member === this.owners.self)) return
+  async #plan(): Promise<boolean> {
+    await within(MEETING_MS, this.network.discovery.settled())
+    if (this.#isStopped || this.#isLeaving) return true
+    await this.replicas.refreshKeys()
+    const { self } = this.owners
+    const segments = this.network.localPeer.profile.owns ? this.owners.keySpace().segmentsOf(self) : []
+    const layout = segments.map(({ range, owners }) => `${range} ${owners.map(({ id }) => id).sort()}`).join()
+    const partners = new Set(segments.flatMap(({ owners }) => owners.filter((owner) => owner !== self)))
+    for (const [member, { job }] of this.#partners) {
+      if (partners.has(member)) continue
+      job.stop()
+      this.#partners.delete(member)
+    }
+    for (const member of partners) {
+      if (layout === this.#layout && this.#partners.has(member)) continue
+      const job =
+        this.#partners.get(member)?.job ?? new RetriedJob(() => this.#attempt(() => this.#compare(member)))
+      this.#partners.set(member, { job, itsRanges: '' })
+      job.start(0)
+    }
+    this.#layout = layout
+    this.#handing.start(0)
+    return true
+  }
 
-    const change = { before: [...before], after, failed }
-    let busyMs = 0
-    for (const table of ['records', 'snapshots'] as const) {
-      if (this.#isStopped) return
-      for (const batch of this.store.live(table)) {
-        const start = performance.now()
-        for (const lease of batch) {
-          if (table === 'records') this.#offerRecord(lease, change)
-          else this.#offerRows(lease, change)
-        }
-        busyMs += performance.now() - start
-        await Promise.all([nextTurn(), ...after.map(({ id }) => this.outbox.hasRoom(id))])
-        if (this.#isStopped) return
+  /** Only where both know that they are owners, since elsewhere one holds a few spare copies and the other all. */
+  async #compare(peer: Member): Promise<boolean> {
+    if (this.outbox.isFull(peer.id)) return true
+    const partner = this.#partners.get(peer)
+    const space = this.owners.keySpace()
+    const ours = this.#sharedWith(peer)
+    const theirs = await this.network.rpc.request(peer.id, sharedOp, ours, BACKGROUND)
+    if (partner) partner.itsRanges = `${theirs}`
+    await this.replicas.refreshKeys()
+    const isCurrent = (): boolean =>
+      !this.#isStopped && !this.#isLeaving && this.#partners.get(peer) === partner
+    return this.comparison.run(peer, overlap(ours, theirs), space, isCurrent)
+  }
+
+  async #answerShared(theirs: KeyRange[], id: string): Promise<KeyRange[]> {
+    const peer = this.network.peerTable.live.get(id)
+    const partner = peer && this.#partners.get(peer)
+    // It has learnt of a change later than this node, whose last comparison so left some ranges out.
+    if (partner && partner.itsRanges !== `${theirs}`) partner.job.start()
+    await this.#attempt(() => this.replicas.refreshKeys().then(() => true))
+    return peer ? this.#sharedWith(peer) : []
+  }
+
+  #sharedWith(peer: Member): KeyRange[] {
+    if (!this.network.localPeer.profile.owns) return []
+    return this.owners.keySpace().sharedBy(this.owners.self, peer).slice(0, MAX_SHARED_RANGES)
+  }
+
+  /** A node that is being checked, or is stopping, will soon own its keys again, and stays answerable for them. */
+  #spaceToHandOver(): KeySpace<Member> {
+    const { owns, isPending } = this.network.reachability
+    return owns || isPending || this.#isLeaving ? this.owners.keySpace() : new KeySpace(this.owners.members())
+  }
+
+  async #handOverOwed(): Promise<boolean> {
+    const { self } = this.owners
+    const space = this.#spaceToHandOver()
+    const silent = new Set<Member>()
+    let isDone = true
+    for (const batch of this.replicas.keys.batches(space.outside(self), 'owed', MAX_BATCH_IDS)) {
+      const keys = batch.filter(({ name }) => !space.ownersAt(name).includes(self))
+      const unsettled = new Set<HeldKey>()
+      const supply = async (peer: Member): Promise<void> => {
+        const share = keys.filter(({ name }) => space.ownersAt(name).includes(peer))
+        const outcome = silent.has(peer)
+          ? 'later'
+          : await this.supplier.supply(peer, share, space.members).catch(() => void silent.add(peer))
+        if (outcome !== 'had' && outcome !== 'given') for (const key of share) unsettled.add(key)
       }
+      await Promise.all(Array.from(new Set(keys.flatMap(({ name }) => space.ownersAt(name))), supply))
+      await nextTurn()
+      if (this.#isStopped) return true
+      this.#settle(keys.filter((key) => !unsettled.has(key)).map(({ id }) => id))
+      isDone &&= unsettled.size === 0
+      if (`${this.#spaceToHandOver().members.map(({ id }) => id)}` !== `${space.members.map(({ id }) => id)}`)
+        return false
     }
-    this.#restUntil = performance.now() + busyMs * REST_FACTOR
+    return isDone
   }
 
-  #offerRecord(lease: Lease, change: Change): void {
-    const { record } = lease
-    const newOwners = this.#newOwners(keyOf(record), lease, change)
-    if (newOwners.length === 0) return
-    const firstScreen = record.snapshot && this.replicas.findSnapshot(record.snapshot)
-    const ids = firstScreen ? firstScreen.rows.map(({ id }) => id) : []
-    for (const owner of newOwners) this.#offer(owner, lease, true, ids)
-  }
-
-  #offerRows(lease: Lease, change: Change): void {
-    const shares = new Map<Member, BlockId[]>()
-    for (const id of lease.record.snapshot ? this.store.rowIds(lease.record.snapshot) : []) {
-      for (const owner of this.#newOwners(id, lease, change)) {
-        const share = shares.get(owner) ?? []
-        share.push(id)
-        shares.set(owner, share)
-      }
-    }
-    for (const [owner, ids] of shares) this.#offer(owner, lease, false, ids)
-  }
-
-  #newOwners(key: string, { record }: Lease, { before, after, failed }: Change): Member[] {
-    const point = pointOfKey(key)
-    const were = closest(point, before, COPIES)
-    const are = closest(point, after, COPIES)
-    const { snapshot } = record
-    if (snapshot && were.includes(this.owners.self) && !are.includes(this.owners.self)) {
-      this.replicas.attempt(() => this.store.markSpare(snapshot, true))
-    }
-    return are.filter(
-      (member) => member !== this.owners.self && (!were.includes(member) || failed.includes(member)),
-    )
-  }
-
-  /** Offers only the time that is left of the lease, so that repair never extends a page's life. */
-  #offer(owner: Member, { record, expiresAt }: Lease, ownsRecord: boolean, ids: BlockId[]): void {
-    this.meter.counter('rows_offered', 'Rows offered to their new owners').add(ids.length)
-    const leaseMs = Math.max(0, expiresAt - this.clock.now())
-    void this.outbox.offer(owner.id, { record, ownsRecord, leaseMs }, ids).then((delivery) => {
-      if (delivery === 'failed') this.noteFailed(owner)
+  /** They are spare copies now, and go first when room is needed. */
+  #settle(ids: string[]): void {
+    this.store.db.transaction(() => {
+      this.replicas.keys.settle(ids)
+      for (const snapshot of new Set(ids.filter(isBlockId).map(snapshotOf)))
+        this.store.markSpare(snapshot, true)
     })
+  }
+
+  /** False if the work must be tried again. */
+  async #attempt(work: () => Promise<boolean>): Promise<boolean> {
+    if (this.#isStopped) return true
+    try {
+      return await work()
+    } catch (error) {
+      if (this.#isStopped || hasCode(error, 'declined')) return true
+      if (!(error instanceof W2mError) || hasCode(error, 'store-full', 'store-failed'))
+        this.replicas.warn(error)
+      return false
+    }
   }
 }

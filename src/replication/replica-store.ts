@@ -1,20 +1,23 @@
+import { EventEmitter } from 'node:events'
 import type { Logger } from 'pino'
 import { messageOf } from '../model/errors.ts'
 import { hostOf } from '../model/page-url.ts'
-import { decodeStatement, keyOf, type PageRecord, type SignedRecord } from '../model/record.ts'
+import { keyOf, type PageRecord } from '../model/record.ts'
 import { isNewer } from '../model/record-order.ts'
 import { isSiteRecord } from '../model/site-records.ts'
 import { type Contents, checkRows, childAt } from '../model/snapshot/contents.ts'
 import { ancestorsOf, type BlockId, type SnapshotId } from '../model/snapshot/ids.ts'
-import type { Row } from '../model/snapshot/snapshot.ts'
+import { decodeBody } from '../model/snapshot/packed-body.ts'
 import type { Origins } from '../origin/origins.ts'
 import type { Network } from '../p2p/network.ts'
 import { dropSitePages } from '../storage/drop-site-pages.ts'
 import type { Evictor } from '../storage/evictor.ts'
+import { KeyIndex } from '../storage/keys/key-index.ts'
 import type { MemoryCache } from '../storage/memory-cache.ts'
 import type { Origin, Store } from '../storage/store.ts'
 import type { Meter } from '../usage/meter.ts'
 import type { LeaseClock } from './lease-clock.ts'
+import type { PackedRow } from './packed-rows.ts'
 import {
   checkSnapshotOf,
   contentsIn,
@@ -43,14 +46,18 @@ export interface Assignment {
   leaseMs: number
 }
 
-/** The keys under which an assignment and its rows belong somewhere. */
-export function keysOf({ record, ownsRecord }: Assignment, rows: Row[]): string[] {
-  return [...(ownsRecord ? [keyOf(record)] : []), ...rows.map(({ id }) => id)]
+/** How a node came by what it keeps. */
+export interface Terms {
+  /** The rows that it was given as an owner, or made itself. It must see that their owners get them, and the record. */
+  owed?: Set<BlockId>
+  /** It is a copy of something old, so it pushes out nothing that is read. */
+  isRepair?: boolean
 }
 
-/** What this node holds on disk, and the rules for taking more. */
-export class ReplicaStore {
+/** What this node holds on disk, and the rules for taking more. `revived` says that a lease which had run out runs again. */
+export class ReplicaStore extends EventEmitter<{ revived: [] }> {
   readonly leaseMs: number
+  readonly keys: KeyIndex
   readonly #timer: NodeJS.Timeout
   #warnedAt = Number.NEGATIVE_INFINITY
 
@@ -64,6 +71,8 @@ export class ReplicaStore {
     private readonly meter: Meter,
     private readonly log: Logger,
   ) {
+    super()
+    this.keys = new KeyIndex(store)
     this.leaseMs = this.leaseClock.leaseMs
     this.mendLeases(0)
     this.attempt(() => dropSitePages(this.store))
@@ -80,9 +89,16 @@ export class ReplicaStore {
   }
 
   /** See `LeaseClock.mend`. */
-  mendLeases(stepMs: number): boolean {
+  mendLeases(stepMs: number): void {
     if (stepMs !== 0) this.attempt(() => this.evictor.saveReads())
-    return this.attempt(() => this.leaseClock.mend(stepMs)) ?? false
+    if (!this.attempt(() => this.leaseClock.mend(stepMs))) return
+    this.attempt(() => this.keys.invalidate())
+    this.emit('revived')
+  }
+
+  /** Brings `keys` up to date with the leases. */
+  refreshKeys(): Promise<void> {
+    return this.keys.refresh(this.leaseClock.ownNow())
   }
 
   /** A full or failing disk must not fail a read that memory, a peer or the origin can serve. */
@@ -133,17 +149,36 @@ export class ReplicaStore {
     return this.attempt(() => this.store.row(id))
   }
 
+  hasRow(id: BlockId): boolean {
+    return this.attempt(() => this.store.hasRow(id)) ?? false
+  }
+
+  hasBody(digest: string): boolean {
+    return this.attempt(() => this.store.bodies.has(digest)) ?? false
+  }
+
+  packedRow(id: BlockId): PackedRow | undefined {
+    const held = this.attempt(() => this.store.bodies.ofRow(id))
+    return held && { id, ...held }
+  }
+
+  /** The row that a held body would make, whichever page it came with. */
+  rowOfDigest(id: BlockId, digest: string): PackedRow | undefined {
+    const packed = this.attempt(() => this.store.bodies.packed(digest))
+    return packed && { id, body: decodeBody(packed), packed }
+  }
+
   /** The stored rows among `ids`, each after the outlines above it. A row is left out if one of those is missing. */
-  proven(ids: BlockId[]): Row[] {
-    const rows = new Map<BlockId, Uint8Array>()
+  proven(ids: BlockId[]): PackedRow[] {
+    const rows = new Map<BlockId, PackedRow>()
     for (const id of ids) {
       for (const step of [...ancestorsOf(id), id]) {
-        const body = rows.get(step) ?? this.row(step)
-        if (body === undefined) break
-        rows.set(step, body)
+        const row = rows.get(step) ?? this.packedRow(step)
+        if (row === undefined) break
+        rows.set(step, row)
       }
     }
-    return Array.from(rows, ([id, body]) => ({ id, body }))
+    return [...rows.values()]
   }
 
   /** The IDs of a snapshot's rows that are here. */
@@ -166,33 +201,22 @@ export class ReplicaStore {
       const expiresAt = this.leaseClock.now() + this.leaseMs
       if (expiresAt - lease.expiresAt < this.leaseMs * RENEW_AFTER) return false
       this.store.renew(snapshot, expiresAt)
+      this.#relistIfExpired(snapshot, lease.expiresAt)
       return true
     }
     return this.attempt(renew) ?? false
-  }
-
-  /** The assignment, if this node has taken it on already. Its record then needs no second check, and nothing is written. */
-  alreadyKept(
-    { text }: SignedRecord,
-    { ownsRecord, leaseMs }: Omit<Assignment, 'record'>,
-  ): Assignment | undefined {
-    const { snapshot } = decodeStatement(text)
-    const lease = snapshot && this.attempt(() => this.store.lease(snapshot))
-    if (!lease || lease.record.signed.text !== text) return undefined
-    const { record, expiresAt } = lease
-    const extendsMs = this.leaseClock.now() + Math.min(leaseMs, this.leaseMs) - expiresAt
-    const isFiled = (): boolean =>
-      this.newestRecord({ ...record, signers: [record.signer] })?.signed.text === text
-    return extendsMs < (this.leaseMs * RENEW_AFTER) / 2 && (!ownsRecord || isFiled())
-      ? { record, ownsRecord, leaseMs }
-      : undefined
   }
 
   /**
    * Checks rows and puts them on disk, with their record. Gives false for a denied host or a site's page. Throws
    * `bad-message`, `quota-exceeded` or `store-full`.
    */
-  keep({ record, ownsRecord, leaseMs }: Assignment, rows: Row[], sender: string): boolean {
+  keep(
+    { record, ownsRecord, leaseMs }: Assignment,
+    rows: PackedRow[],
+    sender: string,
+    { owed, isRepair }: Terms = {},
+  ): boolean {
     const { snapshot } = record
     checkSnapshotOf(rows, snapshot)
     const outlines = checkRows(rows)
@@ -207,25 +231,51 @@ export class ReplicaStore {
       .reduce((sum, { body }) => sum + body.length + ROW_OVERHEAD_BYTES, 0)
     const standing =
       sender === this.network.localPeer.id ? 'self' : this.network.trust.knows(sender) ? 'known' : 'stranger'
-    this.evictor.makeRoom(bytes + 2 * record.signed.text.length + RECORD_OVERHEAD_BYTES, sender, standing)
+    this.evictor.makeRoom(
+      bytes + 2 * record.signed.text.length + RECORD_OVERHEAD_BYTES,
+      sender,
+      standing,
+      isRepair,
+    )
 
     const origin = { sender, expiresAt: Math.round(this.leaseClock.now() + Math.min(leaseMs, this.leaseMs)) }
     this.store.db.transaction(() => {
+      const isLive = origin.expiresAt > this.leaseClock.ownNow()
       if (ownsRecord) this.#keepRecord(record, origin)
+      if (ownsRecord && isLive) this.keys.addRecord(record, owed !== undefined)
       if (snapshot === null) return
-      const held = this.store.lease(snapshot)?.record
-      if (!held && rows.length === 0 && !ownsRecord) return
-      const checked = rows.map(({ id, body }) => ({
-        id,
-        body,
-        digest: childAt(id, outlines)?.digest ?? id,
-        isOutline: outlines.has(id),
-      }))
+      const lease = this.store.lease(snapshot)
+      const held = lease?.record
+      if (!held && heldIds.size + rows.length === 0 && !ownsRecord) return
+      const checked = rows.map(({ id, body, packed }) => {
+        const digest = childAt(id, outlines)?.digest ?? id
+        return { id, body, digest, isOutline: outlines.has(id), packed: packed && { ...packed, digest } }
+      })
       const voucher = held && this.#outranks(held, record) ? held : record
       this.store.keepRows(voucher, checked, finalUrl ? hostOf(finalUrl) : null, origin)
       this.store.renew(snapshot, origin.expiresAt)
+      if (!isLive) return
+      if (lease) this.#relistIfExpired(snapshot, lease.expiresAt)
+      // Without a lease, what was held is pinned, and was not listed.
+      const added = [...rows.map(({ id }) => id).filter((id) => !heldIds.has(id)), ...(lease ? [] : heldIds)]
+      this.keys.addRows(
+        added.filter((id) => !owed?.has(id)),
+        false,
+      )
+      for (const id of added) heldIds.add(id)
+      this.keys.addRows(
+        [...(owed ?? [])].filter((id) => heldIds.has(id)),
+        true,
+      )
     })
     return true
+  }
+
+  /** Its owners may have changed while no one repaired it. */
+  #relistIfExpired(snapshot: SnapshotId, expiredAt: number): void {
+    if (expiredAt > this.leaseClock.ownNow()) return
+    this.keys.addSnapshot(snapshot, true)
+    this.emit('revived')
   }
 
   #keepRecord(record: PageRecord, origin: Origin): void {
@@ -249,8 +299,8 @@ export class ReplicaStore {
     const rows = snapshot === null ? [] : this.proven(this.store.rowIds(snapshot, 'outlines'))
     const contents = contentsIn(record, rows)
     for (const id of firstScreenOf(contents).slice(rows.length)) {
-      const body = this.row(id)
-      if (body) rows.push({ id, body })
+      const row = this.packedRow(id)
+      if (row) rows.push(row)
     }
     return { record, rows, contents, source: 'store', stale: false, shared: true }
   }

@@ -101,7 +101,8 @@ export class HomeSearch {
     }
     countLookUpRequest(this.meter)
     const terms = { mode: query.background ? 'prefetch' : 'read', lost: query.lost, skip } as const
-    const options = { signal: done.signal, timeoutMs: PAGE_TIMEOUT_MS, onQuiet }
+    const priority = query.background ? 'background' : 'reader'
+    const options = { signal: done.signal, timeoutMs: PAGE_TIMEOUT_MS, onQuiet, priority } as const
     try {
       return await Promise.race([this.records.request(home, query, terms, options), elsewhere.promise])
     } finally {

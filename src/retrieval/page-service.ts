@@ -1,6 +1,7 @@
 import type { Clock } from '../model/clock.ts'
 import { W2mError } from '../model/errors.ts'
 import { keyOf } from '../model/record.ts'
+import { type Contents, readingOrder } from '../model/snapshot/contents.ts'
 import { unlessAborted } from '../model/waiting.ts'
 import type { Origins } from '../origin/origins.ts'
 import { neverReachedOrigin } from '../origin/uplink.ts'
@@ -8,6 +9,7 @@ import type { Network } from '../p2p/network.ts'
 import type { RequestOf } from '../p2p/rpc/operation.ts'
 import { fetchOp, knownOp, type PageReply, pageOp } from '../replication/messages.ts'
 import type { Owners } from '../replication/owners.ts'
+import { packRow, type SentRow } from '../replication/packed-rows.ts'
 import {
   firstScreenOf,
   isBelieved,
@@ -21,6 +23,9 @@ import type { Home } from './home.ts'
 
 /** So that one stranger cannot take all of a node's fetches. */
 const MAX_FETCHES_PER_STRANGER = 32
+
+/** Of the blocks after the first, a reader gets this much at once, packed: 0.2 s at 256 kbit/s. */
+const NEXT_BLOCKS_BYTES = 6000
 
 type PageRequest = RequestOf<typeof pageOp>
 
@@ -66,6 +71,7 @@ export class PageService {
       throw new W2mError('declined', 'this peer is not among the signers asked for')
     const closer = this.home.fetching(keyOf(query)) ? [] : this.owners.betterHomes(query, skip)
     if (closer.length > 0) return { closer }
+    if (mode === 'read') this.placement.noteReader(peer, keyOf(query))
     return this.#replyWith(await this.#obtainFor(peer, query), mode)
   }
 
@@ -93,11 +99,25 @@ export class PageService {
       stale: stale || undefined,
     }
     if (mode === 'prefetch') return reply
-    if (!shared) return { ...reply, rows, unshared: true }
+    if (!shared) return { ...reply, rows: rows.map(packRow), unshared: true }
     if (mode === 'read') this.placement.noteRead(copy)
-    if (contents === undefined) return { ...reply, rows }
+    if (contents === undefined) return { ...reply, rows: rows.map(packRow) }
     const firstScreen = new Set(firstScreenOf(contents))
-    return { ...reply, rows: rows.filter(({ id }) => firstScreen.has(id)) }
+    const sent = rows.filter(({ id }) => firstScreen.has(id)).map(packRow)
+    return { ...reply, rows: mode === 'read' ? [...sent, ...this.#nextBlocks(contents)] : sent }
+  }
+
+  #nextBlocks(contents: Contents): SentRow[] {
+    const sent: SentRow[] = []
+    let bytes = 0
+    for (const { id } of readingOrder(contents).slice(1)) {
+      const row = this.replicas.packedRow(id)
+      const next = row && packRow(row)
+      bytes += id.length + (next?.body.length ?? 0)
+      if (next === undefined || bytes > NEXT_BLOCKS_BYTES) break
+      sent.push(next)
+    }
+    return sent
   }
 
   async #fetchSecret({ url, variant }: RequestOf<typeof fetchOp>, peer: string): Promise<PageReply> {
@@ -109,6 +129,6 @@ export class PageService {
       signers: undefined,
       secrecy: 'secret',
     })
-    return { record: record.signed, rows, fetched: true, unshared: true }
+    return { record: record.signed, rows: rows.map(packRow), fetched: true, unshared: true }
   }
 }

@@ -19,8 +19,10 @@ import {
   satisfies,
 } from '../replication/page-copy.ts'
 
+/** A peer's own time to answer. That of its link comes on top. */
 const HURRIED_MS = 700
 const PATIENT_MS = 5000
+const USUAL_REPLY_BYTES = 8000
 
 export const CANCELLED = new W2mError('declined', 'the answer is no longer needed')
 
@@ -69,9 +71,10 @@ export class RecordSearch {
           if (isPeerBelieved && copy?.shared && satisfies(copy.record, query, this.clock)) satisfied.resolve()
         })
         .catch(() => {})
-      if (patience === 'patient') await within(PATIENT_MS, answer)
+      const linkMs = this.network.peerTable.expectedMs(peer, USUAL_REPLY_BYTES)
+      if (patience === 'patient') await within(PATIENT_MS + 2 * linkMs, answer)
       else if (!this.network.peerTable.isQuiet(peer))
-        await (mode === 'await' ? Promise.race([answer, quiet.promise]) : within(HURRIED_MS, answer))
+        await (mode === 'await' ? Promise.race([answer, quiet.promise]) : within(HURRIED_MS + linkMs, answer))
     }
     await Promise.race([Promise.all(Array.from(peers, askPeer)), satisfied.promise])
     done.abort(CANCELLED)

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Clock } from '../model/clock.ts'
 import { hasCode, W2mError } from '../model/errors.ts'
 import type { PageRecord } from '../model/record.ts'
@@ -10,15 +11,19 @@ import type { Contact } from '../p2p/peers/profile.ts'
 import { COPIES, pointOfKey } from '../p2p/routing/distance.ts'
 import type { ReplyOf } from '../p2p/rpc/operation.ts'
 import type { Audit } from '../replication/audit.ts'
-import { getOp, MAX_BATCH_IDS } from '../replication/messages.ts'
+import { getOp, MAX_BATCH_IDS, MAX_BATCH_UNPACKED_BYTES } from '../replication/messages.ts'
 import type { Owners } from '../replication/owners.ts'
+import { rowUnpacker } from '../replication/packed-rows.ts'
 import { checkRecord, checkSnapshotOf } from '../replication/page-copy.ts'
 import type { Meter } from '../usage/meter.ts'
 import { countLookUp, countLookUpRequest } from './look-ups.ts'
 
-/** The next holder is asked too when one takes this long, even if it reports that it is still working. */
+/** The next holder is asked too when one takes this much longer than its link explains, even if it says that it is working. */
 const HEDGE_MS = 450
 const GET_TIMEOUT_MS = 15_000
+const USUAL_ROW_BYTES = 3000
+/** A little longer than `Rpc` leaves a peer alone that has said `rate-limited`. */
+const BUSY_WAIT_MS = 600
 
 /** Former owners, whom newcomers have pushed out, keep their copies until they need the room. */
 const FORMER_OWNERS = 4
@@ -30,7 +35,11 @@ export interface Wanted {
   /** With it, `outlines` has every outline above `ids`. Without it, peers must send both. */
   record?: PageRecord | undefined
   outlines?: Map<BlockId, { body: Uint8Array }> | undefined
+  /** No reader waits yet, so only the known holders are asked. It gets the rows as they come. */
+  ahead?: (rows: Row[]) => void
 }
+
+export type Doubt = 'unanswered' | 'away' | undefined
 
 /** One search for rows among their owners, the signer and the peers that those name. */
 export class RowSearch {
@@ -40,6 +49,8 @@ export class RowSearch {
   /** For each missing row, the peers that were asked for it. */
   readonly #asked: Map<BlockId, Set<string>>
   readonly #lackedBy = new Map<string, BlockId>()
+  /** The peers that gave no answer, what they were asked for, and whether they were only busy. */
+  readonly #unanswered = new Map<string, { ids: BlockId[]; isBusy: boolean }>()
   readonly #running = new Set<Promise<void>>()
   readonly #done = new AbortController()
   readonly #allFound = Promise.withResolvers<void>()
@@ -60,12 +71,13 @@ export class RowSearch {
 
   /** Gives true if it found them all. */
   async run(signal: AbortSignal | undefined): Promise<boolean> {
-    countLookUp(this.meter)
+    if (!this.wanted.ahead) countLookUp(this.meter)
     try {
       await unlessAborted(this.#askAround(), signal)
       const [missing] = this.#asked.keys()
-      if (missing !== undefined) {
-        await unlessAborted(this.network.discovery.lookUp(missing, this.#done.signal), signal)
+      if (missing !== undefined && !this.wanted.ahead) {
+        const walk = this.network.discovery.lookUp(missing, this.#done.signal)
+        await unlessAborted(Promise.all([walk, this.#waitForBusy()]), signal)
         await unlessAborted(this.#askAround(), signal)
       }
     } finally {
@@ -73,6 +85,13 @@ export class RowSearch {
     }
     this.#auditMisses()
     return this.#asked.size === 0
+  }
+
+  /** Why a row that was not found may exist all the same: a holder gave no answer, or an owner is out of reach. */
+  get doubt(): Doubt {
+    if ([...this.#unanswered.values()].some(({ ids }) => ids.some((id) => this.#asked.has(id))))
+      return 'unanswered'
+    return [...this.#asked.keys()].some((id) => this.owners.isOwnerAway(id)) ? 'away' : undefined
   }
 
   /** Those of `ids` that were found and checked. */
@@ -85,10 +104,24 @@ export class RowSearch {
 
   async #askAround(): Promise<void> {
     while (this.#asked.size > 0 && !this.#done.signal.aborted) {
-      const step = Array.from(this.#nextStep(), ([peer, ids]) => this.#track(this.#askPeer(peer, ids)))
+      const asks = [...this.#nextStep()]
+      const step = asks.map(([peer, ids]) => this.#track(this.#askPeer(peer, ids)))
       if (this.#running.size === 0) return
       const progress = step.length > 0 ? Promise.all(step) : Promise.race(this.#running)
-      await within(HEDGE_MS, Promise.race([progress, this.#allFound.promise]))
+      const linkMs = asks.map(([peer, ids]) =>
+        this.network.peerTable.expectedMs(peer, ids.length * USUAL_ROW_BYTES),
+      )
+      await within(HEDGE_MS + Math.max(0, ...linkMs), Promise.race([progress, this.#allFound.promise]))
+    }
+  }
+
+  /** A busy peer has not said that it lacks the rows, so it is asked once more. */
+  async #waitForBusy(): Promise<void> {
+    const busy = [...this.#unanswered].filter(([, { isBusy }]) => isBusy)
+    if (busy.length > 0) await sleep(BUSY_WAIT_MS)
+    for (const [peer, { ids }] of busy) {
+      this.#unanswered.delete(peer)
+      for (const id of ids) this.#asked.get(id)?.delete(peer)
     }
   }
 
@@ -115,10 +148,14 @@ export class RowSearch {
   }
 
   async #askPeer(peer: string, ids: BlockId[]): Promise<void> {
-    countLookUpRequest(this.meter)
+    if (!this.wanted.ahead) countLookUpRequest(this.meter)
     const request = { ids, bare: this.wanted.record !== undefined }
     const options = { signal: this.#done.signal, timeoutMs: GET_TIMEOUT_MS }
-    const reply = await this.network.rpc.request(peer, getOp, request, options).catch(() => undefined)
+    const reply = await this.network.rpc.request(peer, getOp, request, options).catch((error) => {
+      const isBusy = hasCode(error, 'rate-limited', 'overloaded')
+      if (isBusy || hasCode(error, 'peer-unreachable', 'quota-exceeded'))
+        this.#unanswered.set(peer, { ids: [...ids, ...(this.#unanswered.get(peer)?.ids ?? [])], isBusy })
+    })
     if (reply === undefined) return
     try {
       const { bundles, more, closer } = reply
@@ -135,7 +172,7 @@ export class RowSearch {
   }
 
   #take(ids: BlockId[], bundle: ReplyOf<typeof getOp>['bundles'][number]): void {
-    const rows = [...this.#outlinesAbove(ids), ...bundle.rows]
+    const rows = [...this.#outlinesAbove(ids), ...bundle.rows.map(rowUnpacker(MAX_BATCH_UNPACKED_BYTES))]
     checkSnapshotOf(rows, this.#snapshot)
     checkRows(rows)
     if (this.wanted.record === undefined) {
@@ -145,6 +182,7 @@ export class RowSearch {
         throw new W2mError('bad-message', 'a record is of another snapshot')
       this.record ??= record
     }
+    this.wanted.ahead?.(rows.filter(({ id }) => this.#asked.has(id)))
     for (const { id, body } of rows) {
       this.#rows.set(id, body)
       this.#asked.delete(id)

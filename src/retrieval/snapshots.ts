@@ -1,5 +1,5 @@
 import type { Clock } from '../model/clock.ts'
-import { W2mError } from '../model/errors.ts'
+import { type ErrorCode, W2mError } from '../model/errors.ts'
 import type { Page, Source } from '../model/page.ts'
 import type { PageUrl } from '../model/page-url.ts'
 import { keyOf, type PageRecord } from '../model/record.ts'
@@ -17,7 +17,8 @@ import type { ReplicaStore } from '../replication/replica-store.ts'
 import type { MemoryCache } from '../storage/memory-cache.ts'
 import { ERROR_KEPT_MS } from './home.ts'
 import type { HomeSearch } from './home-search.ts'
-import type { RowSearch, Wanted } from './row-search.ts'
+import type { ReadAhead } from './read-ahead.ts'
+import type { Doubt, RowSearch, Wanted } from './row-search.ts'
 
 /** A row, after the outlines above it. */
 export interface ProvenRow {
@@ -25,6 +26,12 @@ export interface ProvenRow {
   rows: Row[]
   shared: boolean
   source: Source
+}
+
+/** The rows that were found, and why the others may exist all the same. */
+interface Gathered {
+  bodies: Map<BlockId, Uint8Array>
+  doubt?: Doubt
 }
 
 /** Reads the rows of snapshots from memory, the store or peers, and has a lost one rebuilt from its origin. */
@@ -35,6 +42,7 @@ export class Snapshots {
     private readonly memory: MemoryCache,
     private readonly replicas: ReplicaStore,
     private readonly searchFor: (wanted: Wanted) => RowSearch,
+    private readonly readAhead: ReadAhead | undefined,
     private readonly homes: HomeSearch,
     private readonly origins: Origins,
     private readonly trust: Trust,
@@ -68,29 +76,36 @@ export class Snapshots {
     vouches: (record: PageRecord) => boolean,
     signal?: AbortSignal,
   ): Promise<Page | undefined> {
-    const root = this.replicas.findSnapshot(snapshot) ?? (await this.#findRow(snapshot, signal))
+    const root = this.replicas.findSnapshot(snapshot) ?? (await this.#findRow(snapshot, signal)).row
     if (!root || !vouches(root.record)) return undefined
     return this.open({ contents: undefined, stale: false, ...root }, 'earlier')
   }
 
   /** Throws `not-found` if a block is lost and the page has changed since. */
   async blocks(page: Page, ids: BlockId[], signal?: AbortSignal): Promise<Uint8Array[]> {
-    const bodies = await this.#bodies(page, ids, signal)
+    const inOrder = ({ bodies }: Gathered): Uint8Array[] | undefined =>
+      ids.every((id) => bodies.has(id)) ? ids.map((id) => bodies.get(id) as Uint8Array) : undefined
+    // The next blocks are asked for at the same time, but behind this one.
+    const [block, ...others] = ids.filter((id) => !page.contents.outlines.has(id))
+    if (block && others.length === 0) setImmediate(() => this.readAhead?.after(page, block))
+    const gathered = await this.#bodies(page, ids, signal)
+    const bodies = inOrder(gathered)
     if (bodies) return bodies
     const rebuilt = page.shared ? await unlessAborted(this.rebuild(page.record), signal) : undefined
-    const again =
-      rebuilt?.contents.snapshot === page.contents.snapshot && (await this.#bodies(rebuilt, ids, signal))
+    const isSame = rebuilt?.contents.snapshot === page.contents.snapshot
+    const last = isSame ? await this.#bodies(rebuilt, ids, signal) : gathered
+    const again = inOrder(last)
     if (again) return again
-    if (rebuilt?.stale)
-      throw new W2mError('origin-unreachable', 'no peer holds this block, and its origin is down')
-    throw new W2mError('not-found', 'no peer holds this block, and the page has changed since')
+    throw rebuilt?.stale
+      ? lostError('origin-unreachable', 'this block', ', and its origin is down', last.doubt)
+      : lostError('not-found', 'this block', ', and the page has changed since', last.doubt)
   }
 
   /** A row by its ID alone. Its digests prove it, whoever signed the record. */
   async row(id: BlockId, signal?: AbortSignal): Promise<ProvenRow> {
     const known = this.memory.pageAt(snapshotOf(id))
     if (known) return this.#rowOf(known, id, signal)
-    const proven = await this.#findRow(id, signal)
+    const { row: proven, doubt } = await this.#findRow(id, signal)
     if (proven) {
       this.#checkMayServe(proven.record, decodeOutline((proven.rows[0] as Row).body, true).head?.url)
       return proven
@@ -98,7 +113,7 @@ export class Snapshots {
     // The root outline may have outlived the row, and it says where the page came from.
     const signers = this.trust.signers()
     const page = await this.find(snapshotOf(id), (record) => isBelieved(record, { signers }), signal)
-    if (!page) throw new W2mError('not-found', `no peer holds the row ${id}`)
+    if (!page) throw lostError('not-found', `the row ${id}`, '', doubt)
     return this.#rowOf(page, id, signal)
   }
 
@@ -113,13 +128,11 @@ export class Snapshots {
     })
   }
 
-  /** Undefined if any of them is nowhere. */
-  async #bodies(page: Page, ids: BlockId[], signal?: AbortSignal): Promise<Uint8Array[] | undefined> {
+  async #bodies(page: Page, ids: BlockId[], signal?: AbortSignal): Promise<Gathered> {
     const { record, contents, shared } = page
     const unknown = ids.find((id) => id !== contents.snapshot && !entryOf(contents, id))
     if (unknown) throw new W2mError('not-found', `the page has no block ${unknown}`)
-    const bodies = await this.#gather({ ids, record, outlines: contents.outlines }, shared, signal)
-    return ids.every((id) => bodies.has(id)) ? ids.map((id) => bodies.get(id) as Uint8Array) : undefined
+    return this.#gather({ ids, record, outlines: contents.outlines }, shared, signal)
   }
 
   /** Gets the outlines that did not come with the record, a level at a time. Undefined if one is nowhere. */
@@ -128,44 +141,41 @@ export class Snapshots {
     for (;;) {
       const contents = readContents(snapshot, [...known.values()])
       if (!('missing' in contents)) return contents
-      const bodies = await this.#gather({ ids: contents.missing, record, outlines: known }, shared)
+      const { bodies } = await this.#gather({ ids: contents.missing, record, outlines: known }, shared)
       if (bodies.size < contents.missing.length) return undefined
       for (const [id, body] of bodies) known.set(id, { id, body })
     }
   }
 
   /** Takes each row from the nearest place that has it. Peers are never asked about an unshared page. */
-  async #gather(wanted: Wanted, shared: boolean, signal?: AbortSignal): Promise<Map<BlockId, Uint8Array>> {
+  async #gather(wanted: Wanted, shared: boolean, signal?: AbortSignal): Promise<Gathered> {
+    await unlessAborted(Promise.resolve(this.readAhead?.arrivalOf(wanted.ids)), signal)
     const bodies = new Map<BlockId, Uint8Array>()
     for (const id of wanted.ids) {
       const body = wanted.outlines?.get(id)?.body ?? this.memory.body(id) ?? this.replicas.row(id)
       if (body) bodies.set(id, body)
     }
     const ids = [...new Set(wanted.ids)].filter((id) => !bodies.has(id))
-    if (ids.length === 0 || !shared) return bodies
+    if (ids.length === 0 || !shared) return { bodies }
     const search = this.searchFor({ ...wanted, ids })
     await search.run(signal)
     const rows = search.rowsAmong(ids)
     this.memory.keepBodies(rows)
     for (const { id, body } of rows) bodies.set(id, body)
-    return bodies
+    return { bodies, doubt: search.doubt }
   }
 
-  async #findRow(id: BlockId, signal?: AbortSignal): Promise<ProvenRow | undefined> {
+  async #findRow(id: BlockId, signal?: AbortSignal): Promise<{ row?: ProvenRow; doubt?: Doubt }> {
     const rows = this.replicas.proven([id])
     const record = rows.at(-1)?.id === id && this.replicas.recordOf(snapshotOf(id))
     if (record) {
       this.replicas.noteRead(snapshotOf(id))
-      return { record, rows, shared: true, source: 'store' }
+      return { row: { record, rows, shared: true, source: 'store' } }
     }
     const search = this.searchFor({ ids: [id] })
-    if (!(await search.run(signal)) || !search.record) return undefined
-    return {
-      record: search.record,
-      rows: search.rowsAmong([...ancestorsOf(id), id]),
-      shared: true,
-      source: 'peer',
-    }
+    if (!(await search.run(signal)) || !search.record) return { doubt: search.doubt }
+    const found = search.rowsAmong([...ancestorsOf(id), id])
+    return { row: { record: search.record, rows: found, shared: true, source: 'peer' } }
   }
 
   async #rowOf(page: Page, id: BlockId, signal?: AbortSignal): Promise<ProvenRow> {
@@ -184,4 +194,17 @@ export class Snapshots {
     this.origins.checkHost(url)
     this.origins.checkHost(finalUrl)
   }
+}
+
+/** Says that no peer holds a row only if all that could have answered so. */
+function lostError(code: ErrorCode, what: string, rest: string, doubt: Doubt): W2mError {
+  if (doubt === undefined) return new W2mError(code, `no peer holds ${what}${rest}`)
+  if (doubt === 'away') return new W2mError(code, `the peers that hold ${what} are out of reach${rest}`)
+  return new W2mError(
+    'peer-unreachable',
+    `the peers that hold ${what} gave no answer. Try again in a moment`,
+    {
+      retryAfterSeconds: 5,
+    },
+  )
 }

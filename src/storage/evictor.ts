@@ -11,7 +11,7 @@ import type { Store } from './store.ts'
 const QUOTA = { self: 1, known: 1 / 2, stranger: 1 / 10 }
 export type Standing = keyof typeof QUOTA
 
-/** A stranger's rows push out only what no one has read for this long. */
+/** A stranger's rows, and those that repair brings, push out only what no one has read for this long. */
 const UNREAD_MS = 7 * 24 * 3600_000
 const FULL_RETRY_SECONDS = 3600
 
@@ -46,7 +46,7 @@ export class Evictor {
   }
 
   /** Frees room for `bytes` from a sender, or throws `quota-exceeded` or `store-full`. */
-  makeRoom(bytes: number, sender: string, standing: Standing): void {
+  makeRoom(bytes: number, sender: string, standing: Standing, isRepair = false): void {
     if (this.store.limitBytes === 0) return
     // While an over-full store shrinks, a write frees only its own room, or its reader would wait for all of it.
     const ceiling = (limit: number, used: () => number): number =>
@@ -56,7 +56,8 @@ export class Evictor {
     // Rows of a few kilobytes leave up to a third of their pages empty.
     const needed = bytes + Math.min(bytes / 2, 500_000) + WRITE_MARGIN_BYTES
     if (needed > this.store.limitBytes - this.store.bodies.totals().pinnedBytes) throw this.#full()
-    const unreadSince = standing === 'stranger' ? this.clock.now() - UNREAD_MS : Number.MAX_SAFE_INTEGER
+    const unreadSince =
+      standing === 'stranger' || isRepair ? this.clock.now() - UNREAD_MS : Number.MAX_SAFE_INTEGER
     while (standing !== 'self' && this.store.bytesFrom(sender) + bytes > senderCeiling) {
       this.saveReads()
       if (bytes <= quota && this.#dropLeastRead('sender = ? AND read_at < ?', [sender, unreadSince])) continue

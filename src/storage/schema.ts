@@ -1,6 +1,7 @@
 import { COLLECTION_TABLES } from './collection-tables.ts'
 import { FORMAT_1 } from './formats/format-1.ts'
 import { FORMAT_2 } from './formats/format-2.ts'
+import { DERIVED_KEY_TABLES, KEY_TABLES } from './keys/key-tables.ts'
 import { mendStore } from './mend.ts'
 import type { Schema } from './sqlite.ts'
 import { USAGE_TABLES } from './usage-table.ts'
@@ -12,6 +13,7 @@ const ADDED_IN_2 = [
   // The first release made these at its first use of them, so a store of format 1 may lack them.
   USAGE_TABLES,
   COLLECTION_TABLES,
+  KEY_TABLES,
 ]
 
 export const STORE_SCHEMA: Schema = {
@@ -19,6 +21,6 @@ export const STORE_SCHEMA: Schema = {
   // "w2mS"
   applicationId: 0x77326d53,
   migrations: [FORMAT_1, ADDED_IN_2.join(';')],
-  derived: ['senders', 'totals', 'draft_counts'],
+  derived: [...DERIVED_KEY_TABLES, 'senders', 'totals', 'draft_counts'],
   mend: mendStore,
 }

@@ -21,7 +21,6 @@ import { RecoveringDatabase } from './recovering-database.ts'
 import { STORE_SCHEMA } from './schema.ts'
 import { pageBytesOf, type Value } from './sqlite.ts'
 
-const SCAN_BATCH = 100
 const LEASE_COLUMNS = 'rowid, text, signature, sum, expires_at'
 
 export interface Lease {
@@ -136,6 +135,10 @@ export class Store {
     return this.bodies.ofRow(id)?.body
   }
 
+  hasRow(id: BlockId): boolean {
+    return this.db.get('SELECT 1 FROM rows WHERE id = ?', [id]) !== undefined
+  }
+
   packedRow(id: BlockId): PackedBody | undefined {
     return this.bodies.ofRow(id)?.packed
   }
@@ -166,21 +169,6 @@ export class Store {
     if (this.db.get('SELECT 1 FROM records WHERE key = ?', values) === undefined) return []
     const stored = this.db.all<StoredRecord>(`SELECT ${LEASE_COLUMNS} FROM records WHERE key = ?`, values)
     return stored.flatMap((one) => this.#leaseOf('records', one)).map(({ record }) => record)
-  }
-
-  /** Goes through the snapshots or records whose lease has not run out. The store may change between batches. */
-  *live(table: 'snapshots' | 'records'): Generator<Lease[]> {
-    for (let after = 0; ; ) {
-      const sql = `SELECT ${LEASE_COLUMNS} FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT ?`
-      const batch = this.db.all<StoredRecord>(sql, [after, SCAN_BATCH])
-      const last = batch.at(-1)
-      if (last === undefined) return
-      after = last.rowid
-      const now = this.clock.now()
-      yield batch
-        .filter((stored) => stored.expires_at > now)
-        .flatMap((stored) => this.#leaseOf(table, stored))
-    }
   }
 
   /** Makes `record` the one that vouches for its snapshot, and adds rows to that. A lease only grows. */

@@ -97,7 +97,7 @@ test('a gateway whose home missed the newer record fetches for itself, or else k
   net = await startTestNetwork({ size: 2, overrides: { clock } })
   const { home, others } = await homeAndOthers()
   await read(home, url)
-  for (const op of [putOp, offerOp]) home.network.rpc.handle(op, async () => ({ refused: 0 }))
+  for (const op of [putOp, offerOp]) home.network.rpc.handle(op, async () => ({}))
   origin.routes['*'] = { body: story('Version 2', 1), headers: { 'cache-control': 'max-age=60' } }
   await fetchNow(others[0])
   clock.forward(120_000)

@@ -18,6 +18,8 @@ const RECHECK_MS = { least: 60_000, most: 3 * 3_600_000, shareOfAge: 1 / 4 }
 
 export interface Verdict {
   owns: boolean
+  /** It owns nothing only until a peer has tried to dial it. */
+  isPending?: true
   /** In words for the volunteer. */
   reason: string
 }
@@ -61,7 +63,7 @@ export class Reachability {
     if (relayed.length > 0) return { owns: true, reason: 'peers reach this node through a relay' }
     if (this.peers.live.size === 0) return { owns: true, reason: 'it has no peers yet' }
     if (this.#isDialable === undefined)
-      return { owns: false, reason: 'a peer is checking whether it can be dialled' }
+      return { owns: false, isPending: true, reason: 'a peer is checking whether it can be dialled' }
     const where = direct.join(' or ') || 'any address'
     const mend = isAllLoopback(direct)
       ? 'Let it listen beyond loopback, as with --listen /ip4/0.0.0.0/tcp/4080'

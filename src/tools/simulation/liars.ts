@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { ENGINE_VERSION } from '../../engine/version.ts'
 import type { PageUrl } from '../../model/page-url.ts'
 import { decodeStatement, encodeStatement, type SignedRecord } from '../../model/record.ts'
-import { buildSnapshot, type Row } from '../../model/snapshot/snapshot.ts'
+import { buildSnapshot } from '../../model/snapshot/snapshot.ts'
 import type { RunningNode } from '../../node/compose.ts'
 import { Identity, SEED_BYTES } from '../../p2p/membership/identity.ts'
 import { channelOf, type Peer } from '../../p2p/peers/peer-table.ts'
@@ -11,7 +11,8 @@ import { type Contact, NEIGHBOURS } from '../../p2p/peers/profile.ts'
 import { COPIES, pointOfKey } from '../../p2p/routing/distance.ts'
 import { ping } from '../../p2p/rpc/link-operations.ts'
 import type { Operation, ReplyToSend, RequestOf } from '../../p2p/rpc/operation.ts'
-import { getOp, pageOp, putOp } from '../../replication/messages.ts'
+import { getOp, MAX_ROW_BYTES, pageOp, putOp } from '../../replication/messages.ts'
+import { rowUnpacker, type SentRow } from '../../replication/packed-rows.ts'
 import { DAY_MS } from '../../usage/days.ts'
 
 const FALSE_TEXT = 'This sentence is a lie.'
@@ -30,7 +31,7 @@ export interface Liar {
 
 interface Bundle {
   record: SignedRecord
-  rows: Row[]
+  rows: SentRow[]
 }
 
 /** The kinds of dishonest node that a scenario can name. */
@@ -84,19 +85,19 @@ function rewrite<Op extends Operation>(
 }
 
 function alterBlocks(liar: Liar): void {
-  const alter = (rows: Row[] = []): Row[] => {
+  const alter = (rows: SentRow[] = []): SentRow[] => {
     const last = rows.at(-1)
     if (last === undefined) return rows
     liar.told()
-    const html = Buffer.from(last.body)
+    const html = Buffer.from(rowUnpacker(MAX_ROW_BYTES)(last).body)
       .toString()
       .replace(/>[^<]{10,}</, `>${FALSE_TEXT}<`)
     return [...rows.slice(0, -1), { id: last.id, body: Buffer.from(`${html} `) }]
   }
-  rewrite(liar, pageOp, (reply) => ({ ...reply, rows: alter(reply.rows as Row[]) }))
+  rewrite(liar, pageOp, (reply) => ({ ...reply, rows: alter(reply.rows as SentRow[]) }))
   rewrite(liar, getOp, (reply) => ({
     ...reply,
-    bundles: reply.bundles.map((bundle) => ({ ...bundle, rows: alter(bundle.rows as Row[]) })),
+    bundles: reply.bundles.map((bundle) => ({ ...bundle, rows: alter(bundle.rows as SentRow[]) })),
   }))
 }
 
@@ -135,9 +136,14 @@ function spreadFalsePages(liar: Liar, seal: (record: SignedRecord) => SignedReco
 function replayRecords(liar: Liar): void {
   const first = new Map<PageUrl, Bundle>()
   rewrite(liar, putOp, (reply, { bundles }) => {
-    for (const { record, rows, ownsRecord } of bundles) {
-      const { url } = decodeStatement(record.text)
-      if (ownsRecord && !first.has(url)) first.set(url, { record, rows })
+    for (const { record, ownsRecord } of bundles) {
+      const { url, snapshot } = decodeStatement(record.text)
+      if (!ownsRecord || snapshot === null || first.has(url)) continue
+      const { store } = liar.node
+      first.set(url, {
+        record,
+        rows: store.rowIds(snapshot).map((id) => ({ id, body: store.row(id) as Uint8Array })),
+      })
     }
     return reply
   })

@@ -113,7 +113,7 @@ test('with the origin down, a held picture is made into any width and format, by
 
   // It takes no copies, so it must ask its peer.
   const newcomer = await network.add({ maxStoreBytes: '1MB' })
-  for (const op of [putOp, offerOp]) newcomer.network.rpc.handle(op, async () => ({ refused: 0 }))
+  for (const op of [putOp, offerOp]) newcomer.network.rpc.handle(op, async () => ({}))
   await network.settled()
   expect(await widthOf(await get(`${path}&width=180`, {}, 1))).toBe(180)
   expect((await get(`${reading.pathOf('/never.jpg', '/image')}&width=180`)).status).toBe(404)
