@@ -39,10 +39,10 @@ test('a kind of a later release, and malformed numbers, leave the name of the ro
 
 test('each block of a manual is named after the section or definition that it starts or goes on with', () => {
   const text = (count) => `<p>${'Words of the manual. '.repeat(40)}</p>`.repeat(count)
-  const term = `<dl><dt><a id="join"></a>os.path.<b>join</b>()<a href="https://a.test/#join">¶</a></dt><dd>x</dd></dl>`
-  const html = `${text(12)}<h2>Files &amp; folders</h2>${text(30)}${term}${text(20)}`
+  const term = `<dl><dt><a id="join"></a>os.path.<b>join</b>(path, *paths)<a href="https://a.test/#join">¶</a></dt><dd>x</dd></dl>`
+  const html = `${text(12)}<h3>Pipes</h3><p>Short.</p><h2>Files &amp; folders</h2>${text(30)}${term}${text(20)}`
   const labels = splitRegion({ role: 'main', label: 'Manual', html }).children.map(englishLabelOf)
   const names = labels.map((label) => label.replace(/ \(\d\/\d\)$/, ''))
-  expect([...new Set(names)]).toEqual(['Manual', 'Files & folders', 'os.path.join()'])
+  expect([...new Set(names)]).toEqual(['Manual', 'Pipes', 'Files & folders', 'os.path.join()'])
   expect(new Set(labels).size).toBe(labels.length)
 })

@@ -5,6 +5,7 @@ import { collapseSpace } from '../parse/tree.ts'
 const HEADING = /<(h[1-6])[ >].*?<\/\1>/gs
 /** A term that can be linked to, as each function of a reference manual is. */
 const DEFINITION = /<dt(?: id="|><a id=").*?<\/dt>/gs
+const PARAMETERS = /(?<=\w)\(.*/s
 
 /**
  * Names the blocks of one region. With `bySection`, each but the first is named after the first section or
@@ -12,12 +13,15 @@ const DEFINITION = /<dt(?: id="|><a id=").*?<\/dt>/gs
  */
 export function labelBlocks(region: Label, bodies: string[], bySection: boolean): Label[] {
   let current = region.label
+  let previous = current
   const names = bodies.map((body, index) => {
     const headings = bySection ? textsOf(body, HEADING) : []
-    const found = headings.length > 0 || !bySection ? headings : textsOf(body, DEFINITION)
-    const name = index === 0 ? region.label : (found[0] ?? current)
-    current = found.at(-1) ?? current
-    return name
+    // A section that began late in the last block has not been named yet, and matters more than a definition.
+    const isOwed = headings.length === 0 && current !== previous
+    const terms = bySection && !isOwed ? textsOf(body, DEFINITION) : []
+    previous = index === 0 ? region.label : (headings[0] ?? terms[0]?.replace(PARAMETERS, '()') ?? current)
+    current = headings.at(-1) ?? previous
+    return previous
   })
   let [start, end] = [0, 0]
   return names.map((label, index) => {

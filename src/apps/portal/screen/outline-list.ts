@@ -61,7 +61,9 @@ export function renderOutline(view: View, id: BlockId): Html {
       view,
       children.map((child) => link(child, true)),
     )
-    return html`<li><h3>${renderLabel(view, entry)}</h3><blockquote>${nested}</blockquote>`
+    // The title stands above the list already.
+    const named = entry.label === contents.head.title ? { ...entry, label: '' } : entry
+    return html`<li><h3>${renderLabel(view, named)}</h3><blockquote>${nested}</blockquote>`
   })
   return renderList(view, items)
 }

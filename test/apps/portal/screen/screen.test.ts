@@ -35,7 +35,9 @@ describe.each(['identity', 'gzip', 'br'])('a first screen in %s fits the first f
     await reading.publish(path, pieces, head)
     const screen = await reading.read(path, '&images=normal', headers)
     const usual = await reading.read(path, '', headers)
-    for (const { status, wireBytes, bodyBytes } of [screen, usual]) {
+    // Its words take the most bytes.
+    const arabic = await reading.read(path, '', { ...headers, 'accept-language': 'ar' })
+    for (const { status, wireBytes, bodyBytes } of [screen, usual, arabic]) {
       expect(status).toBe(200)
       expect(wireBytes).toBeLessThanOrEqual(MAX_FIRST_SCREEN_BYTES)
       expect(wireBytes - bodyBytes).toBeLessThanOrEqual(HEADER_BYTES)
