@@ -16,6 +16,7 @@ const MIN_FRESH_MS = 60_000
 export interface Answer {
   proof?: unknown
   html?: unknown
+  collection?: unknown
 }
 
 export interface Beliefs {
@@ -24,6 +25,8 @@ export interface Beliefs {
 }
 
 export function provePage(answer: Answer, url: PageUrl, beliefs: Beliefs): Omit<Page, 'peer'> {
+  // A peer that cannot reach the site may answer from a collection. That is no lie, but it has no record.
+  if (answer.collection) throw new W2mError('origin-unreachable', 'the site gave no answer')
   const { signed, outlines } = decodeProof(answer.proof)
   const record = proveRecord(signed, beliefs)
   if (record.url !== url || record.variant !== '') throw lie('the record is for another page')

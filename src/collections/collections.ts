@@ -67,9 +67,13 @@ export class Collections {
     return all.find(({ id }) => isMeant(id, ref)) ?? throwUnknown(ref, 'this node and its peers have', all)
   }
 
-  /** What is held, and then what only peers hold. */
   async catalogue(signal?: AbortSignal): Promise<Collection[]> {
     await this.#remote?.peers.refresh?.(signal)
+    return this.known()
+  }
+
+  /** What is held, and then what only peers hold, as far as is known without asking them. */
+  known(): Collection[] {
     return [...this.held(), ...this.#offered().flatMap((root) => this.#openRemote(root) ?? [])]
   }
 

@@ -1,5 +1,7 @@
 import { Api } from '../apps/portal/api.ts'
 import { clientRoutes } from '../apps/portal/client-routes.ts'
+import { catalogueRoutes } from '../apps/portal/collections/catalogue.ts'
+import { KeptPages } from '../apps/portal/collections/kept-pages.ts'
 import { FileProxy } from '../apps/portal/file.ts'
 import { homePage } from '../apps/portal/home.ts'
 import { Images } from '../apps/portal/image.ts'
@@ -26,6 +28,8 @@ export function composePortal(
     core
   const cache = new ResponseCache({ clock, meter }, cacheBytes)
   network.trust.membership.on('removal', () => cache.drop())
+  core.memory.onForget((url) => cache.drop(url))
+  const kept = new KeptPages(core.collections, origins, clock)
   const status = new StatusReader(network, store, meter, clock, sites)
   const statusKey = statusKeyOf(identity)
   // Loaded on the first scrape, since most nodes never see one.
@@ -33,16 +37,17 @@ export function composePortal(
     (await import('../apps/portal/status/metrics.ts')).readMetrics(network, store, meter, workers)
   const portal = createPortal(
     cache,
-    new Reader(retrieval, snapshots, prefetch, cache, clock, {
+    new Reader(retrieval, snapshots, kept, prefetch, cache, clock, {
       name: settings.portalName,
       peerId: identity.peerId,
       fetches: settings.fetch,
     }),
-    new Images(retrieval, snapshots, workers),
-    new FileProxy(snapshots, origins, meter),
-    new Api(retrieval, snapshots, owners, clock),
+    new Images(retrieval, snapshots, kept, workers),
+    new FileProxy(snapshots, kept, origins, meter),
+    new Api(retrieval, snapshots, kept, owners, clock),
     {
-      '/': homePage(settings.portalName, network),
+      '/': homePage(settings.portalName, network, core.collections),
+      ...catalogueRoutes(core.collections),
       ...statusRoutes(status, statusKey, readMetrics),
       ...clientRoutes(),
     },

@@ -4,9 +4,11 @@ import { CommandRegistry } from '../apps/control/registry.ts'
 import { startControlServer } from '../apps/control/server.ts'
 import type { Sites } from '../apps/sites/sites.ts'
 import { Collections } from '../collections/collections.ts'
+import { reclaimSalvagedPins } from '../collections/salvaged-pins.ts'
 import { startHttp } from '../http/server.ts'
 import { Packer } from '../ingest/packer.ts'
 import type { Clock } from '../model/clock.ts'
+import { messageOf } from '../model/errors.ts'
 import { within } from '../model/waiting.ts'
 import { type Lookup, Origins } from '../origin/origins.ts'
 import type { HostOptions } from '../p2p/host.ts'
@@ -139,6 +141,9 @@ async function composeCore(settings: Settings, overrides: Overrides, cleanups: C
   cleanups.push(() => network.stop())
 
   const collections = new Collections(store, packer, identity, clock, log)
+  reclaimSalvagedPins(collections, store.pins).catch((error) =>
+    log.warn(`a collection was damaged with the store, and needs a refresh: ${messageOf(error)}`),
+  )
   const base = { identity, network, store, origins, workers, packer, collections, meter, log, clock }
   const { core, stop } = composeRetrieval(base, settings, cacheBytes)
   cleanups.push(stop)

@@ -18,6 +18,8 @@ export interface Picture {
 /** Where a block's URLs lead. Each takes an absolute http or https URL; none takes or gives escaped text. */
 export interface Rewrite {
   link(href: string): string
+  /** For a link that leaves what is being read: the words that say so. It gets them and the class `w-out`. */
+  markOf?(href: string): string | undefined
   /** Undefined leaves the picture out: its alt text stays, as a link to it. A title list has thumbnails. */
   image(picture: Picture, isThumbnail: boolean): Picture | undefined
   /**
@@ -154,8 +156,16 @@ class Writer {
 
   #link(attributes: Attributes): void {
     const href = attributes.get('href')
-    if (href?.startsWith('http')) attributes.set('href', this.#rewrite.link(href))
+    if (href?.startsWith('http')) this.#lead(attributes, href)
     this.#enter(startTag('a', attributes), { name: 'a', end: '</a>', link: this.#scope.link ?? href })
+  }
+
+  #lead(attributes: Attributes, href: string): Attributes {
+    const mark = this.#rewrite.markOf?.(href)
+    attributes.set('href', this.#rewrite.link(href))
+    return mark === undefined
+      ? attributes
+      : attributes.set('class', 'w-out').set('rel', 'external').set('title', mark)
   }
 
   #image(attributes: Attributes, position: number): void {
@@ -185,7 +195,7 @@ class Writer {
     const { link } = this.#scope
     const text = escapeText(alt) || (words ? marked(words, words.say('image')) : 'image')
     const linked = (shown: string): string =>
-      `<a href="${escapeValue(this.#rewrite.link(src as string))}">[${shown}]</a> `
+      `${startTag('a', this.#lead(new Map(), src as string))}[${shown}]</a> `
     this.#output += src !== undefined && link === undefined ? linked(text) : `[${text}] `
     if (words && src !== undefined && link !== undefined && link !== src && width > MAX_ICON_PIXELS)
       this.#afterLink += ` ${linked(marked(words, words.say('images.show')))}`

@@ -9,7 +9,7 @@ import { moveOldRows } from './formats/upgrade.ts'
 import type { Database } from './sqlite.ts'
 
 /** Pins whose holder's name is lost go to holders whose names start with this. */
-const SALVAGED_HOLDER = 'salvaged'
+export const SALVAGED_HOLDER = 'salvaged'
 
 /**
  * Makes the store's tables agree after a salvage. Most facts are in two places, so a page outlives the loss of

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { reclaimSalvagedPins } from '../../src/collections/salvaged-pins.ts'
 import { signRoot } from '../../src/collections/signed-root.ts'
 import { KEPT_VERSIONS } from '../../src/collections/versions.ts'
 import { nameFrom, parseCollectionName } from '../../src/model/collection/name.ts'
@@ -172,6 +173,37 @@ test('the listings of earlier versions are kept, within a bound', async () => {
   const versions = shelf.collections.history(id).map(({ version }) => version)
   expect(versions).toHaveLength(KEPT_VERSIONS)
   expect([...shelf.store.pins.snapshotsOf(`history:${id}`)]).toEqual(versions.sort())
+})
+
+test('pins that a salvage left without their holder go back to their collection', async () => {
+  const shelf = openShelf()
+  const { holder } = await publish(shelf, 'manual', { a: 'one', b: 'two' })
+  const { pins } = shelf.store
+  const pinned = [...pins.snapshotsOf(holder)]
+  pins.move(holder, 'salvaged-1')
+  await reclaimSalvagedPins(shelf.collections, pins)
+  expect([pins.holders(), [...pins.snapshotsOf(holder)]]).toEqual([[holder], pinned])
+})
+
+test('a page that the disk lost is not carried over, and a follower gets it again', async () => {
+  const [publisher, follower] = [openShelf(), openShelf()]
+  const published = await publish(publisher, 'manual', { a: 'text' })
+  await copy(publisher, follower, published)
+  const damage = async ({ store, collections }) => {
+    store.db.run("UPDATE packs SET bytes = x'00' WHERE bytes = ?", [Buffer.from('text')])
+    await expect(textAt(collections.get('manual'), 'a')).rejects.toThrow(/a refresh will mend it/)
+  }
+  await damage(follower)
+  await copy(publisher, follower, published)
+  expect(await textAt(follower.collections.get('manual'), 'a')).toBe('text')
+
+  await damage(publisher)
+  const draft = publisher.collections.draft('manual')
+  expect(await draft.previous(urlOf('a'), 'page')).toBeUndefined()
+  draft.close()
+  await publish(publisher, 'manual', { a: 'text' })
+  expect(await textAt(publisher.collections.get('manual'), 'a')).toBe('text')
+  expect([...publisher.store.pins.brokenOf(published.holder)]).toEqual([])
 })
 
 test('names are taken as people type them, and nothing else', () => {

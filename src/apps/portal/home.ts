@@ -1,3 +1,4 @@
+import type { Collections } from '../../collections/collections.ts'
 import { sendAnswer } from '../../http/answer.ts'
 import type { Handler } from '../../http/handler.ts'
 import { choiceCookie, wordsOf } from '../../http/language.ts'
@@ -6,11 +7,12 @@ import type { Words } from '../../i18n/words.ts'
 import type { Network } from '../../p2p/network.ts'
 import { type Html, html } from '../../render/html.ts'
 import { addressBox } from './address-box.ts'
+import { renderCatalogue } from './collections/catalogue.ts'
 import { type ImageChoice, parseImageChoice, pathOf } from './links.ts'
 import { ownPage } from './own-page.ts'
 
 /** `/`. With `lang`, it also keeps the reader's choice of language. */
-export function homePage(name: string, network: Network): Handler {
+export function homePage(name: string, network: Network, collections: Collections): Handler {
   return (request, response) => {
     const parameters = new URLSearchParams((request.url as string).slice(1))
     const [asked, images] = [parameters.get('lang'), parseImageChoice(parameters.get('images'))]
@@ -23,7 +25,8 @@ export function homePage(name: string, network: Network): Handler {
       name,
       html`<main><h1><bdi>${name}</bdi></h1>
         <p class="${uplink === 'offline' ? 'w-note' : 'w-small'}">${words.say(`home.${uplink}`)}</p>
-        ${addressBox(words, '', renderImageChoice(words, images))}</main>
+        ${addressBox(words, '', renderImageChoice(words, images))}
+        ${renderCatalogue(collections, words, images)}</main>
         <footer class="w-small">
           ${renderLanguages(words, languageInCookies(cookie) !== undefined, images)}
           <p>${words.say('home.about')} ${words.say('home.privacy')}</p>

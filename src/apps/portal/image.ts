@@ -18,6 +18,9 @@ import { WAIT_BESIDE_COPY_MS } from '../../retrieval/home.ts'
 import type { Retrieval } from '../../retrieval/retrieval.ts'
 import type { Snapshots } from '../../retrieval/snapshots.ts'
 import type { Workers } from '../../workers/workers.ts'
+import type { ShownPage } from './collections/kept-page.ts'
+import { type KeptPages, subjectOf } from './collections/kept-pages.ts'
+import { scaleKept } from './collections/kept-picture.ts'
 import { type Exchange, freshnessOf, revalidationOf, savesData, urlOf } from './exchange.ts'
 import { IMAGE_CHOICES, pageOptionsOf, provenanceOf } from './links.ts'
 
@@ -28,7 +31,7 @@ interface PictureRequest extends Omit<PageOptions, 'variant'> {
 }
 
 interface Picture {
-  page: Page
+  page: ShownPage
   body: Uint8Array
   contentType: string
 }
@@ -38,6 +41,7 @@ export class Images {
   constructor(
     private readonly retrieval: Retrieval,
     private readonly snapshots: Snapshots,
+    private readonly kept: KeptPages,
     private readonly workers: Workers,
   ) {}
 
@@ -48,16 +52,26 @@ export class Images {
       throw new W2mError('bad-request', 'the width must be a whole number of pixels, above 0')
     }
     const width = asked === null ? IMAGE_CHOICES[savesData(request) ? 'small' : 'normal'] : Number(asked)
-    const { page, body, contentType } = await this.#get({
-      ...pageOptionsOf(provenanceOf(parameters)),
-      url: await urlOf(this.snapshots, exchange, signal),
-      width,
-      format: acceptsWebp(request.headers.accept) ? 'webp' : 'jpeg',
+    const format = acceptsWebp(request.headers.accept) ? 'webp' : 'jpeg'
+    const live = async (): Promise<Picture> => {
+      const url = await urlOf(this.snapshots, exchange, signal)
+      return this.#get({ ...pageOptionsOf(provenanceOf(parameters)), url, width, format, signal })
+    }
+    const { page, body, contentType } = await this.kept.answer(
+      subjectOf(parameters),
+      ['picture', 'file'],
       signal,
-    })
+      {
+        live,
+        kept: async (page) => ({
+          page,
+          ...(await scaleKept(this.workers, page, imageVariant(width, format), signal)),
+        }),
+      },
+    )
     return {
       ...freshnessOf(page),
-      ...revalidationOf(this.retrieval, page),
+      ...(page.kept ? { isCurrent: this.kept.currencyOf(page.kept) } : revalidationOf(this.retrieval, page)),
       // Browsers need not revalidate: a round trip for each of a page's pictures is worse than an outdated one.
       mustAsk: false,
       contentType,

@@ -16,6 +16,8 @@ export interface Provenance {
   in?: BlockId | undefined
   /** The address is from a secret page. */
   secret?: '1' | undefined
+  /** The address is read in this collection, and not on the live web. */
+  collection?: string | undefined
 }
 
 export function provenanceOf(parameters: URLSearchParams): Provenance {
@@ -23,6 +25,7 @@ export function provenanceOf(parameters: URLSearchParams): Provenance {
   return {
     in: row ? parseBlockId(row) : undefined,
     secret: parameters.get('secret') === '1' ? '1' : undefined,
+    collection: parameters.get('collection') || undefined,
   }
 }
 

@@ -4,8 +4,10 @@ import type { Words } from '../../i18n/words.ts'
 import { escapeValue } from '../../model/block/allow-list.ts'
 import type { W2mError } from '../../model/errors.ts'
 import { isSnapshotId } from '../../model/snapshot/ids.ts'
+import type { Link } from '../../render/block.ts'
 import { html } from '../../render/html.ts'
 import { addressBox, searchPath } from './address-box.ts'
+import { hasOrigin } from './collections/outside.ts'
 import { type ImageChoice, pathOf, readPath } from './links.ts'
 
 /** An error page repeats what was typed and links to it, and must still fit TCP's first flight. */
@@ -18,11 +20,18 @@ export interface FailedRead {
   /** The parsed form of `typed`. */
   url?: string | undefined
   choice?: ImageChoice | undefined
+  /** Another place to read it. */
+  other?: Link | undefined
 }
 
 /** Names the cause, and offers the original and the address box. */
-export function readFailure(words: Words, error: W2mError, { typed = '', url, choice }: FailedRead): Answer {
-  const hasOriginal = url !== undefined && weigh(url) <= MAX_LINK_BYTES && !error.code.startsWith('refused')
+export function readFailure(
+  words: Words,
+  error: W2mError,
+  { typed = '', url, choice, other }: FailedRead,
+): Answer {
+  const hasOriginal =
+    url !== undefined && hasOrigin(url) && weigh(url) <= MAX_LINK_BYTES && !error.code.startsWith('refused')
   // With the address twice, a page for a long one would not fit the first flight.
   const named = url !== undefined && weigh(url) <= MAX_TYPED_BYTES ? url : undefined
   const lastCopy = isSnapshotId(error.lastCopy)
@@ -36,6 +45,7 @@ export function readFailure(words: Words, error: W2mError, { typed = '', url, ch
     error,
     html`${adviceAfter(words, error)}
       ${lastCopy && html`<a class="w-go" href="${lastCopy}">${words.say('lastCopy')}</a>`}
+      ${named && other && html`<a class="w-go" href="${other.href}">${other.text}</a>`}
       ${mayBeWords && html`<a class="w-go" href="${searchPath(typed, choice)}">${search}</a>`}
       ${hasOriginal && html`<a class="w-go" href="${url}">${words.say('openOriginal')}</a>`}
       ${addressBox(words, weigh(typed) <= MAX_TYPED_BYTES ? typed : '', images)}

@@ -8,38 +8,49 @@ import { VARY_LANGUAGE, wordsOf } from '../../http/language.ts'
 import type { CacheableAnswer, ResponseCache } from '../../http/response-cache.ts'
 import { type Address, parseAddress } from '../../model/address.ts'
 import type { Clock } from '../../model/clock.ts'
+import type { KeptKind } from '../../model/collection/entry.ts'
 import { hasCode, W2mError } from '../../model/errors.ts'
 import type { Page } from '../../model/page.ts'
 import { MAX_URL_BYTES, type PageUrl, parsePageUrl } from '../../model/page-url.ts'
-import { type Entry, readingOrder } from '../../model/snapshot/contents.ts'
-import { snapshotOf } from '../../model/snapshot/ids.ts'
-import { holdsAnchor, linksOf } from '../../render/anchors.ts'
+import { fateOfLastCopy } from '../../model/sharing.ts'
+import { readingOrder } from '../../model/snapshot/contents.ts'
+import { type BlockId, snapshotOf } from '../../model/snapshot/ids.ts'
+import { linksOf } from '../../render/anchors.ts'
 import type { Prefetch } from '../../retrieval/prefetch.ts'
 import type { Retrieval } from '../../retrieval/retrieval.ts'
 import type { Snapshots } from '../../retrieval/snapshots.ts'
+import type { ShownPage } from './collections/kept-page.ts'
+import type { KeptPages } from './collections/kept-pages.ts'
+import { hasOrigin } from './collections/outside.ts'
 import { type Exchange, freshnessOf, revalidationOf, savesData, urlOfBlock } from './exchange.ts'
 import { linkPath, pageOptionsOf, type ReadQuery, readPath } from './links.ts'
-import { readFailure } from './read-failure.ts'
+import { BATCH_BLOCKS, PageBlocks } from './page-blocks.ts'
+import { type FailedRead, readFailure } from './read-failure.ts'
 import { renderAbout } from './screen/about.ts'
-import { endsText, type Loaded } from './screen/content.ts'
+import { endsText } from './screen/content.ts'
 import { renderEmpty, renderFile, renderNoTransform, renderOriginal } from './screen/notices.ts'
 import { renderOutlineScreen, renderScreen } from './screen/screen.ts'
 import { MAX_REPEATED_URL_CHARS, type View } from './screen/view.ts'
-import { type Batches, renderWholePage, tellingFailure } from './screen/whole-page.ts'
+import { renderWholePage, tellingFailure } from './screen/whole-page.ts'
 
-/** Blocks asked for at once, for the whole page or in search of an anchor. */
-const BATCH_BLOCKS = 16
+/** A linked picture is shown with its download where its file is kept too. */
+const KINDS: KeptKind[] = ['page', 'file', 'picture']
 
 /** `/read`: finds the page, picks what the reader asked for, and sends it. */
 export class Reader {
+  readonly #blocks: PageBlocks
+
   constructor(
     private readonly retrieval: Retrieval,
     private readonly snapshots: Snapshots,
+    private readonly kept: KeptPages,
     private readonly prefetch: Prefetch,
     private readonly cache: ResponseCache,
     private readonly clock: Clock,
     private readonly node: View['node'],
-  ) {}
+  ) {
+    this.#blocks = new PageBlocks(snapshots)
+  }
 
   async read(exchange: Exchange, query: ReadQuery): Promise<void> {
     const { request, response } = exchange
@@ -47,21 +58,24 @@ export class Reader {
     let address: Address | undefined
     try {
       const row = query.copy ?? query.blockid
-      const typed = query.url ?? (row ? await urlOfBlock(this.snapshots, row, signal) : '')
-      address = parseAddress(typed)
-      if (address.fragment !== '' && row === undefined && query.view === undefined) {
-        return redirect(response, linkPath(typedWithFragment(address), query.images, { in: query.in }))
+      const { collection, images } = query
+      if (query.url !== undefined || (row ?? collection) === undefined)
+        address = parseAddress(query.url ?? '')
+      if (address?.fragment && row === undefined && query.view === undefined) {
+        return redirect(response, linkPath(typedWithFragment(address), images, { in: query.in, collection }))
       }
       const page = await this.#find(address, query, signal)
+      address ??= parseAddress(page.record.url)
       const { fragment, url, snapshot } = page.record
       if (fragment && snapshot && [row, query.at, query.view].every((part) => part === undefined)) {
-        const path = readPath({ url, blockid: snapshot, at: fragment, images: query.images })
+        const path = readPath({ url, blockid: snapshot, at: fragment, collection: page.kept?.ref, images })
         return redirect(response, `${path}#${fragment}`)
       }
       await this.#send(exchange, page, query, signal).catch(async (error) => {
         // A block that no one holds any more cannot be made again from a page that has changed.
         if (!hasCode(error, 'not-found') || response.headersSent) throw error
-        const current = await this.retrieval.page(page.record.url, { signal })
+        const anew = { collection: page.kept?.ref }
+        const current = await this.#find(parseAddress(page.record.url), anew, signal)
         if (current.contents.snapshot === page.contents.snapshot) throw error
         await this.#send(exchange, current, query, signal)
       })
@@ -71,12 +85,57 @@ export class Reader {
       await sendFailure(
         request,
         response,
-        readFailure(exchange.words, error, { typed: query.url, url, choice: query.images }),
+        readFailure(exchange.words, error, {
+          typed: query.url,
+          url,
+          choice: query.images,
+          other: await this.#otherWay(exchange, error, address, query),
+        }),
       )
     }
   }
 
-  async #find({ url, fallback }: Address, query: ReadQuery, signal: AbortSignal): Promise<Page> {
+  /** From a collection that lacks a page to the live web, and from a site that refuses it to a collection. */
+  async #otherWay(
+    { words }: Exchange,
+    error: W2mError,
+    address: Address | undefined,
+    { collection, images }: ReadQuery,
+  ): Promise<FailedRead['other']> {
+    if (address === undefined) return undefined
+    const { url } = address
+    if (collection)
+      return hasOrigin(url)
+        ? { href: readPath({ url, images }), text: words.say('collections.live') }
+        : undefined
+    const page = fateOfLastCopy(error) === 'link' ? await this.kept.held({ url }, KINDS) : undefined
+    if (page === undefined) return undefined
+    const {
+      ref,
+      collection: { root },
+    } = page.kept
+    return {
+      href: readPath({ url, collection: ref, images }),
+      text: words.say('collections.readIn', { name: root.name }),
+    }
+  }
+
+  async #find(address: Address | undefined, query: ReadQuery, signal: AbortSignal): Promise<ShownPage> {
+    const subject = { url: address?.url, blockid: query.copy ?? query.blockid, collection: query.collection }
+    const live = async (): Promise<Page> => {
+      const known =
+        address ?? parseAddress(await urlOfBlock(this.snapshots, subject.blockid as BlockId, signal))
+      return this.#findLive(known, query, signal)
+    }
+    if (query.direct && !query.collection) return live()
+    const page = await this.kept.answer<ShownPage>(subject, KINDS, signal, { live, kept: (kept) => kept })
+    if (!page.stale || page.kept || subject.blockid) return page
+    // The cache's last copy may be older than a collection's.
+    const kept = await this.kept.held(subject, KINDS)
+    return kept && kept.record.fetchedAt >= page.record.fetchedAt ? kept : page
+  }
+
+  async #findLive({ url, fallback }: Address, query: ReadQuery, signal: AbortSignal): Promise<Page> {
     const row = query.copy ?? query.blockid
     const options = { ...pageOptionsOf(query), signal, direct: query.direct !== undefined }
     if (row !== undefined && !options.direct) return this.retrieval.pageAt(url, snapshotOf(row), options)
@@ -93,7 +152,7 @@ export class Reader {
 
   async #send(
     { request, response, key }: Exchange,
-    page: Page,
+    page: ShownPage,
     asked: ReadQuery,
     signal: AbortSignal,
   ): Promise<void> {
@@ -111,7 +170,7 @@ export class Reader {
     if (query.view === 'all' && page.contents.leaves.length > BATCH_BLOCKS) {
       // A later block may fail after the response has begun, so no cache may keep it.
       const parts = await begin(
-        renderWholePage(view, this.#batches(page, readingOrder(page.contents), signal)),
+        renderWholePage(view, this.#blocks.batches(page, readingOrder(page.contents), signal)),
       )
       return streamAnswer(request, response, { ...head, freshUntil: undefined }, tellingFailure(view, parts))
     }
@@ -119,12 +178,14 @@ export class Reader {
       ...head,
       subject: page.record.url,
       // A block URL names its version, so a newer one does not outdate it.
-      ...(!isOfPage && revalidationOf(this.retrieval, page)),
+      ...(page.kept
+        ? { mustAsk: true, isCurrent: this.kept.currencyOf(page.kept) }
+        : !isOfPage && revalidationOf(this.retrieval, page)),
       ...(await this.#render(view, query, waiting, encoding)),
     }))
   }
 
-  #viewOf(request: IncomingMessage, page: Page, { images, copy }: ReadQuery, hasChanged: boolean): View {
+  #viewOf(request: IncomingMessage, page: ShownPage, { images, copy }: ReadQuery, hasChanged: boolean): View {
     return {
       page,
       words: wordsOf(request),
@@ -151,13 +212,13 @@ export class Reader {
     if (contents.head.kind !== 'page') return { body: renderFile(view) }
     if (order[0] === undefined) return { body: renderEmpty(view) }
     if (wanted === 'about') {
-      const first = { ...(await this.#load(page, order[0], signal)), isFirst: true }
+      const first = { ...(await this.#blocks.load(page, order[0], signal)), isFirst: true }
       const sent = await compress(Buffer.from(await renderScreen(view, first, encoding)), encoding)
       return { body: renderAbout(view, first.entry.id, sent.length) }
     }
     if (wanted === 'all') {
       let body = ''
-      for await (const part of renderWholePage(view, this.#batches(page, order, signal))) body += part
+      for await (const part of renderWholePage(view, this.#blocks.batches(page, order, signal))) body += part
       return { body }
     }
     if (blockid === undefined && record.noTransform) return { body: renderNoTransform(view) }
@@ -168,50 +229,18 @@ export class Reader {
     const named =
       blockid === undefined || at !== undefined ? order[0] : order.find(({ id }) => id === blockid)
     if (named === undefined) throw new W2mError('not-found', `the page has no block ${blockid}`)
-    const { entry, block } =
-      (at && (await this.#findAnchor(page, order, at, signal))) || (await this.#load(page, named, signal))
+    const loaded =
+      (at && (await this.#blocks.findAnchor(page, order, at, signal))) ||
+      (await this.#blocks.load(page, named, signal))
+    const { entry, block } = loaded
     const isFirst = blockid === undefined
-    const body = await renderScreen(view, { entry, block, isFirst }, encoding)
+    const body = await renderScreen(view, { ...loaded, isFirst }, encoding)
     const next = endsText(order, order.indexOf(entry)) ? contents.head.next : undefined
-    if (page.shared) this.prefetch.offer(page, prefetchable(page, [next ?? [], linksOf(block)].flat()))
+    if (page.shared && !page.kept)
+      this.prefetch.offer(page, prefetchable(page, [next ?? [], linksOf(block)].flat()))
     return { body, sourceBytes: isFirst ? record.sourceBytes : undefined }
   }
-
-  async #load(page: Page, entry: Entry, signal: AbortSignal): Promise<Loaded> {
-    const [body] = await this.snapshots.blocks(page, [entry.id], signal)
-    return { entry, block: utf8.decode(body) }
-  }
-
-  /** Outlines do not list anchors, so the blocks are searched, in reading order. */
-  async #findAnchor(
-    page: Page,
-    order: Entry[],
-    at: string,
-    signal: AbortSignal,
-  ): Promise<Loaded | undefined> {
-    for await (const batch of this.#batches(page, order, signal)) {
-      const found = batch.find(({ block }) => holdsAnchor(block)(at))
-      if (found !== undefined) return found
-    }
-    return undefined
-  }
-
-  async *#batches(page: Page, entries: Entry[], signal: AbortSignal): Batches {
-    for (let start = 0; start < entries.length; start += BATCH_BLOCKS) {
-      const batch = entries.slice(start, start + BATCH_BLOCKS)
-      const bodies = await this.snapshots.blocks(
-        page,
-        batch.map(({ id }) => id),
-        signal,
-      )
-      yield batch.map((entry, index) => ({ entry, block: utf8.decode(bodies[index]) }))
-      // Blocks from memory come without a turn of the event loop, and other readers need one.
-      await setImmediate()
-    }
-  }
 }
-
-const utf8 = new TextDecoder()
 
 /** Waits for the first part, so that a failure at the start can still have its own page and status. */
 async function begin(parts: AsyncGenerator<string>): Promise<AsyncIterable<string>> {

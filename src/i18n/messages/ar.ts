@@ -164,6 +164,24 @@ export const portal: Translation<typeof en.portal> = {
   'site.unknown': 'أُرسل طلبك وربما نفّذه الموقع. تحقق قبل أن ترسله مجددًا.',
   'site.answered': 'أُرسل طلبك وقد استلمه الموقع. لا ترسله مجددًا.',
   'site.changed': 'تغيّرت الصفحة. هذه بداية الصفحة الجديدة.',
+
+  // Collections
+  collections: 'المجموعات',
+  'collections.all': 'كل المجموعات',
+  'collections.none': 'لا توجد مجموعات بعد لدى هذه العقدة ولا لدى نظرائها.',
+  'collections.pages': {
+    one: 'صفحة واحدة',
+    two: 'صفحتان',
+    few: '{count} صفحات',
+    many: '{count} صفحة',
+    other: '{count} صفحة',
+  },
+  'collections.by': 'من {publisher}',
+  'collections.onPeer': 'على عقدة أخرى',
+  'collections.leaves': 'ليس في هذه المجموعة',
+  'collections.live': 'اقرأها على الويب',
+  'collections.readIn': 'اقرأ النسخة في «{name}»',
+  'collections.fallback': 'هذه الصفحة من المجموعة «{name}».',
 }
 
 export const reader: Translation<typeof en.reader> = {

@@ -158,6 +158,18 @@ export const portal = {
   'site.unknown': 'Your request was sent, and the site may have acted on it. Check before you send it again.',
   'site.answered': 'Your request was sent, and the site has received it. Do not send it again.',
   'site.changed': 'The page has changed. This is the start of the new one.',
+
+  // Collections
+  collections: 'Collections',
+  'collections.all': 'All collections',
+  'collections.none': 'This node and its peers have no collections yet.',
+  'collections.pages': { one: '{count} page', other: '{count} pages' },
+  'collections.by': 'by {publisher}',
+  'collections.onPeer': 'on another node',
+  'collections.leaves': 'Not in this collection',
+  'collections.live': 'Read it on the live web',
+  'collections.readIn': 'Read the copy in “{name}”',
+  'collections.fallback': 'This is from the collection “{name}”.',
 }
 
 /** For the browser reader. */

@@ -159,6 +159,18 @@ export const portal: Translation<typeof en.portal> = {
     'Tu solicitud se envió y puede que el sitio la haya procesado. Compruébalo antes de enviarla de nuevo.',
   'site.answered': 'Tu solicitud se envió y el sitio la ha recibido. No la envíes de nuevo.',
   'site.changed': 'La página ha cambiado. Este es el comienzo de la nueva.',
+
+  // Collections
+  collections: 'Colecciones',
+  'collections.all': 'Todas las colecciones',
+  'collections.none': 'Este nodo y sus pares aún no tienen colecciones.',
+  'collections.pages': { one: '{count} página', other: '{count} páginas' },
+  'collections.by': 'de {publisher}',
+  'collections.onPeer': 'en otro nodo',
+  'collections.leaves': 'No está en esta colección',
+  'collections.live': 'Leerla en la web',
+  'collections.readIn': 'Leer la copia de «{name}»',
+  'collections.fallback': 'Procede de la colección «{name}».',
 }
 
 export const reader: Translation<typeof en.reader> = {

@@ -160,6 +160,18 @@ export const portal: Translation<typeof en.portal> = {
     'Votre demande a été envoyée, et le site l’a peut-être traitée. Vérifiez avant de la renvoyer.',
   'site.answered': 'Votre demande a été envoyée, et le site l’a reçue. Ne la renvoyez pas.',
   'site.changed': 'La page a changé. Voici le début de la nouvelle.',
+
+  // Collections
+  collections: 'Collections',
+  'collections.all': 'Toutes les collections',
+  'collections.none': 'Ce nœud et ses pairs n’ont pas encore de collection.',
+  'collections.pages': { one: '{count} page', other: '{count} pages' },
+  'collections.by': 'par {publisher}',
+  'collections.onPeer': 'sur un autre nœud',
+  'collections.leaves': 'Absent de cette collection',
+  'collections.live': 'La lire sur le web',
+  'collections.readIn': 'Lire la copie de « {name} »',
+  'collections.fallback': 'Elle vient de la collection « {name} ».',
 }
 
 export const reader: Translation<typeof en.reader> = {

@@ -157,6 +157,18 @@ export const portal: Translation<typeof en.portal> = {
   'site.unknown': '你的请求已发送，网站可能已经处理。重新发送前请先确认。',
   'site.answered': '你的请求已发送，网站已经收到。请勿重复发送。',
   'site.changed': '页面已更新，以下是新页面的开头。',
+
+  // Collections
+  collections: '资料集',
+  'collections.all': '全部资料集',
+  'collections.none': '本节点及其对等节点还没有资料集。',
+  'collections.pages': { other: '{count} 个页面' },
+  'collections.by': '发布者 {publisher}',
+  'collections.onPeer': '在其他节点上',
+  'collections.leaves': '不在此资料集中',
+  'collections.live': '在线阅读',
+  'collections.readIn': '阅读“{name}”中的副本',
+  'collections.fallback': '此页来自资料集“{name}”。',
 }
 
 export const reader: Translation<typeof en.reader> = {

@@ -1,6 +1,8 @@
 import { ageOf } from '../../../model/record-order.ts'
 import type { BlockId } from '../../../model/snapshot/ids.ts'
 import { html } from '../../../render/html.ts'
+import { hasOrigin } from '../collections/outside.ts'
+import { readPath } from '../links.ts'
 import { renderNotice } from './notices.ts'
 import { blockPath, pathTo, type View } from './view.ts'
 
@@ -20,6 +22,7 @@ export function renderAbout(view: View, first: BlockId, sentBytes: number): stri
       <p>${words.parts(record.signer === node.peerId ? 'about.signedHere' : 'about.signedByPeer', { signer })}</p>
       <p>${words.say('about.size', { size: words.size(sentBytes) })} ${saved > 0 && words.say('about.saving', saving)}</p>
       <a class="w-go" href="${blockPath(view, first)}">${words.say('about.back')}</a>
-      ${node.fetches && html`<p><a rel="nofollow" href="${pathTo(view, { direct: '1' })}">${words.say('about.fetchNow')}</a></p>`}`,
+      ${page.kept && hasOrigin(record.url) && html`<p><a rel="nofollow" href="${readPath({ url: record.url, images: view.choice })}">${words.say('collections.live')}</a></p>`}
+      ${node.fetches && !page.kept && html`<p><a rel="nofollow" href="${pathTo(view, { direct: '1' })}">${words.say('about.fetchNow')}</a></p>`}`,
   )
 }

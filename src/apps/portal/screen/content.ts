@@ -3,22 +3,29 @@ import type { Entry } from '../../../model/snapshot/contents.ts'
 import { holdsAnchor } from '../../../render/anchors.ts'
 import { type Rewrite, renderBlock, scaleDown } from '../../../render/block.ts'
 import { Html, html } from '../../../render/html.ts'
+import { hasOrigin } from '../collections/outside.ts'
 import { formPath, IMAGE_CHOICES, linkPath, type Provenance, pathOf, splitFragment } from '../links.ts'
-import { originalPath, pathTo, provenanceFor, type View } from './view.ts'
+import { liveProvenanceFor, originalPath, pathTo, provenanceFor, type View } from './view.ts'
 
 /** A block, with its entry in the outline. */
 export interface Loaded {
   entry: Entry
   block: string
+  /** In a collection: the block's links and pictures that it does not have. */
+  outside?: Set<string> | undefined
 }
 
 /** A block with its links, images and forms led through the portal. In a whole page, every anchor is at hand. */
-export function renderContent(view: View, { entry, block }: Loaded, isWhole = false): Html {
-  const { record, contents } = view.page
+export function renderContent(view: View, { entry, block, outside }: Loaded, isWhole = false): Html {
+  const { record, contents, kept } = view.page
   const isMenu = entry.role === 'navigation' || entry.role === 'footer'
   const isHere = isWhole ? () => true : holdsAnchor(block)
   const isSecret = isSecretPage(view.page)
-  const provenanceOf = (address: string): Provenance | undefined => provenanceFor(view, entry.id, address)
+  const provenanceOf = (address: string): Provenance | undefined =>
+    // What a peer's collection lacks is only guessed, so its links try the collection first.
+    (kept?.collection.isHeld && outside?.has(address) && hasOrigin(address)
+      ? liveProvenanceFor
+      : provenanceFor)(view, entry.id, address)
   const rewrite: Rewrite = {
     link(href) {
       const [url, fragment] = splitFragment(href)
@@ -28,8 +35,10 @@ export function renderContent(view: View, { entry, block }: Loaded, isWhole = fa
       // The snapshot is named, so that a note belongs to the text that the reader has.
       return `${pathTo(view, { blockid: contents.snapshot, at: fragment })}#${fragment}`
     },
+    markOf: (href) =>
+      outside?.has(splitFragment(href)[0]) ? view.words.say('collections.leaves') : undefined,
     image(picture, isThumbnail) {
-      if (view.images === 'none') return undefined
+      if (view.images === 'none' || outside?.has(splitFragment(picture.src)[0])) return undefined
       const width = IMAGE_CHOICES[isThumbnail || isMenu ? 'small' : view.images]
       const provenance = isSecret ? { secret: '1' } : provenanceOf(picture.src)
       return {

@@ -3,12 +3,18 @@ import { ageOf } from '../../../model/record-order.ts'
 import { type Content, type Html, html } from '../../../render/html.ts'
 import { openShell } from '../../../render/shell.ts'
 import { type StyleRules, styleFor } from '../../../render/style.ts'
-import { IMAGE_CHOICES, type ImageChoice, linkPath, pathOf, type ReadQuery } from '../links.ts'
+import { hasOrigin } from '../collections/outside.ts'
+import { IMAGE_CHOICES, type ImageChoice, linkPath, pathOf, type ReadQuery, readPath } from '../links.ts'
 import { inLanguage } from '../own-page.ts'
 import { renderFeedLink, renderPdfLinks } from './source.ts'
 import { originalPath, pathTo, provenanceFor, type View } from './view.ts'
 
 const STYLE_RULES: StyleRules = [
+  // The escape is an arrow to the upper right, and the selector that asks for text and not an emoji.
+  [
+    /class="w-out"/,
+    '.w-out{text-decoration-style:dotted}.w-out:after{content:"\\2197\\fe0e";font-size:.8em}',
+  ],
   // Menus are many short links, which take less scrolling side by side.
   [
     /class="w-menu"/,
@@ -49,7 +55,10 @@ export function renderTop(view: View, { title = titleOf(view.page), more, conten
   const noteAge = (key: 'note.stale' | 'note.earlier'): Html => {
     const age =
       ageMs === undefined ? words.say('note.noAge') : words.say('note.age', { ago: words.ago(ageMs) })
-    return note(view, `${words.say(key)} ${age}`)
+    const from =
+      page.kept &&
+      words.parts('collections.fallback', { name: html`<bdi>${page.kept.collection.root.name}</bdi>` })
+    return note(view, html`${words.say(key)} ${from && html`${from} `}${age}`)
   }
   const { problem } = page.contents.head
   const notes = [
@@ -61,11 +70,22 @@ export function renderTop(view: View, { title = titleOf(view.page), more, conten
   ]
   const style = styleFor(content && html`${notes}${content}`.toString(), STYLE_RULES)
   const { language, direction } = isOwn ? words : page.contents.head
+  const original =
+    hasOrigin(page.contents.head.url) &&
+    html` · <a href="${originalPath(view)}">${words.say('originalOn', { host: hostNameOf(page) })}</a>`
   return html`${openShell({ title, language, direction }, style)}
     <header class="w-bar w-small" ${inLanguage(words)}>
-      <a href="${pathOf('/', { images: view.choice })}"><b dir="auto">${view.node.name}</b></a> · <a href="${originalPath(view)}">${words.say('originalOn', { host: hostNameOf(page) })}</a>${renderPdfLinks(view)}${more && html`<br>${more}`}
+      <a href="${pathOf('/', { images: view.choice })}"><b dir="auto">${view.node.name}</b></a>${renderCollectionLink(view)}${original}${renderPdfLinks(view)}${more && html`<br>${more}`}
     </header>
     ${notes}`
+}
+
+/** Names the collection that the reader is in, and leads to its start. */
+function renderCollectionLink({ page: { kept }, choice }: View): Content {
+  if (kept === undefined) return undefined
+  const { title, name } = kept.collection.root
+  const start = readPath({ collection: kept.ref, images: choice })
+  return html` · <a href="${start}"><bdi>${title && title.length <= MAX_NAME_CHARS ? title : name}</bdi></a>`
 }
 
 /** A captive portal answers every address with its login page, so what that replaced stays one tap away. */

@@ -1,6 +1,7 @@
 import { readingOrder } from '../../../model/snapshot/contents.ts'
 import { MAX_FILE_BYTES } from '../../../origin/limits.ts'
 import { type Content, html } from '../../../render/html.ts'
+import { hasOrigin } from '../collections/outside.ts'
 import { pathOf } from '../links.ts'
 import { hostNameOf, renderTop, titleOf } from './frame.ts'
 import { fileQuery } from './source.ts'
@@ -12,7 +13,7 @@ const SHOWN_IMAGE = /^image\/(jpeg|png|webp|gif|avif|tiff|svg\+xml)\b/
 
 /** Tells a file's type and size before the reader downloads it. An image is shown, since the reader asked for it. */
 export function renderFile(view: View): string {
-  const { url, mediaType = '', size } = view.page.contents.head
+  const { url, kind, mediaType = '', size } = view.page.contents.head
   const { words } = view
   const name = titleOf(view.page)
   const width = view.images === 'normal' ? 720 : 360
@@ -20,14 +21,14 @@ export function renderFile(view: View): string {
   const provenance = provenanceFor(view, view.page.contents.snapshot, url)
   const unknown = words.say('file.unknown')
   const download =
-    size !== undefined && size > MAX_FILE_BYTES
+    !view.page.kept && size !== undefined && size > MAX_FILE_BYTES
       ? html`<p>${words.say('file.tooLarge', { size: words.size(MAX_FILE_BYTES) })}</p>${goToOriginal(view)}`
       : html`<a class="w-go" href="${pathOf('/file', subject)}">${words.say('file.download')}</a>`
   return renderNotice(
     view,
     name,
     html`${SHOWN_IMAGE.test(mediaType) && html`<p><img src="${pathOf('/image', { ...subject, width, ...provenance })}" alt="${name}"></p>`}
-      <p>${words.say('file.type', { type: mediaType || unknown })}<br>${words.say('file.size', { size: size === undefined ? unknown : words.size(size) })}</p>${download}`,
+      <p>${words.say('file.type', { type: mediaType || unknown })}<br>${words.say('file.size', { size: size === undefined ? unknown : words.size(size) })}</p>${kind !== 'image' && download}`,
   )
 }
 
@@ -57,7 +58,10 @@ export function renderOriginal(view: View): string {
 }
 
 function goToOriginal(view: View): Content {
-  return html`<a class="w-go" href="${originalPath(view)}">${view.words.say('openOriginal')}</a>`
+  return (
+    hasOrigin(view.page.contents.head.url) &&
+    html`<a class="w-go" href="${originalPath(view)}">${view.words.say('openOriginal')}</a>`
+  )
 }
 
 export function renderNotice(view: View, title: string, body: Content): string {

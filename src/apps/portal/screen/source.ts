@@ -6,9 +6,10 @@ import { linkPath, pathOf } from '../links.ts'
 import { blockPath, provenanceFor, type View } from './view.ts'
 
 /** The query that names a page's original to `/file` and `/image`. */
-export function fileQuery({ page: { record, contents, shared }, isCompact }: View): object {
+export function fileQuery({ page: { record, contents, shared, kept }, isCompact }: View): object {
   // Where an unshared redirect led may be a secret, and may have expired by the time of the download.
-  return isCompact ? { blockid: contents.snapshot } : { url: shared ? contents.head.url : record.url }
+  const url = shared && !kept ? contents.head.url : record.url
+  return { ...(isCompact ? { blockid: contents.snapshot } : { url }), collection: kept?.ref }
 }
 
 /** A line for the bar. The text has none of the PDF's pictures, so every screen offers the original. */

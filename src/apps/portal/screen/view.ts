@@ -1,12 +1,12 @@
 import type { Words } from '../../../i18n/words.ts'
-import type { Page } from '../../../model/page.ts'
 import { secrecyOf } from '../../../model/sharing.ts'
 import type { BlockId } from '../../../model/snapshot/ids.ts'
+import type { ShownPage } from '../collections/kept-page.ts'
 import { type ImageChoice, type Provenance, type ReadQuery, readPath } from '../links.ts'
 
 /** A page, and how one reader is shown it. */
 export interface View {
-  page: Page
+  page: ShownPage
   words: Words
   /** What the reader chose, which every link carries on. */
   choice: ImageChoice | undefined
@@ -27,13 +27,18 @@ export const MAX_REPEATED_URL_CHARS = 400
 
 /** A link to another view of the same page. */
 export function pathTo({ page, choice, isCompact }: View, query: ReadQuery = {}): string {
-  const rest = { ...query, images: query.images ?? choice }
+  const rest = { ...query, collection: page.kept?.ref, images: query.images ?? choice }
   if (!isCompact) return readPath({ url: page.record.url, ...rest })
   return readPath({ ...rest, blockid: query.blockid ?? page.contents.snapshot })
 }
 
-/** For a link from a row of this page. Only an address that looks like a secret needs the proof that it is none. */
-export function provenanceFor({ page }: View, row: BlockId, address: string): Provenance | undefined {
+/** For a link from a row of this page, which stays in the page's collection. */
+export function provenanceFor(view: View, row: BlockId, address: string): Provenance | undefined {
+  return view.page.kept ? { collection: view.page.kept.ref } : liveProvenanceFor(view, row, address)
+}
+
+/** For a link to the live web. Only an address that looks like a secret needs the proof that it is none. */
+export function liveProvenanceFor({ page }: View, row: BlockId, address: string): Provenance | undefined {
   return page.shared && secrecyOf(address) !== 'ordinary' ? { in: row } : undefined
 }
 

@@ -19,7 +19,8 @@ export async function* renderWholePage(view: View, batches: Batches): AsyncGener
     html`${renderTop(view, { more: renderImageChoices(view, { view: 'all' }) })}<main dir="${contents.head.direction}">${renderHeadline(view)}`.toString()
   let index = 0
   for await (const batch of batches) {
-    for (const { entry, block } of batch) {
+    for (const loaded of batch) {
+      const { entry, block } = loaded
       const previous = order[index - 1]
       const parent = parentOf(entry.id)
       const continues =
@@ -29,7 +30,7 @@ export async function* renderWholePage(view: View, batches: Batches): AsyncGener
         entry.role !== 'main' &&
         !continues &&
         html`<hr>${!isTitled && html`<h2>${renderLabel(view, entry)}</h2>`}`
-      text += html`${heading}${renderContent(view, { entry, block }, true)}${endsText(order, index++) && renderNextPage(view)}`
+      text += html`${heading}${renderContent(view, loaded, true)}${endsText(order, index++) && renderNextPage(view)}`
     }
     yield text
     text = ''

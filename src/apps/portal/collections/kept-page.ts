@@ -1,0 +1,20 @@
+import type { Collection } from '../../../collections/collection.ts'
+import type { Page } from '../../../model/page.ts'
+
+/** Where a page comes from that is read in a collection. */
+export interface Kept {
+  collection: Collection
+  /** What links call the collection. */
+  ref: string
+  /** The reader asked for the live page, which could not be had. */
+  isFallback: boolean
+}
+
+/** A page of the live web, or else of a collection. The record of a kept one only serves its screens. */
+export interface ShownPage extends Page {
+  kept?: Kept | undefined
+}
+
+export interface KeptPage extends Page {
+  kept: Kept
+}
