@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto'
-import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { placeOnce } from '../files/place-once.ts'
 import { messageOf, W2mError } from '../model/errors.ts'
 import { Identity, SEED_BYTES } from '../p2p/membership/identity.ts'
 
@@ -98,15 +99,5 @@ function makeIdentity(path: string): void {
     throw new W2mError('store-failed', `${path} cannot be written: ${messageOf(cause)}`, { cause })
   } finally {
     rmSync(draft, { force: true })
-  }
-}
-
-/** Of two processes that start at once, the first one's file stays. A rename alone would let the second win. */
-function placeOnce(draft: string, path: string): void {
-  try {
-    linkSync(draft, path)
-  } catch {
-    // Either it is there now, or this file system has no links.
-    if (!existsSync(path)) renameSync(draft, path)
   }
 }

@@ -6,6 +6,7 @@ import {
   mkdirSync,
   readFileSync,
   renameSync,
+  rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs'
@@ -13,6 +14,7 @@ import { join } from 'node:path'
 import { multiaddr } from '@multiformats/multiaddr'
 import { fromString } from 'uint8arrays/from-string'
 import { toString as toText } from 'uint8arrays/to-string'
+import { placeOnce } from '../files/place-once.ts'
 import { readUserText } from '../files/user-text.ts'
 import { messageOf, W2mError } from '../model/errors.ts'
 import type { Credential } from '../p2p/membership/member.ts'
@@ -89,19 +91,22 @@ export function keptInvitation(data: string): string | undefined {
 }
 
 /** Keeps an invitation in the data folder, for its owner's eyes only, and gives the file's path. */
-export function keepInvitation(data: string, text: string): string {
+export function keepInvitation(data: string, text: string, ifThere: 'replace' | 'leave' = 'replace'): string {
   const path = join(data, KEPT_FILE)
+  const draft = `${path}.${process.pid}`
   const line = `${encodeInvitation(decodeInvitation(text))}\n`
   try {
-    if (existsSync(path)) {
+    if (existsSync(path) && ifThere === 'replace') {
       if (readFileSync(path, 'utf8') === line) return path
       // It may hold the only copy of another network's key.
       copyFileSync(path, `${path}.old`)
     }
     mkdirSync(data, { recursive: true, mode: 0o700 })
-    writeFileSync(`${path}.new`, line, { mode: 0o600, flush: true })
-    giveToOwnerOf(data, `${path}.new`)
-    renameSync(`${path}.new`, path)
+    writeFileSync(draft, line, { mode: 0o600, flush: true })
+    giveToOwnerOf(data, draft)
+    if (ifThere === 'replace') renameSync(draft, path)
+    else placeOnce(draft, path)
+    rmSync(draft, { force: true })
   } catch (error) {
     throw new W2mError('store-failed', `cannot keep the invitation in ${path}: ${messageOf(error)}`, {
       cause: error,

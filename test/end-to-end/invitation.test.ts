@@ -6,6 +6,7 @@ import { decodeInvitation } from '../../src/node/invitation.ts'
 import { readNetworkKey } from '../../src/p2p/membership/network-key.ts'
 import { runCommand } from '../support/command.ts'
 import { tempFolder } from '../support/folder.ts'
+import { invite, membersOf } from '../support/members.ts'
 import { blocksOf, read, statusOf, storyOrigin, testNode } from '../support/reading.ts'
 
 test('one command makes an invitation, one joins with it, and a restart needs it no more', async () => {
@@ -31,6 +32,22 @@ test('one command makes an invitation, one joins with it, and a restart needs it
   expect(passedOn).toMatchObject({ networkKey, bootstrap: [again.address, founder.address] })
   expect(passedOn.credential.founder).toBe(founder.peerId)
   expect(passedOn.credential.secret).not.toEqual(credential.secret)
+})
+
+test('invitations that are made at once, before the first start, are of one network and all listed', async () => {
+  const founder = { data: tempFolder() }
+  const texts = await Promise.all(['a', 'b', '诊所 3'].map((name) => invite(founder, name)))
+  expect(new Set(texts.map((text) => decodeInvitation(text).networkKey.join())).size).toBe(1)
+  expect(Object.keys(await membersOf(founder))).toEqual(['founder', 'a', 'b', '诊所 3'])
+  for (const name of ['', 'Founder', 'a\u001b[2J', 'x'.repeat(65)])
+    expect(await runCommand(['invite', '--data', founder.data, '--name', name]), name).toMatchObject({
+      code: 2,
+      stdout: '',
+    })
+  expect(await runCommand(['member', 'remove', 'c', '--data', founder.data])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('there is no member "c"'),
+  })
 })
 
 test('beside a running node, invite takes --listen only where that names a port and reaches further', async () => {

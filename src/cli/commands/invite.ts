@@ -1,12 +1,13 @@
 import { networkInterfaces } from 'node:os'
 import type { Command } from 'commander'
+import { readUserText } from '../../files/user-text.ts'
 import { W2mError } from '../../model/errors.ts'
 import { loadIdentity, readRunningNode } from '../../node/data-folder.ts'
-import { encodeInvitation, type Invitation, keepInvitation } from '../../node/invitation.ts'
+import { decodeInvitation, encodeInvitation, type Invitation, keepInvitation } from '../../node/invitation.ts'
 import { invitationIn, openMember, tellRunningNode } from '../../node/members/folder.ts'
 import { defaultSettings, type Settings } from '../../node/settings.ts'
 import { isMemberName, MAX_NAME_BYTES } from '../../p2p/membership/entry.ts'
-import { Member } from '../../p2p/membership/member.ts'
+import { type Credential, Member } from '../../p2p/membership/member.ts'
 import { makeNetworkKey } from '../../p2p/membership/network-key.ts'
 import { peerOfAddress, reachOf, withoutPeer } from '../../p2p/peers/addresses.ts'
 import { addSettingsOptions, givenSettings } from '../settings-options.ts'
@@ -48,10 +49,10 @@ function invite(
   const identity = loadIdentity(data)
   const isOwn = (address: string): boolean => peerOfAddress(address) === identity.peerId
   const members = kept?.bootstrap ?? []
-  const own = ownAddresses(given, running?.addresses ?? [], members.filter(isOwn))
+  const addresses = ownAddresses(given, running?.addresses ?? [], members.filter(isOwn))
   // The members that this node joined through come too: they may be reachable when it is not.
   const bootstrap = farReaching([
-    ...own.map((address) => `${withoutPeer(address)}/p2p/${identity.peerId}`),
+    ...addresses.map((address) => `${withoutPeer(address)}/p2p/${identity.peerId}`),
     ...members.filter((address) => !isOwn(address)),
   ])
   const notes = [
@@ -69,10 +70,15 @@ function invite(
     return { invitation: { bootstrap, networkKey }, notes }
   }
 
-  const credential = kept?.credential ?? Member.found(identity, kept !== undefined)
-  const member = openMember(data, identity, credential)
-  if (!kept?.credential) {
-    keepInvitation(data, encodeInvitation({ bootstrap, networkKey, credential }))
+  let own = kept
+  if (!own?.credential) {
+    const text = encodeInvitation({
+      bootstrap,
+      networkKey,
+      credential: Member.found(identity, kept !== undefined),
+    })
+    // Of two commands that found a network at once, both must go on with the first one's key.
+    own = decodeInvitation(readUserText(keepInvitation(data, text, kept ? 'replace' : 'leave')))
     notes.push(
       kept
         ? 'This node is now the founder of its network. Those who have only the key stay members:\n' +
@@ -81,7 +87,8 @@ function invite(
       `Only this node can remove members, so back up identity.json and invitation in ${data}.`,
     )
   }
-  const invitation = { bootstrap, networkKey, credential: member.invite(name) }
+  const member = openMember(data, identity, own.credential as Credential)
+  const invitation = { ...own, bootstrap, credential: member.invite(name) }
   const names = [...member.roster.invitations.values()].map(({ invite }) => invite.name)
   notes.unshift(`This is the invitation of "${names.at(-1)}". Make another for each other member.`)
   return { invitation, notes }

@@ -45,7 +45,7 @@ export function invitationOf(settings: {
   let given = settings.join === undefined ? undefined : decodeInvitation(settings.join)
   if (settings.networkKey !== undefined)
     given = { bootstrap: [], networkKey: readNetworkKey(settings.networkKey) }
-  if (!given || given.credential || !existsSync(join(settings.data, ROSTER_FILE))) return given
+  if (!given || given.credential) return given
   const text = keptInvitation(settings.data)
   const kept = text === undefined ? undefined : decodeInvitation(text)
   if (!kept?.credential || !Buffer.from(kept.networkKey).equals(given.networkKey)) return given

@@ -17,8 +17,9 @@ const CHECK_TIMEOUT_MS = 20_000
 /** A node that was told of its removal still tries now and then, since the founder may keep it after all. */
 const REMOVED_PAUSE_MS = 10 * 60_000
 
-/** An empty message ends a chain, and as a verdict it gives no reason. */
+/** An empty message ends a chain, and as a verdict it lets the peer in. */
 const END = new Uint8Array()
+const NO_CREDENTIAL = Uint8Array.of(0)
 
 /**
  * Lets no stream of any protocol, ours or libp2p's, run with a peer that is not a member. The network key cannot do
@@ -27,6 +28,7 @@ const END = new Uint8Array()
 export class Gate {
   readonly #checks = new WeakMap<Connection, Promise<void>>()
   #pausedUntil = 0
+  #hasWarned = false
 
   constructor(
     private readonly membership: Membership,
@@ -87,16 +89,18 @@ export class Gate {
         chain.push(entry)
       }
       const removal = judge(roster, peer, chain)
-      if (!roster.admits(peer) && !removal)
-        this.log.debug({ peer }, 'a peer without a credential was turned away')
-      await messages.write(removal?.bytes ?? END, { signal })
+      const verdict = roster.admits(peer) ? END : (removal?.bytes ?? NO_CREDENTIAL)
+      await messages.write(verdict, { signal })
       await stream.close({ signal })
+      if (verdict === END) return
+      this.log.debug({ peer }, 'a peer that is not a member was turned away')
       // It ends the stream once it has read the verdict, which ending the connection now could lose.
-      if (removal) await messages.read({ signal })
+      await messages.read({ signal })
     } catch (error) {
       stream?.abort(error as Error)
+    } finally {
+      if (connection.status === 'open') member.noteKeyHolders([peer])
     }
-    if (!roster.isMember(peer) && connection.status === 'open') member.noteKeyHolders([peer])
   }
 
   async #show(stream: Stream): Promise<void> {
@@ -105,7 +109,14 @@ export class Gate {
     const messages = lpStream(stream, { maxDataLength: MAX_ENTRY_BYTES })
     await messages.writeV([...(member?.chain ?? []), END], { signal })
     const verdict = (await messages.read({ signal })).subarray()
-    if (member && verdict.length > 0) this.#hearOfRemoval(member, verdict)
+    if (member && verdict.length > 1) this.#hearOfRemoval(member, verdict)
+    else if (verdict.length > 0 && !this.#hasWarned) {
+      this.#hasWarned = true
+      this.log.warn(
+        'a peer turns this node away, since the network key alone no longer lets a node in. ' +
+          'Ask one of its members for a new invitation, and start the node with --join',
+      )
+    }
     await stream.close({ signal })
   }
 

@@ -85,7 +85,8 @@ test('a removed member is cut off everywhere, under any identity, while the foun
   const log = { ...cat.log, debug() {}, info() {}, warn: (text) => warnings.push(text) }
   await add({ join: forAnn, bootstrap }, { log })
   await add({ join: await invite(bob, 'cat'), bootstrap })
-  await add({ join: keyOnly(forAnn), bootstrap })
+  await add({ join: keyOnly(forAnn), bootstrap }, { log })
+  await expect.poll(() => warnings.join()).toContain('the network key alone no longer lets a node in')
   await expect.poll(() => warnings.join()).toContain('the founder has removed "ann"')
   await expect.poll(() => [peersOf(cat), peersOf(back)]).toEqual([idsOf(back), idsOf(cat)])
   expect(await membersOf(back)).toMatchObject({ ann: ['removed', ann.peerId], 'in the post': ['unused'] })
@@ -178,7 +179,7 @@ test('a founder that is restored from its first day loses nothing, and can remov
   await expect.poll(() => peersOf(cat)).toEqual(idsOf(founder))
 })
 
-test('a long roster reaches a newcomer, and nodes that agree then send nothing', async () => {
+test('a roster that takes several replies reaches a newcomer', async () => {
   const { add, founder } = await withFounder()
   const { member } = founder.network.trust.membership
   member.sign(Array.from({ length: 450 }, (_, n) => ({ kind: 'invite', name: `box ${n}` })))
