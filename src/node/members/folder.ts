@@ -46,7 +46,13 @@ export function invitationOf(settings: {
   if (settings.networkKey !== undefined)
     given = { bootstrap: [], networkKey: readNetworkKey(settings.networkKey) }
   if (!given || given.credential) return given
-  const text = keptInvitation(settings.data)
+  let text: string | undefined
+  try {
+    text = keptInvitation(settings.data)
+  } catch (error) {
+    // A damaged file may be replaced, unless that would make a member believe every holder of the key again.
+    if (existsSync(join(settings.data, ROSTER_FILE))) throw error
+  }
   const kept = text === undefined ? undefined : decodeInvitation(text)
   if (!kept?.credential || !Buffer.from(kept.networkKey).equals(given.networkKey)) return given
   return { ...kept, bootstrap: [...new Set([...given.bootstrap, ...kept.bootstrap])] }
