@@ -126,12 +126,14 @@ export class ReplicaStore extends EventEmitter<{ revived: [] }> {
 
   newestRecord(query: PageQuery): PageRecord | undefined {
     const records = this.attempt(() => this.store.records(keyOf(query))) ?? []
-    return records.filter((record) => isBelieved(record, query)).sort((a, b) => (isNewer(a, b) ? -1 : 1))[0]
+    return records
+      .filter((record) => this.#mayGive(record) && isBelieved(record, query))
+      .sort((a, b) => (isNewer(a, b) ? -1 : 1))[0]
   }
 
   /** Any record under the key that has this digest. */
   recordByDigest(digest: string): PageRecord | undefined {
-    return this.attempt(() => this.store.recordsByDigest(digest))?.[0]
+    return this.attempt(() => this.store.recordsByDigest(digest))?.find((record) => this.#mayGive(record))
   }
 
   /** The record that vouches for a snapshot here, with the rows of its first screen. */
@@ -142,7 +144,8 @@ export class ReplicaStore extends EventEmitter<{ revived: [] }> {
 
   /** The record under which a snapshot's rows are held here. */
   recordOf(snapshot: SnapshotId): PageRecord | undefined {
-    return this.attempt(() => this.store.lease(snapshot))?.record
+    const record = this.attempt(() => this.store.lease(snapshot))?.record
+    return record && this.#mayGive(record) ? record : undefined
   }
 
   row(id: BlockId): Uint8Array | undefined {
@@ -208,8 +211,8 @@ export class ReplicaStore extends EventEmitter<{ revived: [] }> {
   }
 
   /**
-   * Checks rows and puts them on disk, with their record. Gives false for a denied host or a site's page. Throws
-   * `bad-message`, `quota-exceeded` or `store-full`.
+   * Checks rows and puts them on disk, with their record. Gives false for a denied host, a refused signer or a
+   * site's page. Throws `bad-message`, `quota-exceeded` or `store-full`.
    */
   keep(
     { record, ownsRecord, leaseMs }: Assignment,
@@ -221,7 +224,7 @@ export class ReplicaStore extends EventEmitter<{ revived: [] }> {
     checkSnapshotOf(rows, snapshot)
     const outlines = checkRows(rows)
     const finalUrl = snapshot === null ? undefined : outlines.get(snapshot)?.head?.url
-    if (isSiteRecord(record.variant)) return false
+    if (isSiteRecord(record.variant) || !this.#mayGive(record)) return false
     if (this.origins.denies(record.url) || (finalUrl && this.origins.denies(finalUrl))) return false
     if (isBelieved(record, { signers: this.network.trust.signers() })) this.memory.see(record)
 
@@ -276,6 +279,10 @@ export class ReplicaStore extends EventEmitter<{ revived: [] }> {
     if (expiredAt > this.leaseClock.ownNow()) return
     this.keys.addSnapshot(snapshot, true)
     this.emit('revived')
+  }
+
+  #mayGive({ signer }: PageRecord): boolean {
+    return !this.network.trust.refuses(signer)
   }
 
   #keepRecord(record: PageRecord, origin: Origin): void {

@@ -98,11 +98,16 @@ export class RecordSearch {
   ): Promise<PageAnswer> {
     const { url, variant, signers } = query
     const reply = await this.network.rpc.request(peer, pageOp, { url, variant, signers, ...terms }, options)
+    let copy: PageCopy | undefined
     try {
-      return { copy: checkPageReply(reply, query, this.clock), closer: reply.closer }
+      copy = checkPageReply(reply, query, this.clock)
     } catch (error) {
       this.network.scores.blame(peer, error)
       throw error
     }
+    if (!copy || !this.network.trust.refuses(copy.record.signer)) return { copy, closer: reply.closer }
+    // No fault: the peer may not have heard of a removal, or may have only the network key. Its own word still counts.
+    if (signers) throw new W2mError('declined', 'a peer gave a copy whose signer is not a member')
+    return this.request(peer, { ...query, signers: [peer] }, terms, options)
   }
 }

@@ -180,6 +180,7 @@ export class RowSearch {
       const record = checkRecord(bundle.record, this.clock)
       if (record.snapshot !== this.#snapshot)
         throw new W2mError('bad-message', 'a record is of another snapshot')
+      if (this.network.trust.refuses(record.signer)) return
       this.record ??= record
     }
     this.wanted.ahead?.(rows.filter(({ id }) => this.#asked.has(id)))

@@ -188,7 +188,8 @@ export class Snapshots {
   }
 
   /** A node does not serve from its peers what it would refuse to fetch. `finalUrl` is after redirects. */
-  #checkMayServe({ url, variant }: PageRecord, finalUrl: PageUrl = url): void {
+  #checkMayServe({ url, variant, signer }: PageRecord, finalUrl: PageUrl = url): void {
+    if (this.trust.refuses(signer)) throw new W2mError('not-found', 'the signer of this copy is not a member')
     if (isSiteRecord(variant))
       throw new W2mError('not-found', "a site's pages are served only under its domains")
     this.origins.checkHost(url)

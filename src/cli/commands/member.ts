@@ -118,11 +118,13 @@ async function removeOne(command: Command, name: string, kept: string[]): Promis
       `The network key alone lets no new node in from now on.${staying.length > 0 ? advice : ''}${staying.join('')}`,
     )
   }
-  const node = await tellRunningNode(data)
-  if (node === undefined)
+  const told = await tellRunningNode(data, true)
+  if (told === undefined)
     console.error('No node runs on this folder. The others hear of it once this one is started.')
-  else if (node.connected.length === 0)
-    console.error('No peer is connected. Each hears of it when it connects.')
+  else if (told.length === 0)
+    console.error('No member has heard of it yet. Keep this node running until one connects.')
   else
-    console.error(`Told ${node.told.length} of ${node.connected.length} connected peers. Members pass it on.`)
+    console.error(
+      `${told.length} of the members ${told.length === 1 ? 'has' : 'have'} heard of it, and will pass it on.`,
+    )
 }

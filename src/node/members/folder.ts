@@ -18,19 +18,17 @@ const EARLIER_FILE = 'earlier-signers.json'
 
 const earlierSchema = z.object({ version: z.literal(1), founder: z.string(), signers: z.array(z.string()) })
 
-/** Has a node read its folder again, and pass on what is new. `told` are the peers that then agree with it. */
+/** Has a node read its folder again, and pass on what is new. If it `waits`, it gives the peers that then have it. */
 export const reloadMembers = defineCommand({
   name: 'member-reload',
-  input: z.null(),
-  output: z.object({ connected: z.array(z.string()), told: z.array(z.string()) }),
+  input: z.object({ waits: z.boolean() }),
+  output: z.array(z.string()),
 })
 
 /** Undefined if no node runs on the folder. */
-export async function tellRunningNode(
-  data: string,
-): Promise<z.output<typeof reloadMembers.output> | undefined> {
+export async function tellRunningNode(data: string, waits = false): Promise<string[] | undefined> {
   const node = await connectToNode(data)
-  return node?.run(reloadMembers, null).finally(() => node.close())
+  return node?.run(reloadMembers, { waits }).finally(() => node.close())
 }
 
 /**

@@ -33,11 +33,10 @@ export class RunningMembership {
     if (join !== undefined && !isOutranked) keepInvitation(data, join)
   }
 
-  /** Takes in what a command wrote, and passes it on. */
-  async reload(): Promise<{ connected: string[]; told: string[] }> {
+  /** Takes in what a command wrote, which passes it on. If it `waits`, gives the peers that have it. */
+  async reload(waits: boolean): Promise<string[]> {
     this.load()
-    const connected = [...this.network.peerTable.live.keys()]
-    return { connected, told: await this.network.rosterSync.announce() }
+    return waits ? this.network.rosterSync.spread() : []
   }
 
   /** Called at the start, and whenever a command has changed the folder. */

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
 import { SingleFlight } from '../../model/waiting.ts'
 import type { PeerScores } from '../peers/peer-scores.ts'
@@ -18,6 +19,7 @@ const MAX_NEWS = 8
 /** About 40 kB, which a short window of a slow link carries. */
 const MAX_PULLED = 200
 const RETRY_MS = 10_000
+const LONGEST_WAIT_MS = 4000
 
 const bytes = (max: number) =>
   z.custom<Uint8Array>((value) => value instanceof Uint8Array && value.length <= max)
@@ -71,33 +73,49 @@ export class RosterSync {
       if (!this.#greeted.has(peer)) setImmediate(() => void this.#tell(peer.id, []))
       this.#greeted.add(peer)
     })
-    membership.on('begin', () => void this.announce())
+    membership.on('begin', () => this.#announce())
     membership.on('added', (added, sender) => {
       this.#digest = undefined
-      void this.announce(added.length > MAX_NEWS ? [] : added, sender)
+      this.#announce(added.length > MAX_NEWS ? [] : added, sender)
     })
   }
 
-  /** Tells every peer how the roster stands. Gives those that then have the same. */
-  async announce(news: Entry[] = [], except?: string): Promise<string[]> {
-    const peers = [...this.peers.live.keys()].filter((peer) => peer !== except)
-    const agrees = await Promise.all(peers.map((peer) => this.#tell(peer, news)))
+  /** Tells every peer how the roster stands, and waits a while for those that are behind. Gives those that agree. */
+  async spread(): Promise<string[]> {
+    const peers = [...this.peers.live.keys()]
+    const agrees = await Promise.all(
+      peers.map(async (peer) => {
+        for (let waitMs = 100; ; waitMs *= 2) {
+          const doesAgree = await this.#tell(peer, [])
+          if (doesAgree !== false || waitMs > LONGEST_WAIT_MS) return doesAgree
+          await sleep(waitMs)
+        }
+      }),
+    )
     return peers.filter((_, index) => agrees[index])
   }
 
-  async #tell(peer: string, news: Entry[]): Promise<boolean> {
+  #announce(news: Entry[] = [], except?: string): void {
+    for (const peer of this.peers.live.keys()) if (peer !== except) void this.#tell(peer, news)
+  }
+
+  /** Whether the peer then has the same roster. Undefined if it has none of this founder, or gives no answer. */
+  async #tell(peer: string, news: Entry[]): Promise<boolean | undefined> {
     const roster = this.membership.member?.roster
-    if (!roster?.admits(peer)) return false
-    const digest = this.#digestOf(roster)
-    const request = { founder: roster.founder, digest, entries: news.map(({ bytes }) => bytes) }
+    if (!roster?.admits(peer)) return undefined
+    const entries = news.map(({ bytes }) => bytes)
     try {
-      const theirs = await this.rpc.request(peer, newsOp, request)
-      if (theirs === null) return false
+      const theirs = await this.rpc.request(peer, newsOp, {
+        founder: roster.founder,
+        digest: this.#digestOf(roster),
+        entries,
+      })
+      if (theirs === null) return undefined
       void this.#catchUp(roster, peer, theirs)
       return this.#digestOf(roster).equals(theirs)
     } catch {
       this.#retry(peer)
-      return false
+      return undefined
     }
   }
 

@@ -134,7 +134,7 @@ test('a record under a throwaway key is not believed, even from a member', async
   ann.network.trust.membership.vouchesFor = () => true
   expect((await sign(ann, url)).record.signer).toBe(throwaway.peerId)
   expect(await signerOf(founder, url)).toBe(founder.peerId)
-  expect(signersIn(founder.store)).toEqual([founder.peerId])
+  await expect.poll(() => signersIn(founder.store)).toEqual([founder.peerId])
   expect(founder.network.peers()).toMatchObject([{ faults: 0 }])
 })
 
@@ -185,7 +185,25 @@ test('a roster that takes several replies reaches a newcomer', async () => {
   member.sign(Array.from({ length: 450 }, (_, n) => ({ kind: 'invite', name: `box ${n}` })))
   const ann = await add({ join: await invite(founder, 'ann') })
   await expect.poll(() => ann.network.trust.membership.member.roster.entries.size).toBe(454)
-  await expect.poll(() => ann.commands.run(reloadMembers, null)).toMatchObject({ told: [founder.peerId] })
+  expect(await ann.commands.run(reloadMembers, { waits: true })).toEqual([founder.peerId])
+})
+
+test("a node that has only the key cannot pass a removed member's page on", async () => {
+  const origin = await storyOrigin()
+  const url = origin.url('/story')
+  const { network, add } = await closedNetwork()
+  const join = encodeInvitation({ bootstrap: [], networkKey: new Uint8Array(32).fill(1) })
+  const [founder, old] = [await add({ join, fetch: false }), await add({ join })]
+  const ann = await add({ join: await invite(founder, 'ann') })
+  await network.settled()
+  await sign(ann, url)
+  const [block] = Object.keys(await blocksOf(old, url))
+  await expect.poll(() => signersIn(old.store)).toEqual([ann.peerId])
+
+  await commandOn(founder, 'member', 'remove', 'ann')
+  expect((await ask(founder, `/api/blocks/${block}`)).status).toBe(404)
+  expect(await signerOf(founder, url)).toBe(old.peerId)
+  expect(founder.network.peers()).toMatchObject([{ id: old.peerId, faults: 0 }])
 })
 
 test('a network of the first release keeps its members and pages while it moves, and then closes', async () => {
