@@ -85,12 +85,19 @@ export async function startNode(settings: Settings, overrides: Overrides = {}): 
     cleanups.push(rememberPeers(network, store, core.clock))
     await within(JOIN_WAIT_MS, network.join(rememberedPeers(store)))
     const { data, networkKey, trust } = settings
-    writeRunningNode(data, { url: url || undefined, addresses: network.addresses(), networkKey, trust })
-    cleanups.push(() => removeRunningNode(data))
+    const noteWhereabouts = (): void =>
+      writeRunningNode(data, { url: url || undefined, addresses: network.addresses(), networkKey, trust })
+    noteWhereabouts()
+    // After the router has given a new address, `invite` must not hand out the old one.
+    network.localPeer.on('change', noteWhereabouts)
+    cleanups.push(() => {
+      network.localPeer.off('change', noteWhereabouts)
+      removeRunningNode(data)
+    })
 
     const commands = new CommandRegistry()
     commands.handle(nodeInfo, () => ({ settings, isTemporary: overrides.isTemporary ?? false }))
-    commands.handle(reloadMembers, () => membership.reload())
+    commands.handle(reloadMembers, ({ waits }) => membership.reload(waits))
     commands.handleGroup('crawl', async () =>
       (await import('./compose-crawl.ts')).serveOwnCrawls(core, commands),
     )
