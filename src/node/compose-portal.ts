@@ -30,7 +30,7 @@ export function composePortal(
   network.trust.membership.on('removal', () => cache.drop())
   core.memory.onForget((url) => cache.drop(url))
   const kept = new KeptPages(core.collections, origins, clock)
-  const status = new StatusReader(network, store, meter, clock, sites)
+  const status = new StatusReader(network, store, meter, clock, core.repair, sites)
   const statusKey = statusKeyOf(identity)
   // Loaded on the first scrape, since most nodes never see one.
   const readMetrics = async () =>

@@ -65,7 +65,8 @@ export class Liveness {
     // Pings carry the time, so they tell the peers that our clock was set.
     const wasClockSet = this.clocks.check() !== 0
     for (const peer of all) {
-      const due = peer === watched ? watchSweeps : keepAliveSweeps
+      // The side that was dialled waits longer, or the two pings would often cross.
+      const due = peer === watched ? watchSweeps : keepAliveSweeps + (peer.dialledByUs ? 0 : 2)
       if (++peer.sweepsSilent >= due || wasClockSet) void this.#ping(peer, wasClockSet)
     }
   }

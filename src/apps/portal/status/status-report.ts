@@ -132,11 +132,12 @@ function detailSections({ peers, usage }: Details): Section[] {
   return [
     ...tableSection(
       'Peers',
-      ['Peer', 'Round trip', 'Today', 'Faults', 'Trusted'],
-      peers.map(({ id, name, roundTripMs, bytesToday, faults, trusted }) => [
+      ['Peer', 'Round trip', 'Today', 'To copy', 'Faults', 'Trusted'],
+      peers.map(({ id, name, roundTripMs, bytesToday, toCopy, faults, trusted }) => [
         name === undefined ? shortPeer(id) : `${name} (${shortPeer(id)})`,
         `${Math.round(roundTripMs)} ms`,
         formatBytes(bytesToday ?? 0),
+        toCopy ?? 0,
         faults,
         trusted ? 'yes' : 'no',
       ]),

@@ -68,6 +68,8 @@ export interface PeerStatus {
   roundTripMs: number
   /** Sent and received. */
   bytesToday: number
+  /** The rows and records that are still to be copied. */
+  toCopy: number
   faults: number
   trusted: boolean
 }
@@ -89,6 +91,7 @@ export class StatusReader {
     private readonly store: Store,
     private readonly meter: Meter,
     private readonly clock: Clock,
+    private readonly repair: { pendingFor(peer: string): number },
     private readonly sites: { leftOut(): string[] } | undefined,
   ) {}
 
@@ -150,6 +153,7 @@ export class StatusReader {
         name: network.trust.nameOf(id),
         roundTripMs: Math.round(roundTripMs),
         bytesToday: bytesToday.get(id) ?? 0,
+        toCopy: this.repair.pendingFor(id),
         faults,
         trusted: network.trusts(id),
       })),

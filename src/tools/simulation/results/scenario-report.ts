@@ -52,12 +52,12 @@ export function scenarioReport(scenario: Scenario, { title, runs }: Results): Re
 }
 
 function setUpParts({ about, runs, origin, seed }: Scenario, [first]: RunResult[]): ReportPart[] {
-  const rows = runs.map(({ name, mode, nodes, dishonest, roundTrip, caches }) => [
+  const rows = runs.map(({ name, mode, nodes, dishonest, roundTrip, bandwidth, caches }) => [
     ...(runs.length > 1 ? [name] : []),
     mode,
     nodes,
     dishonest.length,
-    formatQuantity(roundTrip, 'time'),
+    formatQuantity(roundTrip, 'time') + (bandwidth > 0 ? ` at ${formatQuantity(bandwidth, 'rate')}` : ''),
     caches ? 'on' : 'off',
   ])
   const columns = [...(runs.length > 1 ? ['Run'] : []), 'Mode', 'Nodes', 'Dishonest', 'Round trip', 'Caches']

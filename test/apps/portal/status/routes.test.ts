@@ -67,6 +67,7 @@ test('peers are named on the same machine, and sites only to whoever has the key
   const [{ uploadBytes, downloadBytes }] = details.usage.peers
   expect(details.peers[0].bytesToday).toBe(uploadBytes + downloadBytes)
   expect(details.usage.peers[0].uploadBytes).toBeGreaterThan(0)
+  await expect.poll(async () => (await statusOf(node)).details.peers[0].toCopy).toBe(0)
   expect(details.usage.sites).toBeUndefined()
   const fromAfar = JSON.parse(await bodyOf(`/api/status?key=${key}`, { 'x-forwarded-for': '192.0.2.1' }))
   expect(fromAfar.details.usage.sites.map(({ name }) => name)).toContain(SITE)

@@ -32,6 +32,15 @@ runs: [{ name: 10, nodes: 10, settings: { peerRate: 5 } }, { name: Alone, mode: 
   ])
 })
 
+test('links take a rate in bits, and drop-outs that an event can end', () => {
+  const links = 'bandwidth: 256 kbit/s\ndropOuts: { up: 40s, down: 20s }\n'
+  const { runs, phases } = read(links + withPhase('events: [{ links: { bandwidth: 2Mbit, dropOuts: off } }]'))
+  expect(runs[0]).toMatchObject({ bandwidth: 32_000, dropOuts: { up: 40_000, down: 20_000, nodes: 1 } })
+  expect(phases[0].events[0].links).toMatchObject({ bandwidth: 250_000, dropOuts: { down: 0 } })
+  for (const rate of ['256', '32kB'])
+    expect(() => read(`bandwidth: ${rate}\n${withPhase('for: 1s')}`)).toThrow('such as 256kbit')
+})
+
 test('repeated events take their turns in order of time', () => {
   const [phase] = read(
     withPhase('events: [{ at: 5s, every: 10s, times: 2, crash: 1 }, { at: 10s, join: 1 }]'),
