@@ -23,8 +23,9 @@ phases:
 
   - name: Fill the table
     read: { readers: 4, pick: each }
-    show: [peersPerNode, threadBusy, originRequests, lookUps, requestsPerLookUp, peerBytes]
+    show: [peersPerNode, threadBusy, originRequests, lookUps, requestsPerLookUp, peerBytes, blockCopies]
     expect:
+      bytesPerNewPage: { atMost: 50000 }
       success: 100%
       requestsPerLookUp: { atMost: 1.5 }
 

@@ -175,7 +175,7 @@ export class Outbox {
         if (op === offerOp) this.onRepaired(peer, added)
         return settleAll('kept')
       } catch (error) {
-        const isFull = hasCode(error, 'quota-exceeded', 'store-full', 'store-failed')
+        const isFull = hasCode(error, 'quota-exceeded', 'store-full')
         if (isFull) this.#full.set(run, true)
         if (isFull || hasCode(error, 'declined', 'bad-message')) return settleAll('refused')
         if (!hasCode(error, 'rate-limited', 'overloaded') || retries === BUSY_RETRIES)

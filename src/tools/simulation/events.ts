@@ -23,6 +23,8 @@ export class Events {
   /** For each loss of nodes, how long it took until every row that survived had its copies again. */
   readonly repairTimes: number[] = []
   readonly mergeTimes: number[] = []
+  /** For each thaw, how long it took until all owners held all that had been read. */
+  readonly catchUpTimes: number[] = []
   readonly #watches = new Set<Watch>()
   readonly #pending: Array<Promise<unknown>> = []
 
@@ -45,6 +47,7 @@ export class Events {
     if (event.thaw) this.#thaw()
     for (const member of this.#pick(event.crash, event)) this.#follow(fleet.remove(member, 'crash'))
     for (const member of this.#pick(event.leave, event)) this.#follow(fleet.remove(member, 'stop'))
+    for (const member of this.#pick(event.restart, event)) this.#follow(fleet.restart(member))
     for (const member of this.#pick(event.freeze, event)) member.isFrozen = true
     if ((event.crash || event.leave || event.freeze) && this.kept) this.#watchRepair([...this.kept])
     for (let count = 0; count < (event.join ?? 0); count++) this.#follow(fleet.join())
@@ -62,6 +65,9 @@ export class Events {
     const frozen = fleet.running().filter(({ isFrozen }) => isFrozen)
     for (const member of frozen) member.isFrozen = false
     if (frozen.length > 0) this.#time(this.mergeTimes, () => frozen.every((member) => fleet.isBack(member)))
+    const keys = frozen.length > 0 ? [...(this.kept ?? [])] : []
+    if (keys.length > 0)
+      this.#time(this.catchUpTimes, (census) => keys.every((key) => census.isWithOwners(key)))
   }
 
   #pick(count: number | undefined, { which }: TimedEvent): Member[] {

@@ -115,6 +115,14 @@ export class Fleet {
     return member.node[how]()
   }
 
+  /** Stops a node cleanly, and starts it again on its data folder. */
+  async restart(member: Member): Promise<void> {
+    await this.remove(member, 'stop')
+    const started = this.#add(member.number)
+    this.#joining.add(started)
+    this.#takeRole(await started.finally(() => this.#joining.delete(started)))
+  }
+
   async stop(): Promise<void> {
     this.#stopping.abort()
     await Promise.allSettled(this.#joining)
@@ -123,9 +131,8 @@ export class Fleet {
     rmSync(this.#folder, { recursive: true, force: true })
   }
 
-  async #add(): Promise<Member> {
+  async #add(number = ++this.#started): Promise<Member> {
     const { settings: own, caches, trust } = this.run
-    const number = ++this.#started
     const lie = this.#lieOf(number)
     const place: Place = { half: number % 2 === 1 ? 0 : 1, isFrozen: false }
     const known = this.#reachableFrom(place)

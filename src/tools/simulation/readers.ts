@@ -39,7 +39,7 @@ export class Readers {
   readonly plannedVisits: number | undefined
   visits = 0
   readonly #pickPopular: (random: Random) => OriginPage
-  /** For `each` and `seen`: the visits that are left. */
+  /** Except for `popular`: the visits that are left. */
   readonly #queue: Array<{ page: OriginPage; gatewayIndex: number }>
 
   constructor(
@@ -54,7 +54,8 @@ export class Readers {
     const { pick, everywhere, readers, pages, zipf } = workload
     const all = [...origin.pages.values()]
     this.#pickPopular = zipfPicker(all, zipf)
-    const listed = pick === 'popular' ? [] : all.filter((page) => pick === 'each' || seen.has(page))
+    const isListed = (page: OriginPage): boolean => pick === 'each' || seen.has(page) === (pick === 'seen')
+    const listed = pick === 'popular' ? [] : all.filter(isListed).slice(0, pages && readers * pages)
     const gateways = everywhere ? Math.max(1, this.#gateways().length) : 1
     this.#queue = listed.flatMap((page, index) =>
       Array.from({ length: gateways }, (_, gatewayIndex) => ({ page, gatewayIndex: index + gatewayIndex })),
@@ -150,7 +151,10 @@ export class Readers {
   }
 
   #gateways(): Member[] {
-    const wanted = { all: undefined, 'first-half': 0, 'second-half': 1 }[this.workload.gateways]
+    const { gateways } = this.workload
+    if (gateways === 'oldest') return this.fleet.serving().slice(0, 1)
+    if (gateways === 'newest') return this.fleet.serving().slice(-1)
+    const wanted = { all: undefined, 'first-half': 0, 'second-half': 1 }[gateways]
     return this.fleet.serving().filter(({ half }) => wanted === undefined || half === wanted)
   }
 }

@@ -115,6 +115,7 @@ export class Runner {
       kept: [...this.#kept],
       repairTimes: events.repairTimes,
       mergeTimes: events.mergeTimes,
+      catchUpTimes: events.catchUpTimes,
     })
   }
 

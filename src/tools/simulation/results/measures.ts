@@ -1,7 +1,10 @@
+import { gzipSync } from 'node:zlib'
+import { COPIES } from '../../../p2p/routing/distance.ts'
 import { DAY_MS } from '../../../usage/days.ts'
 import type { Member } from '../fleet.ts'
 import type { Read } from '../readers.ts'
 import { mean, percentile, sum, type Unit } from '../scenario/quantities.ts'
+import type { Edition } from '../web/origin.ts'
 import type { Census } from './census.ts'
 
 /** What one node did during a phase. */
@@ -27,6 +30,7 @@ export interface Observed {
   kept: string[]
   repairTimes: number[]
   mergeTimes: number[]
+  catchUpTimes: number[]
   /** How much the process's heap has grown since before the first node started, for each running node. */
   heapPerNode: number
   /** The share of the time that the thread which all nodes share was at work. */
@@ -69,6 +73,11 @@ const ofLiars =
   (count: (liar: Member, observed: Observed) => number): Measure['of'] =>
   (observed) =>
     observed.liars.length === 0 ? undefined : sum(observed.liars.map((liar) => count(liar, observed)))
+
+/** The editions that came from the origin in this phase. */
+const newEditions = ({ reads }: Observed): Edition[] => [
+  ...new Set(reads.flatMap(({ edition, waitedForOrigin }) => (edition && waitedForOrigin ? edition : []))),
+]
 
 /** The served first screens, or first answers of the API. */
 export function firstAnswers({ reads }: Pick<Observed, 'reads'>): Read[] {
@@ -118,6 +127,10 @@ export const MEASURES = {
   p95Latency: measure('95th percentile of latency', 'time', latency(0.95)),
   meanLatency: measure('Mean latency', 'time', (observed) =>
     mean(firstAnswers(observed).map(({ ms }) => ms)),
+  ),
+  slowestFirstScreen: measure('Slowest first screen', 'time', latency(1)),
+  slowestBlock: measure('Slowest further block', 'time', ({ reads }) =>
+    most(reads.filter(({ kind }) => kind === 'block').map(({ ms }) => ms)),
   ),
   slowestRead: measure('Slowest read', 'time', ({ reads }) => most(reads.map(({ ms }) => ms))),
   peerLatency: measure(
@@ -173,6 +186,16 @@ export const MEASURES = {
   peerTraffic: measure('Bytes a second from a node to its peers', 'bytes', (observed) =>
     ratio(total(observed, 'peerBytes'), (observed.serving.length * observed.ms) / 1000),
   ),
+  bytesPerNewPage: measure('Bytes between peers for a new page', 'bytes', (observed) =>
+    ratio(total(observed, 'peerBytes'), newEditions(observed).length),
+  ),
+  copyCost: measure("A copy's cost, over its blocks gzipped", 'count', (observed) => {
+    const sizes = newEditions(observed).map(({ blocks }) => gzipSync([...blocks.values()].join('')).length)
+    return ratio(total(observed, 'peerBytes'), sum(sizes) * Math.min(COPIES, observed.serving.length - 1))
+  }),
+  toCopy: measure('Rows and records still to be copied', 'count', ({ serving }) =>
+    sum(serving.flatMap(({ node }) => node.network.peers().map(({ id }) => node.repair.pendingFor(id)))),
+  ),
   lookUps: measure('Look-ups', 'count', (observed) => total(observed, 'look_ups')),
   requestsPerLookUp: measure('Requests for a look-up', 'count', (observed) =>
     ratio(total(observed, 'look_up_requests'), total(observed, 'look_ups')),
@@ -205,10 +228,18 @@ export const MEASURES = {
   meanCopies: measure('Copies of each, on average', 'count', ({ kept, census }) =>
     mean(kept.map((key) => census.holdersOf(key).length)),
   ),
+  blockCopies: measure('Copies of a new block, on average', 'count', (observed) =>
+    mean(
+      newEditions(observed).flatMap(({ blocks }) =>
+        Array.from(blocks.keys(), (id) => observed.census.holdersOf(id).length),
+      ),
+    ),
+  ),
   rowsWithOwners: measure('Held by all three owners', 'share', ({ kept, census }) =>
     shareOf(kept, (key) => census.isWithOwners(key)),
   ),
   repairTime: measure('Longest repair', 'time', ({ repairTimes }) => most(repairTimes)),
+  catchUpTime: measure('Time to catch up', 'time', ({ catchUpTimes }) => most(catchUpTimes)),
   mergeTime: measure('Time to merge', 'time', ({ mergeTimes }) => most(mergeTimes)),
 
   nodes: measure('Honest nodes serving', 'count', ({ serving }) => serving.length),

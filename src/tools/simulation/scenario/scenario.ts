@@ -114,7 +114,7 @@ function checkPhase(
       'these readers would never stop: give them "pages", or the phase "for"',
     )
   }
-  if (read?.pick !== 'popular' && read?.pages !== undefined) {
+  if (read?.pick !== 'popular' && read?.pick !== 'new' && read?.pages !== undefined) {
     throw file.error(
       [...path, 'read', 'pages'],
       `"pages" does not go with "pick: ${read.pick}", which reads each page once`,

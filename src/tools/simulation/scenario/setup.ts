@@ -62,7 +62,7 @@ export const originSchema = z.strictObject({
 
 export const workloadSchema = z.strictObject({
   readers: countUpTo(MAX_READERS).default(1),
-  pick: z.enum(['popular', 'each', 'seen']).default('popular'),
+  pick: z.enum(['popular', 'each', 'seen', 'new']).default('popular'),
   pages: countUpTo(1_000_000).optional(),
   zipf: exponent.default(0.8),
   followLinks: share.default(0),
@@ -70,7 +70,7 @@ export const workloadSchema = z.strictObject({
   readOn: share.default(0),
   think: time.default(0),
   through: z.enum(['portal', 'api']).default('portal'),
-  gateways: z.enum(['all', 'first-half', 'second-half']).default('all'),
+  gateways: z.enum(['all', 'first-half', 'second-half', 'oldest', 'newest']).default('all'),
   everywhere: z.boolean().default(false),
 })
 
@@ -78,6 +78,7 @@ export const actionShape = {
   origin: z.enum(['off', 'on', 'change']).optional(),
   crash: nodeCount.optional(),
   leave: nodeCount.optional(),
+  restart: nodeCount.optional(),
   freeze: nodeCount.optional(),
   thaw: z.literal('all').optional(),
   join: nodeCount.optional(),
