@@ -1,6 +1,7 @@
 import { W2mError } from '../../model/errors.ts'
 import type { PageUrl } from '../../model/page-url.ts'
 import { formatBytes } from '../../usage/units.ts'
+import { MAX_ENTRIES } from '../listing/format.ts'
 
 /** What one or more addresses gave. Its `chunks` can be read only until the next item is asked for. */
 export interface Content {
@@ -52,6 +53,11 @@ export const damaged = (how: string): ArchiveFault =>
 
 export const explodes = (what: string, limit: number): ArchiveFault =>
   new ArchiveFault(`is refused as a decompression bomb: ${what} unpacks to more than ${formatBytes(limit)}`)
+
+export function checkCount(count: number): void {
+  if (count > MAX_ENTRIES)
+    throw new ArchiveFault(`has ${count} entries, and a collection can list ${MAX_ENTRIES}`)
+}
 
 /** Gzip reaches 1,030 on a run of zeros. Sites shrink to a fifth or a twentieth. */
 const MAX_RATIO = 200

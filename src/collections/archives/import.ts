@@ -13,8 +13,7 @@ import { harmless } from '../../usage/harmless.ts'
 import type { Workers } from '../../workers/workers.ts'
 import type { Collections } from '../collections.ts'
 import type { Description, Draft } from '../draft.ts'
-import { MAX_ENTRIES } from '../listing/format.ts'
-import { type Archive, ArchiveFault } from './archive.ts'
+import { type Archive, ArchiveFault, checkCount } from './archive.ts'
 import type { ArchiveProgress, ImportResult } from './commands.ts'
 import { Filler } from './filler.ts'
 import { measure, type Need } from './measure.ts'
@@ -61,8 +60,7 @@ export class ArchiveImporter {
 
   async #keep(archive: Archive, name: string, force: boolean, context: Context): Promise<ImportResult> {
     const { signal, report } = context
-    if (archive.count > MAX_ENTRIES)
-      throw new ArchiveFault(`has ${archive.count} addresses, and a collection can list ${MAX_ENTRIES}`)
+    checkCount(archive.count)
     const draft = await this.#emptyDraft(name)
     try {
       // A new edition shares most of its bodies with the last, which no sample can tell.

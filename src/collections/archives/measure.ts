@@ -43,7 +43,13 @@ export async function measure(
       const { value: start = Buffer.alloc(0) } = await chunks[Symbol.asyncIterator]().next()
       const piece = start.subarray(0, PIECE_BYTES)
       sums.triedSize += item.size
-      sums.bytes += (item.size * packQuickly(piece).bytes.length) / (piece.length || 1)
+      const packed = packQuickly(piece)
+      if (item.size > PIECE_BYTES) {
+        // One film under several addresses is stored once.
+        if (seen.has(packed.digest + item.size)) continue
+        seen.add(packed.digest + item.size)
+      }
+      sums.bytes += (item.size * packed.bytes.length) / (piece.length || 1)
       sums.bodies += 1 + Math.ceil(item.size / PIECE_BYTES)
     } else if (++sums.count % Math.ceil(sums.count / ALL_TRIED) === 0) {
       const bytes = await bytesOf(chunks)

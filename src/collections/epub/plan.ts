@@ -62,18 +62,26 @@ export class Plan {
 
   async #readLinks(page: PlannedPage): Promise<void> {
     const contents = await this.#collection.contents(page.snapshot)
-    const [links, menuLinks] = [new Set<number>(), new Set<number>()]
+    const [listed, mentioned, menuLinks] = [new Set<number>(), new Set<number>(), new Set<number>()]
     for (const { role, html } of await blocksOf(this.#collection, contents, contents.leaves)) {
+      const items = new Set(
+        html
+          .split(/(?=<\/?li[ >])/)
+          .flatMap((part) => (part.startsWith('<li') ? linksOf(part).slice(0, 1) : [])),
+      )
       for (const href of linksOf(html)) {
         const target = await this.targetOf(href)
         if (target === undefined) continue
-        ;(role === 'main' || role === 'list' ? links : menuLinks).add(target.page)
+        if (role !== 'main' && role !== 'list') menuLinks.add(target.page)
+        else if (items.has(href)) listed.add(target.page)
+        else mentioned.add(target.page)
         const { anchors } = this.pages[target.page] as PlannedPage
         if (target.fragment && !anchors.has(target.fragment))
           anchors.set(target.fragment, `a${anchors.size + 1}`)
       }
     }
-    page.links = [...links]
+    // An introduction mentions chapters in any order, and the list after it has the right one.
+    page.links = [...new Set([...listed, ...mentioned])]
     page.menuLinks = [...menuLinks]
     page.next = contents.head.next && (await this.targetOf(contents.head.next))?.page
   }

@@ -155,3 +155,9 @@ test('nonsense under a right checksum is read or refused, never a crash', async 
   )
   await fc.assert(property, { seed: 3, numRuns: 400 })
 })
+
+test('one with too many entries is refused by its header alone', async () => {
+  const bytes = Buffer.concat([SAMPLE, Buffer.alloc(9e6)])
+  bytes.writeUInt32LE(1_000_001, 24)
+  await expect(read(saved(bytes))).rejects.toThrow('has 1000001 entries, and a collection can list 1000000')
+})

@@ -7,7 +7,7 @@ import { openPromise } from 'yauzl'
 import { collectionsOf } from '../../../src/collections/library.ts'
 import { tempFolder } from '../../support/folder.ts'
 import { startTestNetwork } from '../../support/network.ts'
-import { harbourSite } from '../archives/site.ts'
+import { harbourSite, page } from '../archives/site.ts'
 import { saved } from '../archives/support.ts'
 import { zim } from '../archives/writers.ts'
 
@@ -66,6 +66,26 @@ test('a book that starts in Arabic turns its pages from right to left', async ()
   expect(
     (await bookOf('arabic')).all('package.opf', /(?:<dc:language>|progression-direction=")(\w+)/g),
   ).toEqual(['ar', 'rtl'])
+})
+
+test('a list of chapters sets their order, not the introduction that mentions them', async () => {
+  const list = ['One', 'Two', 'Three'].map((name) => `<li><a href="${name}">Chapter ${name}</a>`).join('')
+  const index = page(
+    'Guide',
+    `<p>Readers in a hurry may start at <a href="Three">the end</a>.</p><ul>${list}</ul>`,
+  )
+  const entries = ['index', 'Three', 'Two', 'One'].map((name) => ({
+    path: `C/${name}`,
+    type: 'text/html',
+    body: name === 'index' ? index : page(name),
+  }))
+  await collections.import(saved(zim(entries, { main: 'C/index' })), { name: 'guide' })
+  expect((await bookOf('guide')).all('contents.xhtml', /<a [^>]*>(.*?)</g)).toEqual([
+    'Guide',
+    'One',
+    'Two',
+    'Three',
+  ])
 })
 
 test('an export that fails leaves the folder as it was', async () => {

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import { messageOf } from '../../../model/errors.ts'
 import type { PageUrl } from '../../../model/page-url.ts'
 import type { Workers } from '../../../workers/workers.ts'
-import { type Archive, type Item, type OpenOptions, UnpackBudget } from '../archive.ts'
+import { type Archive, checkCount, type Item, type OpenOptions, UnpackBudget } from '../archive.ts'
 import { bytesOf } from '../byte-reader.ts'
 import { Scratch } from '../scratch.ts'
 import { zimOriginOf, zimUrlOf } from './addresses.ts'
@@ -43,6 +43,8 @@ export async function openZim(
   const index = new Scratch(TABLES)
   try {
     const header = await readHeader(parts)
+    // All of Wikipedia should not be read for an hour before it is refused.
+    checkCount(header.entries)
     await verifyChecksum(parts, header, options)
     return await new Zim(parts, header, index, workers).load(options.signal)
   } catch (error) {
