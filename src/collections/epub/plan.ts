@@ -80,8 +80,8 @@ export class Plan {
           anchors.set(target.fragment, `a${anchors.size + 1}`)
       }
     }
-    // An introduction mentions chapters in any order, and the list after it has the right one.
-    page.links = [...new Set([...listed, ...mentioned])]
+    // An introduction mentions chapters in any order, and a list or a menu has the right one.
+    page.links = [...new Set([...listed, ...[...mentioned].filter((link) => !menuLinks.has(link))])]
     page.menuLinks = [...menuLinks]
     page.next = contents.head.next && (await this.targetOf(contents.head.next))?.page
   }
