@@ -26,9 +26,12 @@ afterAll(() => network.stop())
 async function expectValidBook(name) {
   const { file } = await collections.export(name, join(tempFolder(), 'book.epub'))
   // Debian's command is the jar itself, which only some kernels start.
-  const { stdout, stderr } = await run('java', ['-jar', '/usr/share/java/epubcheck.jar', file]).catch(
-    (error) => error,
-  )
+  const { stdout, stderr } = await run('java', [
+    '-XX:TieredStopAtLevel=1',
+    '-jar',
+    '/usr/share/java/epubcheck.jar',
+    file,
+  ]).catch((error) => error)
   expect(stderr).toBe('')
   expect(stdout).toContain('No errors or warnings detected')
 }

@@ -67,7 +67,7 @@ test.each([
   expect((await download(linkIn(first, 'the timetable'))).equals(site['times.bin'][1])).toBe(true)
   expect((await download(linkIn(first, '<img'))).equals(site['chart.png'][1])).toBe(true)
   if (name.endsWith('.zim')) {
-    const [, src] = /<img src="([^"]*v%3D2[^"]*)"/.exec(await textAt(linkIn(first, 'tides')))
+    const [, src] = /<img src="([^"]*v=2[^"]*)"/.exec(await textAt(linkIn(first, 'tides')))
     expect((await get(src)).headers.get('content-type')).toMatch(/^image/)
   }
 })
