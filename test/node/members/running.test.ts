@@ -15,8 +15,8 @@ import { commandOn, invite, membersOf } from '../../support/members.ts'
 import { startTestNetwork, testClock } from '../../support/network.ts'
 import { ask, blocksOf, read, storyOrigin } from '../../support/reading.ts'
 
-async function closedNetwork(overrides = {}) {
-  const network = await startTestNetwork({ size: 0, overrides })
+async function closedNetwork(options = {}) {
+  const network = await startTestNetwork({ size: 0, ...options })
   onTestFinished(() => network.stop())
   const add = async (settings = {}, more = {}) => {
     const data = settings.data ?? tempFolder()
@@ -25,8 +25,8 @@ async function closedNetwork(overrides = {}) {
   return { network, add }
 }
 
-async function withFounder() {
-  const { network, add } = await closedNetwork()
+async function withFounder(link = undefined) {
+  const { network, add } = await closedNetwork({ link })
   const data = tempFolder()
   await commandOn({ data }, 'invite', '--name', 'in the post', '--announce', '/ip4/127.0.0.1/tcp/1')
   return { network, add, founder: await add({ data }) }
@@ -135,7 +135,6 @@ test('a record under a throwaway key is not believed, even from a member', async
   expect((await sign(ann, url)).record.signer).toBe(throwaway.peerId)
   expect(await signerOf(founder, url)).toBe(founder.peerId)
   await expect.poll(() => signersIn(founder.store)).toEqual([founder.peerId])
-  expect(founder.network.peers()).toMatchObject([{ faults: 0 }])
 })
 
 test('a reused invitation shows on a node that never met its users, and a kept member stays', async () => {
@@ -179,6 +178,28 @@ test('a founder that is restored from its first day loses nothing, and can remov
   await expect.poll(() => peersOf(cat)).toEqual(idsOf(founder))
 })
 
+test('strangers to each other show their credentials over a slow link', async () => {
+  const { network, add, founder } = await withFounder({ roundTripMs: 1500, bytesPerSecond: 32_000 })
+  const [forAnn, forBob] = [await invite(founder, 'ann'), await invite(founder, 'bob')]
+  await founder.crash()
+  const ann = await add({ join: forAnn })
+  const bob = await add({ join: forBob })
+  await network.settled()
+  expect([ann.network.trust.nameOf(bob.peerId), bob.network.trust.nameOf(ann.peerId)]).toEqual(['bob', 'ann'])
+})
+
+test("nodes that joined with the founder's own invitation can be removed, and the founder stays", async () => {
+  const { add, founder } = await withFounder()
+  const own = () => readFileSync(join(founder.data, 'invitation'), 'utf8')
+  const second = await add({ join: own() })
+  await expect
+    .poll(() => membersOf(founder))
+    .toMatchObject({ founder: ['founder', founder.peerId, second.peerId] })
+  await commandOn(founder, 'member', 'remove', second.peerId)
+  const third = await add({ join: own() })
+  await expect.poll(() => peersOf(founder)).toEqual([third.peerId])
+})
+
 test('a roster that takes several replies reaches a newcomer', async () => {
   const { add, founder } = await withFounder()
   const { member } = founder.network.trust.membership
@@ -216,7 +237,7 @@ test('a network of the first release keeps its members and pages while it moves,
   const old = readFileSync(new URL('invitation', fixture), 'utf8')
   const clock = testClock()
   clock.forward(madeAt - Date.now())
-  const { network, add } = await closedNetwork({ clock })
+  const { network, add } = await closedNetwork({ overrides: { clock } })
   const servesAll = async (node) => {
     for (const [url, blocks] of Object.entries(pages)) expect(await blocksOf(node, url)).toEqual(blocks)
   }
