@@ -87,7 +87,8 @@ export async function composeNetwork(
       await redialler.start(remembered)
       await discovery.settled()
       void discovery.refresh(stopping.signal)
-      await nat.check()
+      // Until it has the roster, a newcomer would refuse the records of members that are off.
+      await Promise.all([nat.check(), rosterSync.spread()])
       await connections.profileAnnounced()
     },
     async leave() {

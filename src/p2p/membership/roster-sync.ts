@@ -137,7 +137,9 @@ export class RosterSync {
     const count = Math.min(MAX_BUCKETS, Math.ceil(roster.entries.size / ENTRIES_PER_BUCKET))
     const digests = digestsOf(roster, count)
     for (let from = 0; from < 2 * MAX_ENTRIES; ) {
-      const { entries, next = 0 } = await this.rpc.request(peer, pullOp, { digests, from })
+      // A removal is urgent, but a long roster must not hold readers up.
+      const priority = from === 0 ? 'reader' : 'background'
+      const { entries, next = 0 } = await this.rpc.request(peer, pullOp, { digests, from }, { priority })
       roster.add(entries, peer)
       if (next < from + MAX_PULLED) return
       from = next

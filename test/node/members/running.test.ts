@@ -118,7 +118,7 @@ test("a removed member's pages are no longer served, and those of a member that 
 
   // Dan never meets Cat.
   const dan = await add({ join: await invite(founder, 'dan') })
-  await expect.poll(() => signerOf(dan, cats)).toBe(cat.peerId)
+  expect(await signerOf(dan, cats)).toBe(cat.peerId)
   expect(await membersOf(dan)).toMatchObject({ cat: ['member', cat.peerId] })
 })
 
