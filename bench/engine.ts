@@ -91,9 +91,10 @@ function judgePage(set: string, page: CorpusPage) {
     type: page.type,
     kept: shareOf((word) => held.has(word) || text.includes(word)),
     keptWhole: shareOf((word) => held.has(word)),
+    // A form is never cut, so its block may pass the budget.
     failed:
       (visible.length > 0 && main.trim() === '') ||
-      blocks.some(({ html }) => weightOf(html) > MAX_BLOCK_WEIGHT),
+      blocks.some(({ html }) => weightOf(html) > MAX_BLOCK_WEIGHT && !html.includes('<form')),
     isLabelled: (page.text ?? page.with) !== undefined,
     ours: scorePage(set, main, page),
     theirs: scorePage(set, readabilityText(article), page),
