@@ -52,6 +52,11 @@ type Services = {
 export type Host = Libp2p<Services>
 export type HostOptions = Libp2pOptions<Services>
 
+export const tcpTransport = tcp({
+  inboundSocketInactivityTimeout: IDLE_SOCKET_MS,
+  outboundSocketInactivityTimeout: IDLE_SOCKET_MS,
+})
+
 /** A libp2p node, not yet started. Each limit raised here broke a network of ours at its default. */
 export async function createHost(key: PrivateKey, meter: Meter, settings: HostSettings): Promise<Host> {
   const { networkKey, changeOptions = (options) => options } = settings
@@ -61,13 +66,7 @@ export async function createHost(key: PrivateKey, meter: Meter, settings: HostSe
     nodeInfo: { name: 'w2m', version: '1', userAgent: 'w2m' },
     addresses: { listen: settings.listen, announce: settings.announce, announceFilter: preferRelayed },
     transports: [
-      (components) =>
-        withDialLimits(
-          tcp({
-            inboundSocketInactivityTimeout: IDLE_SOCKET_MS,
-            outboundSocketInactivityTimeout: IDLE_SOCKET_MS,
-          })(components),
-        ),
+      (components) => withDialLimits(tcpTransport(components)),
       circuitRelayTransport({ reservationCompletionTimeout: LONGEST_DIAL_MS }),
     ],
     // A peer says so in a hello when its addresses change.

@@ -1,10 +1,9 @@
 import { connect, type Socket } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Transport } from '@libp2p/interface'
-import { tcp } from '@libp2p/tcp'
 import type { Multiaddr } from '@multiformats/multiaddr'
 import { withDialLimits } from '../../p2p/dial-limits.ts'
-import type { HostOptions } from '../../p2p/host.ts'
+import { type HostOptions, tcpTransport } from '../../p2p/host.ts'
 import { CUT_POLL_MS, DelayedConnection, headerBytesOf, type Path } from './delayed-connection.ts'
 
 /** A node's place in the simulated network. */
@@ -50,8 +49,8 @@ export class Links {
     for (const socket of this.#sockets) socket.destroy()
   }
 
-  #transport(place: Place, components: Parameters<ReturnType<typeof tcp>>[0]): Transport {
-    const transport = tcp()(components)
+  #transport(place: Place, components: Parameters<typeof tcpTransport>[0]): Transport {
+    const transport = tcpTransport(components)
     const createListener = transport.createListener.bind(transport)
     transport.createListener = (options) => {
       const listener = createListener(options)
