@@ -132,7 +132,7 @@ export class KeyIndex {
   /** Takes out what has expired since the last time. After an upgrade or a salvage it lists all, in slices. */
   refresh(now: number): Promise<void> {
     const after = this.store.db.get<{ after: number }>('SELECT after FROM keys_listed')?.after
-    const [from, to] = [Math.min(after ?? Infinity, now), Math.max(after ?? Number.MAX_SAFE_INTEGER, now)]
+    const [from, to] = [Math.min(after ?? -1, now), Math.max(after ?? Number.MAX_SAFE_INTEGER, now)]
     const isDue = (table: string): boolean =>
       this.store.db.get(`SELECT 1 FROM ${table} WHERE expires_at > ? AND expires_at <= ?`, [from, to]) !==
       undefined
