@@ -118,7 +118,8 @@ export class Repair {
   }
 
   async #plan(): Promise<boolean> {
-    await within(MEETING_MS, this.network.discovery.settled())
+    const hasLostCopies = [...this.#partners.keys()].some(({ id }) => !this.network.peerTable.live.has(id))
+    if (!hasLostCopies) await within(MEETING_MS, this.network.discovery.settled())
     if (this.#isStopped || this.#isLeaving) return true
     await this.replicas.refreshKeys()
     const { self } = this.owners
