@@ -52,7 +52,7 @@ export class Comparison {
     return this.#toCopy.get(peer) ?? 0
   }
 
-  /** Gives the peer what it lacks in `ranges`. False if it must be done again. It stops once `isCurrent` fails. */
+  /** Gives the peer what it lacks in `ranges`. False if it must be done again. It ends once `isCurrent` fails, since a newer one then follows. */
   async run(
     peer: Member,
     ranges: KeyRange[],
@@ -63,7 +63,7 @@ export class Comparison {
     const differences: string[] = []
     const open = [...ranges]
     for (let unmeasured = open.length, surplus = 0; open.length > 0; ) {
-      if (!isCurrent()) return false
+      if (!isCurrent()) return true
       const asked = open.splice(0, MAX_BATCH_RANGES)
       const replies = await this.network.rpc.request(peer.id, digestsOp, asked, BACKGROUND)
       const toList: KeyRange[] = []
@@ -84,7 +84,7 @@ export class Comparison {
       unmeasured -= asked.length
       for (const keys of this.replicas.keys.batches(toList, 'all', MAX_BATCH_IDS)) {
         if (this.outbox.isFull(peer.id)) return true
-        if (!isCurrent()) return false
+        if (!isCurrent()) return true
         const owned = keys.filter(({ name }) => space.ownersAt(name).includes(peer))
         outcomes.add(await this.supplier.supply(peer, owned, space.members))
         await nextTurn()

@@ -197,8 +197,9 @@ export class Repair {
       if (this.#isStopped) return true
       this.#settle(keys.filter((key) => !unsettled.has(key)).map(({ id }) => id))
       isDone &&= unsettled.size === 0
+      // The change that did this starts it anew.
       if (`${this.#spaceToHandOver().members.map(({ id }) => id)}` !== `${space.members.map(({ id }) => id)}`)
-        return false
+        return !this.#isLeaving
     }
     return isDone
   }
