@@ -25,6 +25,11 @@ test('list, forget and remove act on the node that runs, and on the folder when 
   expect(slip).toMatchObject({ code: 1, stderr: expect.stringContaining('did you mean "manual"') })
   await node.stop()
 
-  expect(await run('collection', 'remove', 'manual')).toMatchObject({ code: 0, stdout: 'Removed "manual".\n' })
-  expect((await run('collection', 'list')).stdout).toMatch(/^1 collection\n\nCafé news\n.*1 page, 0 pictures/s)
+  expect(await run('collection', 'remove', 'manual')).toMatchObject({
+    code: 0,
+    stdout: 'Removed "manual".\n',
+  })
+  expect((await run('collection', 'list')).stdout).toMatch(
+    /^1 collection\n\nCafé news\n.*1 page, 0 pictures/s,
+  )
 })
