@@ -39,7 +39,6 @@ test('each of six idle nodes sends and gets under 1 MB a day, headers included',
   const before = net.links.traffic.wireBytes
   await pass(3 * 60 * MINUTE)
   const bytesADay = (2 * 8 * (net.links.traffic.wireBytes - before)) / size
-  console.log('IDLE', size, bytesADay)
   expect(bytesADay).toBeGreaterThan(100_000)
   expect(bytesADay).toBeLessThan(1_000_000)
   expect(peerCounts()).toEqual(Array(size).fill(size - 1))
