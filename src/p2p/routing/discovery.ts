@@ -15,7 +15,8 @@ const MAX_DIALS_PER_REFERRER = 24
 /** A walk takes some four steps, and each may need a dial. */
 const ROUND_TRIPS_PER_WALK = 12
 
-const REFRESH = { everyMs: 6 * 3_600_000, walkMs: 30_000 }
+/** A walk dials some twenty peers, so a node that joins makes one, and the others later. */
+const REFRESH = { nextBucketMs: 10 * 60_000, nextRoundMs: 6 * 3_600_000, walkMs: 30_000 }
 
 /** A key for a bucket is found by trial, and each deeper one takes twice as many. This covers 100,000 nodes. */
 const DEEPEST_BUCKET = 12
@@ -24,7 +25,7 @@ const DEEPEST_BUCKET = 12
 export class Discovery {
   readonly #self: string
   readonly #point: Point
-  #refreshedAt = Number.NEGATIVE_INFINITY
+  #nextWalk = { bucket: 0, at: 0 }
   readonly #dials = new Map<string, { referrer: string; done: Promise<boolean> }>()
   /** Keyed by address as well as peer ID, so that a false address cannot keep us from the true one. */
   readonly #failed = new LRUCache<string, true>({ max: 1000, ttl: 15_000 })
@@ -66,14 +67,17 @@ export class Discovery {
    */
   async refresh(signal: AbortSignal): Promise<void> {
     const farthest = closest(this.#point, this.peers.owning(), NEIGHBOURS)[NEIGHBOURS - 1]
-    if (farthest === undefined || performance.now() - this.#refreshedAt < REFRESH.everyMs) return
-    this.#refreshedAt = performance.now()
+    if (farthest === undefined || performance.now() < this.#nextWalk.at) return
     const bucketOf = (point: Point): number => Math.clz32(point[0] ^ this.#point[0])
-    for (let bucket = 0; bucket <= Math.min(bucketOf(farthest.point), DEEPEST_BUCKET); bucket++) {
-      let key = randomUUID()
-      while (bucketOf(pointOfKey(key)) !== bucket) key = randomUUID()
-      await this.table.lookUp(key, signal, REFRESH.walkMs)
+    const { bucket } = this.#nextWalk
+    const isLast = bucket >= Math.min(bucketOf(farthest.point), DEEPEST_BUCKET)
+    this.#nextWalk = {
+      bucket: isLast ? 0 : bucket + 1,
+      at: performance.now() + (isLast ? REFRESH.nextRoundMs : REFRESH.nextBucketMs),
     }
+    let key = randomUUID()
+    while (bucketOf(pointOfKey(key)) !== bucket) key = randomUUID()
+    await this.table.lookUp(key, signal, REFRESH.walkMs)
   }
 
   /** Like `meet`, for only the contacts that would be among the `count` closest to `target`, beside `known`. */

@@ -1,7 +1,7 @@
 import { MAX_CLOCK_SKEW_MS } from '../../../model/clock.ts'
 import { type Cell, formatCell, formatShare, type Report } from '../../../render/report.ts'
 import { formatBytes, formatDuration } from '../../../usage/units.ts'
-import type { Details, Status } from './status.ts'
+import type { Details, PeerStatus, Status } from './status.ts'
 
 /** Rows in a table. `/api/status` has them all. */
 const MAX_ROWS = 20
@@ -128,18 +128,22 @@ function usedOf({ usedBytes, limitBytes }: { usedBytes: number; limitBytes: numb
   return `${formatBytes(usedBytes)} of ${formatBytes(limitBytes)}${usedBytes >= limitBytes ? ', used up' : ''}`
 }
 
+/** What is seldom so stands beside the name, which leaves few enough columns for a phone. */
+function labelOf({ id, name, faults, trusted }: PeerStatus): string {
+  const notes = [...(trusted ? [] : ['not trusted']), ...(faults > 0 ? [`faults: ${faults}`] : [])]
+  return [name === undefined ? shortPeer(id) : `${name} ${shortPeer(id)}`, ...notes].join(', ')
+}
+
 function detailSections({ peers, usage }: Details): Section[] {
   return [
     ...tableSection(
       'Peers',
-      ['Peer', 'Round trip', 'Today', 'To copy', 'Faults', 'Trusted'],
-      peers.map(({ id, name, roundTripMs, bytesToday, toCopy, faults, trusted }) => [
-        name === undefined ? shortPeer(id) : `${name} (${shortPeer(id)})`,
-        `${Math.round(roundTripMs)} ms`,
-        formatBytes(bytesToday ?? 0),
-        toCopy ?? 0,
-        faults,
-        trusted ? 'yes' : 'no',
+      ['Peer', 'Round trip', 'Today', 'To copy'],
+      peers.map((peer) => [
+        labelOf(peer),
+        `${Math.round(peer.roundTripMs)} ms`,
+        formatBytes(peer.bytesToday ?? 0),
+        peer.toCopy ?? 0,
       ]),
     ),
     ...tableSection(
