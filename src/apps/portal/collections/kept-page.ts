@@ -8,6 +8,8 @@ export interface Kept {
   ref: string
   /** The reader asked for the live page, which could not be had. */
   isFallback: boolean
+  /** The page's next page and feed, where the collection does not have them. */
+  lacks: string[]
 }
 
 /** A page of the live web, or else of a collection. The record of a kept one only serves its screens. */

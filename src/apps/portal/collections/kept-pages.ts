@@ -1,7 +1,7 @@
 import type { Collection, Match } from '../../../collections/collection.ts'
 import type { Collections } from '../../../collections/collections.ts'
 import type { Clock } from '../../../model/clock.ts'
-import type { KeptKind } from '../../../model/collection/entry.ts'
+import { KEPT_KINDS, type KeptKind } from '../../../model/collection/entry.ts'
 import { hasCode, W2mError } from '../../../model/errors.ts'
 import { type PageUrl, parsePageUrl } from '../../../model/page-url.ts'
 import { fateOfLastCopy } from '../../../model/sharing.ts'
@@ -96,17 +96,21 @@ export class KeptPages {
     const { url, snapshot, savedAt, sourceBytes = 0 } = match.entry
     // The operator chose what is held. What peers offer is bound by the hosts that this node serves.
     if (!isHeld) this.origins.checkHost(url)
+    const contents = await collection.contents(snapshot, signal)
+    const lacks: string[] = []
+    for (const link of isHeld ? [contents.head.next, contents.head.feed] : [])
+      if (link && !(await collection.lookUp(link, KEPT_KINDS))) lacks.push(link)
     const freshUntil = this.clock.now() + FRESH_MS
     const record = { url, variant: '', snapshot, fetchedAt: savedAt, freshUntil, sourceBytes }
     const { fragment } = match
     return {
       record: { ...record, ...(fragment && { fragment }), signer: root.publisher, signed: root.signed },
-      contents: await collection.contents(snapshot, signal),
+      contents,
       freshUntil,
       stale: isFallback,
       shared: true,
       source: isHeld ? 'store' : 'peer',
-      kept: { collection, ref: this.collections.refOf(root), isFallback },
+      kept: { collection, ref: this.collections.refOf(root), isFallback, lacks },
     }
   }
 }

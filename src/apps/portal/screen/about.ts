@@ -1,10 +1,9 @@
-import { ageOf } from '../../../model/record-order.ts'
 import type { BlockId } from '../../../model/snapshot/ids.ts'
 import { html } from '../../../render/html.ts'
 import { hasOrigin } from '../collections/outside.ts'
 import { readPath } from '../links.ts'
 import { renderNotice } from './notices.ts'
-import { blockPath, pathTo, type View } from './view.ts'
+import { ageOfPage, blockPath, pathTo, type View } from './view.ts'
 
 /** Who vouches for the page, and what the reader saved. `sentBytes` is the size of the screen of its `first` block. */
 export function renderAbout(view: View, first: BlockId, sentBytes: number): string {
@@ -18,7 +17,7 @@ export function renderAbout(view: View, first: BlockId, sentBytes: number): stri
   return renderNotice(
     view,
     words.say('about'),
-    html`${ageOf(record, now) !== undefined && html`<p>${words.say('about.fetched', { time })}</p>`}
+    html`${ageOfPage(view) !== undefined && html`<p>${words.say('about.fetched', { time })}</p>`}
       <p>${words.parts(record.signer === node.peerId ? 'about.signedHere' : 'about.signedByPeer', { signer })}</p>
       <p>${words.say('about.size', { size: words.size(sentBytes) })} ${saved > 0 && words.say('about.saving', saving)}</p>
       <a class="w-go" href="${blockPath(view, first)}">${words.say('about.back')}</a>

@@ -1,5 +1,4 @@
 import type { Page } from '../../../model/page.ts'
-import { ageOf } from '../../../model/record-order.ts'
 import { type Content, type Html, html } from '../../../render/html.ts'
 import { openShell } from '../../../render/shell.ts'
 import { type StyleRules, styleFor } from '../../../render/style.ts'
@@ -7,7 +6,7 @@ import { hasOrigin } from '../collections/outside.ts'
 import { IMAGE_CHOICES, type ImageChoice, linkPath, pathOf, type ReadQuery, readPath } from '../links.ts'
 import { inLanguage } from '../own-page.ts'
 import { renderFeedLink, renderPdfLinks } from './source.ts'
-import { originalPath, pathTo, provenanceFor, type View } from './view.ts'
+import { ageOfPage, leavingMark, originalPath, pathTo, provenanceFor, type View } from './view.ts'
 
 const STYLE_RULES: StyleRules = [
   // The escape is an arrow to the upper right, and the selector that asks for text and not an emoji.
@@ -44,14 +43,16 @@ export interface Top {
 }
 
 const MAX_NAME_CHARS = 60
+/** A longer title of a collection would take a line of its own at 320 px, so its name stands instead. */
+const MAX_BAR_TITLE_CHARS = 24
 
 /** A rendered screen is kept this long, so a finer age would be wrong, and would change its ETag for nothing. */
 const AGE_STEP_MS = 10 * 60_000
 
 /** All that comes before a page's content: the shell, the bar, and what the reader must be told. */
 export function renderTop(view: View, { title = titleOf(view.page), more, content, isOwn }: Top = {}): Html {
-  const { page, now, words } = view
-  const ageMs = ageOf(page.record, now)
+  const { page, words } = view
+  const ageMs = ageOfPage(view)
   const noteAge = (key: 'note.stale' | 'note.earlier'): Html => {
     const age =
       ageMs === undefined ? words.say('note.noAge') : words.say('note.age', { ago: words.ago(ageMs) })
@@ -85,7 +86,7 @@ function renderCollectionLink({ page: { kept }, choice }: View): Content {
   if (kept === undefined) return undefined
   const { title, name } = kept.collection.root
   const start = readPath({ collection: kept.ref, images: choice })
-  return html` · <a href="${start}"><bdi>${title && title.length <= MAX_NAME_CHARS ? title : name}</bdi></a>`
+  return html` · <a href="${start}"><bdi>${title && title.length <= MAX_BAR_TITLE_CHARS ? title : name}</bdi></a>`
 }
 
 /** A captive portal answers every address with its login page, so what that replaced stays one tap away. */
@@ -126,7 +127,7 @@ export function renderHeadline({ page }: View): Html {
 export function renderNextPage(view: View): Content {
   const { next } = view.page.contents.head
   if (next === undefined) return undefined
-  return html`<a class="w-go" ${inLanguage(view.words)} rel="next" href="${linkPath(next, view.choice, provenanceFor(view, view.page.contents.snapshot, next))}">${view.words.say('nextPage')}</a>`
+  return html`<a class="w-go" ${inLanguage(view.words)} rel="next" href="${linkPath(next, view.choice, provenanceFor(view, view.page.contents.snapshot, next))}">${view.words.say('nextPage')}${leavingMark(view, next)}</a>`
 }
 
 /** Links to the view that `here` names, which change only its images. */
@@ -150,8 +151,9 @@ export function renderFoot(view: View, more?: Content): Html {
     </footer>`
 }
 
-function savedWhen({ words, page, now }: View): string {
-  const ageMs = ageOf(page.record, now)
+function savedWhen(view: View): string {
+  const { words } = view
+  const ageMs = ageOfPage(view)
   if (ageMs === undefined) return words.say('savedSometime')
   if (ageMs < AGE_STEP_MS) return words.say('savedNow')
   return words.say('saved', { ago: words.ago(ageMs - (ageMs % AGE_STEP_MS)) })

@@ -3,7 +3,7 @@
 import { PDF_TYPE } from '../../../model/media-type.ts'
 import { type Content, html } from '../../../render/html.ts'
 import { linkPath, pathOf } from '../links.ts'
-import { blockPath, provenanceFor, type View } from './view.ts'
+import { blockPath, leavingMark, provenanceFor, type View } from './view.ts'
 
 /** The query that names a page's original to `/file` and `/image`. */
 export function fileQuery({ page: { record, contents, shared, kept }, isCompact }: View): object {
@@ -23,5 +23,5 @@ export function renderPdfLinks(view: View): Content {
 export function renderFeedLink(view: View): Content {
   const { head, snapshot } = view.page.contents
   if (head.feed === undefined) return undefined
-  return html`<p><a href="${linkPath(head.feed, view.choice, provenanceFor(view, snapshot, head.feed))}">${view.words.say('feed.link')}</a></p>`
+  return html`<p><a href="${linkPath(head.feed, view.choice, provenanceFor(view, snapshot, head.feed))}">${view.words.say('feed.link')}${leavingMark(view, head.feed)}</a></p>`
 }

@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import type { Collection } from '../../../../src/collections/collection.ts'
 import { forgetPage } from '../../../../src/collections/commands.ts'
 import { keptPicture } from '../../../../src/collections/picture.ts'
+import { buildSnapshot } from '../../../../src/model/snapshot/snapshot.ts'
 import type { RunningNode } from '../../../../src/node/compose.ts'
 import { copy, publish, urlOf } from '../../../collections/support.ts'
 import { headOf, noise } from '../../../storage/support.ts'
@@ -78,6 +79,20 @@ test('the catalogue leads to the start, and every link stays in the collection o
   expect(tagOf(start.text, 'Elsewhere')).toMatch(/href="\/read\?url=http:\/\/127.0.0.1:1\/" class="w-out"/)
   expect(start.text.match(/<img /g)).toHaveLength(1)
   expect(start.text).toContain('[A lost photo]')
+})
+
+test("an archive's page tells its true age, and a next page that was not kept is marked", async () => {
+  await publish(publisher, 'archive', { a: '<p>Text</p>' }, (draft) => {
+    const head = { ...headOf('b'), next: urlOf('c'), feed: urlOf('a') }
+    const snapshot = buildSnapshot(head, [{ role: 'main', label: '', body: '<p>Old</p>' }])
+    draft.keep({ kind: 'page', url: head.url, savedAt: Date.UTC(2014, 0) }, snapshot)
+  })
+  const { text } = await ask(publisher, pathOf('/read', 'b', '&collection=archive'))
+  expect(text).toMatch(/Saved \d+ years ago/)
+  expect(text).toMatch(/Next page <small[^>]*>\(Not in this collection/)
+  expect(hrefOf(text, 'Next page')).not.toContain('collection')
+  expect(hrefOf(text, 'Feed')).toContain('collection=archive')
+  await publisher.collections.remove('archive')
 })
 
 test('what a collection lacks, and an unknown collection, are named', async () => {
