@@ -22,7 +22,7 @@ import { webAddress } from './warc/warc.ts'
 
 type Context = CommandContext<ArchiveProgress>
 
-/** With room for this many times the file, measuring is skipped. A ZIM file of text alone needs about 4. */
+/** With room for this many times the file, measuring is skipped. */
 const SURELY_FITS = 10
 const MAX_START_REDIRECTS = 10
 
