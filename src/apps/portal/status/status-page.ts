@@ -11,8 +11,9 @@ td,th{border-width:0 0 1px;text-align:end;padding:.3em 0 .3em .4em}
 th:first-child,td:first-child{text-align:start;padding-left:0}
 tbody th{font-weight:normal}
 .w-rows{font-size:.9em;overflow:auto}
+body div.w-rows>table{width:100%}
 .w-rows td{white-space:nowrap}
-.w-rows td:first-child{white-space:normal;word-break:break-all;min-width:5.5em}
+.w-rows td:first-child{white-space:normal;word-break:break-word;min-width:5.5em}
 .w-trend span{float:right}
 .w-trend svg{display:block;width:100%;height:44px;border-bottom:1px solid #999;stroke:#3b7dd8;stroke-width:.75}
 `.replaceAll('\n', '')
