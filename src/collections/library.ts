@@ -8,10 +8,21 @@ import {
   type ImportResult,
   importCollection,
 } from './archives/commands.ts'
+import {
+  type AddOptions,
+  addCollection,
+  type CollectProgress,
+  type CollectResult,
+  refreshCollection,
+} from './collect/commands.ts'
 import { forgetPage, listCollections, removeCollection } from './commands.ts'
 
 /** `node.collections`: what the `collection` commands do. A name may be `NAME@PUBLISHER`. */
 export interface NodeCollections {
+  /** Keeps the pages in the folder of `url` and below with their pictures and files, or the articles of a feed. */
+  add(name: string, url: string, options?: AddOptions & RunOptions<CollectProgress>): Promise<CollectResult>
+  /** Fetches what has changed. `force` publishes a version that loses most pages. */
+  refresh(name: string, options?: { force?: boolean } & RunOptions<CollectProgress>): Promise<CollectResult>
   /** What `/api/collections` gives. */
   list(): Promise<CollectionSummary[]>
   /** Unpins a collection on this node. */
@@ -29,6 +40,9 @@ export interface NodeCollections {
 
 export function collectionsOf(node: CommandRunner): NodeCollections {
   return {
+    add: (name, url, { signal, onProgress, ...options } = {}) =>
+      node.run(addCollection, { ...options, name, url }, { signal, onProgress }),
+    refresh: (name, { force, ...options } = {}) => node.run(refreshCollection, { name, force }, options),
     list: () => node.run(listCollections, {}),
     remove: async (name) => void (await node.run(removeCollection, { name })),
     import: (file, { name, force, ...options } = {}) =>

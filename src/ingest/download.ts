@@ -93,7 +93,7 @@ export function cachingOf(fetched: Fetched): Omit<IngestResult, 'snapshot'> {
 
 export function noticeError(
   notice: NonNullable<Remarks['notice']>,
-  { url, status, retryAfterSeconds }: Fetched,
+  { url, status, retryAfterSeconds }: Pick<Fetched, 'url' | 'status' | 'retryAfterSeconds'>,
 ): W2mError {
   const message =
     notice === 'bot-check'

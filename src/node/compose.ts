@@ -3,6 +3,8 @@ import type { Logger } from 'pino'
 import { CommandRegistry } from '../apps/control/registry.ts'
 import { startControlServer } from '../apps/control/server.ts'
 import type { Sites } from '../apps/sites/sites.ts'
+import { Plans } from '../collections/collect/plans.ts'
+import { RefreshSchedule } from '../collections/collect/schedule.ts'
 import { Collections } from '../collections/collections.ts'
 import { reclaimSalvagedPins } from '../collections/salvaged-pins.ts'
 import { startHttp } from '../http/server.ts'
@@ -101,11 +103,23 @@ export async function startNode(settings: Settings, overrides: Overrides = {}): 
     commands.handleGroup('crawl', async () =>
       (await import('./compose-crawl.ts')).serveOwnCrawls(core, commands),
     )
+    const schedule = new RefreshSchedule(
+      new Plans(store.db),
+      commands,
+      core.origins.uplink,
+      core.clock,
+      core.log,
+    )
     commands.handleGroup('collection', async () =>
-      (await import('./compose-collections.ts')).serveCollectionCommands(core, commands),
+      (await import('./compose-collections.ts')).serveCollectionCommands(core, commands, schedule),
     )
     const control = await startControlServer(data, commands, core.log)
-    appCleanups.push(control.stop, () => commands.stop())
+    appCleanups.push(
+      control.stop,
+      () => commands.stop(),
+      () => schedule.stop(),
+    )
+    if (settings.fetch && !overrides.isTemporary) schedule.start()
     // A command that ran during the start could not tell the node.
     membership.load()
 

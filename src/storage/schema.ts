@@ -1,3 +1,4 @@
+import { COLLECT_TABLES } from './collect-tables.ts'
 import { COLLECTION_TABLES } from './collection-tables.ts'
 import { FORMAT_1 } from './formats/format-1.ts'
 import { FORMAT_2 } from './formats/format-2.ts'
@@ -13,6 +14,7 @@ const ADDED_IN_2 = [
   // The first release made these at its first use of them, so a store of format 1 may lack them.
   USAGE_TABLES,
   COLLECTION_TABLES,
+  COLLECT_TABLES,
   KEY_TABLES,
 ]
 

@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { didYouMean } from '../../files/suggest.ts'
 import { fileVersion, quotable, YamlFile } from '../../files/yaml-file.ts'
+import { crawlUrl } from '../../origin/crawling/crawl-url.ts'
 import { patternSchema } from '../../rules/schema.ts'
-import { crawlUrl } from './crawl-url.ts'
 import { Categories } from './records/categories.ts'
 import { fieldNamesOf, listUrl, nameSchema, sourceSchema } from './source.ts'
 

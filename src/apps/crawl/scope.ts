@@ -1,7 +1,7 @@
 import type { RE2JS } from 're2js'
+import { type CrawlUrl, crawlUrl } from '../../origin/crawling/crawl-url.ts'
 import { compilePattern } from '../../rules/pattern.ts'
 import type { Database } from '../../storage/sqlite.ts'
-import { type CrawlUrl, crawlUrl } from './crawl-url.ts'
 import { readFact, writeFact } from './database/database.ts'
 import type { Job } from './job.ts'
 import { followsLinks, listUrl } from './source.ts'

@@ -1,5 +1,6 @@
 import { SingleBar } from 'cli-progress'
-import type { ArchiveProgress } from '../../collections/archives/commands.ts'
+import type { Progress } from '../../collections/progress.ts'
+import { harmless } from '../../usage/harmless.ts'
 import { formatBytes, formatDuration } from '../../usage/units.ts'
 
 /** Where standard error is a file or a pipe, it gets a line this often. */
@@ -9,7 +10,7 @@ const SETTLE_MS = 3000
 
 /** Runs `work`, and shows on standard error the step that it reports, how far that is, and the time that is left. */
 export async function withSteps<Result>(
-  work: (onProgress: (progress: ArchiveProgress) => void) => Promise<Result>,
+  work: (onProgress: (progress: Progress) => void) => Promise<Result>,
 ): Promise<Result> {
   let [line, step, startedAt] = ['', '', 0]
   const bar = new SingleBar({
@@ -31,9 +32,9 @@ export async function withSteps<Result>(
   }
 }
 
-function lineOf({ step, done, total }: ArchiveProgress, spentMs: number): string {
+function lineOf({ step, done, total, waiting }: Progress, spentMs: number): string {
   const amount = step === 'checking' ? formatBytes : (count: number) => count.toLocaleString('en')
   const isKnown = spentMs > SETTLE_MS && done > 0 && done < total
   const left = isKnown ? `, ${formatDuration((spentMs * (total - done)) / done / 1000)} left` : ''
-  return `${step}: ${amount(done)} of ${amount(total)}${left}`
+  return `${step}: ${amount(done)} of ${amount(total)}${waiting ? `, waiting: ${harmless(waiting)}` : left}`
 }

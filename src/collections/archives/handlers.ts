@@ -4,7 +4,8 @@ import type { CommandHandlers } from '../../model/command.ts'
 import { W2mError } from '../../model/errors.ts'
 import type { Workers } from '../../workers/workers.ts'
 import type { Collections } from '../collections.ts'
-import { type ArchiveProgress, exportCollection, importCollection } from './commands.ts'
+import { paced } from '../progress.ts'
+import { exportCollection, importCollection } from './commands.ts'
 import type { ArchiveImporter } from './import.ts'
 
 /** `collection import` and `export`, and their choice by the type of file. */
@@ -31,17 +32,4 @@ export function handleArchiveCommands(
     const bytes = await writeWholeFile(file, () => book.stream((step, done) => report({ step, done, total })))
     return { file, bytes, pages: book.chapters.length, pictures: book.pictures.length }
   })
-}
-
-const REPORT_MS = 100
-
-/** Passes on a step's first and last report, and a few in between. */
-function paced(report: (progress: ArchiveProgress) => void): (progress: ArchiveProgress) => void {
-  let last = { step: '', at: 0 }
-  return (progress) => {
-    const at = performance.now()
-    if (progress.step === last.step && progress.done < progress.total && at - last.at < REPORT_MS) return
-    last = { step: progress.step, at }
-    report(progress)
-  }
 }

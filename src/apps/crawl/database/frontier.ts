@@ -1,5 +1,5 @@
+import type { CrawlUrl } from '../../../origin/crawling/crawl-url.ts'
 import type { Database } from '../../../storage/sqlite.ts'
-import type { CrawlUrl } from '../crawl-url.ts'
 import type { Visit } from '../peers/messages.ts'
 import { IS_PAGE, isPage, type Kind, type State, selectJson } from './database.ts'
 

@@ -10,15 +10,15 @@ import type { Resource } from '../../../ingest/formats/format.ts'
 import { CRAWLED_FORMATS, formatOf } from '../../../ingest/formats/index.ts'
 import { parseRefresh, type Refresh } from '../../../model/refresh.ts'
 import type { Snapshot } from '../../../model/snapshot/snapshot.ts'
+import { routeOf } from '../../../origin/crawling/crawl-url.ts'
+import { isSitemap, readSitemap } from '../../../origin/crawling/sitemap.ts'
+import { marksOf } from '../../../origin/crawling/traps.ts'
 import { ROBOT_NAME } from '../../../origin/robots.ts'
-import { routeOf } from '../crawl-url.ts'
 import type { Kind } from '../database/database.ts'
 import { clip, type Findings, fittingUrls } from '../peers/messages.ts'
 import { jsonRecords } from '../records/json-records.ts'
 import { fittingRecords, pageRecords } from '../records/page-records.ts'
 import { isNumbered, type Source } from '../source.ts'
-import { marksOf } from '../traps.ts'
-import { isSitemap, readSitemap } from './sitemap.ts'
 
 export interface PageToRead extends Resource {
   bytes: Uint8Array
@@ -59,10 +59,10 @@ async function findingsOf(
       },
     }
   }
-  if (kind === 'sitemap') return { findings: readSitemap(bytes) }
+  if (kind === 'sitemap') return { findings: sitemapFindings(bytes) }
   if (!isAdaptable(contentType ?? '')) {
     return isSitemap(bytes)
-      ? { findings: readSitemap(bytes) }
+      ? { findings: sitemapFindings(bytes) }
       : { findings: {}, mayKeep: !/noarchive/i.test(input.robotsTag) }
   }
 
@@ -96,6 +96,11 @@ async function findingsOf(
     ...taken,
   }
   return { findings, page, mayKeep: !/\bnoarchive\b/.test(directives) }
+}
+
+function sitemapFindings(bytes: Uint8Array): Findings {
+  const { listed, sitemaps = [] } = readSitemap(bytes)
+  return listed ? { listed: fittingUrls(listed) } : { sitemaps: fittingUrls(sitemaps) }
 }
 
 function addressesIn(

@@ -6,17 +6,17 @@ import { mediaTypeOf } from '../../../model/media-type.ts'
 import type { IngestResult } from '../../../model/page.ts'
 import { type PageUrl, parsePageUrl } from '../../../model/page-url.ts'
 import { FetchCookies } from '../../../origin/cookies.ts'
+import { routeOf } from '../../../origin/crawling/crawl-url.ts'
+import { isSamePage, redirectOf } from '../../../origin/crawling/redirect.ts'
+import { MAX_SITEMAP_BYTES } from '../../../origin/crawling/sitemap.ts'
 import { refreshOf } from '../../../origin/headers.ts'
 import { errorForStatus, type Fetched, type GetOptions, type Origins } from '../../../origin/origins.ts'
-import { onwardAddressOf } from '../../../origin/redirects.ts'
 import type { Meter } from '../../../usage/meter.ts'
 import { task, type Workers } from '../../../workers/workers.ts'
-import { crawlUrl, routeOf } from '../crawl-url.ts'
 import { clip, MAX_PICTURE_BYTES, type Outcome, type Plan, type Visit } from '../peers/messages.ts'
 import type { Source } from '../source.ts'
 import type { PageToRead, readPage } from './read-page.ts'
 import type { PageQuery, Renderer } from './renderer.ts'
-import { MAX_SITEMAP_BYTES } from './sitemap.ts'
 
 /** Stores a snapshot for readers. Gives false for one that may not be shared. */
 export interface Publisher {
@@ -155,19 +155,6 @@ export class Visitor {
   #sourceOf({ source }: Visit): Source {
     return this.plan.sources[source] as Source
   }
-}
-
-function redirectOf(fetched: Fetched): string | undefined {
-  const { status, url } = fetched
-  const location = onwardAddressOf(fetched)
-  if (location === undefined || crawlUrl(location, url) === undefined) return undefined
-  const target = parsePageUrl(location, url)
-  // A page that only reloads itself has something to show.
-  return status < 300 && isSamePage(target, url) ? undefined : target
-}
-
-function isSamePage(a: string, b: string): boolean {
-  return crawlUrl(a)?.key === crawlUrl(b)?.key
 }
 
 /** Says whether a fault is worth another try, and whose it is. */

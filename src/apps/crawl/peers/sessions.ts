@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import type { Logger } from 'pino'
 import { W2mError } from '../../../model/errors.ts'
+import { crawlUrl } from '../../../origin/crawling/crawl-url.ts'
 import type { Network } from '../../../p2p/network.ts'
 import type { ReplyOf, RequestOf } from '../../../p2p/rpc/operation.ts'
-import { crawlUrl } from '../crawl-url.ts'
 import type { Fetcher, FetcherOptions } from '../fetch/fetcher.ts'
 import { type Capacity, capacityOf } from '../fetch/slots.ts'
 import {

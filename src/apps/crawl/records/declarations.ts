@@ -1,5 +1,5 @@
 import { keyOf } from '../../../engine/facts/titles.ts'
-import { routedUrl } from '../crawl-url.ts'
+import { routedUrl } from '../../../origin/crawling/crawl-url.ts'
 import type { Fields } from '../peers/messages.ts'
 
 /** Products of one name are compared with the first few of that name only, so the cost stays linear. */

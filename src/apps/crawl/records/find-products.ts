@@ -1,7 +1,7 @@
 import { keyOf } from '../../../engine/facts/titles.ts'
 import type { ParsedPage } from '../../../engine/parse/parse.ts'
 import { findAll, textOf } from '../../../engine/parse/tree.ts'
-import { routedUrl } from '../crawl-url.ts'
+import { routedUrl } from '../../../origin/crawling/crawl-url.ts'
 import type { Kind } from '../database/database.ts'
 import type { Fields } from '../peers/messages.ts'
 import { type Card, findCards } from './cards.ts'

@@ -1,4 +1,4 @@
-import { crawlUrl, routedUrl } from '../crawl-url.ts'
+import { crawlUrl, routedUrl } from '../../../origin/crawling/crawl-url.ts'
 import type { Fields } from '../peers/messages.ts'
 import type { Source } from '../source.ts'
 import type { Categories } from './categories.ts'

@@ -1,6 +1,6 @@
 import { digestOf } from '../../../model/snapshot/digest.ts'
+import { crawlUrl, routedUrl, routeOf } from '../../../origin/crawling/crawl-url.ts'
 import type { Database } from '../../../storage/sqlite.ts'
-import { crawlUrl, routedUrl, routeOf } from '../crawl-url.ts'
 import { selectJson, tally } from '../database/database.ts'
 import type { UrlRow } from '../database/frontier.ts'
 import type { Job } from '../job.ts'

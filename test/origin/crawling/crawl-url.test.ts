@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { crawlUrl } from '../../../src/apps/crawl/crawl-url.ts'
+import { crawlUrl } from '../../../src/origin/crawling/crawl-url.ts'
 
 test.each([
   ['HTTP://Shop.Test.:80/a/./b/../c#top', 'http://shop.test/a/c'],
