@@ -3,6 +3,7 @@ import type { SettingsInput } from './node/settings.ts'
 
 export type { ArchiveProgress, ExportResult, ImportResult } from './collections/archives/commands.ts'
 export type { NodeCollections } from './collections/library.ts'
+export type { FollowProgress } from './collections/peers/commands.ts'
 export { type AdaptedPage, type AdaptOptions, adapt } from './ingest/adapted-page.ts'
 export type { CollectionSummary } from './model/collection/summary.ts'
 

@@ -11,6 +11,8 @@ const REMOTE_CACHE_BYTES = 4_000_000
 export interface WantedBody {
   id: BlockId
   digest: string
+  /** The hash that a look-up in a listing follows, so that a holder can send the rest of the way at once. */
+  toward?: string | undefined
 }
 
 /** Gives checked, unpacked bodies in the order asked, or throws. */
@@ -20,6 +22,8 @@ export type BodySource = (wanted: WantedBody[], signal?: AbortSignal) => Promise
 export interface RemoteCollections {
   /** Their signatures are checked. It asks no one. */
   roots(): CollectionRoot[]
+  /** The believed, connected peers that offer this version, the best first. */
+  holders?(root: CollectionRoot): string[]
   /** Brings `roots` up to date, within a short time. */
   refresh?(signal?: AbortSignal): Promise<void>
   /** Unpacked, in the order asked. The caller checks their digests. */

@@ -6,7 +6,7 @@ import type { PackedBody } from '../model/snapshot/packed-body.ts'
 import type { Lack } from '../storage/bodies/held-tree.ts'
 import type { Store } from '../storage/store.ts'
 import type { Collection } from './collection.ts'
-import { holderOf } from './holders.ts'
+import { holderOf, parseHolder } from './holders.ts'
 import { malformedListing } from './listing/format.ts'
 import type { Versions } from './versions.ts'
 
@@ -44,6 +44,35 @@ export class Incoming {
 
   get isOpen(): boolean {
     return this.#isOpen
+  }
+
+  /** Throws `store-full` with the size that it needs. What is held of it already, in any version, is taken to be shared. */
+  async checkRoom(): Promise<void> {
+    const { pins } = this.store
+    const id = idOf(this.root)
+    let had: { bytes: number; bodies: number } = this.versions.held.get(id)?.root ?? { bytes: 0, bodies: 0 }
+    for (const holder of this.versions.holdersOf(id)) {
+      if (parseHolder(holder)?.purpose !== 'incoming') continue
+      const size = await pins.sizeOf(holder)
+      const staged = pins.stagedSizeOf(holder)
+      if (size.bytes + staged.bytes > had.bytes)
+        had = { bytes: size.bytes + staged.bytes, bodies: size.bodies + staged.bodies }
+    }
+    pins.checkRoom(Math.max(0, this.root.bytes - had.bytes), Math.max(0, this.root.bodies - had.bodies))
+  }
+
+  /** For a store that filled half way, since less was shared than hoped. Its own error names the room for one write. */
+  async explainFull(error: W2mError): Promise<unknown> {
+    const had = await this.store.pins.sizeOf(this.holder)
+    try {
+      this.store.pins.checkRoom(
+        Math.max(0, this.root.bytes - had.bytes),
+        Math.max(0, this.root.bodies - had.bodies),
+      )
+      return error
+    } catch (refusal) {
+      return refusal
+    }
   }
 
   /** Checks each against its digest. */

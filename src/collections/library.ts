@@ -16,6 +16,7 @@ import {
   refreshCollection,
 } from './collect/commands.ts'
 import { forgetPage, listCollections, removeCollection } from './commands.ts'
+import { type FollowProgress, followCollection } from './peers/commands.ts'
 
 /** `node.collections`: what the `collection` commands do. A name may be `NAME@PUBLISHER`. */
 export interface NodeCollections {
@@ -23,6 +24,8 @@ export interface NodeCollections {
   add(name: string, url: string, options?: AddOptions & RunOptions<CollectProgress>): Promise<CollectResult>
   /** Fetches what has changed. `force` publishes a version that loses most pages. */
   refresh(name: string, options?: { force?: boolean } & RunOptions<CollectProgress>): Promise<CollectResult>
+  /** Keeps a whole copy of a peer's collection, and keeps it current. `publisher` is a peer ID. */
+  follow(name: string, options?: { publisher?: string } & RunOptions<FollowProgress>): Promise<CollectResult>
   /** What `/api/collections` gives. */
   list(): Promise<CollectionSummary[]>
   /** Unpins a collection on this node. */
@@ -43,6 +46,8 @@ export function collectionsOf(node: CommandRunner): NodeCollections {
     add: (name, url, { signal, onProgress, ...options } = {}) =>
       node.run(addCollection, { ...options, name, url }, { signal, onProgress }),
     refresh: (name, { force, ...options } = {}) => node.run(refreshCollection, { name, force }, options),
+    follow: (name, { publisher, ...options } = {}) =>
+      node.run(followCollection, { name, publisher }, options),
     list: () => node.run(listCollections, {}),
     remove: async (name) => void (await node.run(removeCollection, { name })),
     import: (file, { name, force, ...options } = {}) =>

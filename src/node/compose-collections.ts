@@ -5,6 +5,7 @@ import { handleCollectCommands } from '../collections/collect/handlers.ts'
 import type { RefreshSchedule } from '../collections/collect/schedule.ts'
 import { SiteReader } from '../collections/collect/site-reader.ts'
 import { handleCollectionCommands } from '../collections/handlers.ts'
+import { handleFollowCommand } from '../collections/peers/handlers.ts'
 import type { CommandHandlers } from '../model/command.ts'
 import type { Core } from './core.ts'
 
@@ -17,7 +18,8 @@ export function serveCollectionCommands(
   handleCollectionCommands(commands, node.collections, node.store, node.memory)
   const reader = new SiteReader(node.store, node.origins, node.pipeline, node.workers, node.home, node.clock)
   const collector = new Collector(node.collections, node.store, reader, node.clock, node.identity.peerId)
-  handleCollectCommands(commands, node.collections, collector, schedule.review)
+  handleCollectCommands(commands, node.collections, collector, node.follower, schedule.review)
+  handleFollowCommand(commands, node.collections, node.follower)
   const importer = new ArchiveImporter(node.collections, node.store, node.pipeline, node.workers, node.clock)
   handleArchiveCommands(commands, node.collections, node.workers, importer)
 }

@@ -18,6 +18,7 @@ import { Store } from '../storage/store.ts'
 import { keepUsage } from '../storage/usage-table.ts'
 import { Meter } from '../usage/meter.ts'
 import { Workers } from '../workers/workers.ts'
+import { composeFollowing } from './compose-following.ts'
 import { composeNetwork } from './compose-network.ts'
 import { composePortal } from './compose-portal.ts'
 import { composeRetrieval } from './compose-retrieval.ts'
@@ -120,6 +121,8 @@ export async function startNode(settings: Settings, overrides: Overrides = {}): 
       () => schedule.stop(),
     )
     if (settings.fetch && !overrides.isTemporary) schedule.start()
+    if (!overrides.isTemporary) core.keepCurrent.start()
+    appCleanups.push(() => core.keepCurrent.stop())
     // A command that ran during the start could not tell the node.
     membership.load()
 
@@ -166,7 +169,7 @@ async function composeCore(settings: Settings, overrides: Overrides, cleanups: C
     log.warn(`a collection was damaged with the store, and needs a refresh: ${messageOf(error)}`),
   )
   const base = { identity, network, store, origins, workers, packer, collections, meter, log, clock }
-  const { core, stop } = composeRetrieval(base, settings, cacheBytes)
+  const { core, stop } = composeRetrieval({ ...base, ...composeFollowing(base) }, settings, cacheBytes)
   cleanups.push(stop)
   const { trust } = network
   trust.membership.on('removal', () => core.memory.forgetSigners((signer) => trust.refuses(signer)))

@@ -1,5 +1,8 @@
 import type { Logger } from 'pino'
 import type { Collections } from '../collections/collections.ts'
+import type { Catalogue } from '../collections/peers/catalogue.ts'
+import type { Follower } from '../collections/peers/follower.ts'
+import type { KeepCurrent } from '../collections/peers/keep-current.ts'
 import type { Packer } from '../ingest/packer.ts'
 import type { Pipeline } from '../ingest/pipeline.ts'
 import type { Clock } from '../model/clock.ts'
@@ -31,8 +34,15 @@ export interface Base {
   clock: Clock
 }
 
+/** How collections pass between peers. */
+export interface Following {
+  catalogue: Catalogue
+  follower: Follower
+  keepCurrent: KeepCurrent
+}
+
 /** A node without its apps. Only the files that compose a node see it whole: each app is handed what it uses. */
-export interface Core extends Base {
+export interface Core extends Base, Following {
   memory: MemoryCache
   retrieval: Retrieval
   snapshots: Snapshots

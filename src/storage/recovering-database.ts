@@ -42,6 +42,7 @@ interface RecoveringOptions {
   clock: Clock
   /** Statements for each new connection. */
   pragmas: string
+  onSalvage?: () => void
 }
 
 /**
@@ -229,6 +230,7 @@ export class RecoveringDatabase extends Database {
         `could not be read. What is missing comes again from peers and origins. The damaged file is set ` +
         `aside as ${aside} (${formatBytes(statSync(aside).size)}), which you may delete.`,
     )
+    this.#options.onSalvage?.()
   }
 
   #probe(): void {

@@ -65,6 +65,8 @@ export class Store {
   readonly disk: Disk
   readonly bodies: Bodies
   readonly pins: Pins
+  /** Called when a row is found damaged, and after a salvage. It must not use the store at once. */
+  onDamage: (kind: 'row' | 'salvage') => void = () => {}
   #counts = { blocks: 0, records: 0, bytes: 0, pinnedBytes: 0, cacheBytes: 0 }
 
   constructor(
@@ -78,7 +80,8 @@ export class Store {
     const pragmas = `PRAGMA wal_autocheckpoint = ${Math.ceil(logBytes / pageBytes)};
       PRAGMA journal_size_limit = ${logBytes}`
     checkRoomToUpgrade(path)
-    const db = new RecoveringDatabase(path, STORE_SCHEMA, { log, clock, pragmas })
+    const onSalvage = (): void => this.onDamage('salvage')
+    const db = new RecoveringDatabase(path, STORE_SCHEMA, { log, clock, pragmas, onSalvage })
     this.db = db
     this.disk = new Disk(db, maxStoreBytes, pageBytes)
     this.bodies = new Bodies(db, (digest) => this.#noteDamage('bodies', digest))
@@ -302,6 +305,7 @@ export class Store {
 
   #noteDamage(table: string, row: Value): void {
     this.meter.counter('damaged_rows', 'Stored rows that failed their digest').add()
+    this.onDamage('row')
     this.log.warn(
       { table, row },
       `a row of ${this.db.path} is damaged: it is dropped, and will be fetched again`,

@@ -47,7 +47,9 @@ test('a damaged body goes from every page that has it, and can come again', () =
   expect(store.row(`${cached.id}.1`)).toBeUndefined()
   expect([counted('damaged_rows'), store.stats().blocks]).toEqual([1, 2])
   expect([...pins.brokenOf('manual')]).toEqual([pinned.id])
-  expect(pins.lacks(pinned.id)).toEqual([{ digest: digestOf(TEXT), bytes: TEXT.length }])
+  expect(pins.lacks(pinned.id)).toEqual([
+    { id: `${pinned.id}.1`, digest: digestOf(TEXT), bytes: TEXT.length },
+  ])
   expectConsistent(store)
 
   cache(cached)

@@ -6,10 +6,10 @@ import { harmless } from '../../usage/harmless.ts'
 import { formatBytes } from '../../usage/units.ts'
 import { runOnNode } from '../run-on-node.ts'
 import { addSettingsOptions } from '../settings-options.ts'
-import { folderSettings } from './folder-node.ts'
+import { folderSettings, PEER_SETTINGS } from './folder-node.ts'
 
 export function define(command: Command): void {
-  addSettingsOptions(command, ['data'])
+  addSettingsOptions(command, ['data', ...PEER_SETTINGS])
     .description('Lists the collections that this node holds, and those that its peers offer.')
     .option('--json', 'Prints the answer of /api/collections.')
     .action(async ({ json }: { json?: boolean }) => {

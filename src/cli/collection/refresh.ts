@@ -3,7 +3,7 @@ import { refreshCollection } from '../../collections/collect/commands.ts'
 import { runOnNode } from '../run-on-node.ts'
 import { addSettingsOptions } from '../settings-options.ts'
 import { FETCH_SETTINGS, printResult } from './add.ts'
-import { folderSettings } from './folder-node.ts'
+import { folderSettings, PEER_SETTINGS } from './folder-node.ts'
 import { withSteps } from './steps.ts'
 
 export function define(command: Command): void {
@@ -11,10 +11,12 @@ export function define(command: Command): void {
     .description('Fetches what has changed: from the site on its publisher, and from peers on a follower.')
     .argument('<NAME>', 'The collection.')
     .option('--force', 'Publishes the new version even if it loses or wholly replaces most pages.')
-  addSettingsOptions(command, FETCH_SETTINGS).action(async (name: string, { force }: { force?: boolean }) => {
-    const settings = folderSettings(command)
-    printResult(
-      await withSteps((onProgress) => runOnNode(settings, refreshCollection, { name, force }, onProgress)),
-    )
-  })
+  addSettingsOptions(command, [...FETCH_SETTINGS, ...PEER_SETTINGS]).action(
+    async (name: string, { force }: { force?: boolean }) => {
+      const settings = folderSettings(command)
+      printResult(
+        await withSteps((onProgress) => runOnNode(settings, refreshCollection, { name, force }, onProgress)),
+      )
+    },
+  )
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { define as add } from '../collection/add.ts'
 import { define as exportFile } from '../collection/export.ts'
+import { define as follow } from '../collection/follow.ts'
 import { define as importFile } from '../collection/import.ts'
 import { define as list } from '../collection/list.ts'
 import { define as refresh } from '../collection/refresh.ts'
@@ -10,6 +11,7 @@ export function define(command: Command): void {
   add(command.command('add'))
   list(command.command('list'))
   refresh(command.command('refresh'))
+  follow(command.command('follow'))
   remove(command.command('remove'))
   importFile(command.command('import'))
   exportFile(command.command('export'))

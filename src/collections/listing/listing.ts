@@ -53,7 +53,7 @@ export class Listing {
     const bits = bitsOf(url)
     let part: Part | undefined = this.#root
     while (part?.isOutline)
-      part = (await this.#children(part, signal)).find((child: Part) => bits.startsWith(child.bits))
+      part = (await this.#children(part, signal, bits)).find((child: Part) => bits.startsWith(child.bits))
     if (part === undefined) return []
     let leaf = this.cache.get(part.digest)
     if (leaf === undefined) {
@@ -123,10 +123,10 @@ export class Listing {
     }
   }
 
-  async #children(part: Part, signal?: AbortSignal): Promise<Part[]> {
+  async #children(part: Part, signal?: AbortSignal, toward?: string): Promise<Part[]> {
     const known = this.#outlines.get(part.id)
     if (known) return known
-    const { children } = decodeOutline(await this.#body(part, signal), false)
+    const { children } = decodeOutline(await this.#body(part, signal, toward), false)
     const isSound = children.every(({ label, outline }, index) => {
       const last = children[index - 1]?.label
       return (
@@ -147,8 +147,8 @@ export class Listing {
     return parts
   }
 
-  async #body({ id, digest }: Part, signal?: AbortSignal): Promise<Uint8Array> {
-    return (await this.source([{ id, digest }], signal))[0] as Uint8Array
+  async #body({ id, digest }: Part, signal?: AbortSignal, toward?: string): Promise<Uint8Array> {
+    return (await this.source([{ id, digest, toward }], signal))[0] as Uint8Array
   }
 }
 

@@ -25,6 +25,7 @@ export class LocalPeer extends EventEmitter<{ change: [previous: Profile] }> {
       sites: [],
       acceptsCrawls: false,
       relays: offerRelay,
+      offers: false,
     }
   }
 

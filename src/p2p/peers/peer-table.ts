@@ -20,6 +20,8 @@ export interface Peer {
   /** Sweeps of the upkeep since it was last heard, and since it last did more than a ping. */
   sweepsSilent: number
   sweepsUnused: number
+  /** This node waits for its news, so it is kept while unused, and dialled again when lost. */
+  isNeeded?: boolean
 }
 
 export interface PeerInfo {

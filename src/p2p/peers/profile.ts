@@ -29,6 +29,8 @@ export const profileSchema = z.object({
   sites: z.array(z.string().max(64)).max(MAX_SITES).default([]),
   acceptsCrawls: z.boolean(),
   relays: z.boolean(),
+  /** It holds collections, so it is worth asking for its catalogue. */
+  offers: z.boolean().default(false),
 })
 export type Profile = z.output<typeof profileSchema>
 

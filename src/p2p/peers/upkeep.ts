@@ -31,7 +31,8 @@ export class Upkeep {
       else table.evict(id)
     })
     peers.on('lost', (peer) => {
-      if (peers.live.size < 2 * NEIGHBOURS || table.members().has(peer.id)) redialler.addLost(peer)
+      if (peers.live.size < 2 * NEIGHBOURS || peer.isNeeded || table.members().has(peer.id))
+        redialler.addLost(peer)
       table.evict(peer.id)
     })
   }
@@ -41,7 +42,8 @@ export class Upkeep {
     const neighbours = closest(this.localPeer.point, this.peers.live.values(), NEIGHBOURS)
     for (const peer of this.peers.live.values()) {
       const rank = neighbours.indexOf(peer)
-      const isSpare = peer.dialledByUs && rank < 0 && !members.has(peer.id) && !peer.profile.relays
+      const isSpare =
+        peer.dialledByUs && rank < 0 && !members.has(peer.id) && !peer.profile.relays && !peer.isNeeded
       if (++peer.sweepsUnused > UNUSED_SWEEPS && isSpare && !this.redialler.isBootstrap(peer.id)) {
         this.peers.disconnect(peer.id, new Error('it is no longer needed'))
         continue

@@ -7,6 +7,8 @@ import type { Bodies } from './bodies.ts'
 
 /** A body that is not held. `bytes` is the unpacked size that the outline above a block states. */
 export interface Lack {
+  /** A row that has it. */
+  id: BlockId
   digest: string
   bytes?: number
 }
@@ -32,7 +34,7 @@ export function heldTree(bodies: Bodies, snapshot: SnapshotId): { rows: HeldRow[
     }
     const outline = isOutline ? bodies.get(digest) : undefined
     const size = isOutline ? outline?.length : bodies.sizeOf(digest)
-    if (size === undefined) return void lacks.set(digest, isOutline ? { digest } : { digest, bytes })
+    if (size === undefined) return void lacks.set(digest, isOutline ? { id, digest } : { id, digest, bytes })
     rows.push({ id, digest, isOutline, size })
     if (outline === undefined) return
     for (const [index, child] of decodeOutline(outline, id === snapshot).children.entries()) {

@@ -195,6 +195,13 @@ export class Pins {
     return size
   }
 
+  /** The same for the bodies that are staged, and that no pin uses yet. */
+  stagedSizeOf(holder: string): { bytes: number; bodies: number } {
+    const sql =
+      'SELECT total(packed_size) AS bytes, count(*) AS bodies FROM staged JOIN bodies USING (digest) WHERE holder = ?'
+    return this.#db.get(sql, [this.#holders.idOf(holder)]) ?? { bytes: 0, bodies: 0 }
+  }
+
   /**
    * Throws `store-full`, with the size needed, if so many more packed bytes cannot be pinned. It evicts nothing.
    * The count of their `bodies` makes the estimate closer.
