@@ -18,11 +18,16 @@ beforeAll(async () => {
 afterAll(() => demo.stop())
 
 test('every link that the demo prints opens, and its three nodes know each other', async () => {
-  expect(links).toHaveLength(11)
+  expect(links).toHaveLength(13)
   for (const link of links) expect([link, (await fetch(link)).status]).toEqual([link, 200])
   for (const link of links.slice(-3)) {
     await expect.poll(async () => (await (await fetch(new URL('/api/status', link))).json()).peers).toBe(2)
   }
+})
+
+test('its collection has the whole article', async () => {
+  const { collections } = await (await fetch(new URL('/api/collections', links[0]))).json()
+  expect(collections).toMatchObject([{ name: 'tides', pages: 3, pictures: 2 }])
 })
 
 test.skipIf(noBrowser)('at 320 px with scripts off, no block of its pages scrolls sideways', async () => {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { hasCode } from '../../model/errors.ts'
+import type { RunningNode } from '../../node/compose.ts'
 import { DEMO_PORT, type DemoSite, startDemoSite } from '../../tools/demo/site.ts'
 import { wholeNumber } from '../arguments.ts'
 import { stopSignal, untilAborted } from '../stop-signal.ts'
@@ -16,15 +17,21 @@ export function define(command: Command): void {
       const site = await (port === undefined ? startOnUsualPorts() : startDemoSite({ port }))
       try {
         process.stderr.write('Starting three nodes…\n')
-        const network = await (await import('../../tools/demo/network.ts')).startDemoNetwork()
-        process.stdout.write(
-          tour(
-            site,
-            network.nodes.map(({ url }) => String(url)),
-          ),
-        )
-        await untilAborted(stopping)
-        await network.stop()
+        const { keepSite, startDemoNetwork } = await import('../../tools/demo/network.ts')
+        const { nodes, stop } = await startDemoNetwork()
+        try {
+          const kept = await keepSite(nodes[0] as RunningNode, 'tides', `${site.urls.journal}/`)
+          process.stdout.write(
+            tour(
+              site,
+              nodes.map(({ url }) => url),
+              kept,
+            ),
+          )
+          await untilAborted(stopping)
+        } finally {
+          await stop()
+        }
       } finally {
         await site.stop()
       }
@@ -43,7 +50,7 @@ async function startOnUsualPorts(): Promise<DemoSite> {
   }
 }
 
-function tour({ urls }: DemoSite, gateways: string[]): string {
+function tour({ urls }: DemoSite, gateways: string[], kept: string): string {
   const samples = [
     ['A long article', `${urls.journal}/tides`],
     ['A Chinese news portal, laid out in tables, in GBK', `${urls.news}/`],
@@ -58,6 +65,8 @@ function tour({ urls }: DemoSite, gateways: string[]): string {
   return (
     'The demo is running. Its nodes read only from this machine. Ctrl-C stops it.\n' +
     'Open these in a narrow window, and compare each with its original.\n\n' +
-    `${stops.join('')}Any of the three nodes serves any page. See what each of them holds:\n${nodes.join('')}`
+    `${stops.join('')}The first node keeps the article's site as a collection, which needs no origin.\n` +
+    `  catalogue    ${gateways[0]}/collections\n  its start    ${kept}\n\n` +
+    `Any of the three nodes serves any page. See what each of them holds:\n${nodes.join('')}`
   )
 }

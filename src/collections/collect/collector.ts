@@ -2,7 +2,7 @@ import { parseAddress } from '../../model/address.ts'
 import type { Clock } from '../../model/clock.ts'
 import { parseCollectionName } from '../../model/collection/name.ts'
 import type { CommandContext } from '../../model/command.ts'
-import { hasCode, messageOf, W2mError } from '../../model/errors.ts'
+import { hasCode, W2mError } from '../../model/errors.ts'
 import { hostOf, type PageUrl } from '../../model/page-url.ts'
 import { decodeOutline } from '../../model/snapshot/outline.ts'
 import type { Store } from '../../storage/store.ts'
@@ -11,11 +11,15 @@ import type { Description, Draft } from '../draft.ts'
 import { type AddOptions, type CollectProgress, type CollectResult, DEFAULT_DELAY_MS } from './commands.ts'
 import { parseEvery } from './duration.ts'
 import { Outage } from './fetcher.ts'
-import { Frontier, type Summary } from './frontier.ts'
+import { Frontier } from './frontier.ts'
+import { refuseLoss } from './loss.ts'
 import { type Plan, Plans } from './plans.ts'
 import type { SiteReader } from './site-reader.ts'
 
 type Context = CommandContext<CollectProgress>
+
+/** A refresh that has got less far starts again, since the pages that it has seen may change before it goes on. */
+const MIN_RESUMED_REFRESH = 50
 
 /** `collection add`, and `refresh` on the publisher. Readers see no change until a version is whole. */
 export class Collector {
@@ -92,48 +96,79 @@ export class Collector {
   }
 
   async #collect(name: string, plan: Plan, force: boolean, context: Context): Promise<CollectResult> {
-    const { db } = this.store
     const draft = await this.#draftFor(name, plan)
     try {
-      const frontier = new Frontier(db, name, plan)
-      const { state } = frontier
-      try {
-        if (!state.summary) await this.reader.read(plan, draft, frontier, force, context)
-        const summary = state.summary ?? frontier.finish()
-        const changes = draft.last && (await draft.compare())
-        const isSameFeed = state.isFeed && draft.last?.root.start === state.start
-        if (changes && !force) refuseLoss(name, isSameFeed ? { ...changes, removed: 0 } : changes, summary)
-
-        const { collection, isNew } = await draft.publish(this.#describe(draft, state.start), {
-          signal: context.signal,
-          onProgress: (done, total) => context.report({ step: 'packing', done, total }),
-        })
-        db.transaction(() => {
-          this.#plans.put(name, plan, this.clock.now())
-          Frontier.delete(db, name)
-        })
-        await this.store.shrink()
-        const { failures, stale } = summary
-        const { downloadedBytes } = state
-        return {
-          collection: this.collections.summaryOf(collection),
-          isNew,
-          changes,
-          failures,
-          stale,
-          downloadedBytes,
-        }
-      } catch (error) {
-        const isInterrupted =
-          context.signal.aborted || error instanceof Outage || hasCode(error, 'quota-exceeded')
-        if (isInterrupted && state.start !== undefined && draft.isOpen) throw resumable(error)
-        Frontier.delete(db, name)
-        await draft.discard()
-        throw error
-      }
+      const frontier = new Frontier(this.store.db, name, plan)
+      return await this.#complete(plan, draft, frontier, force, context).catch(async (error) => {
+        throw await this.#settle(error, plan, draft, frontier, context.signal)
+      })
     } finally {
       draft.close()
     }
+  }
+
+  async #complete(
+    plan: Plan,
+    draft: Draft,
+    frontier: Frontier,
+    force: boolean,
+    context: Context,
+  ): Promise<CollectResult> {
+    const { state } = frontier
+    if (!state.summary) await this.reader.read(plan, draft, frontier, force, context)
+    const summary = state.summary ?? frontier.finish()
+    const changes = draft.last && (await draft.compare())
+    // A feed is meant to lose its old articles.
+    const rolls = state.isFeed && draft.last?.root.start === state.start
+    if (changes && !force) refuseLoss(draft.name, rolls ? { ...changes, removed: 0 } : changes, summary)
+
+    const published = await draft.publish(this.#describe(draft, state.start), {
+      signal: context.signal,
+      onProgress: (done, total) => context.report({ step: 'packing', done, total }),
+    })
+    this.store.db.transaction(() => {
+      this.#plans.put(draft.name, plan, this.clock.now())
+      Frontier.delete(this.store.db, draft.name)
+    })
+    await this.store.shrink()
+    const { failures, stale } = summary
+    const collection = this.collections.summaryOf(published.collection)
+    return {
+      collection,
+      isNew: published.isNew,
+      changes,
+      failures,
+      stale,
+      downloadedBytes: state.downloadedBytes,
+    }
+  }
+
+  /** Keeps a failed run for the next command if that can go on with it, and gives the error to show. */
+  async #settle(
+    error: unknown,
+    plan: Plan,
+    draft: Draft,
+    frontier: Frontier,
+    signal: AbortSignal,
+  ): Promise<unknown> {
+    const isInterrupted =
+      signal.aborted || error instanceof Outage || hasCode(error, 'quota-exceeded', 'no-fetcher')
+    const isWorthKeeping = draft.last
+      ? frontier.done >= MIN_RESUMED_REFRESH
+      : frontier.state.start !== undefined
+    if (!isInterrupted || !isWorthKeeping || !draft.isOpen) {
+      Frontier.delete(this.store.db, draft.name)
+      await draft.discard()
+      return error
+    }
+    // The schedule goes on with an `add` that the node's stop cut short, but not with one that its user cancelled.
+    if (signal.aborted && !(signal.reason instanceof W2mError))
+      frontier.setPlan({ ...plan, everyMs: undefined })
+    if (!(error instanceof W2mError)) return error
+    return new Outage(
+      error.code,
+      `${error.message}. What was fetched is saved: run the command again to go on`,
+    )
   }
 
   /** What an interrupted command left under this name is of use only if it was after the same pages. */
@@ -154,30 +189,5 @@ export class Collector {
       throw new W2mError('redirect-loop', `the start of "${draft.name}" redirects in a loop`)
     const { head } = decodeOutline(this.store.row(entry.snapshot) as Uint8Array, true)
     return { title: head?.title || hostOf(start), start, language: head?.language }
-  }
-}
-
-function resumable(error: unknown): unknown {
-  if (!(error instanceof W2mError)) return error
-  return new Outage(
-    error.code,
-    `${messageOf(error)}. What was fetched is saved: run the command again to go on`,
-  )
-}
-
-/** Most pages gone, or all alike, is what a captive portal or a broken site looks like. */
-function refuseLoss(
-  name: string,
-  { removed, changed, unchanged }: { removed: number; changed: number; unchanged: number },
-  { endings: { replaced = 0, doubted = 0 } }: Summary,
-): void {
-  const held = removed + changed + unchanged
-  const lost = Math.min(held, removed + replaced + doubted)
-  if (lost > held / 2) {
-    throw new W2mError(
-      'declined',
-      `"${name}" stays as it was: ${lost} of its ${held} pages would be lost or wholly replaced, as happens behind ` +
-        'a captive portal. If the site has really changed so, add --force',
-    )
   }
 }

@@ -17,7 +17,7 @@ const OUTAGE_WAIT_MS = 60_000
 /** Another host than the start's is given up after so many addresses in a row have failed. */
 const MAX_HOST_FAILURES = 3
 
-/** The link or the site is down, which says nothing of the address that was asked for. */
+/** The site cannot be reached for now, which says nothing of the address that was asked for. */
 export class Outage extends W2mError {}
 
 export interface FetchContext {
@@ -52,6 +52,9 @@ export class Fetcher {
         this.#failures.delete(origin)
         return fetched
       } catch (error) {
+        // A run that is resumed under other guards must not take the rest of its site for lost.
+        if (hasCode(error, 'refused-address', 'refused-host') && this.#isOwn(origin))
+          throw new Outage(error.code, error.message)
         if (!isPassing(error)) throw error
         const most =
           hasCode(error, 'origin-busy') && this.pace.restMs(visit.url) <= MAX_WAIT_MS ? 'busy' : 'fault'
@@ -122,10 +125,13 @@ export class Fetcher {
   }
 
   #noteFailure(origin: string, error: unknown): unknown {
-    const isOwn = origin === new URL(this.context.start() ?? origin).origin
-    if (!isOwn && !hasCode(error, 'origin-error'))
+    if (!this.#isOwn(origin) && !hasCode(error, 'origin-error'))
       this.#failures.set(origin, { count: (this.#failures.get(origin)?.count ?? 0) + 1, error })
     return error
+  }
+
+  #isOwn(origin: string): boolean {
+    return origin === new URL(this.context.start() ?? origin).origin
   }
 
   #inTurn<Result>(url: string, crawlDelayMs: number, request: () => Promise<Result>): Promise<Result> {

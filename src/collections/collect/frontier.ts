@@ -199,6 +199,10 @@ export class Frontier {
     return summary
   }
 
+  setPlan(plan: Plan): void {
+    this.#db.run('UPDATE collect_runs SET plan = ? WHERE id = ?', [JSON.stringify(plan), this.#run])
+  }
+
   save(): void {
     this.#db.run('UPDATE collect_runs SET state = ? WHERE id = ?', [JSON.stringify(this.state), this.#run])
   }

@@ -13,6 +13,7 @@ import type { Redirect } from './download.ts'
 import type { Ending, Frontier, Visit } from './frontier.ts'
 import type { Held } from './held.ts'
 import { type Links, textOf } from './links.ts'
+import { refuseOtherSite } from './loss.ts'
 
 const SAME_ANSWER = 'several addresses now give one and the same answer, as behind a login'
 
@@ -57,7 +58,10 @@ export class Keeper {
           outcome.type === 'failed' && outcome.error instanceof W2mError ? outcome.error.code : 'declined'
         throw new W2mError(code, `${visit.url} cannot be kept: ${reason}`)
       }
-      if (visit.role === 'start' && outcome.type !== 'redirect') links.fromStart(visit.url, page, sitemaps)
+      if (visit.role === 'start' && outcome.type !== 'redirect') {
+        if (!this.force) refuseOtherSite(draft, visit.url)
+        links.fromStart(visit.url, page, sitemaps)
+      }
       if (page) links.fromPage(visit, page)
       frontier.end(visit, ending, reason)
       return ending

@@ -1,12 +1,19 @@
 import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { addCollection } from '../../collections/collect/commands.ts'
 import { type RunningNode, startNode } from '../../node/compose.ts'
 import { resolveSettings } from '../../node/settings.ts'
 import { Workers } from '../../workers/workers.ts'
 
 const SIZE = 3
 const WORKERS = 2
+
+/** Has a node keep a site, and gives the address at which it is read. */
+export async function keepSite(node: RunningNode, name: string, url: string): Promise<string> {
+  const { collection } = await node.commands.run(addCollection, { name, url, delay: 0 })
+  return node.url + collection.start
+}
 
 /** Three real nodes in this process. They read from 127.0.0.1 only, and leave nothing on disk. */
 export async function startDemoNetwork(): Promise<{ nodes: RunningNode[]; stop(): Promise<void> }> {
