@@ -30,13 +30,17 @@ export interface NodeCollections {
   list(): Promise<CollectionSummary[]>
   /** Unpins a collection on this node. */
   remove(name: string): Promise<void>
-  /** Makes a collection of a ZIM, WARC or WACZ file. `force` replaces one of that name even if most pages are lost. */
+  /** Makes a collection of a `.w2m`, ZIM, WARC or WACZ file. `force` replaces one of that name even if most pages are lost. */
   import(
     file: string,
     options?: { name?: string; force?: boolean } & RunOptions<ArchiveProgress>,
   ): Promise<ImportResult>
-  /** Writes an `.epub` file. */
-  export(name: string, file: string, options?: RunOptions<ArchiveProgress>): Promise<ExportResult>
+  /** Writes a `.w2m` or `.epub` file. With `since`, a `.w2m` file has only what changed after that version. */
+  export(
+    name: string,
+    file: string,
+    options?: { since?: string } & RunOptions<ArchiveProgress>,
+  ): Promise<ExportResult>
   /** Drops one page from this node's cache. It stays in the `collections` that list it. */
   forget(url: string): Promise<{ url: string; copies: number; collections: string[] }>
 }
@@ -52,7 +56,8 @@ export function collectionsOf(node: CommandRunner): NodeCollections {
     remove: async (name) => void (await node.run(removeCollection, { name })),
     import: (file, { name, force, ...options } = {}) =>
       node.run(importCollection, { file: resolve(file), name, force }, options),
-    export: (name, file, options) => node.run(exportCollection, { name, file: resolve(file) }, options),
+    export: (name, file, { since, ...options } = {}) =>
+      node.run(exportCollection, { name, file: resolve(file), since }, options),
     forget: (url) => node.run(forgetPage, { url }),
   }
 }

@@ -6,6 +6,7 @@ import type { RefreshSchedule } from '../collections/collect/schedule.ts'
 import { SiteReader } from '../collections/collect/site-reader.ts'
 import { handleCollectionCommands } from '../collections/handlers.ts'
 import { handleFollowCommand } from '../collections/peers/handlers.ts'
+import { W2mImporter } from '../collections/w2m-file/import.ts'
 import type { CommandHandlers } from '../model/command.ts'
 import type { Core } from './core.ts'
 
@@ -21,5 +22,6 @@ export function serveCollectionCommands(
   handleCollectCommands(commands, node.collections, collector, node.follower, schedule.review)
   handleFollowCommand(commands, node.collections, node.follower)
   const importer = new ArchiveImporter(node.collections, node.store, node.pipeline, node.workers, node.clock)
-  handleArchiveCommands(commands, node.collections, node.workers, importer)
+  const w2mImporter = new W2mImporter(node.collections, node.store, node.network.trust, node.follower)
+  handleArchiveCommands(commands, node.collections, node.store, node.workers, importer, w2mImporter)
 }

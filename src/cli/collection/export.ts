@@ -12,14 +12,17 @@ export function define(command: Command): void {
   addSettingsOptions(command, ['data', 'maxStoreBytes'])
     .description('Writes a collection to a file.')
     .argument('<NAME>', 'Or NAME@PUBLISHER, where two publishers use one name.')
-    .argument('<FILE>', 'An .epub file, for e-readers.')
-    .action(async (name: string, file: string) => {
-      const [settings, input] = [folderSettings(command), { name, file: resolve(file) }]
-      const { pages, pictures, bytes } = await withSteps((onProgress) =>
+    .argument('<FILE>', 'A .w2m file, for another node, or an .epub file, for e-readers.')
+    .option('--since <VERSION>', 'Writes only what changed, for a node that has this version.')
+    .action(async (name: string, file: string, options: { since?: string }) => {
+      const [settings, input] = [folderSettings(command), { name, file: resolve(file), since: options.since }]
+      const { pages, pictures, bytes, version, since } = await withSteps((onProgress) =>
         runOnNode(settings, exportCollection, input, onProgress),
       )
       process.stdout.write(
         `Wrote ${file}: ${countOf(pages, 'page')} and ${countOf(pictures, 'picture')} in ${formatBytes(bytes)}.\n`,
       )
+      if (version)
+        process.stdout.write(`It gives version ${version}${since ? `, to a node that has ${since}` : ''}.\n`)
     })
 }

@@ -12,8 +12,8 @@ import { withSteps } from './steps.ts'
 export function define(command: Command): void {
   addSettingsOptions(command, ['data', 'maxStoreBytes', 'workers'])
     .description('Makes a collection of an archive.')
-    .argument('<FILE>', 'A .zim, .warc, .warc.gz or .wacz file, or a part of a split ZIM file.')
-    .option('--name <NAME>', "The collection's name. Default: the file's.")
+    .argument('<FILE>', 'A .w2m, .zim, .warc, .warc.gz or .wacz file, or a part of a split ZIM file.')
+    .option('--name <NAME>', "The collection's name. Default: the file's. A .w2m file keeps its own.")
     .option('--force', 'Replaces a collection of that name, even if the archive lacks most of its pages.')
     .action(async (file: string, { name, force }: { name?: string; force?: boolean }) => {
       const [settings, input] = [folderSettings(command), { file: resolve(file), name, force }]

@@ -33,7 +33,8 @@ export async function withSteps<Result>(
 }
 
 function lineOf({ step, done, total, waiting }: Progress, spentMs: number): string {
-  const amount = step === 'checking' ? formatBytes : (count: number) => count.toLocaleString('en')
+  const amount =
+    step === 'checking' || step === 'storing' ? formatBytes : (count: number) => count.toLocaleString('en')
   const isKnown = spentMs > SETTLE_MS && done > 0 && done < total
   const left = isKnown ? `, ${formatDuration((spentMs * (total - done)) / done / 1000)} left` : ''
   return `${step}: ${amount(done)} of ${amount(total)}${waiting ? `, waiting: ${harmless(waiting)}` : left}`

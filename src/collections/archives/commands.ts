@@ -2,9 +2,9 @@ import { z } from 'zod'
 import type { CollectionSummary } from '../../model/collection/summary.ts'
 import { defineCommand } from '../../model/command.ts'
 
-/** `done` and `total` are bytes while checking, and else addresses. */
+/** `done` and `total` are bytes while checking and storing, bodies while a `.w2m` file is written, and else addresses. */
 const Progress = z.object({
-  step: z.enum(['checking', 'measuring', 'importing', 'packing', 'ordering', 'writing']),
+  step: z.enum(['checking', 'measuring', 'storing', 'importing', 'packing', 'ordering', 'writing']),
   done: z.number(),
   total: z.number(),
 })
@@ -26,6 +26,9 @@ const ExportResult = z.object({
   bytes: z.number(),
   pages: z.number(),
   pictures: z.number(),
+  /** Of a `.w2m` file: the version that it gives, and the one that it needs. */
+  version: z.string().optional(),
+  since: z.string().optional(),
 })
 export type ExportResult = z.infer<typeof ExportResult>
 
@@ -40,7 +43,7 @@ export const importCollection = defineCommand({
 
 export const exportCollection = defineCommand({
   name: 'collection-export',
-  input: z.object({ name: z.string(), file: z.string() }),
+  input: z.object({ name: z.string(), file: z.string(), since: z.string().optional() }),
   output: ExportResult,
   progress: Progress,
 })
