@@ -31,8 +31,8 @@ export class Browser {
   readonly #agent = new Agent({ headersTimeout: READ_TIMEOUT_MS, bodyTimeout: READ_TIMEOUT_MS })
 
   /** The first screen of a page, or one of its blocks. The whole text of the block must be there, unchanged. */
-  screen(gateway: string, page: OriginPage, block?: BlockId): Promise<Answer> {
-    const path = `/read?url=${encodeURIComponent(page.url)}${block ? `&blockid=${block}` : ''}`
+  screen(gateway: string, page: OriginPage, block?: BlockId, collection?: string): Promise<Answer> {
+    const path = `/read?url=${encodeURIComponent(page.url)}${block ? `&blockid=${block}` : ''}${collection ? `&collection=${collection}` : ''}`
     return this.#get(gateway + path, (html) => {
       const main = html.slice(html.indexOf('<main'), html.lastIndexOf('</main>'))
       const text = textOf(main)

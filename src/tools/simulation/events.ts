@@ -4,6 +4,14 @@ import { COPIES } from '../../p2p/routing/distance.ts'
 import type { Fleet, Member } from './fleet.ts'
 import { Census } from './results/census.ts'
 import type { TimedEvent } from './scenario/setup.ts'
+import {
+  addSite,
+  currentHolders,
+  followSite,
+  holdsSite,
+  publishesSite,
+  refreshSite,
+} from './site-collection.ts'
 import type { Origin } from './web/origin.ts'
 
 const WATCH_EVERY_MS = 100
@@ -25,6 +33,8 @@ export class Events {
   readonly mergeTimes: number[] = []
   /** For each thaw, how long it took until all owners held all that had been read. */
   readonly catchUpTimes: number[] = []
+  /** For each follower, how long its first copy took; for each refresh, how long until all had the version. */
+  readonly followTimes: number[] = []
   readonly #watches = new Set<Watch>()
   readonly #pending: Array<Promise<unknown>> = []
 
@@ -44,6 +54,7 @@ export class Events {
     else if (event.origin) origin.isOn = event.origin === 'on'
 
     if (event.links) fleet.changeLinks(event.links)
+    await this.#playCollection(event)
     if (event.thaw) this.#thaw()
     for (const member of this.#pick(event.crash, event)) this.#follow(fleet.remove(member, 'crash'))
     for (const member of this.#pick(event.leave, event)) this.#follow(fleet.remove(member, 'stop'))
@@ -60,6 +71,28 @@ export class Events {
     await Promise.all(this.#pending)
   }
 
+  async #playCollection(event: TimedEvent): Promise<void> {
+    const { fleet, signal } = this
+    const [oldest] = fleet.serving()
+    if (event.collection === 'add' && oldest) await addSite(oldest, this.origin.indexUrl, signal)
+    const publisher = fleet.serving().find(publishesSite)
+    if (event.collection === 'refresh' && publisher) {
+      await refreshSite(publisher, signal)
+      const holders = (): Member[] => fleet.serving().filter(holdsSite)
+      this.#time(this.followTimes, () => currentHolders(holders()).length === holders().length)
+    }
+    const since = performance.now()
+    const others = fleet.serving().filter((member) => !holdsSite(member))
+    const follow = async (member: Member): Promise<void> => {
+      const isWhole = await followSite(member, signal).then(
+        () => true,
+        () => false,
+      )
+      this.followTimes.push(isWhole ? performance.now() - since : Number.POSITIVE_INFINITY)
+    }
+    await Promise.all(this.#pick(event.follow, event, others).map(follow))
+  }
+
   #thaw(): void {
     const { fleet } = this
     const frozen = fleet.running().filter(({ isFrozen }) => isFrozen)
@@ -70,9 +103,8 @@ export class Events {
       this.#time(this.catchUpTimes, (census) => keys.every((key) => census.isWithOwners(key)))
   }
 
-  #pick(count: number | undefined, { which }: TimedEvent): Member[] {
+  #pick(count: number | undefined, { which }: TimedEvent, serving = this.fleet.serving()): Member[] {
     if (count === undefined) return []
-    const serving = this.fleet.serving()
     if (which === 'fullest') return new Census(serving).fullest(count)
     if (which === 'newest') return serving.slice(-count)
     return (which === 'random' ? shuffle(serving, this.random) : serving).slice(0, count)

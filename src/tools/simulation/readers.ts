@@ -3,6 +3,7 @@ import { type Random, seededRandom } from '../../model/random.ts'
 import type { Answer, Browser } from './browser.ts'
 import type { Fleet, Member } from './fleet.ts'
 import type { Workload } from './scenario/setup.ts'
+import { SITE } from './site-collection.ts'
 import type { Edition, Origin, OriginPage } from './web/origin.ts'
 import { zipfPicker } from './zipf.ts'
 
@@ -89,8 +90,9 @@ export class Readers {
     const { browser } = this
     const { through, readOn } = this.workload
     const isApi = through === 'api'
+    const collection = this.workload.collection ? SITE : undefined
     const edition = await this.#read(reader, page, kind, (gateway) =>
-      isApi ? browser.pageByApi(gateway, page) : browser.screen(gateway, page),
+      isApi ? browser.pageByApi(gateway, page) : browser.screen(gateway, page, undefined, collection),
     )
     if (edition === undefined) return
     // A first screen has its block in it, and the API's first answer has none.
@@ -100,7 +102,9 @@ export class Readers {
       if (index > 0) await this.#think(reader, ending)
       if (ending.aborted) return
       const got = await this.#read(reader, page, 'block', (gateway) =>
-        isApi ? browser.blockByApi(gateway, edition, block) : browser.screen(gateway, page, block),
+        isApi
+          ? browser.blockByApi(gateway, edition, block)
+          : browser.screen(gateway, page, block, collection),
       )
       if (got !== edition) return
     }

@@ -116,6 +116,7 @@ export class Runner {
       repairTimes: events.repairTimes,
       mergeTimes: events.mergeTimes,
       catchUpTimes: events.catchUpTimes,
+      followTimes: events.followTimes,
     })
   }
 
@@ -132,7 +133,7 @@ export class Runner {
     const until = (at: number): Promise<void> =>
       sleep(Math.max(0, start + at - performance.now()), undefined, { signal })
     const reads: Read[] = []
-    const report = (read: Read): void => this.#noteRead(read, reads)
+    const report = (read: Read): void => this.#noteRead(read, reads, phase.read?.collection ?? false)
     const readers = phase.read && new Readers(fleet, origin, this.#browser, phase.read, this.#seen, report)
     const lengthMs = Math.max(phase.for, schedule.at(-1)?.at ?? 0)
     this.progress = () => ({
@@ -163,12 +164,14 @@ export class Runner {
     return { reads, events }
   }
 
-  #noteRead(read: Read, reads: Read[]): void {
+  #noteRead(read: Read, reads: Read[], isOfCollection: boolean): void {
     const { page, edition } = read
     reads.push(read)
     this.#tally[edition ? 'served' : 'failed']++
     if (edition === undefined) return
     this.#seen.add(page)
+    // Its holders keep a collection, and the Blocks Table does not.
+    if (isOfCollection) return
     this.#kept.add(page.url)
     for (const id of edition.rowIds) this.#kept.add(id)
   }

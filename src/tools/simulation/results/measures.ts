@@ -4,6 +4,7 @@ import { DAY_MS } from '../../../usage/days.ts'
 import type { Member } from '../fleet.ts'
 import type { Read } from '../readers.ts'
 import { mean, percentile, sum, type Unit } from '../scenario/quantities.ts'
+import { currentHolders } from '../site-collection.ts'
 import type { Edition } from '../web/origin.ts'
 import type { Census } from './census.ts'
 
@@ -31,6 +32,7 @@ export interface Observed {
   repairTimes: number[]
   mergeTimes: number[]
   catchUpTimes: number[]
+  followTimes: number[]
   /** How much the process's heap has grown since before the first node started, for each running node. */
   heapPerNode: number
   /** The share of the time that the thread which all nodes share was at work. */
@@ -241,6 +243,13 @@ export const MEASURES = {
   repairTime: measure('Longest repair', 'time', ({ repairTimes }) => most(repairTimes)),
   catchUpTime: measure('Time to catch up', 'time', ({ catchUpTimes }) => most(catchUpTimes)),
   mergeTime: measure('Time to merge', 'time', ({ mergeTimes }) => most(mergeTimes)),
+
+  collectionHolders: measure(
+    "Nodes with the collection's newest version",
+    'count',
+    ({ serving }) => currentHolders(serving).length,
+  ),
+  followTime: measure('Longest wait of a follower', 'time', ({ followTimes }) => most(followTimes)),
 
   nodes: measure('Honest nodes serving', 'count', ({ serving }) => serving.length),
   firstNodesLeft: measure(

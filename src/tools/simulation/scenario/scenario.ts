@@ -31,6 +31,7 @@ export function readScenario(path: string): Scenario {
     if (twice !== -1) throw file.error([key, twice, 'name'], `two ${key} are called "${names[twice]}"`)
   }
   for (const [index, phase] of phases.entries()) checkPhase(file, phase, ['phases', index], runs)
+  checkCollection(file, phases)
   for (const run of runs) checkHeadcount(file, phases, run)
   const folder = origin.folder && resolve(dirname(path), origin.folder)
   return {
@@ -123,6 +124,8 @@ function checkPhase(
   if (read?.pick === 'popular' && read.everywhere) {
     throw file.error([...path, 'read', 'everywhere'], '"everywhere" needs "pick: each" or "pick: seen"')
   }
+  if (read?.collection && read.through === 'api')
+    throw file.error([...path, 'read', 'collection'], 'a collection is read through the portal')
   for (const [index, event] of events.entries()) {
     const actions = Object.keys(actionShape)
     const at = [...path, 'events', index]
@@ -156,6 +159,19 @@ export function scheduleOf({ events }: Phase): TimedEvent[] {
 
 export function newcomersIn(phases: Phase[]): number {
   return phases.flatMap(scheduleOf).reduce((count, { join = 0 }) => count + join, 0)
+}
+
+function checkCollection(file: YamlFile, phases: Phase[]): void {
+  let isAdded = false
+  for (const [index, phase] of phases.entries()) {
+    const tooEarly = (): Error =>
+      file.error(['phases', index], 'there is no collection yet: an event "collection: add" must come first')
+    for (const { collection, follow } of scheduleOf(phase)) {
+      isAdded ||= collection === 'add'
+      if ((collection || follow) && !isAdded) throw tooEarly()
+    }
+    if (phase.read?.collection && !isAdded) throw tooEarly()
+  }
 }
 
 function checkHeadcount(file: YamlFile, phases: Phase[], run: Run): void {

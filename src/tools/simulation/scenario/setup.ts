@@ -72,6 +72,7 @@ export const workloadSchema = z.strictObject({
   through: z.enum(['portal', 'api']).default('portal'),
   gateways: z.enum(['all', 'first-half', 'second-half', 'oldest', 'newest']).default('all'),
   everywhere: z.boolean().default(false),
+  collection: z.boolean().default(false),
 })
 
 export const actionShape = {
@@ -84,6 +85,8 @@ export const actionShape = {
   join: nodeCount.optional(),
   partition: z.enum(['split', 'heal']).optional(),
   links: linksSchema.optional(),
+  collection: z.enum(['add', 'refresh']).optional(),
+  follow: nodeCount.optional(),
 }
 
 export const eventSchema = z.strictObject({

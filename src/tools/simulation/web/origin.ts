@@ -13,6 +13,7 @@ import type { OriginPlan } from '../scenario/setup.ts'
 import type { SourcePage } from './generated-pages.ts'
 
 const CONTENT_TYPE = 'text/html'
+const INDEX_PATH = '/list-of-all-pages'
 
 /** A page at one time, with what an honest node makes of it. Every read is checked against that. */
 export interface Edition {
@@ -62,6 +63,11 @@ export class Origin {
       throw new W2mError('bad-file', "none of the origin's pages has anything to read")
   }
 
+  /** A page that links to all the others, for a collection to start at. */
+  get indexUrl(): string {
+    return this.#url + INDEX_PATH
+  }
+
   /** Adds a line to every page, at one moment. */
   async change(signal: AbortSignal): Promise<void> {
     const pages = [...this.pages.values()]
@@ -96,6 +102,13 @@ export class Origin {
     // It keeps its port while it is off, so that no other program can come to answer there.
     if (!this.isOn) return void request.socket.destroy()
     this.requests++
+    if (request.url === INDEX_PATH) {
+      const items = [...this.pages.keys()].map(
+        (url, at) => `<li><a href="${url.replaceAll('&', '&amp;')}">Page ${at + 1}</a>`,
+      )
+      response.writeHead(200, { 'Content-Type': CONTENT_TYPE })
+      return void response.end(`<title>All pages</title><h1>All pages</h1><ul>${items.join('')}</ul>`)
+    }
     const page = this.pages.get(this.#url + request.url)
     if (page === undefined) return void response.writeHead(404).end()
     page.requests++
