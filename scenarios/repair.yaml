@@ -40,7 +40,7 @@ phases:
 
   - name: It is read from while it is filled
     for: 30s
-    read: { readers: 2, zipf: 0, gateways: newest, readOn: 80%, think: 1s }
+    read: { readers: 4, zipf: 0, gateways: newest, readOn: 80%, think: 3s }
     show: [reads, medianLatency, peerLatency, blockLatency]
     expect:
       success: 100%
