@@ -24,6 +24,8 @@ async function measure(pages: number, folder: string) {
     const filler = await net.add({ data: first })
     const bodies = Array.from({ length: BLOCKS }, (_, index) => `<p>${index}</p>`)
     await filler.packer.stop()
+    // A new store lists its keys once, soon after its start. The loop below would give that no turn.
+    while (!filler.store.db.get('SELECT 1 FROM keys_listed')) await sleep(50)
     for (let page = 0; page < pages; page++) await publish(filler, `http://example.org/old/${page}`, bodies)
     await filler.store.shrink()
     await filler.stop()
