@@ -1,11 +1,13 @@
 /** Changes come in bursts. */
 export const SETTLE_MS = 200
 const FIRST_RETRY_MS = 500
+/** Most retries wait for another holder that needs a second or two, so the early ones lie close. */
+const GROWTH = 1.4
 const LAST_RETRY_MS = 3600_000
 /** A try that ran this long has made progress, so the next need not wait long. */
 const LONG_TRY_MS = 60_000
 
-/** Work that runs when asked, never twice at once, and again at doubling intervals until it says that it is done. */
+/** Work that runs when asked, never twice at once, and again at growing intervals until it says that it is done. */
 export class RetriedJob {
   #timer: NodeJS.Timeout | undefined
   #dueAt = Number.POSITIVE_INFINITY
@@ -47,6 +49,6 @@ export class RetriedJob {
     if (isDone || performance.now() - start > LONG_TRY_MS) this.#retryMs = FIRST_RETRY_MS
     if (isDone) return
     this.retry()
-    this.#retryMs = Math.min(2 * this.#retryMs, LAST_RETRY_MS)
+    this.#retryMs = Math.min(GROWTH * this.#retryMs, LAST_RETRY_MS)
   }
 }
