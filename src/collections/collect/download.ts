@@ -21,6 +21,7 @@ import { onwardAddressOf } from '../../origin/redirects.ts'
 import { sniff } from '../../origin/sniff.ts'
 import type { Draft } from '../draft.ts'
 import type { Role, Visit } from './frontier.ts'
+import type { RoomCheck } from './room.ts'
 
 /** A download may take as long as it needs, unless it drips: after this time it must keep up the rate below. */
 const GRACE_MS = 60_000
@@ -63,6 +64,7 @@ export class Downloader {
   constructor(
     private readonly origins: Origins,
     private readonly draft: Draft,
+    private readonly room: RoomCheck,
     private readonly clock: Clock,
     private readonly signal: AbortSignal,
     private readonly onBytes: (bytes: number) => void,
@@ -148,7 +150,9 @@ export class Downloader {
     if (isReadable || isPicture) return contentOf(MAX_FILE_BYTES)
     const pieces = encoding === undefined ? chunks : [await decodeBody(chunks, encoding, MAX_FILE_BYTES)]
     const { head } = await file.extract({ ...labels, bytes: undefined })
-    await this.draft.keepFile({ url, savedAt: this.clock.now(), validators }, head, pieces)
+    await this.room.forFile(declared ?? 0, mediaType, () =>
+      this.draft.keepFile({ url, savedAt: this.clock.now(), validators }, head, pieces),
+    )
     return { type: 'kept' }
   }
 

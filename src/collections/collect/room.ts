@@ -1,4 +1,5 @@
 import { hasCode } from '../../model/errors.ts'
+import { PIECE_BYTES } from '../../model/snapshot/file.ts'
 import type { Store } from '../../storage/store.ts'
 import type { Draft } from '../draft.ts'
 import type { Frontier } from './frontier.ts'
@@ -11,9 +12,13 @@ const SURE_SHARE = 0.5
 /** Whoever raises the limit should not be refused a second time. */
 const MARGIN = 1.5
 
+const PACKED_TYPE = /^video\/|^audio\/(?:mp|ogg)|zip$/
+
 /** A site's size shows only as it is read, so this projects it from what is kept and what is queued. */
 export class RoomCheck {
   #nextCheck = FIRST_CHECK
+  /** The largest file that was begun and not finished. */
+  #fileBytes = 0
 
   constructor(
     private readonly store: Store,
@@ -31,12 +36,27 @@ export class RoomCheck {
     this.store.pins.checkRoom(bytes * SURE_SHARE, bodies * SURE_SHARE)
   }
 
+  /** Runs the download of a file of a stated size. What is compressed already is refused before it starts. */
+  async forFile(bytes: number, mediaType: string, download: () => Promise<unknown>): Promise<void> {
+    try {
+      if (!this.draft.last && PACKED_TYPE.test(mediaType))
+        this.store.pins.checkRoom(bytes, bytes / PIECE_BYTES)
+      await download()
+    } catch (error) {
+      if (hasCode(error, 'store-full')) this.#fileBytes = Math.max(this.#fileBytes, bytes)
+      throw error
+    }
+  }
+
   /** The store's own error names only the room for one more write. */
   async explain(error: unknown): Promise<unknown> {
     if (!hasCode(error, 'store-full')) return error
     const { bytes, bodies } = await this.#rest()
     try {
-      this.store.pins.checkRoom(bytes * MARGIN, bodies * MARGIN)
+      this.store.pins.checkRoom(
+        bytes * MARGIN + this.#fileBytes,
+        bodies * MARGIN + this.#fileBytes / PIECE_BYTES,
+      )
       return error
     } catch (refusal) {
       return refusal

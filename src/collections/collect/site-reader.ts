@@ -57,13 +57,13 @@ export class SiteReader {
     const report = (waiting?: string): void =>
       context.report({ step: 'fetching', done: frontier.done, total: frontier.total, waiting })
 
-    const downloader = new Downloader(origins, draft, clock, signal, (bytes) => {
+    const room = new RoomCheck(store, draft, frontier, plan)
+    const downloader = new Downloader(origins, draft, room, clock, signal, (bytes) => {
       state.downloadedBytes += bytes
     })
     const fetchContext = { delayMs: plan.delayMs, signal, start: () => state.start, onWait: report }
     const fetcher = new Fetcher(origins, this.#pace, downloader, fetchContext)
     const keeper = new Keeper(store.db, draft, frontier, new Links(plan, frontier, draft), clock, force)
-    const room = new RoomCheck(store, draft, frontier, plan)
     const steps: RunSteps = {
       // One more than the workers, so that none waits while a result is stored.
       lanes: workers.size + 1,

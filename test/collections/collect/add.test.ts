@@ -224,3 +224,15 @@ test('a site that does not fit is refused early, with a size that is enough', as
   const needed = /a store of at least ([\d.]+ MB)/.exec(error.message)[1]
   expect((await (await start(needed)).add(origin.url())).collection.pages).toBe(121)
 }, 120_000)
+
+test.each(['video/webm', 'application/octet-stream'])(
+  'a file of %s that does not fit names its size',
+  async (type) => {
+    const film = { body: randomBytes(6e6), headers: { 'content-type': type } }
+    const origin = await serve({ '/': pageOf('Films', ['/film']), '/film': film })
+    const node = await keeper.network.add({ maxStoreBytes: 2_000_000, bootstrap: [] })
+    onTestFinished(() => node.crash())
+    await expect(keeperOf(node).add(origin.url())).rejects.toThrow(/a store of at least (?:[7-9]|10) MB/)
+    expect(node.store.stats().pinnedBytes).toBe(0)
+  },
+)
