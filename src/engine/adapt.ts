@@ -4,6 +4,7 @@ import type { PageUrl } from '../model/page-url.ts'
 import type { Head } from '../model/snapshot/outline.ts'
 import { buildSnapshot, type Snapshot } from '../model/snapshot/snapshot.ts'
 import type { Flow, Line } from './clean/flow.ts'
+import { laterHtmlOf, readsOn } from './content/later-parts.ts'
 import { findMain } from './content/main-content.ts'
 import { openWithProduct } from './content/product-opening.ts'
 import { Verdict } from './content/verdict.ts'
@@ -60,13 +61,17 @@ export function segmentPage(
   surveyed?: Survey,
   judge = findMain,
 ): Segmented {
-  const page = typeof input === 'string' || ArrayBuffer.isView(input) ? parsePage(input, options) : input
+  const page =
+    typeof input === 'string' || ArrayBuffer.isView(input)
+      ? parsePage(input, { ...options, inParts: true })
+      : input
   const survey = surveyed ?? surveyPage(page)
   const { flow, meta, headline, language, direction } = survey
   const isPlain = isPlainText(page.root)
   const verdicts = isPlain
     ? new Uint8Array(flow.lines.length).fill(Verdict.main)
     : judge(survey, options.scorer)
+  if (page.rest) readsOn(verdicts)
   const story = isPlain || judge !== findMain ? undefined : takeDataStory(page, survey, verdicts)
   const ownTitle = headline.line === undefined ? (story?.title ?? headline.title) : headline.title
   const title = (isPlain ? titleOfText(flow, page.url) : ownTitle).toWellFormed()
@@ -78,9 +83,9 @@ export function segmentPage(
   const feed = findFeed(page)
   if (feed !== undefined) head.feed = feed
 
-  const follow = findStandIn(page, flow, meta)
+  const follow = page.rest ? undefined : findStandIn(page, flow, meta)
   const notice =
-    follow === undefined && !isPlain && !story
+    follow === undefined && !isPlain && !story && !page.rest
       ? findNotice(page, flow, meta.get('#title') ?? title)
       : undefined
   // The menu of a page that is empty without scripts must not pass for its content.
@@ -88,6 +93,7 @@ export function segmentPage(
     for (const { index, links } of flow.lines)
       if (links.length > 0 && verdicts[index] === Verdict.main) verdicts[index] = Verdict.other
   const regions = findRegions(flow, verdicts, title)
+  if (page.rest) mainOf(regions, title).html += laterHtmlOf(page.rest, survey)
   if (story !== undefined) mainOf(regions, title).html += story.html
   if (headline.asides && headline.line && verdicts[headline.line.index] === Verdict.leftOut) {
     const main = mainOf(regions, title)

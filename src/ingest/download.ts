@@ -32,6 +32,7 @@ export interface DownloadRequest {
   /** Reads a page even where its origin asks that it be saved. */
   opensAttachments?: boolean
   signal?: AbortSignal | undefined
+  beforeLarge?: GetOptions['beforeLarge']
 }
 
 type Remarks = Omit<Adapted, 'snapshot'>
@@ -43,7 +44,7 @@ type Remarks = Omit<Adapted, 'snapshot'>
  */
 export async function download<Output extends Remarks>(
   origins: Pick<Origins, 'get'>,
-  { url, variant = PAGE, previous, opensAttachments, signal }: DownloadRequest,
+  { url, variant = PAGE, previous, opensAttachments, signal, beforeLarge }: DownloadRequest,
   read: (resource: Resource, isShared: boolean) => Promise<Output>,
 ): Promise<{ fetched: Fetched; output?: Output }> {
   const isPage = variant.kind === 'page'
@@ -55,6 +56,7 @@ export async function download<Output extends Remarks>(
   const options: GetOptions = {
     ...REQUESTS[variant.kind],
     signal,
+    beforeLarge,
     previous,
     // A PDF that is too large to read can still be downloaded.
     dropsTooLarge: (mediaType) => isPage && !isAdaptable(mediaType),

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Adapted } from '../engine/adapt.ts'
+import { LARGE_BYTES } from '../engine/page-input.ts'
 import type { Region } from '../engine/split/split.ts'
 import { MAX_BLOCK_WEIGHT } from '../model/block/budget.ts'
 import { W2mError } from '../model/errors.ts'
@@ -68,7 +69,8 @@ export class Splitter {
         throw new W2mError('declined', 'this peer splits only for trusted peers of its own engine version')
       }
       if (workers.load >= workers.size) throw new W2mError('overloaded', 'this peer has no worker free')
-      return workers.run(splitTask, regions, { signal })
+      const isLarge = regions.reduce((chars, { html }) => chars + html.length, 0) > LARGE_BYTES
+      return workers.run(splitTask, regions, { signal, isLarge })
     })
   }
 

@@ -19,6 +19,8 @@ import { fromPlainError, type PlainError, W2mError } from '../model/errors.ts'
  * megapixels allowed here, two workers grew a node by 375 MB.
  */
 const MAX_INLINE_PIXELS = 4_000_000
+/** A baseline JPEG is shrunk row by row as it is decoded, so a camera's photograph needs no process. */
+const MAX_INLINE_JPEG_PIXELS = 25_000_000
 
 /** Below the worker's own limit, so that the process is always ended and reaped first. */
 const PROCESS_TIMEOUT_MS = 15_000
@@ -34,10 +36,12 @@ export type ImageOutcome = { image: ScaledImage } | { error: PlainError }
 
 export async function scale(job: ImageJob): Promise<ScaledImage | undefined> {
   // A few bytes of SVG can ask for hours of drawing, and native code cannot be ended with its thread.
-  if (sourceFormatOf(job.bytes) === 'svg') return job.onlyIfWider ? undefined : scaleInChildProcess(job)
-  const { width, height } = await measureImage(job.bytes)
+  const format = sourceFormatOf(job.bytes)
+  if (format === 'svg') return job.onlyIfWider ? undefined : scaleInChildProcess(job)
+  const { width, height, isProgressive } = await measureImage(job.bytes)
   if (job.onlyIfWider && width <= job.width) return undefined
-  return width * height > MAX_INLINE_PIXELS ? scaleInChildProcess(job) : scaleImage(job)
+  const maxPixels = format === 'jpeg' && !isProgressive ? MAX_INLINE_JPEG_PIXELS : MAX_INLINE_PIXELS
+  return width * height > maxPixels ? scaleInChildProcess(job) : scaleImage(job)
 }
 
 function scaleInChildProcess({ timeoutMs = PROCESS_TIMEOUT_MS, ...request }: ImageJob): ScaledImage {

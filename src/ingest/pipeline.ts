@@ -1,11 +1,13 @@
 import type { Adapted } from '../engine/adapt.ts'
+import { isLargePage } from '../engine/page-input.ts'
 import type { IngestResult } from '../model/page.ts'
-import type { PageUrl } from '../model/page-url.ts'
+import { hostOf, type PageUrl } from '../model/page-url.ts'
 import { buildSnapshot } from '../model/snapshot/snapshot.ts'
 import type { Fetched, Origins } from '../origin/origins.ts'
 import { type RunOptions, task, type Workers } from '../workers/workers.ts'
 import type { convert } from './convert.ts'
 import { cachingOf, type DownloadRequest, download, noticeError } from './download.ts'
+import { DownloadTurns } from './download-turns.ts'
 import { file } from './formats/file.ts'
 import type { Resource } from './formats/format.ts'
 import { FORMATS } from './formats/index.ts'
@@ -38,11 +40,13 @@ export class Pipeline {
   readonly #origins: Origins
   readonly #workers: Workers
   readonly #splitter: Splitter | undefined
+  readonly #turns: DownloadTurns
 
   constructor({ origins, workers, splitter }: { origins: Origins; workers: Workers; splitter?: Splitter }) {
     this.#origins = origins
     this.#workers = workers
     this.#splitter = splitter
+    this.#turns = new DownloadTurns(workers.size)
   }
 
   /** Throws for an origin's error, and for a page that has nothing to read. */
@@ -59,7 +63,7 @@ export class Pipeline {
 
   /** The second half alone, for a caller that has the bytes. Nothing leaves this node. */
   async convert(resource: Resource, options: RunOptions = {}): Promise<Adapted> {
-    if (resource.bytes !== undefined) return this.#workers.run(convertTask, resource, options)
+    if (resource.bytes !== undefined) return this.#workers.run(convertTask, resource, { ...weigh(resource), ...options })
     return { snapshot: buildSnapshot((await file.extract(resource)).head, []) }
   }
 
@@ -67,15 +71,20 @@ export class Pipeline {
     const { signal, background, isSecret } = request
     // Another engine would give other blocks, so even an unchanged page is converted again.
     const isCurrent = FORMATS.some(({ engine }) => engine === request.previous?.engine)
-    const { fetched, output } = await download(
+    const kind = background ? 'background' : (request.variant?.kind ?? 'page')
+    const { fetched, output } = await this.#turns.run(kind, hostOf(request.url), signal, (turn) => download(
       this.#origins,
-      { ...request, previous: isCurrent ? request.previous : undefined },
+      { ...request, ...turn, previous: isCurrent ? request.previous : undefined },
       (resource, isShared) =>
         isShared && !isSecret && this.#splitter?.takes(resource)
-          ? this.#splitter.convert(resource, { signal, background })
+          ? this.#splitter.convert(resource, { ...weigh(resource), signal, background })
           : this.convert(resource, { signal, background, spent: resource.bytes }),
-    )
+    ))
     if (output?.notice) throw noticeError(output.notice, fetched)
     return { result: { ...cachingOf(fetched), snapshot: output?.snapshot ?? 'unchanged' }, fetched }
   }
+}
+
+function weigh({ bytes, variant }: Resource): RunOptions {
+  return variant?.kind === 'image' ? { isPicture: true } : { isLarge: bytes !== undefined && isLargePage(bytes) }
 }

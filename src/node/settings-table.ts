@@ -107,6 +107,7 @@ const TABLE = {
     off: 'Prepares no page before a reader asks for it.',
   },
   allowPrivate: toggle(false, 'Lets the node fetch from private and loopback addresses.'),
+  proxyResolves: toggle(false, 'Leaves names, and the check of their addresses, to the upstream proxy.'),
   allowHost: list('NAME', (is) => is.host, 'Fetches only from this host and its subdomains.'),
   denyHost: list('NAME', (is) => is.host, 'Never fetches, stores or serves this host and its subdomains.'),
   fetchTimeoutSeconds: one(

@@ -80,6 +80,30 @@ export function refusalOfUrl({ hostname, port }: URL): W2mError | undefined {
   return literal === undefined ? undefined : refusalOf(hostname, literal)
 }
 
+/** Names with no dot, and the endings that private networks use. */
+const LOCAL_NAME = /^[^.]*$|\.(?:local|localdomain|internal|intranet|private|corp|home|lan|arpa)$/
+
+/** All that can be told of a name that only a proxy looks up. */
+export function refusalOfLocalName(hostname: string): W2mError | undefined {
+  if (literalAddress(hostname) !== undefined || !LOCAL_NAME.test(hostname.replace(/\.+$/, ''))) return undefined
+  return new W2mError(
+    'refused-address',
+    `${hostname} is a name on a private network, and this node fetches only from public ones; --allow-private lifts that`,
+  )
+}
+
+/** Throws if none of a name's addresses passes. */
+export function passingAddresses(
+  hostname: string,
+  found: string[],
+  refuse: (hostname: string, address: string) => W2mError | undefined,
+): string[] {
+  const passed = found.filter((address) => refuse(hostname, address) === undefined)
+  if (passed.length > 0) return passed
+  if (found[0] !== undefined) throw refuse(hostname, found[0])
+  throw Object.assign(new Error(`${hostname} has no address`), { code: 'ENOTFOUND' })
+}
+
 /**
  * Makes the resolver that sockets use. They get only the addresses that passed, and no second look-up
  * follows, so a name cannot change its address between the check and the connection.
@@ -89,13 +113,7 @@ export function guardedLookup(
   refuse: (hostname: string, address: string) => W2mError | undefined,
 ): LookupFunction {
   return (hostname, options, callback) => {
-    const passing = async (): Promise<string[]> => {
-      const found = await lookup(hostname)
-      const passed = found.filter((address) => refuse(hostname, address) === undefined)
-      if (passed.length > 0) return passed
-      if (found[0] !== undefined) throw refuse(hostname, found[0])
-      throw Object.assign(new Error(`${hostname} has no address`), { code: 'ENOTFOUND' })
-    }
+    const passing = async (): Promise<string[]> => passingAddresses(hostname, await lookup(hostname), refuse)
     passing().then(
       (passed) => {
         const all = passed.map((address) => ({ address, family: isIP(address) }))

@@ -1,6 +1,7 @@
 import { promisify } from 'node:util'
 import { brotliDecompress, gunzip, gunzipSync, inflate, inflateRaw } from 'node:zlib'
 import { W2mError } from '../model/errors.ts'
+import { LARGE_BYTES } from './limits.ts'
 
 /** Node 20 has no zstd, so it is not offered. */
 export const ACCEPT_ENCODING = 'gzip, deflate, br'
@@ -50,15 +51,18 @@ export async function decodeBody(
   stream: AsyncIterable<Uint8Array>,
   contentEncoding: string | undefined,
   maxBytes: number,
+  beforeLarge?: () => Promise<void>,
 ): Promise<Buffer> {
   const chunks: Uint8Array[] = []
   let size = 0
   for await (const chunk of stream) {
     size += chunk.length
     if (size > maxBytes) throw tooLarge(maxBytes)
+    if (size > LARGE_BYTES && size - chunk.length <= LARGE_BYTES) await beforeLarge?.()
     chunks.push(chunk)
   }
   let body: Buffer = Buffer.concat(chunks, size)
+  chunks.length = 0
   if (size === 0) return body
 
   const named = (contentEncoding ?? '').split(',').map((layer) => layer.trim().toLowerCase())
@@ -70,7 +74,13 @@ export async function decodeBody(
       throw new W2mError('bad-encoding', `the origin's answer is encoded as "${name}", which cannot be read`)
     }
     try {
-      body = await decode(body, { maxOutputLength: maxBytes, chunkSize: 128 * 1024 })
+      const upTo = (maxOutputLength: number) => decode(body, { maxOutputLength, chunkSize: 128 * 1024 })
+      // A few kilobytes can inflate to a large body, so that waits its turn too.
+      body = await upTo(beforeLarge ? Math.min(LARGE_BYTES, maxBytes) : maxBytes).catch(async (error) => {
+        if (!beforeLarge || !isPastLimit(error)) throw error
+        await beforeLarge()
+        return upTo(maxBytes)
+      })
     } catch (cause) {
       if (isPastLimit(cause)) throw tooLarge(maxBytes)
       throw new W2mError('bad-encoding', `the origin's answer is not whole, valid ${layer} data`, { cause })

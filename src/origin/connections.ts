@@ -1,22 +1,17 @@
 import type { Readable } from 'node:stream'
-import { Agent, type Dispatcher } from 'undici'
+import type { Dispatcher } from 'undici'
 import { W2mError } from '../model/errors.ts'
-import { guardedLookup, type Lookup, refusalOf, refusalOfUrl } from './address-guard.ts'
-import { MAX_HEADER_BYTES } from './answer-head.ts'
+import { type Lookup, refusalOf, refusalOfLocalName, refusalOfUrl } from './address-guard.ts'
 import { deniedError, HostList, refusalOfHost } from './host-list.ts'
-import { isIdleClose, lenientConnector } from './sockets.ts'
-
-/** Node gives up on all but a host's last address after 250 ms, which is less than a slow link's round trip. */
-const ADDRESS_ATTEMPT_MS = 2500
-
-/** Connecting gives up before the fetch does, so that the error tells a lost uplink from a slow origin. */
-const MAX_CONNECT_MS = 10_000
+import type { Pools, Route } from './pools.ts'
+import type { ProxySettings } from './proxy-settings.ts'
 
 export interface ReachSettings {
   allowPrivate: boolean
   allowHost: readonly string[]
   denyHost: readonly string[]
   fetch: boolean
+  proxyResolves?: boolean
 }
 
 export interface Hop {
@@ -26,46 +21,27 @@ export interface Hop {
   headers: Record<string, string | string[] | undefined>
   body: Readable | Uint8Array | string | undefined
   signal: AbortSignal
-  /** The request is a site's, to its own origin: the guard and `--allow-host` do not apply. */
+  /** The request is a site's, to its own origin: the guard, `--allow-host` and proxies do not apply. */
   isOwn: boolean
 }
 
-/** Decides whom the node may connect to, and holds the only sockets that go to origins. */
+/** Decides whom the node may connect to, and by which route. */
 export class Connections {
   readonly #settings: ReachSettings
   readonly #allowed: HostList
   readonly #denied: HostList
-  /** Keeps its sockets for the next request. */
-  readonly #kept: Agent
-  /** Opens a socket for each request, so that none can meet a socket that the origin has closed. */
-  readonly #single: Agent
-  /** As `#single`, but past the guard: a site's request is never sent twice. */
-  readonly #own: Agent
+  readonly #proxies: ProxySettings
+  readonly #makePools: () => Promise<Pools>
+  /** Made for the first request, since undici takes 10 MB. */
+  #pools: Promise<Pools> | undefined
+  #isStopped = false
 
-  constructor(lookup: Lookup, settings: ReachSettings, timeoutMs: number) {
+  constructor(lookup: Lookup, proxies: ProxySettings, settings: ReachSettings, timeoutMs: number) {
     this.#settings = settings
     this.#allowed = new HostList(settings.allowHost)
     this.#denied = new HostList(settings.denyHost)
-    const pool = (isGuarded: boolean, keepsSockets: boolean): Agent =>
-      new Agent({
-        headersTimeout: timeoutMs,
-        bodyTimeout: timeoutMs,
-        maxHeaderSize: MAX_HEADER_BYTES,
-        connect: lenientConnector(
-          {
-            timeout: Math.min(MAX_CONNECT_MS, 0.8 * timeoutMs),
-            autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS,
-            lookup: guardedLookup(lookup, (host, address) => {
-              if (this.#denied.holdsAddress(address)) return deniedError(host)
-              return isGuarded ? refusalOf(host, address) : undefined
-            }),
-          },
-          keepsSockets,
-        ),
-      })
-    this.#kept = pool(!settings.allowPrivate, true)
-    this.#single = pool(!settings.allowPrivate, false)
-    this.#own = pool(false, false)
+    this.#proxies = proxies
+    this.#makePools = async () => new (await import('./pools.ts')).Pools(lookup, timeoutMs)
   }
 
   denies(url: string): boolean {
@@ -81,22 +57,33 @@ export class Connections {
   send({ url, target, method, headers, body, signal, isOwn }: Hop): Promise<Dispatcher.ResponseData> {
     this.checkHost(url, isOwn)
     if (!this.#settings.fetch) throw new W2mError('no-fetcher', 'this node contacts no origin (--no-fetch)')
-    const isGuarded = !isOwn && !this.#settings.allowPrivate
-    const refusal = isGuarded ? refusalOfUrl(url) : undefined
-    if (refusal !== undefined) throw refusal
+    const route = this.#routeTo(url, isOwn)
     const path = target?.startsWith('/') ? target : url.href.slice(url.origin.length)
     const request = { origin: url.origin, path, method, headers, body: body ?? null, signal }
-    if (isOwn) return this.#own.request(request)
-    const isRepeatable = (method === 'GET' || method === 'HEAD') && body === undefined
-    if (!isRepeatable) return this.#single.request(request)
-    // RFC 9112 section 9.3.1. The other kept sockets may be closed too, so the second try opens its own.
-    return this.#kept.request(request).catch((error) => {
-      if (!isIdleClose(error)) throw error
-      return this.#single.request(request)
+    // A site's request is never sent twice.
+    const isRepeatable = !isOwn && (method === 'GET' || method === 'HEAD') && body === undefined
+    this.#pools ??= this.#makePools()
+    return this.#pools.then((pools) => {
+      if (this.#isStopped) throw new W2mError('declined', 'the node is stopping')
+      return pools.send(route, request, isRepeatable)
     })
   }
 
   async stop(): Promise<void> {
-    await Promise.all([this.#kept.destroy(), this.#single.destroy(), this.#own.destroy()])
+    this.#isStopped = true
+    await (await this.#pools)?.stop()
+  }
+
+  #routeTo(url: URL, isOwn: boolean): Route {
+    const isGuarded = !isOwn && !this.#settings.allowPrivate
+    const proxy = isOwn ? undefined : this.#proxies.for(url)
+    const proxyResolves = proxy !== undefined && (!isGuarded || this.#settings.proxyResolves === true)
+    const refusal = isGuarded && (refusalOfUrl(url) ?? (proxyResolves && refusalOfLocalName(url.hostname)))
+    if (refusal) throw refusal
+    const refuse: Route['refuse'] = (host, address) => {
+      if (this.#denied.holdsAddress(address)) return deniedError(host)
+      return isGuarded ? refusalOf(host, address) : undefined
+    }
+    return { name: isOwn ? 'own' : (proxy?.variable ?? 'direct'), refuse, proxy, proxyResolves }
   }
 }

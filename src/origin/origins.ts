@@ -13,7 +13,8 @@ import { ACCEPT_ENCODING, decodeBody, tooLarge } from './body.ts'
 import { Connections, type ReachSettings } from './connections.ts'
 import { errorForStatus, timeoutError, transportError } from './faults.ts'
 import { foldHeaders, retryAfterOf } from './headers.ts'
-import { MAX_FILE_BYTES, MAX_PAGE_BYTES } from './limits.ts'
+import { LARGE_BYTES, MAX_FILE_BYTES, MAX_PAGE_BYTES } from './limits.ts'
+import { ProxySettings } from './proxy-settings.ts'
 import { type Answer, followRedirects, type HopAnswer, type Request } from './redirects.ts'
 import {
   FETCH_TIMEOUT_SECONDS,
@@ -54,12 +55,14 @@ export class Origins {
   readonly #rests = new LRUCache<string, number>({ max: MAX_HOSTS_REMEMBERED })
   readonly #robots: LRUCache<string, Robots>
 
-  constructor(parts: { meter: Meter; clock: Clock; lookup?: Lookup | undefined }, settings: OriginSettings) {
+  /** `env` names the proxies. A caller with a `lookup` of its own has names that the system's proxy would not know. */
+  constructor(parts: { meter: Meter; clock: Clock; lookup?: Lookup | undefined; env?: NodeJS.ProcessEnv }, settings: OriginSettings) {
     this.#meter = parts.meter
     this.#clock = parts.clock
     this.#steady = steadyClock(parts.clock)
     this.#timeoutSeconds = settings.fetchTimeoutSeconds ?? FETCH_TIMEOUT_SECONDS
-    this.#connections = new Connections(parts.lookup ?? lookUpInSystem, settings, this.#timeoutSeconds * 1000)
+    const proxies = new ProxySettings(parts.env ?? (parts.lookup || !settings.fetch ? {} : process.env))
+    this.#connections = new Connections(parts.lookup ?? lookUpInSystem, proxies, settings, this.#timeoutSeconds * 1000)
     this.#requests = parts.meter.counter('origin_requests', 'Requests sent to origins')
     this.#robots = new LRUCache({
       maxSize: ROBOTS_CACHE_BYTES,
@@ -91,10 +94,11 @@ export class Origins {
 
   /** Fetches a whole resource, decoded. The time limit covers every redirect and the body. */
   get(url: string, options: GetOptions = {}): Promise<Fetched> {
-    return this.#withDeadline(url, options.signal, true, async (signal) => {
+    return this.#withDeadline(url, options.signal, true, async (signal, untimed) => {
       const headers = { accept: options.accept ?? ACCEPT_PAGES, 'accept-encoding': ACCEPT_ENCODING }
       const answer = await this.#follow(url, { ...options, signal, followsRefresh: true }, headers)
-      return this.#read(answer, options)
+      const { beforeLarge } = options
+      return this.#read(answer, { ...options, beforeLarge: beforeLarge && (() => untimed(beforeLarge)) })
     })
   }
 
@@ -165,18 +169,28 @@ export class Origins {
     url: string,
     caller: AbortSignal | undefined,
     isTimed: boolean,
-    work: (signal: AbortSignal) => Promise<T>,
+    work: (signal: AbortSignal, untimed: (wait: () => Promise<void>) => Promise<void>) => Promise<T>,
   ): Promise<T> {
     caller?.throwIfAborted()
     const { host } = new URL(parsePageUrl(url))
     const ending = new AbortController()
     const abort = (): void => ending.abort(caller?.reason)
     const expire = (): void => ending.abort(timeoutError(host, this.#timeoutSeconds))
-    const timer = isTimed ? setTimeout(expire, this.#timeoutSeconds * 1000) : undefined
+    let endsAt = performance.now() + this.#timeoutSeconds * 1000
+    let timer = isTimed ? setTimeout(expire, this.#timeoutSeconds * 1000) : undefined
+    const untimed = async (wait: () => Promise<void>): Promise<void> => {
+      ending.signal.throwIfAborted()
+      clearTimeout(timer)
+      const leftMs = endsAt - performance.now()
+      await wait()
+      ending.signal.throwIfAborted()
+      endsAt = performance.now() + leftMs
+      timer = setTimeout(expire, leftMs)
+    }
     caller?.addEventListener('abort', abort, { once: true })
     try {
       // undici sees an abort only once it has a connection, so the wait is ended here.
-      return await unlessAborted(work(ending.signal), ending.signal)
+      return await unlessAborted(work(ending.signal, untimed), ending.signal)
     } finally {
       clearTimeout(timer)
       caller?.removeEventListener('abort', abort)
@@ -245,7 +259,8 @@ export class Origins {
     } else if (chunks) {
       try {
         refuseDeclaredSize(answer, maxBytes)
-        body = await decodeBody(chunks, headers['content-encoding'], maxBytes)
+        if (Number(headers['content-length']) > LARGE_BYTES) await options.beforeLarge?.()
+        body = await decodeBody(chunks, headers['content-encoding'], maxBytes, options.beforeLarge)
       } catch (error) {
         if (!hasCode(error, 'too-large') || !options.dropsTooLarge?.(mediaTypeOf(contentType))) throw error
       }

@@ -36,6 +36,8 @@ export interface GetOptions extends RequestOptions {
    * bytes in place of an answer. Default: every body is read.
    */
   readsBody?: ((mediaType: string, headers: OriginHeaders) => boolean | BodyTest) | undefined
+  /** Awaited before more than 2 MB of a body is held. The wait does not count towards the time limit. */
+  beforeLarge?: (() => Promise<void>) | undefined
   /** Whether a body of this type that passes the limit is left unread. Default: it is an error. */
   dropsTooLarge?: ((mediaType: string) => boolean) | undefined
 }

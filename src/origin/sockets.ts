@@ -1,6 +1,6 @@
 import { subscribe } from 'node:diagnostics_channel'
 import type { Socket } from 'node:net'
-import { buildConnector } from 'undici'
+import type { buildConnector } from 'undici'
 import { AnswerHead } from './answer-head.ts'
 
 const CLOSED = new Set(['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'])
@@ -23,12 +23,11 @@ subscribe('undici:client:sendHeaders', (message) => {
   exchange.head = new AnswerHead(!exchange.isKept)
 })
 
-/** Opens sockets as undici does, and mends the head of each answer before undici reads it. */
+/** Opens sockets with `connect`, and mends the head of each answer before undici reads it. */
 export function lenientConnector(
-  options: buildConnector.BuildOptions,
+  connect: buildConnector.connector,
   isKept: boolean,
 ): buildConnector.connector {
-  const connect = buildConnector(options)
   return (target, callback) =>
     connect(target, (...result) => {
       if (result[1]) watch(result[1], isKept)

@@ -18,7 +18,7 @@ export function neverReachedOrigin(error: unknown): error is W2mError {
   const { code = '', syscall } = cause as NodeJS.ErrnoException
   return (
     syscall === 'connect' ||
-    /^(?:ENOTFOUND|EAI_|E(?:NET|HOST)UNREACH)|CONNECT_TIMEOUT|CERT|SIGNATURE/.test(code)
+    /^(?:ENOTFOUND|EAI_|EPROXY|E(?:NET|HOST)UNREACH)|CONNECT_TIMEOUT|CERT|SIGNATURE/.test(code)
   )
 }
 
@@ -62,7 +62,7 @@ export class Uplink {
     if (!neverReachedOrigin(error)) return
     this.#missed = [...this.#missed.filter((other) => other !== origin), origin].slice(-ORIGINS_FOR_DOUBT)
     // A name that does not exist, or a refused connection, is some other machine's answer.
-    if (!/^(?:ENOTFOUND|ECONNREFUSED)$/.test((error.cause as NodeJS.ErrnoException).code ?? ''))
+    if (!/^(?:ENOTFOUND|ECONNREFUSED|EPROXYREFUSED)$/.test((error.cause as NodeJS.ErrnoException).code ?? ''))
       this.#silent.add(origin)
     if (this.#silent.size < ORIGINS_FOR_DOUBT) return
     this.#silent.clear()

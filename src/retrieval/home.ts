@@ -94,13 +94,12 @@ export class Home {
   fetchSecret(query: PageQuery): Promise<PageCopy> {
     const { url, secrecy = 'secret' } = query
     // Under a key of its own, so that no peer's `page` request can join it.
-    return this.#fetches.join(`${secrecy} ${keyOf(query)}`, async () => {
-      const variant = this.#admit(query)
+    return this.#fetches.join(`${secrecy} ${keyOf(query)}`, () => this.#admit(query, async (variant) => {
       const result = await this.pipeline.ingest({ url, variant, isSecret: true, signal: this.signal })
       this.signal.throwIfAborted()
       const shared = mayShare(secrecy, result)
       return this.publisher.publish(this.publisher.draft(query), { ...result, shared }).copy
-    })
+    }))
   }
 
   /** Publishes a page that the caller ingested, and waits for its owners. False if it may not be shared. */
@@ -147,8 +146,7 @@ export class Home {
   #fetch(query: PageQuery, last: PageCopy | undefined): Promise<PageCopy> {
     const { url, background, lost } = query
     const key = keyOf(query)
-    return this.#fetches.join(key, async () => {
-      const variant = this.#admit(query)
+    return this.#fetches.join(key, () => this.#admit(query, async (variant) => {
       if (lost) this.#rebuilt.set(key, true)
       // Dated before the fetch, so that a slow answer does not replace that of a fetch which began later.
       const draft = this.publisher.draft(query)
@@ -166,15 +164,14 @@ export class Home {
         if (fateOfLastCopy(error) === 'retire') this.publisher.retire(draft, ERROR_KEPT_MS)
         throw error
       }
-    })
+    }))
   }
 
   /** Throws if this node cannot take the fetch on. */
-  #admit(query: PageQuery): Variant {
+  async #admit(query: PageQuery, fetch: (variant: Variant) => Promise<PageCopy>): Promise<PageCopy> {
     const variant = parseVariant(query.variant)
     if (!variant) throw new W2mError('declined', 'this node does not make such pages')
-    this.limits.checkLoad('reader', this.#fetches.size)
-    return variant
+    return this.limits.admit(variant, this.#fetches.size, () => fetch(variant))
   }
 
   /** A new record must come after the owners' one whatever this node's clock says, and may have to link to it. */

@@ -1,12 +1,18 @@
 import { extname } from 'node:path'
-import { Piscina } from 'piscina'
+import type { Piscina } from 'piscina'
 import { fromPlainError, messageOf, W2mError } from '../model/errors.ts'
 import type { Call, Outcome } from './worker-entry.ts'
 
 const TASK_TIMEOUT_MS = 20_000
 /** For a new thread to start and load its code, which a busy machine makes slow through no fault of the task. */
 const START_TIMEOUT_MS = 60_000
-const WORKER_HEAP_MB = 1536
+/** With the main thread and what a worker holds outside its heap, a node then stays under 512 MB. */
+const WORKER_HEAP_MB = 256
+
+/** An idle thread holds about 50 MB, and a new one takes a third of a second to load the engine. */
+const IDLE_MS = 30_000
+/** A thread that has had a large task holds a heap to match, so it stays only for the next in line. */
+const LARGE_IDLE_MS = 200
 
 /** Half of V8's default. On real pages, a node with two workers takes about 60 MB less for it. */
 const WORKER_YOUNG_HEAP_MB = 24
@@ -39,38 +45,44 @@ export interface RunOptions {
   signal?: AbortSignal | undefined
   /** Waits until no other task does. */
   background?: boolean | undefined
+  /** Waits until no reader's page does. */
+  isPicture?: boolean | undefined
+  /** It may fill a worker's heap. Such tasks run one at a time, however many workers there are. */
+  isLarge?: boolean | undefined
   /** Counted from when a worker has loaded the task's code. Default 20 s. */
   timeoutMs?: number | undefined
   /** Bytes in the input that the caller has done with. They may be moved to the worker, which saves two copies. */
   spent?: Uint8Array | undefined
 }
 
+interface Waiter {
+  isLarge: boolean
+  start(): void
+}
+
 /** Runs CPU work in threads that can be ended, so that no page can stall or hang the node. */
 export class Workers {
   readonly size: number
-  readonly #pool: Piscina<Call, Outcome>
-  readonly #waiting = { readers: new Set<() => void>(), background: new Set<() => void>() }
+  /** By whether they are for large tasks. Each is made for its first task. */
+  readonly #pools = new Map<boolean, Piscina<Call, Outcome>>()
+  /** In the order in which they are served. */
+  readonly #waiting = { pages: new Set<Waiter>(), pictures: new Set<Waiter>(), background: new Set<Waiter>() }
   #busy = 0
+  #isLargeRunning = false
+  #isStopped = false
 
   constructor(size: number) {
     this.size = size
-    this.#pool = new Piscina({
-      filename: new URL(`./worker-entry${EXTENSION}`, import.meta.url).href,
-      execArgv: EXTENSION === '.ts' ? ['--import', sourceLoader()] : [],
-      minThreads: 0,
-      maxThreads: size,
-      idleTimeout: 120_000,
-      resourceLimits: {
-        maxOldGenerationSizeMb: WORKER_HEAP_MB,
-        maxYoungGenerationSizeMb: WORKER_YOUNG_HEAP_MB,
-      },
-      recordTiming: false,
-    })
   }
 
   /** Tasks that run or wait. */
   get load(): number {
-    return this.#busy + this.#waiting.readers.size + this.#waiting.background.size
+    return this.pageLoad + this.#waiting.pictures.size + this.#waiting.background.size
+  }
+
+  /** The tasks that a reader's page would have to wait for. */
+  get pageLoad(): number {
+    return this.#busy + this.#waiting.pages.size
   }
 
   async run<Input, Output>(
@@ -78,6 +90,7 @@ export class Workers {
     input: Input,
     options: RunOptions = {},
   ): Promise<Output> {
+    const { isLarge = false } = options
     await this.#takeTurn(options)
     const timeoutMs = options.timeoutMs ?? TASK_TIMEOUT_MS
     const deadline = new AbortController()
@@ -92,8 +105,9 @@ export class Workers {
     let timer = setTimeout(watch, timeoutMs)
     let outcome: Outcome
     try {
+      const pool = await this.#poolFor(isLarge)
       // The caller's signal is not passed on: ending a worker costs more than letting a task finish.
-      outcome = await this.#pool.run(
+      outcome = await pool.run(
         { module: job.module, name: job.name, input, startedAt },
         { signal: deadline.signal, transferList: movable(options.spent) },
       )
@@ -103,39 +117,74 @@ export class Workers {
         : new W2mError('adapt-failed', `adapting failed: ${messageOf(error)}`, { cause: error })
     } finally {
       clearTimeout(timer)
-      this.#passTurn()
+      this.#passTurn(isLarge)
     }
     if ('error' in outcome) throw fromPlainError(outcome.error)
     return outcome.output as Output
   }
 
   async stop(): Promise<void> {
-    await this.#pool.destroy()
+    this.#isStopped = true
+    await Promise.all(Array.from(this.#pools.values(), (pool) => pool.destroy()))
   }
 
-  async #takeTurn({ signal, background }: RunOptions): Promise<void> {
+  async #poolFor(isLarge: boolean): Promise<Piscina<Call, Outcome>> {
+    const { Piscina } = await import('piscina')
+    if (this.#isStopped) throw new Error('the workers have stopped')
+    const pool =
+      this.#pools.get(isLarge) ??
+      new Piscina<Call, Outcome>({
+        filename: new URL(`./worker-entry${EXTENSION}`, import.meta.url).href,
+        execArgv: EXTENSION === '.ts' ? ['--import', sourceLoader()] : [],
+        minThreads: 0,
+        maxThreads: isLarge ? 1 : this.size,
+        idleTimeout: isLarge ? LARGE_IDLE_MS : IDLE_MS,
+        resourceLimits: {
+          maxOldGenerationSizeMb: WORKER_HEAP_MB,
+          maxYoungGenerationSizeMb: WORKER_YOUNG_HEAP_MB,
+        },
+        recordTiming: false,
+      })
+    this.#pools.set(isLarge, pool)
+    return pool
+  }
+
+  async #takeTurn({ signal, background, isPicture, isLarge = false }: RunOptions): Promise<void> {
     signal?.throwIfAborted()
-    if (this.#busy < this.size) return void this.#busy++
-    const queue = background ? this.#waiting.background : this.#waiting.readers
+    const queue = this.#waiting[background ? 'background' : isPicture ? 'pictures' : 'pages']
     await new Promise<void>((resolve, reject) => {
       const leave = (): void => {
-        queue.delete(start)
+        queue.delete(waiter)
         reject(signal?.reason)
       }
       const start = (): void => {
-        queue.delete(start)
         signal?.removeEventListener('abort', leave)
         resolve()
       }
-      queue.add(start)
+      const waiter = { isLarge, start }
+      queue.add(waiter)
       signal?.addEventListener('abort', leave, { once: true })
+      this.#startWaiting()
     })
   }
 
-  #passTurn(): void {
-    const [next] = this.#waiting.readers.size > 0 ? this.#waiting.readers : this.#waiting.background
-    if (next === undefined) this.#busy--
-    else next()
+  #passTurn(wasLarge: boolean): void {
+    this.#busy--
+    if (wasLarge) this.#isLargeRunning = false
+    this.#startWaiting()
+  }
+
+  #startWaiting(): void {
+    for (const queue of Object.values(this.#waiting)) {
+      for (const waiter of queue) {
+        if (this.#busy >= this.size) return
+        if (waiter.isLarge && this.#isLargeRunning) continue
+        queue.delete(waiter)
+        this.#busy++
+        this.#isLargeRunning ||= waiter.isLarge
+        waiter.start()
+      }
+    }
   }
 }
 

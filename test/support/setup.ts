@@ -8,9 +8,9 @@ import { CHROMIUM_HINT, findChromium } from '../../src/files/chromium.ts'
 export default function setup() {
   const folder = mkdtempSync(join(tmpdir(), 'w2m-tests-'))
   process.env.TEST_RUN_FOLDER = folder
-  // No test may meet the developer's own node or settings.
+  // No test may meet the developer's own node, settings or proxy.
   process.env.XDG_DATA_HOME = folder
-  for (const name of Object.keys(process.env)) if (name.startsWith('W2M_')) delete process.env[name]
+  for (const name of Object.keys(process.env)) if (/^W2M_|^(?:https?|no)_proxy$/i.test(name)) delete process.env[name]
 
   return async () => {
     await rm(folder, { recursive: true, force: true })

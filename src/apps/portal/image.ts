@@ -119,7 +119,7 @@ export class Images {
     const held = await this.#pictureOf({ ...page, stale: true }, request)
     const isReadable = format === 'webp' || held.contentType !== 'image/webp'
     const job = { bytes: held.body, width, format, onlyIfWider: isReadable }
-    const scaled = await this.workers.run(scaleImageTask, job, { signal })
+    const scaled = await this.workers.run(scaleImageTask, job, { signal, isPicture: true })
     return scaled ? { ...held, body: scaled.body, contentType: scaled.mediaType } : held
   }
 

@@ -45,6 +45,7 @@ const SETTINGS = [
   'relay',
   'fetch',
   'allowPrivate',
+  'proxyResolves',
   'allowHost',
   'denyHost',
   'fetchTimeoutSeconds',

@@ -2,7 +2,9 @@ import type { Command } from 'commander'
 import type { RunningNode } from '../../node/compose.ts'
 import { decodeInvitation } from '../../node/invitation.ts'
 import { addressBeyondLoopback, isLoopbackAddress, type Settings } from '../../node/settings.ts'
+import { shrinkWhenIdle } from '../idle-memory.ts'
 import { joinCommand } from '../join-command.ts'
+import { phoneUrls, qrCodeOf } from '../phone-address.ts'
 import { addSettingsOptions, settingsFrom } from '../settings-options.ts'
 import { stopSignal, untilAborted } from '../stop-signal.ts'
 
@@ -13,8 +15,13 @@ export function define(command: Command): void {
     // libp2p takes a second or two to load, which --help and a wrong call should not wait for.
     const { startNode } = await import('../../node/compose.ts')
     const node = await startNode(settings)
-    if (!stopping.aborted) process.stdout.write(greeting(node, settings))
+    const phones = phoneUrlsOf(node, settings)
+    // The code is for a person to scan, and would only clutter a log.
+    const { stdout } = process
+    const code = phones[0] && stdout.isTTY ? `${await qrCodeOf(phones[0], stdout.hasColors())}\n` : ''
+    if (!stopping.aborted) stdout.write(greeting(node, settings, phones) + code)
     warnOfLostAddress(node, settings)
+    shrinkWhenIdle()
     await untilAborted(stopping)
     node.log.info('stopping; a second Ctrl-C ends the node at once')
     await node.stop()
@@ -34,13 +41,19 @@ function warnOfLostAddress({ peerId, log }: RunningNode, { join, listen, announc
   )
 }
 
-function greeting({ url, peerId, network }: RunningNode, settings: Settings): string {
+/** A node with sites has a portal only under the names of --portal-host. */
+function phoneUrlsOf({ url }: RunningNode, { http, sites }: Settings): string[] {
+  return http === false || sites !== undefined ? [] : phoneUrls(http.host, Number(new URL(url).port || 80))
+}
+
+function greeting({ url, peerId, network }: RunningNode, settings: Settings, phones: string[]): string {
   const addresses = network.addresses()
   const facts = [
     ...(settings.http === false
       ? []
       : [
           ['Read at', `${url}/`],
+          ...phones.map((phone) => ['Phones', phone]),
           ['Status', settings.sites === undefined ? `${url}/status` : 'w2m-node status'],
         ]),
     ['Peer ID', peerId],

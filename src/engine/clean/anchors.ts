@@ -16,7 +16,8 @@ const MAX_LEVELS_TO_HEADING = 5
 const POST_ID = /^(?:comment|post|msg|answer|note|fn|p|c)[-_:]?\d+$/i
 
 /** The fragments that the page's own links name. */
-export function targetsOf({ elements }: ParsedPage): Set<string> {
+export function targetsOf({ elements, targets: known }: ParsedPage): Set<string> {
+  if (known !== undefined) return known
   const targets = new Set<string>()
   for (const link of elements.a) {
     const href = link.attribute('href') ?? ''

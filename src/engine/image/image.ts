@@ -33,12 +33,12 @@ export interface Size {
 export type ScaledImage = Encoded & Size
 
 /** Reads the upright size from the header alone, and refuses an image past the limits. */
-export async function measureImage(bytes: Uint8Array): Promise<Size> {
+export async function measureImage(bytes: Uint8Array): Promise<Size & { isProgressive: boolean }> {
   sourceFormatOf(bytes)
-  const { autoOrient: size } = await sharp(bytes, { failOn: 'error', limitInputPixels: false })
+  const { autoOrient: size, isProgressive } = await sharp(bytes, { failOn: 'error', limitInputPixels: false })
     .metadata()
     .catch(refuse)
-  if (size.width * size.height <= MAX_IMAGE_PIXELS) return size
+  if (size.width * size.height <= MAX_IMAGE_PIXELS) return { ...size, isProgressive }
   throw new W2mError(
     'too-large',
     `the image has ${size.width} × ${size.height} pixels, past the limit of ${MAX_IMAGE_PIXELS / 1e6} megapixels`,

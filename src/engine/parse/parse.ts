@@ -1,8 +1,8 @@
 import { mediaTypeOf } from '../../model/media-type.ts'
-import { type PageUrl, parsePageUrl } from '../../model/page-url.ts'
+import { type PageUrl, parsePageUrl, percentDecoded } from '../../model/page-url.ts'
 import { decodePage, isPlainlyUtf8 } from './decode.ts'
-import { plainTextTree } from './plain-text.ts'
-import { repairPage } from './repair.ts'
+import { plainTextInParts, plainTextTree } from './plain-text.ts'
+import { repairInParts, repairPage } from './repair.ts'
 import { type Element, HTML_NAMESPACE, type Node } from './tree.ts'
 import { UrlResolver } from './urls.ts'
 
@@ -14,6 +14,8 @@ export interface PageOptions {
   charset?: string | undefined
   /** Keeps the page's `source` and each element's place in it, which rules need. */
   keepsSource?: boolean | undefined
+  /** Of a very heavy page, parses only the first part, and leaves the others in `rest`. Not with `keepsSource`. */
+  inParts?: boolean | undefined
 }
 
 /** A page that is decoded and repaired, but not cleaned. Later stages only read it. */
@@ -27,7 +29,14 @@ export interface ParsedPage {
   urls: UrlResolver
   /** The elements that say something of the whole page, by tag, in the page's order. Templates are left out. */
   elements: Record<IndexedTag, Element[]>
+  /** Of a page in parts: the later ones, which can be read once. */
+  rest?: Iterable<ParsedPage>
+  /** Of a page in parts: the fragments that links in any of them name. */
+  targets?: Set<string>
 }
+
+/** Links to more places than this lead to their part of the page only if the place is of a usual kind. */
+const MAX_TARGETS = 100_000
 
 /** Stands in for the address of a page whose caller has none. The name is reserved, so it leads nowhere. */
 const UNKNOWN_URL = 'http://unknown.invalid/'
@@ -38,10 +47,13 @@ type Words<Text> = Text extends `${infer First} ${infer Rest}` ? First | Words<R
 type IndexedTag = Words<typeof INDEXED_TAGS>
 
 export function parsePage(input: Uint8Array | string, options: PageOptions): ParsedPage {
-  const { contentType = '', keepsSource } = options
+  const { contentType = '', keepsSource, inParts } = options
   if (typeof input !== 'string' && !keepsSource && mediaTypeOf(contentType) === 'text/html') {
     const bytes = Buffer.from(input.buffer, input.byteOffset, input.length)
-    if (isPlainlyUtf8(bytes, contentType)) return indexPage(repairPage(bytes), { url: options.url })
+    if (isPlainlyUtf8(bytes, contentType)) {
+      const place = { url: options.url }
+      return inParts ? firstPart(repairInParts(bytes), bytes, place) : indexPage(repairPage(bytes), place)
+    }
   }
   const { text, charset } =
     typeof input === 'string'
@@ -52,9 +64,44 @@ export function parsePage(input: Uint8Array | string, options: PageOptions): Par
     mediaType === '' ? !/<[a-z!/]|&#?\w+;/i.test(text) : /^text\/(?:plain|(?:x-)?markdown)$/.test(mediaType)
   const source = keepsSource ? text.replaceAll('\0', '') : text
   const isXhtml = mediaType === 'application/xhtml+xml'
+  if (inParts) {
+    const trees = isPlain ? plainTextInParts(text) : repairInParts(text, isXhtml)
+    return firstPart(trees, isPlain ? '' : text, { url: options.url, charset })
+  }
   const root = isPlain ? plainTextTree(text) : repairPage(source, { locates: keepsSource, isXhtml })
   const page = indexPage(root, { url: options.url, charset })
   return keepsSource ? { ...page, source } : page
+}
+
+function firstPart(
+  trees: Generator<{ root: Element; isLast: boolean }>,
+  source: Buffer | string,
+  options: PageOptions,
+): ParsedPage {
+  const { root, isLast } = trees.next().value
+  const page = indexPage(root, options)
+  if (isLast) return page
+  const { urls } = page
+  const targets = fragmentsIn(source)
+  function* rest(): Generator<ParsedPage> {
+    for (const tree of trees) yield { ...indexPage(tree.root, options), urls, targets }
+  }
+  return { ...page, targets, rest: rest() }
+}
+
+function fragmentsIn(source: Buffer | string): Set<string> {
+  const fragments = new Set<string>()
+  for (
+    let at = source.indexOf('#');
+    at >= 0 && fragments.size < MAX_TARGETS;
+    at = source.indexOf('#', at + 1)
+  ) {
+    const after =
+      typeof source === 'string' ? source.slice(at, at + 300) : source.toString('utf8', at, at + 300)
+    const [, fragment] = /^#([^\s"'#<>]+)["'>]/.exec(after) ?? []
+    if (fragment !== undefined) fragments.add(percentDecoded(fragment))
+  }
+  return fragments
 }
 
 /** Makes a page of a repaired tree, or of any element in one. */

@@ -6,6 +6,33 @@ const ALIGNED = /\S(?: {3}|\t)|[-=+|_*#]{4}|[{};]$/m
 /** A shorter line was ended by its writer, not by the margin. */
 const MIN_WRAPPED_CHARS = 50
 
+/** A text with more lines and links than this is read in parts of about `PART_CHARS`. */
+const MAX_MARKS = 50_000
+const PART_CHARS = 60_000
+
+/** As `plainTextTree`, but a very long text comes as several trees, each built when it is asked for. */
+export function* plainTextInParts(text: string): Generator<{ root: Element; isLast: boolean }> {
+  const mark = /\r\n?|[\n\f]|:\/\//g
+  let marks = 0
+  while (marks <= MAX_MARKS && mark.test(text)) marks++
+  const partChars = marks > MAX_MARKS ? PART_CHARS : text.length
+  for (let start = 0, isLast = false; !isLast; ) {
+    let part = text.slice(start, start + partChars)
+    isLast = start + partChars >= text.length
+    if (!isLast) {
+      const ends = ['\n\n', '\n\r\n', '\n', '\r', ' '].map((gap) => part.lastIndexOf(gap))
+      part = part
+        .slice(
+          0,
+          ends.find((end) => end > partChars / 2),
+        )
+        .replace(/[\ud800-\udbff]$/, '')
+    }
+    start += part.length
+    yield { root: plainTextTree(part), isLast }
+  }
+}
+
 /** Turns plain text into paragraphs that reflow on a narrow screen, with live links. */
 export function plainTextTree(text: string): Element {
   const root = new Element('#text')

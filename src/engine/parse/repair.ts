@@ -1,4 +1,4 @@
-import { Parser, type Token } from 'parse5'
+import { html as htmlNames, Parser, Token } from 'parse5'
 import { StreamedParts } from './streamed.ts'
 import { type RawTexts, type Source, Tokenizer } from './tokenizer.ts'
 import { Element, HTML_NAMESPACE, type Node, UNREAD_TAGS } from './tree.ts'
@@ -17,6 +17,19 @@ export interface RepairOptions {
   isXhtml?: boolean
 }
 
+/**
+ * The weight at which a page's first part is full, and each later one. An element weighs 1, which costs about a
+ * kilobyte by the last stage. Nearly all real pages are far lighter than one part.
+ */
+const PART_WEIGHTS = { first: 100_000, later: 20_000 }
+const ATTRIBUTE_WEIGHT = 1 / 8
+const TAG_WEIGHT = 1 / 16
+/** A full part waits for a good place to end, up to this much more weight. */
+const MAX_OVERWEIGHT = 10_000
+const GOOD_START = /<(?:p|li|dt|tr|h[1-6]|div|section|article|table|pre)[\s>]/iy
+/** Of the elements that are open where a part ends, the next part opens this many again. */
+const MAX_REOPENED = 64
+
 const rawTexts = new WeakMap<Element, RawTexts>()
 
 /** The scripts and styles of a page that `repairPage` gave. */
@@ -28,6 +41,14 @@ class TreeBuilder extends Parser<TreeTypes> {
   /** Unclosed formatting tags are opened again in every paragraph, which a page can make quadratic. */
   reopeningsLeft = 0
   protected scanner: Tokenizer | undefined
+  weight = 0
+
+  override _attachElementToTree(
+    ...[element, tag, place]: Parameters<Parser<TreeTypes>['_attachElementToTree']>
+  ): void {
+    super._attachElementToTree(element, tag, place)
+    this.weight += 1 + element.attributes.length * ATTRIBUTE_WEIGHT
+  }
 
   override _reconstructActiveFormattingElements(): void {
     if (this.reopeningsLeft <= 0) return
@@ -111,6 +132,58 @@ export function repairPage(html: Source, { locates, isXhtml }: RepairOptions = {
   builder.streamed.settle(builder.document)
   measure(builder.document, 0)
   return builder.document
+}
+
+/**
+ * As `repairPage`, but a very heavy page comes as several trees, each built when it is asked for. What is open
+ * where one ends is open again in the next, so lists and tables go on.
+ */
+export function* repairInParts(html: Source, isXhtml = false): Generator<{ root: Element; isLast: boolean }> {
+  let builder = new TreeBuilder(OPTIONS)
+  builder.reopeningsLeft = 1000 + html.length / 8
+  const scanner = new Tokenizer(html, builder, isXhtml)
+  const { streamed } = builder
+  let open: Array<Pick<Element, 'tag' | 'attributes'>> = []
+  let maxWeight = PART_WEIGHTS.first
+  const endsBefore = (text: string, at: number): boolean => {
+    builder.weight += TAG_WEIGHT
+    if (builder.weight < maxWeight) return false
+    GOOD_START.lastIndex = at
+    const isGood = builder.formElement === null && GOOD_START.test(text)
+    if (!isGood && builder.weight < maxWeight + MAX_OVERWEIGHT) return false
+    const { items, stackTop } = builder.openElements
+    open = (items.slice(0, Math.min(stackTop + 1, MAX_REOPENED)) as Element[]).map(continuationOf)
+    return true
+  }
+  for (;;) {
+    scanner.run(endsBefore)
+    const { document: root, reopeningsLeft } = builder
+    rawTexts.set(root, scanner.rawTexts)
+    builder.streamed.settle(root)
+    if (builder.streamed !== streamed) streamed.reveal(root)
+    measure(root, 0)
+    yield { root, isLast: scanner.isAtEnd }
+    if (scanner.isAtEnd) return
+    builder = Object.assign(new TreeBuilder(OPTIONS), { reopeningsLeft })
+    for (const { tag, attributes } of open) {
+      const flags = { selfClosing: false, ackSelfClosing: false, location: null }
+      const names = { tagName: tag, tagID: htmlNames.getTagID(tag) }
+      builder.onStartTag({ type: Token.TokenType.START_TAG, ...names, ...flags, attrs: attributes })
+    }
+    scanner.goOnWith(builder)
+    maxWeight = PART_WEIGHTS.later
+  }
+}
+
+/** An ID stays with an element's first part, and a numbered list counts on. */
+function continuationOf(element: Element): Pick<Element, 'tag' | 'attributes'> {
+  const { tag, children } = element
+  const attributes = element.attributes.filter(({ name }) => name !== 'id' && name !== 'start')
+  if (tag === 'ol' && element.attribute('reversed') === undefined) {
+    const items = children.filter((child) => typeof child !== 'string' && child.children.length > 0).length
+    attributes.push({ name: 'start', value: `${Number(element.attribute('start') ?? 1) + items}` })
+  }
+  return { tag, attributes }
 }
 
 /** Parses a part of a page. With no `context` tag any start is taken, so bare table rows survive. */

@@ -29,6 +29,16 @@ export class StreamedParts {
     else if (text.startsWith('pl-')) foldFallback(this.places.get(text.slice('pl-'.length)), parent)
   }
 
+  /** Shows the parts that came too late to be moved, in a later tree of a very heavy page, where they stand. */
+  reveal(root: Element): void {
+    const unread = this.places.size > 0 ? [root] : []
+    for (let part = unread.pop(); part !== undefined; part = unread.pop()) {
+      const hidden = part.attributes.findIndex(({ name }) => name === 'hidden')
+      if (hidden >= 0 && /S:[\da-f]+$/.test(part.attribute('id') ?? '')) part.attributes.splice(hidden, 1)
+      for (const child of part.children) if (typeof child !== 'string') unread.push(child)
+    }
+  }
+
   /** A place whose part never came shows its fallback. */
   settle(root: Element): void {
     if (this.places.size === 0) return

@@ -12,7 +12,7 @@ const GREATER = 0x3e
 
 /** Later attributes are dropped, so that looking one up by name stays cheap. */
 const MAX_ATTRIBUTES = 128
-/** Each may cost 2 KB by the last stage. The largest real pages have a few tens of thousands. */
+/** This bounds the time that a page takes. The largest real pages have a few tens of thousands. */
 const MAX_ELEMENTS = 1_000_000
 
 const isSpace = (code: number): boolean => code === 0x20 || (code >= 0x09 && code <= 0x0d && code !== 0x0b)
@@ -56,7 +56,7 @@ const knownNames = new Array<string>(NAME_SLOTS).fill('')
 export class Tokenizer {
   readonly rawTexts: RawTexts
   private readonly html: string
-  private readonly parser: Parser<TreeTypes>
+  private parser: Parser<TreeTypes>
   /** Where the text or tag that the tree builder is taking starts. */
   tokenStart = 0
   private position = 0
@@ -80,16 +80,27 @@ export class Tokenizer {
     this.rawTexts = { scripts: [], styles: [], decode: this.isBytes ? fromUtf8 : String }
   }
 
-  run(): void {
+  get isAtEnd(): boolean {
+    return this.position >= this.html.length
+  }
+
+  /** Has the next `run` feed another tree builder. */
+  goOnWith(parser: Parser<TreeTypes>): void {
+    this.parser = parser
+  }
+
+  /** Reads to the page's end, or to the first tag that `endsBefore` picks. */
+  run(endsBefore?: (html: string, at: number) => boolean): void {
     const { html } = this
-    let textStart = 0
-    for (let at = html.indexOf('<'); at >= 0; at = html.indexOf('<', this.position)) {
+    let textStart = this.position
+    for (let at = html.indexOf('<', textStart); at >= 0; at = html.indexOf('<', this.position)) {
       const next = html.charCodeAt(at + 1)
       this.position = at + 1
       const isMarkup =
         isLetter(next) || next === 0x21 || next === 0x3f || (next === SLASH && at + 2 < html.length)
       if (!isMarkup) continue
       this.emitText(textStart, at, true)
+      if (endsBefore?.(html, at)) return void this.endAt(at)
       this.tokenStart = at
       if (isLetter(next)) this.readStartTag()
       else if (next === SLASH && isLetter(html.charCodeAt(at + 2))) this.readEndTag()
@@ -97,7 +108,11 @@ export class Tokenizer {
       textStart = this.position
     }
     this.emitText(textStart, html.length, true)
-    this.tokenStart = this.position = html.length
+    this.endAt(html.length)
+  }
+
+  private endAt(position: number): void {
+    this.tokenStart = this.position = position
     const end: Token.EOFToken = { type: TokenType.EOF, location: this.location() }
     // Elements that are still open end here, and not at the last tag.
     Object.assign(this.parser, { currentToken: end })

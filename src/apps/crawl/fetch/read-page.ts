@@ -1,4 +1,5 @@
 import { findNextPage } from '../../../engine/extract/next-page.ts'
+import { isLargePage } from '../../../engine/page-input.ts'
 import { decodePage } from '../../../engine/parse/decode.ts'
 import { type ParsedPage, parsePage } from '../../../engine/parse/parse.ts'
 import { collapseSpace, type Element, textOf } from '../../../engine/parse/tree.ts'
@@ -95,7 +96,8 @@ async function findingsOf(
     marks: marksOf(url, textOf(page.root), links),
     ...taken,
   }
-  return { findings, page, mayKeep: !/\bnoarchive\b/.test(directives) }
+  // The whole tree of a large page and the engine's work on it would not fit a worker together.
+  return { findings, ...(!isLargePage(bytes) && { page }), mayKeep: !/\bnoarchive\b/.test(directives) }
 }
 
 function sitemapFindings(bytes: Uint8Array): Findings {

@@ -1,3 +1,4 @@
+import { isLargePage } from '../../../engine/page-input.ts'
 import { cachingOf } from '../../../ingest/download.ts'
 import { CRAWLED_FORMATS, wantsBody } from '../../../ingest/formats/index.ts'
 import { hasCode, messageOf, W2mError } from '../../../model/errors.ts'
@@ -120,7 +121,7 @@ export class Visitor {
 
   /** A page that the engine fails on, or that a starved machine could not read in time, still gives its links and records. */
   async #readInWorker(page: PageToRead): ReturnType<typeof readPage> {
-    const options = { background: true, signal: this.signal }
+    const options = { background: true, signal: this.signal, isLarge: isLargePage(page.bytes) }
     try {
       return await this.workers.run(readTask, page, options)
     } catch (error) {

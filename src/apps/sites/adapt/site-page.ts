@@ -43,7 +43,12 @@ export interface SitePage {
 /** Adapts a page by the rule for its address, or else by the engine. */
 export function adaptForSite({ site, url, bytes, contentType, usesRules }: PageJob): SitePage {
   const rule = usesRules ? ruleFor(site, url) : undefined
-  const parsed = parsePage(bytes, { url, contentType, keepsSource: rule !== undefined })
+  const parsed = parsePage(bytes, {
+    url,
+    contentType,
+    keepsSource: rule !== undefined,
+    inParts: rule === undefined,
+  })
   const survey = surveyForSite(parsed)
   const { head, regions, follow, notice } = segmentPage(parsed, { url }, survey, findOwnContent)
   const surroundings = surroundingsOf(site, parsed, survey)

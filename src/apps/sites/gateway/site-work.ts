@@ -1,3 +1,4 @@
+import { isLargePage } from '../../../engine/page-input.ts'
 import type { Logger } from 'pino'
 import { scaleImageTask } from '../../../ingest/pipeline.ts'
 import type { Clock } from '../../../model/clock.ts'
@@ -63,7 +64,7 @@ export class SiteWork {
   ): Promise<{ body: Uint8Array; mediaType: string } | undefined> {
     const job = { bytes, width: this.site.imageWidth, format: 'jpeg', onlyIfWider: true } as const
     try {
-      return await this.workers.run(scaleImageTask, job, options)
+      return await this.workers.run(scaleImageTask, job, { ...options, isPicture: true })
     } catch (error) {
       if (hasCode(error, 'bad-image', 'too-large', 'adapt-timeout')) return undefined
       throw error
@@ -79,8 +80,9 @@ export class SiteWork {
   async #adapt<Job extends PageJob, Output extends { miss?: Miss | undefined }>(
     job: Task<Job, Output>,
     input: Job,
-    options: RunOptions,
+    given: RunOptions,
   ): Promise<Output> {
+    const options = { ...given, isLarge: isLargePage(input.bytes) }
     try {
       const output = await this.workers.run(job, input, options)
       if (output.miss) this.#noteMiss(output.miss, input.url)
