@@ -13,7 +13,9 @@ export function phoneUrls(host: string, port: number, interfaces = networkInterf
     list
       .filter(({ address, internal }) => !internal && (isEverywhere || address === host))
       // A browser takes no address that needs a zone.
-      .filter(({ address }) => !isIPv6(address) || (host !== '0.0.0.0' && kindOfAddress(address) !== 'link-local'))
+      .filter(
+        ({ address }) => !isIPv6(address) || (host !== '0.0.0.0' && kindOfAddress(address) !== 'link-local'),
+      )
       .map(({ address }) => ({
         address,
         rank: 4 * Number(VIRTUAL.test(name)) + 2 * Number(isIPv6(address)),
