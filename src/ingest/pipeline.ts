@@ -63,7 +63,8 @@ export class Pipeline {
 
   /** The second half alone, for a caller that has the bytes. Nothing leaves this node. */
   async convert(resource: Resource, options: RunOptions = {}): Promise<Adapted> {
-    if (resource.bytes !== undefined) return this.#workers.run(convertTask, resource, { ...weigh(resource), ...options })
+    if (resource.bytes !== undefined)
+      return this.#workers.run(convertTask, resource, { ...weigh(resource), ...options })
     return { snapshot: buildSnapshot((await file.extract(resource)).head, []) }
   }
 
@@ -72,19 +73,23 @@ export class Pipeline {
     // Another engine would give other blocks, so even an unchanged page is converted again.
     const isCurrent = FORMATS.some(({ engine }) => engine === request.previous?.engine)
     const kind = background ? 'background' : (request.variant?.kind ?? 'page')
-    const { fetched, output } = await this.#turns.run(kind, hostOf(request.url), signal, (turn) => download(
-      this.#origins,
-      { ...request, ...turn, previous: isCurrent ? request.previous : undefined },
-      (resource, isShared) =>
-        isShared && !isSecret && this.#splitter?.takes(resource)
-          ? this.#splitter.convert(resource, { ...weigh(resource), signal, background })
-          : this.convert(resource, { signal, background, spent: resource.bytes }),
-    ))
+    const { fetched, output } = await this.#turns.run(kind, hostOf(request.url), signal, (turn) =>
+      download(
+        this.#origins,
+        { ...request, ...turn, previous: isCurrent ? request.previous : undefined },
+        (resource, isShared) =>
+          isShared && !isSecret && this.#splitter?.takes(resource)
+            ? this.#splitter.convert(resource, { ...weigh(resource), signal, background })
+            : this.convert(resource, { signal, background, spent: resource.bytes }),
+      ),
+    )
     if (output?.notice) throw noticeError(output.notice, fetched)
     return { result: { ...cachingOf(fetched), snapshot: output?.snapshot ?? 'unchanged' }, fetched }
   }
 }
 
 function weigh({ bytes, variant }: Resource): RunOptions {
-  return variant?.kind === 'image' ? { isPicture: true } : { isLarge: bytes !== undefined && isLargePage(bytes) }
+  return variant?.kind === 'image'
+    ? { isPicture: true }
+    : { isLarge: bytes !== undefined && isLargePage(bytes) }
 }

@@ -85,7 +85,8 @@ const LOCAL_NAME = /^[^.]*$|\.(?:local|localdomain|internal|intranet|private|cor
 
 /** All that can be told of a name that only a proxy looks up. */
 export function refusalOfLocalName(hostname: string): W2mError | undefined {
-  if (literalAddress(hostname) !== undefined || !LOCAL_NAME.test(hostname.replace(/\.+$/, ''))) return undefined
+  if (literalAddress(hostname) !== undefined || !LOCAL_NAME.test(hostname.replace(/\.+$/, '')))
+    return undefined
   return new W2mError(
     'refused-address',
     `${hostname} is a name on a private network, and this node fetches only from public ones; --allow-private lifts that`,

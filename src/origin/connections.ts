@@ -4,7 +4,7 @@ import { W2mError } from '../model/errors.ts'
 import { type Lookup, refusalOf, refusalOfLocalName, refusalOfUrl } from './address-guard.ts'
 import { deniedError, HostList, refusalOfHost } from './host-list.ts'
 import type { Pools, Route } from './pools.ts'
-import type { ProxySettings } from './proxy-settings.ts'
+import type { ProxySettings } from './proxy/settings.ts'
 
 export interface ReachSettings {
   allowPrivate: boolean

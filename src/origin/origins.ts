@@ -14,7 +14,7 @@ import { Connections, type ReachSettings } from './connections.ts'
 import { errorForStatus, timeoutError, transportError } from './faults.ts'
 import { foldHeaders, retryAfterOf } from './headers.ts'
 import { LARGE_BYTES, MAX_FILE_BYTES, MAX_PAGE_BYTES } from './limits.ts'
-import { ProxySettings } from './proxy-settings.ts'
+import { ProxySettings } from './proxy/settings.ts'
 import { type Answer, followRedirects, type HopAnswer, type Request } from './redirects.ts'
 import {
   FETCH_TIMEOUT_SECONDS,
@@ -56,13 +56,21 @@ export class Origins {
   readonly #robots: LRUCache<string, Robots>
 
   /** `env` names the proxies. A caller with a `lookup` of its own has names that the system's proxy would not know. */
-  constructor(parts: { meter: Meter; clock: Clock; lookup?: Lookup | undefined; env?: NodeJS.ProcessEnv }, settings: OriginSettings) {
+  constructor(
+    parts: { meter: Meter; clock: Clock; lookup?: Lookup | undefined; env?: NodeJS.ProcessEnv },
+    settings: OriginSettings,
+  ) {
     this.#meter = parts.meter
     this.#clock = parts.clock
     this.#steady = steadyClock(parts.clock)
     this.#timeoutSeconds = settings.fetchTimeoutSeconds ?? FETCH_TIMEOUT_SECONDS
     const proxies = new ProxySettings(parts.env ?? (parts.lookup || !settings.fetch ? {} : process.env))
-    this.#connections = new Connections(parts.lookup ?? lookUpInSystem, proxies, settings, this.#timeoutSeconds * 1000)
+    this.#connections = new Connections(
+      parts.lookup ?? lookUpInSystem,
+      proxies,
+      settings,
+      this.#timeoutSeconds * 1000,
+    )
     this.#requests = parts.meter.counter('origin_requests', 'Requests sent to origins')
     this.#robots = new LRUCache({
       maxSize: ROBOTS_CACHE_BYTES,

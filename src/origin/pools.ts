@@ -3,8 +3,8 @@ import { Agent, buildConnector, type Dispatcher } from 'undici'
 import type { W2mError } from '../model/errors.ts'
 import { guardedLookup, type Lookup, literalAddress, passingAddresses } from './address-guard.ts'
 import { MAX_HEADER_BYTES } from './answer-head.ts'
-import { checkForwarded, openTunnel, proxyDialer } from './proxy.ts'
-import type { UpstreamProxy } from './proxy-settings.ts'
+import type { UpstreamProxy } from './proxy/settings.ts'
+import { checkForwarded, openTunnel, proxyDialer } from './proxy/tunnel.ts'
 import { isIdleClose, lenientConnector } from './sockets.ts'
 
 /** Node gives up on all but a host's last address after 250 ms, which is less than a slow link's round trip. */
@@ -68,7 +68,9 @@ export class Pools {
         bodyTimeout: this.timeoutMs,
         maxHeaderSize: MAX_HEADER_BYTES,
         connect: lenientConnector(
-          route.proxy ? this.#through(route.proxy, route) : this.#direct(guardedLookup(this.lookup, route.refuse)),
+          route.proxy
+            ? this.#through(route.proxy, route)
+            : this.#direct(guardedLookup(this.lookup, route.refuse)),
           keepsSockets,
         ),
       })
@@ -77,7 +79,11 @@ export class Pools {
   }
 
   #direct(lookup: LookupFunction): buildConnector.connector {
-    return buildConnector({ timeout: this.#connectMs, autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS, lookup })
+    return buildConnector({
+      timeout: this.#connectMs,
+      autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS,
+      lookup,
+    })
   }
 
   #through(proxy: UpstreamProxy, route: Route): buildConnector.connector {
@@ -94,7 +100,9 @@ export class Pools {
     return (target, callback) => {
       open(target).then(
         (socket) =>
-          target.protocol === 'https:' ? secure({ ...target, httpSocket: socket }, callback) : callback(null, socket),
+          target.protocol === 'https:'
+            ? secure({ ...target, httpSocket: socket }, callback)
+            : callback(null, socket),
         (error) => callback(error, null),
       )
     }

@@ -94,12 +94,14 @@ export class Home {
   fetchSecret(query: PageQuery): Promise<PageCopy> {
     const { url, secrecy = 'secret' } = query
     // Under a key of its own, so that no peer's `page` request can join it.
-    return this.#fetches.join(`${secrecy} ${keyOf(query)}`, () => this.#admit(query, async (variant) => {
-      const result = await this.pipeline.ingest({ url, variant, isSecret: true, signal: this.signal })
-      this.signal.throwIfAborted()
-      const shared = mayShare(secrecy, result)
-      return this.publisher.publish(this.publisher.draft(query), { ...result, shared }).copy
-    }))
+    return this.#fetches.join(`${secrecy} ${keyOf(query)}`, () =>
+      this.#admit(query, async (variant) => {
+        const result = await this.pipeline.ingest({ url, variant, isSecret: true, signal: this.signal })
+        this.signal.throwIfAborted()
+        const shared = mayShare(secrecy, result)
+        return this.publisher.publish(this.publisher.draft(query), { ...result, shared }).copy
+      }),
+    )
   }
 
   /** Publishes a page that the caller ingested, and waits for its owners. False if it may not be shared. */
@@ -146,25 +148,33 @@ export class Home {
   #fetch(query: PageQuery, last: PageCopy | undefined): Promise<PageCopy> {
     const { url, background, lost } = query
     const key = keyOf(query)
-    return this.#fetches.join(key, () => this.#admit(query, async (variant) => {
-      if (lost) this.#rebuilt.set(key, true)
-      // Dated before the fetch, so that a slow answer does not replace that of a fetch which began later.
-      const draft = this.publisher.draft(query)
-      try {
-        const previous = last && previousOf(last)
-        const result = await this.pipeline.ingest({ url, variant, previous, background, signal: this.signal })
-        this.signal.throwIfAborted()
-        this.#errors.delete(key)
-        const { copy } = this.publisher.publish(draft, result, previous && last)
-        const stored = copy.shared ? this.replicas.newestRecord(query) : undefined
-        return (stored && isNewer(stored, copy.record) && this.replicas.find(query)) || copy
-      } catch (cause) {
-        const error = blameClock(cause, this.network.clocks.compare())
-        if (error instanceof W2mError) this.#errors.set(key, error)
-        if (fateOfLastCopy(error) === 'retire') this.publisher.retire(draft, ERROR_KEPT_MS)
-        throw error
-      }
-    }))
+    return this.#fetches.join(key, () =>
+      this.#admit(query, async (variant) => {
+        if (lost) this.#rebuilt.set(key, true)
+        // Dated before the fetch, so that a slow answer does not replace that of a fetch which began later.
+        const draft = this.publisher.draft(query)
+        try {
+          const previous = last && previousOf(last)
+          const result = await this.pipeline.ingest({
+            url,
+            variant,
+            previous,
+            background,
+            signal: this.signal,
+          })
+          this.signal.throwIfAborted()
+          this.#errors.delete(key)
+          const { copy } = this.publisher.publish(draft, result, previous && last)
+          const stored = copy.shared ? this.replicas.newestRecord(query) : undefined
+          return (stored && isNewer(stored, copy.record) && this.replicas.find(query)) || copy
+        } catch (cause) {
+          const error = blameClock(cause, this.network.clocks.compare())
+          if (error instanceof W2mError) this.#errors.set(key, error)
+          if (fateOfLastCopy(error) === 'retire') this.publisher.retire(draft, ERROR_KEPT_MS)
+          throw error
+        }
+      }),
+    )
   }
 
   /** Throws if this node cannot take the fetch on. */

@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import sharp from 'sharp'
 import { expect, onTestFinished, test } from 'vitest'
 import { ping } from '../../src/p2p/rpc/link-operations.ts'
 import { runCommand } from '../support/command.ts'
@@ -106,6 +107,27 @@ test('the data folder stays within the limit of the store, and new pages push ou
   const again = await testNode([], { data: node.data })
   expect((await read(again, origin.url('/99'))).status).toBe(200)
   expect((await read(again, origin.url('/0'))).status).toBe(502)
+})
+
+test('pictures wait their turn and are all shown, while pages and other hosts pass them', async () => {
+  const body = await sharp({ create: { width: 8, height: 8, channels: 3, background: 'teal' } })
+    .png()
+    .toBuffer()
+  const held = []
+  const origin = await storyOrigin({ '/slow.png': (_, response) => held.push(response) })
+  const other = await storyOrigin({ '/quick.png': body })
+  const node = await testNode(['--client-rate', '0', '--workers', '1', '--fetch-timeout-seconds', '100'])
+  const see = async (url) => (await fetch(`${node.url}/image?url=${encodeURIComponent(url)}`)).status
+
+  const crowd = Array.from({ length: 270 }, (_, n) => see(origin.url(`/slow.png?${n}`)))
+  await expect.poll(() => held.length).toBe(6)
+  expect((await read(node, origin.url('/page'))).status).toBe(200)
+  expect(await see(other.url('/quick.png'))).toBe(200)
+  expect(held.length).toBe(6)
+
+  origin.routes['/slow.png'] = body
+  for (const response of held) response.end(body)
+  expect(new Set(await Promise.all(crowd))).toEqual(new Set([200]))
 })
 
 test('an overloaded node sheds cold work, serves what it has, and recovers', async () => {

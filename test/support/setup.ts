@@ -10,7 +10,8 @@ export default function setup() {
   process.env.TEST_RUN_FOLDER = folder
   // No test may meet the developer's own node, settings or proxy.
   process.env.XDG_DATA_HOME = folder
-  for (const name of Object.keys(process.env)) if (/^W2M_|^(?:https?|no)_proxy$/i.test(name)) delete process.env[name]
+  for (const name of Object.keys(process.env))
+    if (/^W2M_|^(?:https?|no)_proxy$/i.test(name)) delete process.env[name]
 
   return async () => {
     await rm(folder, { recursive: true, force: true })

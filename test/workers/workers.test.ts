@@ -1,4 +1,4 @@
-import { afterAll, expect, test } from 'vitest'
+import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { Workers } from '../../src/workers/workers.ts'
 
 const workers = new Workers(1)
@@ -20,7 +20,7 @@ test('the time that its code takes to load is not held against a task', async ()
   expect(await workers.run(slow, null, { timeoutMs: 2000 })).toBe('ran')
 })
 
-test('readers go before background work, and a task that is given up leaves the queue', async () => {
+test('pages go before pictures and those before background work, and a task that is given up leaves the queue', async () => {
   const order = []
   const run = (name, options) =>
     workers.run(echo, name, options).then(
@@ -28,11 +28,40 @@ test('readers go before background work, and a task that is given up leaves the 
       () => {},
     )
   const leaving = new AbortController()
-  const all = [run('first'), run('background', { background: true }), run('left', leaving), run('reader')]
+  const all = [
+    run('first'),
+    run('background', { background: true }),
+    run('picture', { isPicture: true }),
+    run('left', leaving),
+    run('reader'),
+  ]
   leaving.abort()
   await Promise.all(all)
-  expect(order).toEqual(['first', 'reader', 'background'])
+  expect(order).toEqual(['first', 'reader', 'picture', 'background'])
   expect(workers.load).toBe(0)
+})
+
+test('large tasks run one at a time, and others pass them', async () => {
+  const three = new Workers(3)
+  onTestFinished(() => three.stop())
+  const hold = taskOf('export const run = (cells) => { Atomics.add(cells, 0, 1); Atomics.wait(cells, 1, 0) }')
+  const cells = new Int32Array(new SharedArrayBuffer(8))
+  const large = [1, 2].map(() => three.run(hold, cells, { isLarge: true }))
+  await expect.poll(() => cells[0]).toBe(1)
+  expect(await Promise.all([three.run(echo, 1), three.run(echo, 2)])).toEqual([1, 2])
+  expect(cells[0]).toBe(1)
+  Atomics.store(cells, 1, 1)
+  Atomics.notify(cells, 1)
+  await Promise.all(large)
+  expect(cells[0]).toBe(2)
+})
+
+test('a task that outgrows the heap is ended, and the pool goes on', async () => {
+  const grow = taskOf(
+    'export const run = () => Array.from({ length: 5000 }, () => new Array(10_000).fill(0.5))',
+  )
+  await expect(workers.run(grow, null)).rejects.toMatchObject({ code: 'adapt-failed' })
+  expect(await workers.run(echo, 7)).toBe(7)
 })
 
 test('spent bytes are moved to the worker, unless they are part of a pool', async () => {

@@ -24,6 +24,7 @@ export const FETCH_SETTINGS: SettingName[] = [
   'maxStoreBytes',
   'workers',
   'allowPrivate',
+  'proxyResolves',
   'allowHost',
   'denyHost',
   'fetchTimeoutSeconds',

@@ -39,7 +39,13 @@ export function define(command: Command): void {
         .default('text'),
     )
     .option('--all', 'Prints every block, not only the main ones. JSON always has them all.')
-  addSettingsOptions(command, ['allowPrivate', 'proxyResolves', 'allowHost', 'denyHost', 'fetchTimeoutSeconds'])
+  addSettingsOptions(command, [
+    'allowPrivate',
+    'proxyResolves',
+    'allowHost',
+    'denyHost',
+    'fetchTimeoutSeconds',
+  ])
   command.action(async (source: string, options: Options) => {
     const page = await load(source, options, command)
     checkReadable(page.head, source === '-' ? 'standard input' : source)

@@ -62,7 +62,11 @@ function proxyIn(env: Variables, name: string): UpstreamProxy | undefined {
     String.fromCharCode(Number.parseInt(hex, 16)),
   )
   const basic = `Basic ${Buffer.from(credentials, 'latin1').toString('base64')}`
-  return { variable, url: new URL(url.origin), headers: credentials === ':' ? {} : { 'proxy-authorization': basic } }
+  return {
+    variable,
+    url: new URL(url.origin),
+    headers: credentials === ':' ? {} : { 'proxy-authorization': basic },
+  }
 }
 
 function exemptionsIn(env: Variables): (url: URL) => boolean {
@@ -76,7 +80,10 @@ function exemptionsIn(env: Variables): (url: URL) => boolean {
       if (/\/\d+$|^[\d.]+\*/.test(entry)) ranges.push(rangeOf(entry))
       else hosts.push(parseHostEntry(entry))
     } catch {
-      throw new W2mError('bad-settings', `${variable}: "${entry}" is not a host, an address or a range such as 10.0.0.0/8`)
+      throw new W2mError(
+        'bad-settings',
+        `${variable}: "${entry}" is not a host, an address or a range such as 10.0.0.0/8`,
+      )
     }
   }
   const list = new HostList(hosts)

@@ -11,7 +11,8 @@ function proxyError({ variable }: UpstreamProxy, what: string, code = 'EPROXY'):
 }
 
 function statusError(proxy: UpstreamProxy, status: number, mend = ''): Error {
-  if (status === 407) return proxyError(proxy, 'wants a valid user and password: http://USER:PASSWORD@HOST:PORT')
+  if (status === 407)
+    return proxyError(proxy, 'wants a valid user and password: http://USER:PASSWORD@HOST:PORT')
   const said = `answered ${status} ${STATUS_CODES[status] ?? ''}`.trim()
   return status < 500 ? proxyError(proxy, said + mend, 'EPROXYREFUSED') : proxyError(proxy, said)
 }
@@ -55,7 +56,10 @@ export async function openTunnel(
 }
 
 /** Throws where the answer to a forwarded request is the proxy's own, so that it is not taken for the page. */
-export function checkForwarded(proxy: UpstreamProxy, { statusCode, headers, body }: Dispatcher.ResponseData): void {
+export function checkForwarded(
+  proxy: UpstreamProxy,
+  { statusCode, headers, body }: Dispatcher.ResponseData,
+): void {
   const isOwn = headers['x-squid-error'] !== undefined || /\berror=/.test(String(headers['proxy-status']))
   if (statusCode !== 407 && !(statusCode >= 400 && isOwn)) return
   body.on('error', () => {}).destroy()

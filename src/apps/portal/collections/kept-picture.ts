@@ -27,6 +27,10 @@ export async function scaleKept(
   const type = head.kind === 'image' ? imageTypeOf(bytes) : undefined
   const isReadable = type !== undefined && (format === 'webp' || type !== 'image/webp')
   if (isReadable && head.width !== undefined && head.width <= width) return { body: bytes, contentType: type }
-  const scaled = (await workers.run(scaleImageTask, { bytes, width, format }, { signal, isPicture: true })) as ScaledImage
+  const scaled = (await workers.run(
+    scaleImageTask,
+    { bytes, width, format },
+    { signal, isPicture: true },
+  )) as ScaledImage
   return { body: scaled.body, contentType: scaled.mediaType }
 }

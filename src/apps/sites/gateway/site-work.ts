@@ -1,5 +1,5 @@
-import { isLargePage } from '../../../engine/page-input.ts'
 import type { Logger } from 'pino'
+import { isLargePage } from '../../../engine/page-input.ts'
 import { scaleImageTask } from '../../../ingest/pipeline.ts'
 import type { Clock } from '../../../model/clock.ts'
 import { hasCode, messageOf, W2mError } from '../../../model/errors.ts'
