@@ -64,5 +64,6 @@ export async function convert(
   if (notice) throw noticeError(notice, { url, status: 200, retryAfterSeconds: undefined })
   const { head } = contentsOf(snapshot)
   if (head.kind !== 'page') return { ...converted, isFile: true }
-  return { ...converted, page: snapshot, isFile: head.mediaType === PDF_TYPE }
+  // Plain text may be data or a program, which is of use only byte for byte.
+  return { ...converted, page: snapshot, isFile: head.mediaType === PDF_TYPE || (format === page && !isHtml) }
 }

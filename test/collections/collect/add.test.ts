@@ -76,6 +76,19 @@ test('keeps a folder with its pictures and files, and serves them once the origi
   }
 })
 
+test('plain text is kept both to read and to download', async () => {
+  const table = 'tide\theight\r\nhigh\t4.2\r\n'
+  const origin = await serve({
+    '/': pageOf('Home', ['/tides.txt']),
+    '/tides.txt': tagged(table, 'text/plain'),
+  })
+  const { name } = await keeper.add(origin.url())
+  expect((await keeper.refresh(name)).isNew).toBe(false)
+  await origin.stop()
+  expect(await keeper.read(origin.url('/tides.txt'), name)).toContain('4.2')
+  expect(await (await keeper.get('/file', origin.url('/tides.txt'), name)).text()).toBe(table)
+})
+
 test('leaves alone what is forbidden, private or does something, also behind a redirect', async () => {
   const origin = await serve({
     '/robots.txt': 'User-agent: *\nDisallow: /staff',
