@@ -86,7 +86,8 @@ export async function startNode(settings: Settings, overrides: Overrides = {}): 
 
     const { network, store } = core
     cleanups.push(rememberPeers(network, store, core.clock))
-    await within(JOIN_WAIT_MS, network.join(rememberedPeers(store)))
+    core.catalogue.joined = network.join(rememberedPeers(store))
+    await within(JOIN_WAIT_MS, core.catalogue.joined)
     const { data, networkKey, trust } = settings
     const noteWhereabouts = (): void =>
       writeRunningNode(data, { url: url || undefined, addresses: network.addresses(), networkKey, trust })

@@ -13,6 +13,7 @@ const ALLOWED = { known: { chars: 1_000_000, pauseMs: 200 }, stranger: { chars: 
 const RETRY = { firstMs: 2000, lastMs: 30 * 60_000 }
 /** For lists that are on their way, beside the link's own time. */
 const WAIT_MS = 1500
+const JOIN_MS = 40_000
 const BACKGROUND = { priority: 'background' } as const
 
 export interface Offer {
@@ -22,7 +23,7 @@ export interface Offer {
 }
 
 /** What one peer offers, by mark. */
-interface Shelf {
+interface PeerList {
   roots: Map<string, CollectionRoot>
   isOutdated: boolean
   isWatched: boolean
@@ -31,7 +32,9 @@ interface Shelf {
 
 /** What connected peers offer. A list is read on meeting and when its peer says that it changed, so nothing recurs. */
 export class Catalogue extends EventEmitter<{ change: [] }> {
-  readonly #shelves = new Map<Peer, Shelf>()
+  /** Resolves when the node has met its neighbours, or found none. */
+  joined: Promise<void> = Promise.resolve()
+  readonly #lists = new Map<Peer, PeerList>()
   #offers: Offer[] | undefined
 
   constructor(private readonly network: Network) {
@@ -40,7 +43,7 @@ export class Catalogue extends EventEmitter<{ change: [] }> {
     const { peerTable, rpc, trust } = network
     peerTable.on('hello', (peer) => {
       if (!peer.profile.offers) this.#forget(peer)
-      else if (!this.#shelves.has(peer)) this.#outdate(peer)
+      else if (!this.#lists.has(peer)) this.#outdate(peer)
     })
     peerTable.on('lost', (peer) => this.#forget(peer))
     trust.membership.on('added', () => this.#changed())
@@ -57,7 +60,7 @@ export class Catalogue extends EventEmitter<{ change: [] }> {
    */
   offers(): Offer[] {
     const { trust, peerTable } = this.network
-    this.#offers ??= [...this.#shelves]
+    this.#offers ??= [...this.#lists]
       .filter(([peer]) => peerTable.live.get(peer.id) === peer)
       .flatMap(([{ id }, { roots }]) => Array.from(roots.values(), (root) => ({ root, holder: id })))
       .filter(({ root: { publisher }, holder }) =>
@@ -92,9 +95,9 @@ export class Catalogue extends EventEmitter<{ change: [] }> {
   /** Waits a short while for the lists that are being read, or that have changed. */
   async settled(): Promise<void> {
     const { peerTable, trust } = this.network
-    const waits = [...this.#shelves].map(([peer, shelf]) => {
-      const isDue = shelf.isOutdated && trust.knows(peer.id) && !peerTable.isQuiet(peer.id)
-      const reading = isDue ? this.#read(peer, shelf) : shelf.reading
+    const waits = [...this.#lists].map(([peer, list]) => {
+      const isDue = list.isOutdated && trust.knows(peer.id) && !peerTable.isQuiet(peer.id)
+      const reading = isDue ? this.#read(peer, list) : list.reading
       return reading && within(WAIT_MS + 3 * peerTable.expectedMs(peer.id, 4000), reading)
     })
     await Promise.allSettled(waits)
@@ -102,59 +105,63 @@ export class Catalogue extends EventEmitter<{ change: [] }> {
 
   /** Reads every list again, for an operator who wants to be sure. */
   async askAgain(): Promise<void> {
-    const ask = async (peer: Peer, shelf: Shelf): Promise<void> => {
-      await shelf.reading
-      await this.#read(peer, shelf)
+    const { peerTable, rpc } = this.network
+    // A command's own node has only just started, and on a slow link is still meeting its peers.
+    await within(JOIN_MS, this.joined)
+    const ask = async (peer: Peer): Promise<void> => {
+      // A profile that tells of its first collection may be on the way. It comes before this reply.
+      if (!this.#lists.has(peer)) await rpc.request(peer.id, catalogueOp, null)
+      const list = this.#lists.get(peer)
+      await list?.reading
+      if (list) await this.#read(peer, list)
     }
-    const limitOf = ({ id }: Peer): number => 4 * (WAIT_MS + this.network.peerTable.expectedMs(id, 4000))
-    await Promise.allSettled(
-      [...this.#shelves].map(([peer, shelf]) => within(limitOf(peer), ask(peer, shelf))),
-    )
+    const limitOf = ({ id }: Peer): number => 4 * (WAIT_MS + peerTable.expectedMs(id, 4000))
+    await Promise.allSettled(peerTable.usable().map((peer) => within(limitOf(peer), ask(peer))))
   }
 
   #outdate(peer: Peer): void {
-    const shelf = this.#shelves.get(peer) ?? { roots: new Map(), isOutdated: true, isWatched: false }
+    const list = this.#lists.get(peer) ?? { roots: new Map(), isOutdated: true, isWatched: false }
     // A peer that restarts before its loss was noticed is a new object.
-    for (const old of this.#shelves.keys()) if (old !== peer && old.id === peer.id) this.#forget(old)
-    this.#shelves.set(peer, shelf)
-    shelf.isOutdated = true
-    if (!shelf.isWatched) void this.#watch(peer, shelf)
+    for (const old of this.#lists.keys()) if (old !== peer && old.id === peer.id) this.#forget(old)
+    this.#lists.set(peer, list)
+    list.isOutdated = true
+    if (!list.isWatched) void this.#watch(peer, list)
   }
 
-  async #watch(peer: Peer, shelf: Shelf): Promise<void> {
-    shelf.isWatched = true
+  async #watch(peer: Peer, list: PeerList): Promise<void> {
+    list.isWatched = true
     const isLive = (): boolean =>
-      this.#shelves.get(peer) === shelf && this.network.peerTable.live.get(peer.id) === peer
-    for (let retryMs = RETRY.firstMs; shelf.isOutdated && isLive(); ) {
+      this.#lists.get(peer) === list && this.network.peerTable.live.get(peer.id) === peer
+    for (let retryMs = RETRY.firstMs; list.isOutdated && isLive(); ) {
       let { pauseMs } = this.#allowed(peer)
       try {
-        await this.#read(peer, shelf)
+        await this.#read(peer, list)
       } catch {
         pauseMs += retryMs
         retryMs = Math.min(2 * retryMs, RETRY.lastMs)
       }
       await sleep(pauseMs, undefined, { ref: false })
     }
-    shelf.isWatched = false
+    list.isWatched = false
   }
 
-  #read(peer: Peer, shelf: Shelf): Promise<void> {
-    if (shelf.reading) return shelf.reading
-    shelf.isOutdated = false
-    shelf.reading = this.#rootsOf(peer)
+  #read(peer: Peer, list: PeerList): Promise<void> {
+    if (list.reading) return list.reading
+    list.isOutdated = false
+    list.reading = this.#rootsOf(peer)
       .then(
         (roots) => {
-          shelf.roots = roots
+          list.roots = roots
           this.#changed()
         },
         (error) => {
-          shelf.isOutdated = true
+          list.isOutdated = true
           this.network.scores.blame(peer.id, error)
           throw error
         },
       )
-      .finally(() => (shelf.reading = undefined))
-    return shelf.reading
+      .finally(() => (list.reading = undefined))
+    return list.reading
   }
 
   async #rootsOf(peer: Peer): Promise<Map<string, CollectionRoot>> {
@@ -169,8 +176,8 @@ export class Catalogue extends EventEmitter<{ change: [] }> {
       charsLeft -= root.signed.text.length
       if (marks.delete(mark) && charsLeft >= 0) roots.set(mark, root)
     }
-    for (const shelf of this.#shelves.values())
-      for (const [mark, root] of shelf.roots) if (marks.has(mark)) take(mark, root)
+    for (const list of this.#lists.values())
+      for (const [mark, root] of list.roots) if (marks.has(mark)) take(mark, root)
     const unknown = [...marks]
     while (unknown.length > 0 && charsLeft > 0) {
       for (const signed of await rpc.request(
@@ -192,7 +199,7 @@ export class Catalogue extends EventEmitter<{ change: [] }> {
   }
 
   #forget(peer: Peer): void {
-    if (this.#shelves.delete(peer)) this.#changed()
+    if (this.#lists.delete(peer)) this.#changed()
   }
 
   #changed(): void {

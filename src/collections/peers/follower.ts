@@ -4,7 +4,7 @@ import { tidyName } from '../../model/collection/name.ts'
 import { type CollectionRoot, idOf } from '../../model/collection/root.ts'
 import type { CommandContext } from '../../model/command.ts'
 import { hasCode, messageOf, W2mError } from '../../model/errors.ts'
-import { withTimeLimit } from '../../model/waiting.ts'
+import { unlessAborted, withTimeLimit } from '../../model/waiting.ts'
 import type { Network } from '../../p2p/network.ts'
 import type { Store } from '../../storage/store.ts'
 import type { Collection } from '../collection.ts'
@@ -47,7 +47,7 @@ export class Follower {
   /** `ref` is a name, or `NAME@PUBLISHER`. */
   async follow(ref: string, context: Context): Promise<Copied> {
     const [name = ''] = tidyName(ref).split('@')
-    await Promise.all([this.catalogue.askAgain(), this.search.forName(name)])
+    await unlessAborted(this.#look(name), context.signal)
     const id = this.#choose(tidyName(ref))
     return this.exclusively(id, async () => {
       const isFirst = !this.collections.find(id)
@@ -70,7 +70,7 @@ export class Follower {
   /** Asks peers for a newer version of a held collection, and for what the disk has lost. */
   async refresh({ id, root, holder }: Collection, context: Context): Promise<Copied> {
     if (this.network.trust.isRemoved(root.publisher)) throw removedPublisher(root.name)
-    await Promise.all([this.catalogue.askAgain(), this.search.forName(root.name)])
+    await unlessAborted(this.#look(root.name), context.signal)
     if (this.catalogue.offersOf(id).length === 0) {
       throw new W2mError(
         'peer-unreachable',
@@ -139,6 +139,11 @@ export class Follower {
     const result = work().finally(() => this.#jobs.delete(id))
     this.#jobs.set(id, { ...(cancel && { cancel }), done: result.catch(() => {}) })
     return result
+  }
+
+  async #look(name: string): Promise<void> {
+    await this.catalogue.askAgain()
+    await this.search.forName(name)
   }
 
   #choose(ref: string): string {
