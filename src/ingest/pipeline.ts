@@ -1,7 +1,7 @@
 import type { Adapted } from '../engine/adapt.ts'
 import { isLargePage } from '../engine/page-input.ts'
 import type { IngestResult } from '../model/page.ts'
-import { hostOf, type PageUrl } from '../model/page-url.ts'
+import type { PageUrl } from '../model/page-url.ts'
 import { buildSnapshot } from '../model/snapshot/snapshot.ts'
 import type { Fetched, Origins } from '../origin/origins.ts'
 import { type RunOptions, task, type Workers } from '../workers/workers.ts'
@@ -73,7 +73,7 @@ export class Pipeline {
     // Another engine would give other blocks, so even an unchanged page is converted again.
     const isCurrent = FORMATS.some(({ engine }) => engine === request.previous?.engine)
     const kind = background ? 'background' : (request.variant?.kind ?? 'page')
-    const { fetched, output } = await this.#turns.run(kind, hostOf(request.url), signal, (turn) =>
+    const { fetched, output } = await this.#turns.run(kind, new URL(request.url).host, signal, (turn) =>
       download(
         this.#origins,
         { ...request, ...turn, previous: isCurrent ? request.previous : undefined },

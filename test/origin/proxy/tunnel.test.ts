@@ -115,7 +115,7 @@ test('the portal, a crawl and a collection fetch through the proxy of their envi
   const flags = ['--proxy-resolves', '--data', tempFolder()]
   for (const args of [
     ['crawl', 'http://crawl.test/', '--db', join(tempFolder(), 'crawl.db')],
-    ['collection', 'add', 'http://kept.test/', '--name', 'kept'],
+    ['collection', 'add', 'kept', 'http://kept.test/'],
   ])
     expect(await runCommand([...args, ...flags], { env })).toMatchObject({ code: 0 })
   for (const name of ['read', 'crawl', 'kept']) expect(proxy.asked).toContain(`GET http://${name}.test/`)
