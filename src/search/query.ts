@@ -1,0 +1,64 @@
+import { W2mError } from '../model/errors.ts'
+import { type WordKind, wordsIn } from './text/words.ts'
+
+export const MAX_QUERY_CHARS = 1000
+export const MAX_TERMS = 200
+export const MAX_RESULTS = 100
+
+/** What a match counts for. A pair or a compound comes on top of its characters or words. Tuned on bench/search.ts. */
+export const KIND_WEIGHTS: Record<WordKind, number> = { word: 1, character: 1, compound: 1, piece: 0.5, pair: 0.3, hump: 0 }
+export const RANKING = { coverage: 0.5 }
+
+export interface Term {
+  text: string
+  weight: number
+}
+
+/** How rare each term of a query is. */
+export interface Statistics {
+  pages: number
+  /** For each term, the pages that have it. */
+  frequencies: number[]
+}
+
+/** No sign has a meaning, and no word is required. Of too many terms, the pairs and then the last are left out. */
+export function parseQuery(query: string): Term[] {
+  if (query.length > MAX_QUERY_CHARS) {
+    throw new W2mError('bad-request', `the query has over ${MAX_QUERY_CHARS} characters: search for fewer words`)
+  }
+  const weights = new Map<string, number>()
+  for (const { text, kind, share } of wordsIn(query.replace(/[\u00ad\u2060]/g, ''))) {
+    // The words of `os.path.join` together count for as much as the whole.
+    const weight = KIND_WEIGHTS[kind] * (kind === 'word' ? share : 1)
+    if (weight > (weights.get(text) ?? 0)) weights.set(text, weight)
+  }
+  return Array.from(weights, ([text, weight]) => ({ text, weight }))
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, MAX_TERMS)
+}
+
+/** Each term's weight times BM25's inverse document frequency. One that no page has is worth nothing. */
+export function worthOf(terms: Term[], { pages, frequencies }: Statistics): number[] {
+  return terms.map(({ weight }, index) => {
+    const frequency = Math.min(frequencies[index] ?? 0, pages)
+    return frequency === 0 ? 0 : weight * Math.log(1 + (pages - frequency + 0.5) / (frequency + 0.5))
+  })
+}
+
+/** `covered` is the worth of the terms that the page has: one with all the words beats one that is much about a few. */
+export function scoreOf(sum: number, covered: number): number {
+  return sum * covered ** RANKING.coverage
+}
+
+/** Weights are kept as steps of 7%, from 1 to `MAX_LEVEL`. Level 0 is a term that the page lacks. */
+export const MAX_LEVEL = 63
+const LEVELS_PER_DOUBLING = 10
+const LEVEL_OF_1 = 35
+
+export function levelOf(weight: number): number {
+  return Math.min(MAX_LEVEL, Math.max(1, Math.round(LEVEL_OF_1 + LEVELS_PER_DOUBLING * Math.log2(weight))))
+}
+
+export function weightOf(level: number): number {
+  return level === 0 ? 0 : 2 ** ((level - LEVEL_OF_1) / LEVELS_PER_DOUBLING)
+}

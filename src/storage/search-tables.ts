@@ -1,0 +1,24 @@
+/** Terms are cut and stemmed before they come here. No text and no positions are kept: the blocks have those. */
+const TERMS_ONLY = `terms, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '._-:+#!'"`
+
+/** The index of the collections' words. All of it can be made again from them. */
+export const SEARCH_TABLES = `
+  -- "version" is the one that is indexed whole, and NULL while that is under way.
+  CREATE TABLE search_collections (
+    number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version TEXT, analyser INTEGER NOT NULL,
+    languages TEXT NOT NULL DEFAULT '', pages INTEGER NOT NULL DEFAULT 0,
+    next_page INTEGER NOT NULL, next_block INTEGER NOT NULL
+  );
+  -- A collection's pages and blocks have their IDs in one range, which FTS5 can search by itself.
+  CREATE TABLE search_pages (
+    id INTEGER PRIMARY KEY, url TEXT NOT NULL, snapshot TEXT NOT NULL,
+    first_block INTEGER NOT NULL, blocks INTEGER NOT NULL
+  );
+  CREATE INDEX search_pages_by_snapshot ON search_pages (snapshot);
+  CREATE VIRTUAL TABLE search_page_terms USING fts5(${TERMS_ONLY});
+  CREATE VIRTUAL TABLE search_vocabulary USING fts5vocab(search_page_terms, row);
+  CREATE VIRTUAL TABLE search_block_terms USING fts5(${TERMS_ONLY})
+`
+
+/** A salvage leaves FTS5's tables empty, so these must be too. */
+export const DERIVED_SEARCH_TABLES = ['search_collections', 'search_pages']
