@@ -12,5 +12,8 @@ export function composeSearch({ collections, store, network, origins, log }: Bas
   const local = new LocalSearch(index, store.pins)
   serveSearch(network, collections, local)
   indexer.start()
-  return { search: new Search(collections, indexer, local, new PeerSearch(network, collections, origins)), indexer }
+  return {
+    search: new Search(collections, indexer, local, new PeerSearch(network, collections, origins)),
+    indexer,
+  }
 }

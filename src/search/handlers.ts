@@ -30,7 +30,11 @@ export function handleSearchCommands(
 }
 
 /** A command that is added through these returns only when the index has followed what it did. */
-export function waitingForIndex(commands: CommandHandlers, source: SearchSource, indexer: Indexer): CommandHandlers {
+export function waitingForIndex(
+  commands: CommandHandlers,
+  source: SearchSource,
+  indexer: Indexer,
+): CommandHandlers {
   return {
     handle(command, handler) {
       if (ONLY_READING.test(command.name)) return commands.handle(command, handler)
@@ -49,12 +53,20 @@ export function waitingForIndex(commands: CommandHandlers, source: SearchSource,
   }
 }
 
-async function indexWhole(indexer: Indexer, collections: Searchable[], indexing: Promise<void>, signal: AbortSignal): Promise<void> {
+async function indexWhole(
+  indexer: Indexer,
+  collections: Searchable[],
+  indexing: Promise<void>,
+  signal: AbortSignal,
+): Promise<void> {
   await unlessAborted(indexing, signal)
   for (const { id, root } of collections) {
     const error = indexer.failureOf(id)
     if (error === undefined) continue
     const code = error instanceof W2mError ? error.code : 'internal'
-    throw new W2mError(code, `collection "${root.name}" can be read, but not searched whole: ${messageOf(error)}`)
+    throw new W2mError(
+      code,
+      `collection "${root.name}" can be read, but not searched whole: ${messageOf(error)}`,
+    )
   }
 }

@@ -4,7 +4,14 @@ import type { Entry } from '../model/snapshot/contents.ts'
 import type { BlockId } from '../model/snapshot/ids.ts'
 import type { Pins } from '../storage/pins/pins.ts'
 import { rank } from './index/rank.ts'
-import { collectionNumberOf, type IdRange, type IndexedCollection, type IndexedPage, rangeOf, type TermIndex } from './index/term-index.ts'
+import {
+  collectionNumberOf,
+  type IdRange,
+  type IndexedCollection,
+  type IndexedPage,
+  rangeOf,
+  type TermIndex,
+} from './index/term-index.ts'
 import { type Statistics, type Term, worthOf } from './query.ts'
 import { type Snippet, snippetOf } from './snippet.ts'
 import type { Searchable } from './source.ts'
@@ -55,8 +62,11 @@ export class LocalSearch {
     })
     const found = terms.map(({ text }) => {
       const byLanguage = stemmers.map((stemmer) => keysOf(text, stemmer))
-      const segments = new Map([exactKeyOf(text), ...byLanguage.flat()].map((key) => [key, index.segmentsOf(key)]))
-      const pagesOf = (key: string): number => segments.get(key)?.reduce((sum, { pages }) => sum + pages, 0) ?? 0
+      const segments = new Map(
+        [exactKeyOf(text), ...byLanguage.flat()].map((key) => [key, index.segmentsOf(key)]),
+      )
+      const pagesOf = (key: string): number =>
+        segments.get(key)?.reduce((sum, { pages }) => sum + pages, 0) ?? 0
       // A page has one language, but may have both stems of a word.
       const commonest = byLanguage.map((keys) => keys.reduce((a, b) => (pagesOf(b) > pagesOf(a) ? b : a)))
       const frequency = [...new Set(commonest)].reduce((sum, key) => sum + pagesOf(key), 0)
@@ -98,13 +108,20 @@ export class LocalSearch {
     const termOfKey = new Map(keys.flatMap((some, term) => some.map((key) => [key, term] as const)))
     const known = new Map<string, number>()
     const termOf = (word: string): number => {
-      const term = known.get(word) ?? Math.max(...keysOf(word, stemmer).map((key) => termOfKey.get(key) ?? -1))
+      const term =
+        known.get(word) ?? Math.max(...keysOf(word, stemmer).map((key) => termOfKey.get(key) ?? -1))
       known.set(word, term)
       return term
     }
     const blocks = searchedBlocks(contents)
-    const likeliest = page.blocks === 0 ? blocks : this.#likeliest(page, keys, worthHere).flatMap((at) => blocks[at] ?? [])
-    let best = { snippet: '', marks: [], score: -1, blockId: contents.leaves[0]?.id ?? contents.snapshot } as Snippet & { score: number; blockId: BlockId }
+    const likeliest =
+      page.blocks === 0 ? blocks : this.#likeliest(page, keys, worthHere).flatMap((at) => blocks[at] ?? [])
+    let best = {
+      snippet: '',
+      marks: [],
+      score: -1,
+      blockId: contents.leaves[0]?.id ?? contents.snapshot,
+    } as Snippet & { score: number; blockId: BlockId }
     for (const { id, role } of (likeliest.length > 0 ? likeliest : blocks.slice(0, 1)) as Entry[]) {
       const [block] = await collection.blocks(contents, [id])
       const snippet = snippetOf(passagesIn(block as Uint8Array, role), termOf, worth)

@@ -42,7 +42,9 @@ const Url = z
 export const searchOp = defineOperation(
   'search',
   z.object({
-    terms: z.array(z.object({ text: z.string().min(1).max(MAX_WORD_CHARS), weight: z.number().min(0).max(1) })).max(MAX_TERMS),
+    terms: z
+      .array(z.object({ text: z.string().min(1).max(MAX_WORD_CHARS), weight: z.number().min(0).max(1) }))
+      .max(MAX_TERMS),
     collections: z.array(CollectionId).max(MAX_COLLECTIONS),
     limit: z.int().min(1).max(MAX_RESULTS),
   }),
@@ -74,7 +76,8 @@ export const searchOp = defineOperation(
 /** Answers peers from the collections that this node holds. It passes no query on. */
 export function serveSearch(network: Network, source: SearchSource, local: LocalSearch): void {
   network.rpc.handle(searchOp, async ({ terms, collections, limit }, { peer }) => {
-    if (network.trust.refuses(peer)) throw new W2mError('declined', 'this node does not search for a removed member')
+    if (network.trust.refuses(peer))
+      throw new W2mError('declined', 'this node does not search for a removed member')
     const held = source.held().filter(({ id }) => collections.includes(id))
     const answer = await local.search(terms, held, limit)
     const lacking = collections.filter((id) => !held.some((one) => one.id === id))
@@ -98,19 +101,27 @@ export class PeerSearch {
     signal: AbortSignal,
   ): Promise<{ answers: Hits[]; unanswered: string[] }> {
     const { network } = this
-    const linkMs = (peer: string): number => Math.min(MAX_LINK_MS, network.peerTable.expectedMs(peer, limit * HIT_BYTES))
-    const waiting = new Map(collections.map(({ id, root }) => [id, this.source.holdersOf(root).filter(network.trusts)]))
+    const linkMs = (peer: string): number =>
+      Math.min(MAX_LINK_MS, network.peerTable.expectedMs(peer, limit * HIT_BYTES))
+    const waiting = new Map(
+      collections.map(({ id, root }) => [id, this.source.holdersOf(root).filter(network.trusts)]),
+    )
     const endsAt = performance.now() + WAIT_MS + Math.max(0, ...[...waiting.values()].flat().map(linkMs))
     const answers = new Map<string, Hits>()
     const asking = new Set<Promise<void>>()
     const done = new AbortController()
     const ask = async (peer: string, ids: string[]): Promise<void> => {
       const request = { terms, collections: ids, limit }
-      const answer = await network.rpc.request(peer, searchOp, request, { signal: done.signal, timeoutMs: WAIT_MS + MAX_LINK_MS })
+      const answer = await network.rpc.request(peer, searchOp, request, {
+        signal: done.signal,
+        timeoutMs: WAIT_MS + MAX_LINK_MS,
+      })
       const finished = ids.filter((id) => !answer.unfinished.includes(id))
       // What a holder has found so far is better than nothing, until another has it all.
       const taken = ids.filter((id) => waiting.has(id) && (finished.includes(id) || !answers.has(id)))
-      const hits = answer.hits.slice(0, limit).filter(({ collection, url }) => taken.includes(collection) && this.#serves(url))
+      const hits = answer.hits
+        .slice(0, limit)
+        .filter(({ collection, url }) => taken.includes(collection) && this.#serves(url))
       const kept = { ...answer, hits, unfinished: taken.filter((id) => !finished.includes(id)) }
       for (const id of taken) answers.set(id, kept)
       for (const id of finished) waiting.delete(id)
@@ -120,16 +131,24 @@ export class PeerSearch {
         const round = nextRound(waiting)
         for (const [peer, ids] of round) {
           // Whatever went wrong, the reader is told only that the collection was left out.
-          const asked: Promise<void> = ask(peer, ids).catch(() => {}).then(() => void asking.delete(asked))
+          const asked: Promise<void> = ask(peer, ids)
+            .catch(() => {})
+            .then(() => void asking.delete(asked))
           asking.add(asked)
         }
         if (asking.size === 0) break
-        hedgesAt = round.size === 0 ? endsAt : performance.now() + HEDGE_MS + Math.max(...[...round.keys()].map(linkMs))
+        hedgesAt =
+          round.size === 0
+            ? endsAt
+            : performance.now() + HEDGE_MS + Math.max(...[...round.keys()].map(linkMs))
       }
       await within(Math.min(hedgesAt, endsAt) - performance.now(), Promise.race(asking))
     }
     done.abort()
-    return { answers: [...new Set(answers.values())], unanswered: [...waiting.keys()].filter((id) => !answers.has(id)) }
+    return {
+      answers: [...new Set(answers.values())],
+      unanswered: [...waiting.keys()].filter((id) => !answers.has(id)),
+    }
   }
 
   /** A page of a peer's collection opens only if this node serves its host. */

@@ -6,7 +6,14 @@ export const MAX_TERMS = 200
 export const MAX_RESULTS = 100
 
 /** What a match counts for. A pair or a compound comes on top of its characters or words. Tuned on bench/search.ts. */
-export const KIND_WEIGHTS: Record<WordKind, number> = { word: 1, character: 1, compound: 1, piece: 0.5, pair: 0.3, hump: 0 }
+export const KIND_WEIGHTS: Record<WordKind, number> = {
+  word: 1,
+  character: 1,
+  compound: 1,
+  piece: 0.5,
+  pair: 0.3,
+  hump: 0,
+}
 export const RANKING = { coverage: 0.5 }
 
 export interface Term {
@@ -24,7 +31,10 @@ export interface Statistics {
 /** No sign has a meaning, and no word is required. Of too many terms, the pairs and then the last are left out. */
 export function parseQuery(query: string): Term[] {
   if (query.length > MAX_QUERY_CHARS) {
-    throw new W2mError('bad-request', `the query has over ${MAX_QUERY_CHARS} characters: search for fewer words`)
+    throw new W2mError(
+      'bad-request',
+      `the query has over ${MAX_QUERY_CHARS} characters: search for fewer words`,
+    )
   }
   const weights = new Map<string, number>()
   for (const { text, kind, share } of wordsIn(query.replace(/[\u00ad\u2060]/g, ''))) {

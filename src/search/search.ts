@@ -37,7 +37,10 @@ export class Search {
     const all = [own, ...answers]
     const refs = new Map(known.map(({ id, root }) => [id, () => source.refOf(root)]))
     const refOf = (id: string): string => refs.get(id)?.() ?? id
-    const resultOf = ({ levels: _, ...hit }: Hit): SearchResult => ({ ...hit, collection: refOf(hit.collection) })
+    const resultOf = ({ levels: _, ...hit }: Hit): SearchResult => ({
+      ...hit,
+      collection: refOf(hit.collection),
+    })
     const unfinished = new Set(all.flatMap((answer) => answer.unfinished))
     return {
       results: merge(terms, all).slice(0, limit).map(resultOf),
@@ -59,16 +62,21 @@ export class Search {
 
 /** Scores every hit by how rare the words are on all the nodes together, as one index of everything would. */
 function merge(terms: Term[], answers: Hits[]): Hit[] {
-  const total = (count: (answer: Hits) => number): number => answers.reduce((sum, answer) => sum + count(answer), 0)
+  const total = (count: (answer: Hits) => number): number =>
+    answers.reduce((sum, answer) => sum + count(answer), 0)
   const worth = worthOf(terms, {
     pages: total(({ pages }) => pages),
-    frequencies: terms.map((_, term) => total(({ pages, frequencies }) => Math.min(pages, frequencies[term] ?? 0))),
+    frequencies: terms.map((_, term) =>
+      total(({ pages, frequencies }) => Math.min(pages, frequencies[term] ?? 0)),
+    ),
   })
-  const scored = answers.flatMap(({ hits }) => hits).map((hit) => {
-    const sum = worth.reduce((sum, value, term) => sum + value * weightOf(hit.levels[term] ?? 0), 0)
-    const covered = worth.reduce((sum, value, term) => sum + (hit.levels[term] ? value : 0), 0)
-    return { hit, score: scoreOf(sum, covered) }
-  })
+  const scored = answers
+    .flatMap(({ hits }) => hits)
+    .map((hit) => {
+      const sum = worth.reduce((sum, value, term) => sum + value * weightOf(hit.levels[term] ?? 0), 0)
+      const covered = worth.reduce((sum, value, term) => sum + (hit.levels[term] ? value : 0), 0)
+      return { hit, score: scoreOf(sum, covered) }
+    })
   const best = new Map<string, Hit>()
   // The sort is stable, so of equal copies this node's own is shown.
   for (const { hit } of scored.sort((a, b) => b.score - a.score))

@@ -40,7 +40,10 @@ export function snippetOf(
   let text = ''
   const matches: Match[] = []
   for (const one of passages) {
-    const [passage, names] = [{ start: text.length, anchor: one.ids.find((id) => id.length <= MAX_ANCHOR_CHARS) }, namesIn(one)]
+    const [passage, names] = [
+      { start: text.length, anchor: one.ids.find((id) => id.length <= MAX_ANCHOR_CHARS) },
+      namesIn(one),
+    ]
     const named = new Map<number, number>()
     for (const [word, name] of names) named.set(termOf(word), Math.max(named.get(termOf(word)) ?? 0, name))
     const add = (term: number, start: number, end: number): void => {

@@ -1,10 +1,11 @@
 import fc from 'fast-check'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterAll, expect, test } from 'vitest'
 import { MAX_SNIPPET_CHARS } from '../../src/search/snippet.ts'
 import { startTestNetwork } from '../support/network.ts'
 import { markedIn, pathsFor, publishPages, search } from './support.ts'
 
-const filler = (count) => Array.from({ length: count }, (_, index) => `<p>Filler number ${index} of the manual.</p>`)
+const filler = (count) =>
+  Array.from({ length: count }, (_, index) => `<p>Filler number ${index} of the manual.</p>`)
 const inLanguage = (language, text) => ({ language, blocks: [`<p>${text}</p>`] })
 const PAGES = {
   '/water': 'Boiling makes water safe. The children were running to the wells.',
@@ -43,13 +44,9 @@ const PAGES = {
   },
 }
 
-let net
-let node
-beforeAll(async () => {
-  net = await startTestNetwork({ size: 1 })
-  node = net.nodes[0]
-  await publishPages(node, 'all', PAGES)
-})
+const net = await startTestNetwork({ size: 1 })
+const [node] = net.nodes
+await publishPages(node, 'all', PAGES)
 afterAll(() => net.stop())
 
 test.each([
@@ -112,13 +109,23 @@ test('a stem of one language does not find a word of another', async () => {
   expect(await pathsFor(node, 'care')).toEqual(['/es'])
 })
 
-test.each(['water NOT boiling', '"water', 'water*', 'terms:water', 'NEAR(water', '-water', "water'; --", '^water\0'])(
-  '%j is only text',
-  async (query) => expect(await pathsFor(node, query)).toContain('/water'),
-)
+test.each([
+  'water NOT boiling',
+  '"water',
+  'water*',
+  'terms:water',
+  'NEAR(water',
+  '-water',
+  "water'; --",
+  '^water\0',
+])('%j is only text', async (query) => expect(await pathsFor(node, query)).toContain('/water'))
 
 test('any text is a query, and its marks lie in order within the snippets', async () => {
-  const piece = fc.oneof(fc.string({ unit: 'binary' }), fc.string(), fc.constantFrom('water', '霍乱', 'os.path', '\ud800'))
+  const piece = fc.oneof(
+    fc.string({ unit: 'binary' }),
+    fc.string(),
+    fc.constantFrom('water', '霍乱', 'os.path', '\ud800'),
+  )
   const holds = fc.asyncProperty(fc.array(piece), async (pieces) => {
     for (const { snippet, marks } of (await search(node, pieces.join(' '))).results) {
       const offsets = [0, ...marks.flat(), snippet.length, MAX_SNIPPET_CHARS]

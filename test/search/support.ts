@@ -14,7 +14,11 @@ export async function publishPages({ collections, store }, name, pages, language
         const { blocks, ...facts } = typeof given === 'string' ? { blocks: [`<p>${given}</p>`] } : given
         const url = urlOf(path)
         const head = { url, engine: '1', kind: 'page', title: '', language, direction: 'ltr', ...facts }
-        const pieces = blocks.map((block) => ({ role: 'main', label: '', ...(block.body ? block : { body: block }) }))
+        const pieces = blocks.map((block) => ({
+          role: 'main',
+          label: '',
+          ...(block.body ? block : { body: block }),
+        }))
         draft.keep({ kind: 'page', url, savedAt: Date.now() }, buildSnapshot(head, pieces))
       }
     })

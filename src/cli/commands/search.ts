@@ -29,7 +29,9 @@ export function define(command: Command): void {
         throw new W2mError('bad-request', 'say what to search for, as in: w2m-node search clean water')
       const settings = folderSettings(command)
       if (rebuild) {
-        const { pages } = await withSteps((report) => runOnNode(settings, rebuildIndex, { collection }, report))
+        const { pages } = await withSteps((report) =>
+          runOnNode(settings, rebuildIndex, { collection }, report),
+        )
         process.stderr.write(`Indexed ${countOf(pages, 'page')}.\n`)
       }
       if (words.length === 0) return
@@ -45,7 +47,11 @@ function textOf({ results }: SearchAnswer): string {
   if (results.length === 0) return 'No page in the collections has these words.\n'
   return results
     .map(({ title, collection, url, anchor, snippet }) => {
-      const lines = [`${title || url} (${collection})`, `  ${url}${anchor ? `#${anchor}` : ''}`, `  ${snippet}`]
+      const lines = [
+        `${title || url} (${collection})`,
+        `  ${url}${anchor ? `#${anchor}` : ''}`,
+        `  ${snippet}`,
+      ]
       return `${lines.map((line) => harmless(line.replace(/[\r\n]/g, ' '))).join('\n')}\n`
     })
     .join('\n')

@@ -186,7 +186,13 @@ export class Indexer {
       await this.#rest()
     }
     const { language } = stemmer
-    return { url, snapshot, language, weights: terms.weights(), blocks: blocks.length > FEW_BLOCKS ? blocks : [] }
+    return {
+      url,
+      snapshot,
+      language,
+      weights: terms.weights(),
+      blocks: blocks.length > FEW_BLOCKS ? blocks : [],
+    }
   }
 
   async #removePages(indexed: IndexedCollection, isGone: (id: number) => boolean): Promise<void> {

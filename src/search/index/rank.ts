@@ -28,7 +28,10 @@ export function rank(
       segments.map((segment) => ({ segment, term, worth, gain: worth * weightOf(segment.level) })),
     )
     .sort((a, b) => b.gain - a.gain)
-  const size = Math.min(budget, steps.reduce((sum, { segment }) => sum + segment.pages, 0))
+  const size = Math.min(
+    budget,
+    steps.reduce((sum, { segment }) => sum + segment.pages, 0),
+  )
   const slots = new Map<number, number>()
   const [sums, covered] = [new Float64Array(size), new Float64Array(size)]
   const levels = new Uint8Array(size * terms.length)

@@ -115,7 +115,10 @@ export class TermIndex {
 
   /** The first thousand. */
   pageIds([first, last]: IdRange): number[] {
-    return this.#ids('SELECT id FROM search_pages WHERE id BETWEEN ? AND ? ORDER BY id LIMIT 1000', [first, last])
+    return this.#ids('SELECT id FROM search_pages WHERE id BETWEEN ? AND ? ORDER BY id LIMIT 1000', [
+      first,
+      last,
+    ])
   }
 
   add({ number }: IndexedCollection, pages: AnalysedPage[]): void {
@@ -125,8 +128,18 @@ export class TermIndex {
     const insert = (table: string, id: number, terms: string): unknown =>
       db.run(`INSERT INTO ${table} (rowid, terms) VALUES (${ID}, ?)`, [id, terms])
     for (const { url, snapshot, language, weights, blocks } of pages) {
-      db.run('INSERT INTO search_pages VALUES (?, ?, ?, ?, ?)', [pageId, url, snapshot, blockId, blocks.length])
-      insert('search_page_terms', pageId++, Array.from(weights, ([key, weight]) => `${key}!${levelOf(weight)}`).join(' '))
+      db.run('INSERT INTO search_pages VALUES (?, ?, ?, ?, ?)', [
+        pageId,
+        url,
+        snapshot,
+        blockId,
+        blocks.length,
+      ])
+      insert(
+        'search_page_terms',
+        pageId++,
+        Array.from(weights, ([key, weight]) => `${key}!${levelOf(weight)}`).join(' '),
+      )
       for (const keys of blocks) insert('search_block_terms', blockId++, keys)
       if (!languages.split(' ').includes(language)) languages = `${languages} ${language}`.trim()
     }
@@ -167,10 +180,12 @@ export class TermIndex {
     if (known) return known
     const sql = `SELECT group_concat(substr(term, length(?1) + 1) || ' ' || doc) AS list
       FROM search_vocabulary WHERE term >= ?1 AND term <= ?1 || '~'`
-    const segments = (this.db.get<{ list: string | null }>(sql, [`${key}!`])?.list?.split(',') ?? []).map((item) => {
-      const [level, pages] = item.split(' ').map(Number) as [number, number]
-      return { key, level, pages }
-    })
+    const segments = (this.db.get<{ list: string | null }>(sql, [`${key}!`])?.list?.split(',') ?? []).map(
+      (item) => {
+        const [level, pages] = item.split(' ').map(Number) as [number, number]
+        return { key, level, pages }
+      },
+    )
     if (segments.reduce((sum, { pages }) => sum + pages, 0) >= COMMON_PAGES) this.#common.set(key, segments)
     return segments
   }
@@ -193,7 +208,9 @@ export class TermIndex {
 
   /** One value costs the driver far less than a row for each. */
   #ids(sql: string, values: (string | number)[]): number[] {
-    const { ids } = this.db.get(`SELECT CAST(json_group_array(id) AS BLOB) AS ids FROM (${sql})`, values) as { ids: Buffer }
+    const { ids } = this.db.get(`SELECT CAST(json_group_array(id) AS BLOB) AS ids FROM (${sql})`, values) as {
+      ids: Buffer
+    }
     return JSON.parse(ids.toString('latin1'))
   }
 }

@@ -20,7 +20,9 @@ export const NAMED = '!n'
  * stem of "care" from finding an English "car".
  */
 export function keysOf(text: string, stemmer: Stemmer): string[] {
-  return isPlainWord(text) ? stemmer.stems(text).map((stem) => `${stem}!${stemmer.language}`) : [exactKeyOf(text)]
+  return isPlainWord(text)
+    ? stemmer.stems(text).map((stem) => `${stem}!${stemmer.language}`)
+    : [exactKeyOf(text)]
 }
 
 export function exactKeyOf(text: string): string {
@@ -61,7 +63,8 @@ export class PageTerms {
       if (role !== 'main') continue
       const names = namesIn(passage)
       this.#name(names)
-      for (const text of names.keys()) for (const key of this.#useOf(text).keys) keys.add(key).add(key + NAMED)
+      for (const text of names.keys())
+        for (const key of this.#useOf(text).keys) keys.add(key).add(key + NAMED)
     }
     return keys
   }

@@ -17,7 +17,9 @@ export interface Passage {
 export const ROLE_WEIGHTS: Partial<Record<Role, number>> = { main: 1, list: 1, comments: 0.5, aside: 0.3 }
 
 const INLINE = new Set(
-  'a b strong i em u s del ins mark small sub sup kbd samp var q cite abbr time span bdi bdo ruby code label'.split(' '),
+  'a b strong i em u s del ins mark small sub sup kbd samp var q cite abbr time span bdi bdo ruby code label'.split(
+    ' ',
+  ),
 )
 /** A reading in ruby would cut the word that it stands over in two. */
 const UNREAD = new Set(['rt', 'rp', 'select', 'textarea', 'button'])
@@ -27,7 +29,9 @@ const NAMING: Record<string, number> = { h1: 1, h2: 0.8, h3: 0.7, h4: 0.6, h5: 0
 const utf8 = new TextDecoder()
 
 export function searchedBlocks(contents: Contents): Entry[] {
-  return contents.head.kind === 'page' ? readingOrder(contents).filter(({ role }) => role in ROLE_WEIGHTS) : []
+  return contents.head.kind === 'page'
+    ? readingOrder(contents).filter(({ role }) => role in ROLE_WEIGHTS)
+    : []
 }
 
 export function passagesIn(block: Uint8Array, role: Role): Passage[] {
@@ -43,11 +47,11 @@ export function passagesIn(block: Uint8Array, role: Role): Passage[] {
     open.text += open.text === '' ? tidy.trimStart() : tidy
   }
   const visit = (node: BlockNode): void => {
-    if (typeof node === 'string') return write(node)
+    if (typeof node === 'string') return void write(node)
     const { tag, attributes, children } = node
     // Beside the text, links are a menu by another name.
     if (UNREAD.has(tag) || (tag === 'a' && role === 'aside')) return
-    if (tag === 'br' || tag === 'img') return write(` ${attributes.alt ?? ''} `)
+    if (tag === 'br' || tag === 'img') return void write(` ${attributes.alt ?? ''} `)
     const outer = open.tag
     const isInline = INLINE.has(tag) || tag.startsWith('m')
     if (!isInline) begin(outer in NAMING ? outer : tag)
@@ -74,7 +78,8 @@ export function namesIn({ text, tag, ids }: Passage): Map<string, number> {
   for (const id of ids) {
     const words = wordsIn(id)
     const shown = id.slice(id.lastIndexOf('.') + 1)
-    if (words[0]?.end !== id.length || id.includes('-') || !named.toLowerCase().includes(shown.toLowerCase())) continue
+    if (words[0]?.end !== id.length || id.includes('-') || !named.toLowerCase().includes(shown.toLowerCase()))
+      continue
     for (const { text, kind, share } of words)
       if (kind === 'piece' || share === 1) names.set(text, Math.max(names.get(text) ?? 0, share ** 0.5))
   }

@@ -22,8 +22,14 @@ const MAX_URL_CHARS = 150
 const MAX_NAMED = 5
 
 const STYLE: StyleRules = [
-  [undefined, '.w-ask{display:flex}.w-ask input{padding:.5em}.w-ask [name=q]{flex:1;min-width:0;margin-inline-end:.4em}'],
-  [/<mark/, 'mark{font-weight:bold;color:inherit;background:#ffe9a0}@media(prefers-color-scheme:dark){mark{background:#574500}}'],
+  [
+    undefined,
+    '.w-ask{display:flex}.w-ask input{padding:.5em}.w-ask [name=q]{flex:1;min-width:0;margin-inline-end:.4em}',
+  ],
+  [
+    /<mark/,
+    'mark{font-weight:bold;color:inherit;background:#ffe9a0}@media(prefers-color-scheme:dark){mark{background:#574500}}',
+  ],
 ]
 
 interface Asked {
@@ -39,7 +45,10 @@ export function searchRoutes(search: Search): Routes {
       const parameters = parametersOf(request.url)
       const [query, limit] = [parameters.get('q'), parameters.get('limit')]
       if (query === null) throw new W2mError('bad-request', 'the parameter "q" is missing')
-      const options = { collection: parameters.get('collection') || undefined, limit: limit ? Number(limit) : undefined }
+      const options = {
+        collection: parameters.get('collection') || undefined,
+        limit: limit ? Number(limit) : undefined,
+      }
       const body = JSON.stringify(await search.search(query, options, signalOf(response)))
       await sendAnswer(request, response, { contentType: JSON_TYPE, headers: API_HEADERS, body })
     },
@@ -50,7 +59,10 @@ export function searchRoutes(search: Search): Routes {
         collection: parameters.get('collection') || undefined,
         images: parseImageChoice(parameters.get('images')),
       }
-      const from = Math.min(MAX_RESULTS - ON_SCREEN, Math.max(0, Number.parseInt(parameters.get('from') ?? '', 10) || 0))
+      const from = Math.min(
+        MAX_RESULTS - ON_SCREEN,
+        Math.max(0, Number.parseInt(parameters.get('from') ?? '', 10) || 0),
+      )
       try {
         // One more tells whether there is a next screen.
         const options = { collection: asked.collection, limit: from + ON_SCREEN + 1 }
@@ -71,7 +83,9 @@ function parametersOf(target = ''): URLSearchParams {
 function resultsPage(words: Words, asked: Asked, { results, leftOut }: SearchAnswer, from: number): Answer {
   const { q, collection, images } = asked
   const shown = results.slice(from, from + ON_SCREEN)
-  const heading = collection ? words.parts('search.in', { name: html`<bdi>${collection}</bdi>` }) : words.say('search.title')
+  const heading = collection
+    ? words.parts('search.in', { name: html`<bdi>${collection}</bdi>` })
+    : words.say('search.title')
   const next = pathOf('/search', { ...asked, from: from + ON_SCREEN })
   const hidden = Object.entries({ collection, images }).map(
     ([name, value]) => value && html`<input type="hidden" name="${name}" value="${value}">`,
@@ -90,7 +104,9 @@ function resultsPage(words: Words, asked: Asked, { results, leftOut }: SearchAns
 function renderLeftOut(words: Words, leftOut: SearchAnswer['leftOut']): Content {
   return (['no-answer', 'indexing'] as const).map((reason) => {
     const all = leftOut.filter((one) => one.reason === reason)
-    const named = all.slice(0, MAX_NAMED).map(({ collection }, index) => [index > 0 && ', ', html`<bdi>${nameOf(collection)}</bdi>`])
+    const named = all
+      .slice(0, MAX_NAMED)
+      .map(({ collection }, index) => [index > 0 && ', ', html`<bdi>${nameOf(collection)}</bdi>`])
     const names = html`${named}${all.length > MAX_NAMED && ', …'}`
     const key = reason === 'indexing' ? 'search.indexing' : 'search.noAnswer'
     return all.length > 0 && html`<p class="w-note">${words.parts(key, { names })}</p>`
