@@ -6,15 +6,14 @@ export const MAX_TERMS = 200
 export const MAX_RESULTS = 100
 
 /** What a match counts for. A pair or a compound comes on top of its characters or words. Tuned on bench/search.ts. */
-export const KIND_WEIGHTS: Record<WordKind, number> = {
+const KIND_WEIGHTS: Record<WordKind, number> = {
   word: 1,
   character: 1,
   compound: 1,
   piece: 0.5,
-  pair: 0.3,
+  pair: 0.2,
   hump: 0,
 }
-export const RANKING = { coverage: 0.5 }
 
 export interface Term {
   text: string
@@ -57,7 +56,7 @@ export function worthOf(terms: Term[], { pages, frequencies }: Statistics): numb
 
 /** `covered` is the worth of the terms that the page has: one with all the words beats one that is much about a few. */
 export function scoreOf(sum: number, covered: number): number {
-  return sum * covered ** RANKING.coverage
+  return sum * covered
 }
 
 /** Weights are kept as steps of 7%, from 1 to `MAX_LEVEL`. Level 0 is a term that the page lacks. */

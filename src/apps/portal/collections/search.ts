@@ -93,7 +93,7 @@ function resultsPage(words: Words, asked: Asked, { results, leftOut }: SearchAns
   const body = html`<main><h1>${heading}</h1>
     <form action="/search" role="search" class="w-ask"><input type="search" name="q" value="${q}" dir="auto" maxlength="${MAX_QUERY_CHARS}" aria-label="${words.say('search.box')}" autocapitalize="off" required>${hidden}<input type="submit" value="${words.say('search.go')}"></form>
     ${renderLeftOut(words, leftOut)}
-    ${shown.length > 0 ? html`<ol class="items">${shown.map((result) => renderResult(result, asked))}</ol>` : html`<p>${words.say(q === '' ? 'search.about' : 'search.none')}</p>`}
+    ${shown.length > 0 ? html`<ol class="items">${shown.map((result) => renderResult(words, result, asked))}</ol>` : html`<p>${words.say(q === '' ? 'search.about' : 'search.none')}</p>`}
     ${results.length > from + ON_SCREEN && html`<a class="w-go" rel="next" href="${next}">${words.say('search.more')}</a>`}
     ${collection && q !== '' && html`<p><a href="${pathOf('/search', { q, images })}">${words.say('search.everywhere')}</a></p>`}
     </main><p class="w-small"><a href="${pathOf('/', { images })}">${words.say('site.home')}</a> · <a href="${pathOf('/collections', { images })}">${words.say('collections')}</a></p>`
@@ -113,7 +113,8 @@ function renderLeftOut(words: Words, leftOut: SearchAnswer['leftOut']): Content 
   })
 }
 
-function renderResult(result: SearchResult, { images }: Asked): Html {
+function renderResult(words: Words, result: SearchResult, asked: Asked): Html {
+  const { images } = asked
   const { url, title, snippet, marks, anchor, collection, language } = result
   const blockid = result.blockId as BlockId
   const path = readPath({ url: url.length <= MAX_URL_CHARS ? url : undefined, blockid, collection, images })
@@ -124,7 +125,7 @@ function renderResult(result: SearchResult, { images }: Asked): Html {
   ])
   return html`<li><a href="${path}${anchor && `#${encodeURIComponent(anchor.toWellFormed())}`}"><b><bdi${lang}>${shorten(title || url, MAX_TITLE_CHARS)}</bdi></b></a>
     <p dir="auto"${lang}>${marked}${snippet.slice(marks.at(-1)?.[1] ?? 0)}</p>
-    <p class="w-small"><bdi>${nameOf(collection)}</bdi></p></li>`
+    ${!asked.collection && html`<p class="w-small"><a href="${pathOf('/search', { ...asked, collection })}">${words.parts('search.in', { name: html`<bdi>${nameOf(collection)}</bdi>` })}</a></p>`}</li>`
 }
 
 function nameOf(ref: string): string {
