@@ -1,11 +1,13 @@
 import type { NodeCollections } from './collections/library.ts'
 import type { SettingsInput } from './node/settings.ts'
+import type { SearchAnswer, SearchOptions } from './search/commands.ts'
 
 export type { ArchiveProgress, ExportResult, ImportResult } from './collections/archives/commands.ts'
 export type { NodeCollections } from './collections/library.ts'
 export type { FollowProgress } from './collections/peers/commands.ts'
 export { type AdaptedPage, type AdaptOptions, adapt } from './ingest/adapted-page.ts'
 export type { CollectionSummary } from './model/collection/summary.ts'
+export type { SearchAnswer, SearchOptions, SearchResult } from './search/commands.ts'
 
 /**
  * The flags of `w2m-node start`, in camelCase. Values may be written as on the command line.
@@ -21,6 +23,8 @@ export interface W2mNode {
   /** Full multiaddrs, which another node takes as `bootstrap`. */
   readonly addresses: string[]
   readonly collections: NodeCollections
+  /** Searches the collections of this node and its peers, as `/api/search` does. */
+  search(query: string, options?: SearchOptions & { signal?: AbortSignal }): Promise<SearchAnswer>
   /** Hands the node's rows on to its peers, then stops it. */
   stop(): Promise<void>
 }
@@ -32,10 +36,11 @@ export interface W2mNode {
  */
 export async function createNode(settings: NodeSettings = {}): Promise<W2mNode> {
   // Loaded here, so that a program that only adapts pages never pays for libp2p.
-  const [{ resolveSettings }, { startNode }, { collectionsOf }] = await Promise.all([
+  const [{ resolveSettings }, { startNode }, { collectionsOf }, { searchCollections }] = await Promise.all([
     import('./node/settings.ts'),
     import('./node/compose.ts'),
     import('./collections/library.ts'),
+    import('./search/commands.ts'),
   ])
   const { peerId, url, network, commands, stop } = await startNode(resolveSettings(settings))
   return {
@@ -45,6 +50,8 @@ export async function createNode(settings: NodeSettings = {}): Promise<W2mNode> 
       return network.addresses()
     },
     collections: collectionsOf(commands),
+    search: (query, { signal, ...options } = {}) =>
+      commands.run(searchCollections, { query, ...options }, { signal }),
     stop,
   }
 }

@@ -59,7 +59,7 @@ export async function manual(folder: string): Promise<void> {
 }
 
 /** Makes a ZIM file of the folder, with its search index, and serves it. */
-async function startKiwix(folder: string) {
+export async function startKiwix(folder: string) {
   const work = tempFolder()
   const [copy, zim] = [join(work, 'site'), join(work, 'manual.zim')]
   // Debian links a manual's scripts to other packages, which need not be installed.

@@ -10,6 +10,7 @@ const COMMANDS: Record<string, string> = {
   start: 'Runs a node until it is stopped. This is the default.',
   demo: 'Runs a small network and a sample site on this machine.',
   collection: 'Keeps whole sites for reading offline, and carries them between nodes.',
+  search: 'Searches the collections of this node and its peers.',
   forget: "Drops one page from this node's cache.",
   adapt: 'Adapts one page, and prints it.',
   site: 'Checks, previews and drafts site files.',

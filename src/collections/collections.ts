@@ -98,6 +98,11 @@ export class Collections {
     return this.held().filter(({ holder }) => holders.includes(holder))
   }
 
+  /** The peers that offer it, the best first. */
+  holdersOf(root: CollectionRoot): string[] {
+    return this.#remote?.peers.holders?.(root) ?? []
+  }
+
   /** Whether this is still the version to show. */
   isCurrent({ id, root, isHeld }: Collection): boolean {
     const current = isHeld

@@ -8,14 +8,16 @@ import { handleCollectionCommands } from '../collections/handlers.ts'
 import { handleFollowCommand } from '../collections/peers/handlers.ts'
 import { W2mImporter } from '../collections/w2m-file/import.ts'
 import type { CommandHandlers } from '../model/command.ts'
+import { waitingForIndex } from '../search/handlers.ts'
 import type { Core } from './core.ts'
 
 /** Adds the handlers of `collection-…`. This file is loaded when the first of them is called. */
 export function serveCollectionCommands(
   node: Core,
-  commands: CommandHandlers,
+  registry: CommandHandlers,
   schedule: RefreshSchedule,
 ): void {
+  const commands = waitingForIndex(registry, node.collections, node.indexer)
   handleCollectionCommands(commands, node.collections, node.store, node.memory)
   const reader = new SiteReader(node.store, node.origins, node.pipeline, node.workers, node.home, node.clock)
   const collector = new Collector(node.collections, node.store, reader, node.clock, node.identity.peerId)

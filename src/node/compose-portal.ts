@@ -2,6 +2,7 @@ import { Api } from '../apps/portal/api.ts'
 import { clientRoutes } from '../apps/portal/client-routes.ts'
 import { catalogueRoutes } from '../apps/portal/collections/catalogue.ts'
 import { KeptPages } from '../apps/portal/collections/kept-pages.ts'
+import { searchRoutes } from '../apps/portal/collections/search.ts'
 import { FileProxy } from '../apps/portal/file.ts'
 import { homePage } from '../apps/portal/home.ts'
 import { Images } from '../apps/portal/image.ts'
@@ -48,6 +49,7 @@ export function composePortal(
     {
       '/': homePage(settings.portalName, network, core.collections),
       ...catalogueRoutes(core.collections),
+      ...searchRoutes(core.search),
       ...statusRoutes(status, statusKey, readMetrics),
       ...clientRoutes(),
     },

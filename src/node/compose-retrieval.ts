@@ -31,12 +31,12 @@ import { serveUplink } from '../retrieval/uplink-service.ts'
 import { Evictor } from '../storage/evictor.ts'
 import { MemoryCache } from '../storage/memory-cache.ts'
 import { DAY_MS } from '../usage/days.ts'
-import type { Base, Core, Following } from './core.ts'
+import type { Base, Core, Following, Searching } from './core.ts'
 import type { Settings } from './settings.ts'
 
 /** Builds replication, ingest and retrieval on a node's base, each from the parts above it in this file. */
 export function composeRetrieval(
-  base: Base & Following,
+  base: Base & Following & Searching,
   settings: Settings,
   cacheBytes?: number,
 ): { core: Core; stop(): void } {

@@ -22,6 +22,7 @@ import { composeFollowing } from './compose-following.ts'
 import { composeNetwork } from './compose-network.ts'
 import { composePortal } from './compose-portal.ts'
 import { composeRetrieval } from './compose-retrieval.ts'
+import { composeSearch } from './compose-search.ts'
 import type { Core } from './core.ts'
 import {
   loadIdentity,
@@ -115,6 +116,14 @@ export async function startNode(settings: Settings, overrides: Overrides = {}): 
     commands.handleGroup('collection', async () =>
       (await import('./compose-collections.ts')).serveCollectionCommands(core, commands, schedule),
     )
+    commands.handleGroup('search', async () =>
+      (await import('../search/handlers.ts')).handleSearchCommands(
+        commands,
+        core.collections,
+        core.search,
+        core.indexer,
+      ),
+    )
     const control = await startControlServer(data, commands, core.log)
     appCleanups.push(
       control.stop,
@@ -170,7 +179,13 @@ async function composeCore(settings: Settings, overrides: Overrides, cleanups: C
     log.warn(`a collection was damaged with the store, and needs a refresh: ${messageOf(error)}`),
   )
   const base = { identity, network, store, origins, workers, packer, collections, meter, log, clock }
-  const { core, stop } = composeRetrieval({ ...base, ...composeFollowing(base) }, settings, cacheBytes)
+  const searching = composeSearch(base)
+  cleanups.push(() => searching.indexer.stop())
+  const { core, stop } = composeRetrieval(
+    { ...base, ...composeFollowing(base), ...searching },
+    settings,
+    cacheBytes,
+  )
   cleanups.push(stop)
   const { trust } = network
   trust.membership.on('removal', () => core.memory.forgetSigners((signer) => trust.refuses(signer)))

@@ -15,6 +15,8 @@ import type { Home } from '../retrieval/home.ts'
 import type { Prefetch } from '../retrieval/prefetch.ts'
 import type { Retrieval } from '../retrieval/retrieval.ts'
 import type { Snapshots } from '../retrieval/snapshots.ts'
+import type { Indexer } from '../search/index/indexer.ts'
+import type { Search } from '../search/search.ts'
 import type { MemoryCache } from '../storage/memory-cache.ts'
 import type { Store } from '../storage/store.ts'
 import type { Meter } from '../usage/meter.ts'
@@ -41,8 +43,13 @@ export interface Following {
   keepCurrent: KeepCurrent
 }
 
+export interface Searching {
+  search: Search
+  indexer: Indexer
+}
+
 /** A node without its apps. Only the files that compose a node see it whole: each app is handed what it uses. */
-export interface Core extends Base, Following {
+export interface Core extends Base, Following, Searching {
   memory: MemoryCache
   retrieval: Retrieval
   snapshots: Snapshots

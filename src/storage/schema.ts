@@ -4,6 +4,7 @@ import { FORMAT_1 } from './formats/format-1.ts'
 import { FORMAT_2 } from './formats/format-2.ts'
 import { DERIVED_KEY_TABLES, KEY_TABLES } from './keys/key-tables.ts'
 import { mendStore } from './mend.ts'
+import { DERIVED_SEARCH_TABLES, SEARCH_TABLES } from './search-tables.ts'
 import type { Schema } from './sqlite.ts'
 import { USAGE_TABLES } from './usage-table.ts'
 
@@ -16,6 +17,7 @@ const ADDED_IN_2 = [
   COLLECTION_TABLES,
   COLLECT_TABLES,
   KEY_TABLES,
+  SEARCH_TABLES,
 ]
 
 export const STORE_SCHEMA: Schema = {
@@ -23,6 +25,6 @@ export const STORE_SCHEMA: Schema = {
   // "w2mS"
   applicationId: 0x77326d53,
   migrations: [FORMAT_1, ADDED_IN_2.join(';')],
-  derived: [...DERIVED_KEY_TABLES, 'senders', 'totals', 'draft_counts'],
+  derived: [...DERIVED_KEY_TABLES, ...DERIVED_SEARCH_TABLES, 'senders', 'totals', 'draft_counts'],
   mend: mendStore,
 }

@@ -4,7 +4,16 @@ import { defineCommand } from '../../model/command.ts'
 
 /** `done` and `total` are bytes while checking and storing, bodies while a `.w2m` file is written, and else addresses. */
 const Progress = z.object({
-  step: z.enum(['checking', 'measuring', 'storing', 'importing', 'packing', 'ordering', 'writing']),
+  step: z.enum([
+    'checking',
+    'measuring',
+    'storing',
+    'importing',
+    'packing',
+    'indexing',
+    'ordering',
+    'writing',
+  ]),
   done: z.number(),
   total: z.number(),
 })

@@ -7,7 +7,7 @@ export const MAX_DELAY_MS = 3_600_000
 
 /** `total` grows as links are found. */
 const Progress = z.object({
-  step: z.enum(['fetching', 'packing', 'copying']),
+  step: z.enum(['fetching', 'packing', 'copying', 'indexing']),
   done: z.number(),
   total: z.number(),
   /** Why nothing moves just now. */

@@ -4,7 +4,7 @@ import { refreshCollection } from '../collect/commands.ts'
 
 /** `done` and `total` are pages, pictures and files. */
 const Progress = z.object({
-  step: z.literal('copying'),
+  step: z.enum(['copying', 'indexing']),
   done: z.number(),
   total: z.number(),
   /** Why nothing moves just now. */

@@ -182,6 +182,19 @@ export const portal: Translation<typeof en.portal> = {
   'collections.live': 'اقرأها على الويب',
   'collections.readIn': 'اقرأ النسخة في «{name}»',
   'collections.fallback': 'هذه الصفحة من المجموعة «{name}».',
+
+  // Search
+  'search.title': 'البحث',
+  'search.in': 'البحث في {name}',
+  'search.box': 'كلمات البحث',
+  'search.go': 'بحث',
+  'search.about': 'يشمل البحث مجموعات هذه العقدة وأقرانها، ولا يشمل الويب كله.',
+  'search.none':
+    'لا توجد في المجموعات صفحة تحتوي على هذه الكلمات. جرّب كلمات أخرى، أو اكتب عنوان ويب في الصفحة الرئيسية.',
+  'search.more': 'مزيد من النتائج',
+  'search.everywhere': 'البحث في كل المجموعات',
+  'search.noAnswer': 'لم يشملها البحث لأن العقد التي تحفظها لم تستجب: {names}.',
+  'search.indexing': 'قد تنقص بعض الصفحات لأن فهرستها لم تكتمل بعد: {names}.',
 }
 
 export const reader: Translation<typeof en.reader> = {

@@ -170,6 +170,20 @@ export const portal = {
   'collections.live': 'Read it on the live web',
   'collections.readIn': 'Read the copy in “{name}”',
   'collections.fallback': 'This is from the collection “{name}”.',
+
+  // Search
+  'search.title': 'Search',
+  'search.in': 'Search in {name}',
+  'search.box': 'Words to search for',
+  'search.go': 'Search',
+  'search.about':
+    'Search finds pages in the collections of this node and its peers. It does not search the web.',
+  'search.none':
+    'No page in the collections has these words. Try other words, or type a web address on the home page.',
+  'search.more': 'More results',
+  'search.everywhere': 'Search all collections',
+  'search.noAnswer': 'Left out, since the nodes that hold them did not answer: {names}.',
+  'search.indexing': 'Some pages may be missing, since these are not fully indexed yet: {names}.',
 }
 
 /** For the browser reader. */

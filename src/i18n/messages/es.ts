@@ -171,6 +171,19 @@ export const portal: Translation<typeof en.portal> = {
   'collections.live': 'Leerla en la web',
   'collections.readIn': 'Leer la copia de «{name}»',
   'collections.fallback': 'Procede de la colección «{name}».',
+
+  // Search
+  'search.title': 'Buscar',
+  'search.in': 'Buscar en {name}',
+  'search.box': 'Palabras que buscar',
+  'search.go': 'Buscar',
+  'search.about': 'La búsqueda abarca las colecciones de este nodo y de sus pares, no toda la web.',
+  'search.none':
+    'Ninguna página de las colecciones contiene estas palabras. Pruebe con otras, o escriba una dirección web en la página de inicio.',
+  'search.more': 'Más resultados',
+  'search.everywhere': 'Buscar en todas las colecciones',
+  'search.noAnswer': 'Se han omitido porque los nodos que las guardan no respondieron: {names}.',
+  'search.indexing': 'Pueden faltar páginas, porque aún no se han indexado del todo: {names}.',
 }
 
 export const reader: Translation<typeof en.reader> = {

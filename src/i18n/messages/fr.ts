@@ -172,6 +172,20 @@ export const portal: Translation<typeof en.portal> = {
   'collections.live': 'La lire sur le web',
   'collections.readIn': 'Lire la copie de « {name} »',
   'collections.fallback': 'Elle vient de la collection « {name} ».',
+
+  // Search
+  'search.title': 'Recherche',
+  'search.in': 'Recherche dans {name}',
+  'search.box': 'Mots à chercher',
+  'search.go': 'Chercher',
+  'search.about':
+    'La recherche porte sur les collections de ce nœud et de ses pairs, et non sur tout le web.',
+  'search.none':
+    'Aucune page des collections ne contient ces mots. Essayez-en d’autres, ou saisissez une adresse web sur la page d’accueil.',
+  'search.more': 'Plus de résultats',
+  'search.everywhere': 'Chercher dans toutes les collections',
+  'search.noAnswer': 'Omises, car les nœuds qui les détiennent n’ont pas répondu : {names}.',
+  'search.indexing': 'Des pages peuvent manquer, car l’indexation n’est pas terminée : {names}.',
 }
 
 export const reader: Translation<typeof en.reader> = {

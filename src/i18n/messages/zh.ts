@@ -169,6 +169,18 @@ export const portal: Translation<typeof en.portal> = {
   'collections.live': '在线阅读',
   'collections.readIn': '阅读“{name}”中的副本',
   'collections.fallback': '此页来自资料集“{name}”。',
+
+  // Search
+  'search.title': '搜索',
+  'search.in': '在 {name} 中搜索',
+  'search.box': '要搜索的词',
+  'search.go': '搜索',
+  'search.about': '搜索范围是本节点及其他节点的资料集，不包括整个互联网。',
+  'search.none': '资料集中没有包含这些词的页面。请换几个词，或在首页输入网址。',
+  'search.more': '更多结果',
+  'search.everywhere': '搜索所有资料集',
+  'search.noAnswer': '以下资料集所在的节点没有响应，未纳入结果：{names}。',
+  'search.indexing': '以下资料集的索引尚未完成，结果可能不全：{names}。',
 }
 
 export const reader: Translation<typeof en.reader> = {

@@ -2,7 +2,7 @@ import { withoutAccents } from './words.ts'
 
 /** The modules of `@orama/stemmers`, by language tag. */
 const MODULES: Record<string, string> = {
-  ...{ ar: 'arabic', bg: 'bulgarian', da: 'danish', de: 'german', el: 'greek', en: 'english', es: 'spanish' },
+  ...{ bg: 'bulgarian', da: 'danish', de: 'german', el: 'greek', en: 'english', es: 'spanish' },
   ...{ fi: 'finnish', fr: 'french', ga: 'irish', hi: 'indian', hu: 'hungarian', hy: 'armenian' },
   ...{ id: 'indonesian', it: 'italian', lt: 'lithuanian', nb: 'norwegian', ne: 'nepali', nl: 'dutch' },
   ...{ nn: 'norwegian', no: 'norwegian', pt: 'portuguese', ro: 'romanian', ru: 'russian', sr: 'serbian' },
@@ -21,14 +21,15 @@ const loaded = new Map<string, Promise<Stemmer>>()
 /** For a page's BCP 47 tag. English serves the rest, since it is what a Chinese or unlabelled page most likely quotes. */
 export function stemmerFor(tag: string): Promise<Stemmer> {
   const primary = tag.toLowerCase().split(/[-_]/)[0] as string
-  const language = Object.hasOwn(MODULES, primary) ? primary : 'en'
+  const language = primary === 'ar' || Object.hasOwn(MODULES, primary) ? primary : 'en'
   const stemmer = loaded.get(language) ?? load(language)
   loaded.set(language, stemmer)
   return stemmer
 }
 
 async function load(language: string): Promise<Stemmer> {
-  const { stemmer }: { stemmer(word: string): string } = await import(`@orama/stemmers/${MODULES[language]}`)
+  const module = `@orama/stemmers/${MODULES[language]}`
+  const stemmer: (word: string) => string = language === 'ar' ? arabicStem : (await import(module)).stemmer
   const stemOf = (word: string): string => withoutAccents((stemmer(word) || word).toLowerCase()) || word
   const known = new Map<string, string[]>()
   return {
@@ -43,4 +44,17 @@ async function load(language: string): Promise<Stemmer> {
       return stems
     },
   }
+}
+
+/**
+ * Larkey's light stemming: "and", the article and the common endings go. The package's own stemmer gives a noun
+ * different stems with and without its article.
+ */
+function arabicStem(word: string): string {
+  let stem = withoutAccents(word)
+    .replace(/^و(?=...)/, '')
+    .replace(/^(?:[بكف]?ال|لل)(?=..)/, '')
+  for (const ending of ['ها', 'ان', 'ات', 'ون', 'ين', 'يه', 'ه', 'ي'])
+    if (stem.endsWith(ending) && stem.length >= ending.length + 2) stem = stem.slice(0, -ending.length)
+  return stem
 }
