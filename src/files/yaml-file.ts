@@ -35,16 +35,15 @@ const LINE_MENDS: Array<[RegExp, string]> = [
 
 /** A parsed YAML file that still knows its lines. Every error is `bad-file`, as `name:line: cause`. */
 export class YamlFile {
-  readonly name: string
   /** An empty file gives an empty object. */
   readonly value: unknown
-  readonly #text: string
   readonly #document: Document
   readonly #lines = new LineCounter()
 
-  constructor(name: string, text: string = readUserText(name)) {
-    this.name = name
-    this.#text = text
+  constructor(
+    readonly name: string,
+    private readonly text: string = readUserText(name),
+  ) {
     this.#document = parseDocument(text, {
       lineCounter: this.#lines,
       prettyErrors: false,
@@ -100,7 +99,7 @@ export class YamlFile {
 
   #errorAt(offset: number, message: string): W2mError {
     const line = Math.max(1, this.#lines.linePos(offset).line)
-    const typed = this.#text.split('\n')[line - 1] ?? ''
+    const typed = this.text.split('\n')[line - 1] ?? ''
     const mend = LINE_MENDS.find(([pattern]) => pattern.test(typed))?.[1]
     return new W2mError('bad-file', `${this.name}:${line}: ${mend ?? message}`)
   }

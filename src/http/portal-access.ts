@@ -19,16 +19,13 @@ const PRIVATE_NAME = /\.(home\.arpa|internal)$/
  * ways: a page points its own name at the portal (DNS rebinding), or asks it across origins.
  */
 export class PortalAccess {
-  readonly #settings: AccessSettings
   readonly #isPublic = new WeakMap<Socket, boolean>()
 
-  constructor(settings: AccessSettings) {
-    this.#settings = settings
-  }
+  constructor(private readonly settings: AccessSettings) {}
 
   /** `host` is the name that was asked for: in lower case, and without its port. */
   refusalOf(request: IncomingMessage, host: string): W2mError | undefined {
-    const { portalHost, sites } = this.#settings
+    const { portalHost, sites } = this.settings
     const isListed = portalHost.includes(host)
     if (sites !== undefined && !isListed) {
       return refusal(`this node has no site named "${host}", and has a portal only under --portal-host`)
@@ -45,7 +42,7 @@ export class PortalAccess {
   }
 
   #mayRead(origin: string, portalName: string): boolean {
-    const { allowOrigin, portalHost } = this.#settings
+    const { allowOrigin, portalHost } = this.settings
     if (allowOrigin.includes(origin) || allowOrigin.includes('*')) return true
     if (!URL.canParse(origin)) return false
     const { hostname } = new URL(origin)

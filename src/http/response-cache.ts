@@ -52,14 +52,16 @@ interface PendingRender {
  * @example if (!cache.send(request, response, key)) await cache.answer(request, response, key, render)
  */
 export class ResponseCache {
-  readonly #clock: Clock
   readonly #hits: Counter
   readonly #saved: Counter
   readonly #pending = new Map<string, PendingRender>()
   readonly #entries: LRUCache<string, Entry>
 
-  constructor({ clock, meter }: { clock: Clock; meter: Meter }, maxBytes = MAX_CACHE_BYTES) {
-    this.#clock = clock
+  constructor(
+    private readonly clock: Clock,
+    meter: Meter,
+    maxBytes = MAX_CACHE_BYTES,
+  ) {
     this.#hits = meter.counter(
       'response_cache_hits',
       'Requests answered from the cache of rendered responses',
@@ -77,7 +79,7 @@ export class ResponseCache {
   /** Sends the answer if it is here and fresh. This is the hot path: it parses and awaits nothing. */
   send(request: IncomingMessage, response: ServerResponse, key: string): boolean {
     const entry = this.#entries.get(chooseEncoding(request.headers['accept-encoding']) + key)
-    const now = this.#clock.now()
+    const now = this.clock.now()
     if (entry === undefined || now >= entry.keepUntil || now < entry.renderedAt || !entry.isCurrent())
       return false
     if (now >= entry.fieldsUntil) {
@@ -113,7 +115,7 @@ export class ResponseCache {
     // This client may have come after the newer version did.
     if (shared && !entry.isCurrent()) return this.answer(request, response, key, render)
     const { prepared } = entry
-    this.#write(request, response, entry, [...prepared.fields, ...cacheFields(prepared, this.#clock.now())])
+    this.#write(request, response, entry, [...prepared.fields, ...cacheFields(prepared, this.clock.now())])
   }
 
   /** Forgets the answers about one subject; without one, all. */
@@ -135,7 +137,7 @@ export class ResponseCache {
   async #prepareEntry(key: string, rendering: Promise<CacheableAnswer>, encoding: Encoding): Promise<Entry> {
     const { subject, isCurrent = () => true, sourceBytes = 0, ...answer } = await rendering
     const prepared = await prepare(answer, encoding)
-    const now = this.#clock.now()
+    const now = this.clock.now()
     const keepUntil = Math.min(answer.freshUntil ?? 0, now + MAX_KEEP_MS)
     const savedBytes = sourceBytes - prepared.body.length
     const entry = {

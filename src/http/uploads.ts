@@ -17,13 +17,10 @@ interface Tally {
  * forget to. A long download is counted as it goes, or many at once could run far past the day's limit.
  */
 export class Uploads {
-  readonly #meter: Meter
   readonly #tallies = new Map<Socket, Tally>()
   #timer: NodeJS.Timeout | undefined
 
-  constructor(meter: Meter) {
-    this.#meter = meter
-  }
+  constructor(private readonly meter: Meter) {}
 
   start(): void {
     this.#timer = setInterval(() => {
@@ -61,6 +58,6 @@ export class Uploads {
   }
 
   #add({ site }: Visit, measure: 'requests' | 'uploadBytes', amount: number): void {
-    this.#meter.add(site === undefined ? 'node' : 'site', site ?? '', measure, amount)
+    this.meter.add(site === undefined ? 'node' : 'site', site ?? '', measure, amount)
   }
 }

@@ -26,20 +26,19 @@ const AGE_UNITS = [
 
 /** The messages of one language, and its way of writing numbers and times. */
 export class Words<Key extends string = PortalKey> {
-  readonly language: Language
   readonly direction: 'ltr' | 'rtl'
-  readonly #messages: Record<string, Message>
   /** An Intl formatter is slow to make and loads its language's data, so each is made once, on first use. */
   readonly #formatters = new Map<string, unknown>()
 
-  constructor(language: Language, messages: Record<Key, Message>) {
-    this.language = language
+  constructor(
+    readonly language: Language,
+    private readonly messages: Record<Key, Message>,
+  ) {
     this.direction = language === 'ar' ? 'rtl' : 'ltr'
-    this.#messages = messages
   }
 
   has(key: string): boolean {
-    return key in this.#messages
+    return key in this.messages
   }
 
   /** A message as plain text. Numbers are formatted, and `count` picks the plural form. */
@@ -49,7 +48,7 @@ export class Words<Key extends string = PortalKey> {
 
   /** A message whose values may be markup. The `html` tag takes the result, and escapes the text in it. */
   parts<Value>(key: Key, values: Record<string, Value | string | number> = {}): Array<Value | string> {
-    return this.#formOf(this.#messages[key] as Message, Number(values.count))
+    return this.#formOf(this.messages[key] as Message, Number(values.count))
       .split(/\{(\w+)\}/)
       .map((text, index) => {
         const value = index % 2 === 0 ? text : (values[text] as Value | string | number)

@@ -50,19 +50,15 @@ export const splitRegions = defineOperation(
 
 /** Has the large regions of a large page split on trusted peers, in parallel, and splits regions for them. */
 export class Splitter {
-  readonly #network: Network
-  readonly #workers: Workers
-  readonly #meter: Meter
   readonly #minBytes: number
 
   /** With a `minBytes` of 0, every page is split here. */
   constructor(
-    { network, workers, meter }: { network: Network; workers: Workers; meter: Meter },
+    private readonly network: Network,
+    private readonly workers: Workers,
+    private readonly meter: Meter,
     minBytes: number,
   ) {
-    this.#network = network
-    this.#workers = workers
-    this.#meter = meter
     this.#minBytes = minBytes || Number.POSITIVE_INFINITY
     network.rpc.handle(splitRegions, async ({ engine, regions }, { peer, signal }) => {
       if (!network.trusts(peer) || engine !== network.profile.engine) {
@@ -79,7 +75,7 @@ export class Splitter {
   }
 
   async convert(resource: Resource, options: RunOptions): Promise<Adapted> {
-    const extracted = await this.#workers.run(extractTask, resource, options)
+    const extracted = await this.workers.run(extractTask, resource, options)
     const { regions } = extracted
     const peers = this.#peers()
     const chosen = regions.map(({ html }) =>
@@ -96,18 +92,18 @@ export class Splitter {
     })
     await Promise.all(requests)
 
-    const { spoilt, ...adapted } = await this.#workers.run(assembleTask, { ...extracted, offered }, options)
+    const { spoilt, ...adapted } = await this.workers.run(assembleTask, { ...extracted, offered }, options)
     for (const peer of new Set(spoilt.map((index) => chosen[index] as Peer))) {
-      this.#network.scores.fault(peer.id, 'it changed the text or links of a region that it split')
+      this.network.scores.fault(peer.id, 'it changed the text or links of a region that it split')
     }
-    this.#meter
+    this.meter
       .counter('regions_split_by_peers', 'Regions of large pages that other peers split')
       .add(offered.filter(Boolean).length - spoilt.length)
     return adapted
   }
 
   #peers(): Peer[] {
-    const network = this.#network
+    const network = this.network
     return network.peerTable
       .owning()
       .filter(
@@ -120,8 +116,8 @@ export class Splitter {
   #splitOn(peer: Peer, regions: Region[], { signal }: RunOptions): Promise<Piece[] | undefined> {
     const quiet = Promise.withResolvers<undefined>()
     const options = { signal, timeoutMs: SPLIT_TIMEOUT_MS, onQuiet: () => quiet.resolve(undefined) }
-    const reply = this.#network.rpc
-      .request(peer.id, splitRegions, { engine: this.#network.profile.engine, regions }, options)
+    const reply = this.network.rpc
+      .request(peer.id, splitRegions, { engine: this.network.profile.engine, regions }, options)
       .catch(() => undefined)
     return Promise.race([reply, quiet.promise])
   }

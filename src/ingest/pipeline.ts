@@ -37,15 +37,13 @@ export interface Capture extends IngestResult, Partial<References> {
 
 /** The one way from a URL to a snapshot: download, choose a format, extract, split and seal. */
 export class Pipeline {
-  readonly #origins: Origins
-  readonly #workers: Workers
-  readonly #splitter: Splitter | undefined
   readonly #turns: DownloadTurns
 
-  constructor({ origins, workers, splitter }: { origins: Origins; workers: Workers; splitter?: Splitter }) {
-    this.#origins = origins
-    this.#workers = workers
-    this.#splitter = splitter
+  constructor(
+    private readonly origins: Origins,
+    private readonly workers: Workers,
+    private readonly splitter?: Splitter,
+  ) {
     this.#turns = new DownloadTurns(workers.size)
   }
 
@@ -64,7 +62,7 @@ export class Pipeline {
   /** The second half alone, for a caller that has the bytes. Nothing leaves this node. */
   async convert(resource: Resource, options: RunOptions = {}): Promise<Adapted> {
     if (resource.bytes !== undefined)
-      return this.#workers.run(convertTask, resource, { ...weigh(resource), ...options })
+      return this.workers.run(convertTask, resource, { ...weigh(resource), ...options })
     return { snapshot: buildSnapshot((await file.extract(resource)).head, []) }
   }
 
@@ -75,11 +73,11 @@ export class Pipeline {
     const kind = background ? 'background' : (request.variant?.kind ?? 'page')
     const { fetched, output } = await this.#turns.run(kind, new URL(request.url).host, signal, (turn) =>
       download(
-        this.#origins,
+        this.origins,
         { ...request, ...turn, previous: isCurrent ? request.previous : undefined },
         (resource, isShared) =>
-          isShared && !isSecret && this.#splitter?.takes(resource)
-            ? this.#splitter.convert(resource, { ...weigh(resource), signal, background })
+          isShared && !isSecret && this.splitter?.takes(resource)
+            ? this.splitter.convert(resource, { ...weigh(resource), signal, background })
             : this.convert(resource, { signal, background, spent: resource.bytes }),
       ),
     )

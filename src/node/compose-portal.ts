@@ -27,7 +27,7 @@ export function composePortal(
 ): HttpApps {
   const { retrieval, snapshots, prefetch, owners, identity, network, store, origins, workers, meter, clock } =
     core
-  const cache = new ResponseCache({ clock, meter }, cacheBytes)
+  const cache = new ResponseCache(clock, meter, cacheBytes)
   network.trust.membership.on('removal', () => cache.drop())
   core.memory.onForget((url) => cache.drop(url))
   const kept = new KeptPages(core.collections, origins, clock)

@@ -62,11 +62,7 @@ export function composeRetrieval(
   const publisher = new Publisher(identity, trust, replicas, memory, placement, meter, clock)
 
   // This node as a home: from a URL to a published snapshot.
-  const pipeline = new Pipeline({
-    origins,
-    workers,
-    splitter: new Splitter({ network, workers, meter }, settings.splitBytes),
-  })
+  const pipeline = new Pipeline(origins, workers, new Splitter(network, workers, meter, settings.splitBytes))
   const records = new RecordSearch(network, owners, audit, clock)
   const limits = new FetchLimits(origins, workers, meter)
   const home = new Home(

@@ -105,8 +105,6 @@ interface Scope {
 }
 
 class Writer {
-  readonly #block: string
-  readonly #rewrite: Rewrite
   readonly #outer: Scope[] = []
   #forms: Map<number | string, BlockForm> | undefined
   readonly #targets = new Map<BlockForm, string | Link>()
@@ -115,10 +113,10 @@ class Writer {
   /** Links cannot nest, so those to the pictures in a link wait for its end. */
   #afterLink = ''
 
-  constructor(block: string, rewrite: Rewrite) {
-    this.#block = block
-    this.#rewrite = rewrite
-  }
+  constructor(
+    private readonly block: string,
+    private readonly rewrite: Rewrite,
+  ) {}
 
   /** Entities stay as they are: in text they can only give characters. */
   text(text: string): void {
@@ -161,8 +159,8 @@ class Writer {
   }
 
   #lead(attributes: Attributes, href: string): Attributes {
-    const mark = this.#rewrite.markOf?.(href)
-    attributes.set('href', this.#rewrite.link(href))
+    const mark = this.rewrite.markOf?.(href)
+    attributes.set('href', this.rewrite.link(href))
     return mark === undefined
       ? attributes
       : attributes.set('class', 'w-out').set('rel', 'external').set('title', mark)
@@ -173,9 +171,7 @@ class Writer {
     const alt = attributes.get('alt') ?? ''
     const [width, height] = [sizeOf(attributes.get('width')), sizeOf(attributes.get('height'))]
     const picture =
-      src === undefined
-        ? undefined
-        : this.#rewrite.image({ src, width, height }, this.#scope.inItems === true)
+      src === undefined ? undefined : this.rewrite.image({ src, width, height }, this.#scope.inItems === true)
     if (picture === undefined) {
       // The title beside it says all that there is to say.
       if (this.#scope.inItems && this.#isSaidAgain(alt, position)) return
@@ -191,7 +187,7 @@ class Writer {
 
   /** The alt text of a picture that is left out, and a link that shows it. */
   #standIn(src: string | undefined, alt: string, width = Number.POSITIVE_INFINITY): void {
-    const { words } = this.#rewrite
+    const { words } = this.rewrite
     const { link } = this.#scope
     const text = escapeText(alt) || (words ? marked(words, words.say('image')) : 'image')
     const linked = (shown: string): string =>
@@ -202,7 +198,7 @@ class Writer {
   }
 
   #isSaidAgain(alt: string, position: number): boolean {
-    return this.#block
+    return this.block
       .slice(position, position + TITLE_REACH_CHARS)
       .includes(escapeText(alt.slice(0, ALT_START_CHARS)))
   }
@@ -217,7 +213,7 @@ class Writer {
     } else {
       const id = attributes.get('id')
       const start = id === undefined ? '<div>' : `<div id="${escapeValue(id)}">`
-      this.#enter(start, { name: 'form', end: `<p>${linkHtml(target, this.#rewrite.words)}</p></div>`, form })
+      this.#enter(start, { name: 'form', end: `<p>${linkHtml(target, this.rewrite.words)}</p></div>`, form })
     }
   }
 
@@ -235,9 +231,9 @@ class Writer {
       return void (name === 'select' ? this.#copy(name, attributes) : this.#skip(name))
     if (action !== undefined || attributes.has('formmethod')) {
       const method = methodOf(attributes.get('formmethod') ?? form.method)
-      const target = this.#rewrite.form(action ?? form.action, { method, isSecret: form.isSecret })
+      const target = this.rewrite.form(action ?? form.action, { method, isSecret: form.isSecret })
       if (typeof target !== 'string') {
-        if (!attributes.has('hidden')) this.#output += `${linkHtml(target, this.#rewrite.words)} `
+        if (!attributes.has('hidden')) this.#output += `${linkHtml(target, this.rewrite.words)} `
         return void this.#skip(name)
       }
       if (action !== undefined) attributes.set('formaction', target)
@@ -246,13 +242,13 @@ class Writer {
   }
 
   #formAt(key: number | string): BlockForm | undefined {
-    this.#forms ??= readForms(this.#block)
+    this.#forms ??= readForms(this.block)
     return this.#forms.get(key)
   }
 
   #targetOf(form: BlockForm): string | Link {
     const { action, ...facts } = form
-    const target = this.#targets.get(form) ?? this.#rewrite.form(action, facts)
+    const target = this.#targets.get(form) ?? this.rewrite.form(action, facts)
     this.#targets.set(form, target)
     return target
   }

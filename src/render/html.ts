@@ -2,15 +2,11 @@ import { escapeValue } from '../model/block/allow-list.ts'
 
 /** HTML that is already safe. The `html` tag passes it through, and escapes everything else. */
 export class Html {
-  readonly #text: string
-
   /** `text` must be safe: the project's own markup, or what `renderBlock` gave. */
-  constructor(text: string) {
-    this.#text = text
-  }
+  constructor(private readonly text: string) {}
 
   toString(): string {
-    return this.#text
+    return this.text
   }
 }
 

@@ -13,31 +13,29 @@ const MAX_ROUNDS = 4
  * before 3.51.3 (sqlite.org, "The WAL-Reset Bug"). Only its two waits for the disk are on another thread.
  */
 export class Checkpoints {
-  readonly #db: Database
-  readonly #everyBytes: number
   #handles: Handles | undefined
   #running: Promise<void> | undefined
   #writtenBytes = 0
   #isStopped = false
 
-  constructor(db: Database, everyBytes: number) {
-    this.#db = db
-    this.#everyBytes = everyBytes
-  }
+  constructor(
+    private readonly db: Database,
+    private readonly everyBytes: number,
+  ) {}
 
   /** May be called inside a transaction. */
   noteWrite(bytes: number): void {
     this.#writtenBytes += bytes
-    if (this.#writtenBytes >= this.#everyBytes) this.#running ??= this.#run()
+    if (this.#writtenBytes >= this.everyBytes) this.#running ??= this.#run()
   }
 
   /** Empties the log's file. */
   async truncate(): Promise<void> {
     if (this.#isStopped) return
-    this.noteWrite(this.#everyBytes)
+    this.noteWrite(this.everyBytes)
     // The open read of a round would make SQLite wait.
     while (this.#running) await this.#running
-    if (!this.#isStopped) this.#db.exec('PRAGMA wal_checkpoint(TRUNCATE)')
+    if (!this.#isStopped) this.db.exec('PRAGMA wal_checkpoint(TRUNCATE)')
   }
 
   async stop(): Promise<void> {
@@ -50,13 +48,13 @@ export class Checkpoints {
     await setImmediate()
     try {
       for (let round = 0; round < MAX_ROUNDS && this.#writtenBytes > 0 && !this.#isStopped; round++) {
-        if (this.#handles?.connection !== this.#db.connection) await this.#release()
-        this.#handles ??= await openHandles(this.#db)
+        if (this.#handles?.connection !== this.db.connection) await this.#release()
+        this.#handles ??= await openHandles(this.db)
         this.#writtenBytes = 0
         await this.#checkpoint(this.#handles)
       }
       // Writes never paused. What is left is little, and without this the log would grow for ever.
-      if (this.#writtenBytes > 0) this.#db.exec('PRAGMA wal_checkpoint(PASSIVE)')
+      if (this.#writtenBytes > 0) this.db.exec('PRAGMA wal_checkpoint(PASSIVE)')
     } catch {
       // The log stays whole. A full or failing disk is reported by the next write.
     }
@@ -69,11 +67,11 @@ export class Checkpoints {
     reader.exec('BEGIN; PRAGMA user_version')
     try {
       await log.datasync()
-      if (connection !== this.#db.connection) return
+      if (connection !== this.db.connection) return
       try {
-        this.#db.exec('PRAGMA synchronous = OFF; PRAGMA wal_checkpoint(PASSIVE)')
+        this.db.exec('PRAGMA synchronous = OFF; PRAGMA wal_checkpoint(PASSIVE)')
       } finally {
-        this.#db.exec('PRAGMA synchronous = NORMAL')
+        this.db.exec('PRAGMA synchronous = NORMAL')
       }
       await file.datasync()
     } finally {

@@ -9,16 +9,14 @@ const INDEX_PAGES = 25
 
 /** The store's room on the disk: how much it takes, and how it gives that back. */
 export class Disk {
-  /** 0 is no limit. */
-  readonly limitBytes: number
-  readonly #db: Database
-  readonly #pageBytes: number
   readonly #checkpoints: Checkpoints
 
-  constructor(db: Database, limitBytes: number, pageBytes: number) {
-    this.#db = db
-    this.limitBytes = limitBytes
-    this.#pageBytes = pageBytes
+  constructor(
+    private readonly db: Database,
+    /** 0 is no limit. */
+    readonly limitBytes: number,
+    private readonly pageBytes: number,
+  ) {
     this.#checkpoints = new Checkpoints(db, logBytesFor(limitBytes) / 2)
   }
 
@@ -28,16 +26,16 @@ export class Disk {
 
   /** What the file's pages hold, indexes and slack included. */
   usedBytes(): number {
-    return (pragma(this.#db, 'page_count') - pragma(this.#db, 'freelist_count')) * this.#pageBytes
+    return (pragma(this.db, 'page_count') - pragma(this.db, 'freelist_count')) * this.pageBytes
   }
 
   noteWrite(bodyBytes: number): void {
-    this.#checkpoints.noteWrite(bodyBytes + INDEX_PAGES * this.#pageBytes)
+    this.#checkpoints.noteWrite(bodyBytes + INDEX_PAGES * this.pageBytes)
   }
 
   /** Does long work in short transactions, so that the node serves meanwhile, and gives back the pages that it frees. */
   async inSlices(steps: Iterator<unknown>): Promise<void> {
-    const db = this.#db
+    const db = this.db
     const slice = (): boolean => {
       const end = performance.now() + SLICE_MS
       let isDone = false

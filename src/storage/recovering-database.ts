@@ -50,8 +50,6 @@ interface RecoveringOptions {
  * Meanwhile it refuses writes, and reads what it can.
  */
 export class RecoveringDatabase extends Database {
-  readonly #schema: Schema
-  readonly #options: RecoveringOptions
   /** Set from when damage is found until the new file is in place. */
   #damage: string | undefined
   #writeProblem: string | undefined
@@ -63,11 +61,13 @@ export class RecoveringDatabase extends Database {
   #probedAt = Number.NEGATIVE_INFINITY
   #isInCall = false
 
-  constructor(path: string, schema: Schema, options: RecoveringOptions) {
+  constructor(
+    path: string,
+    private readonly schema: Schema,
+    private readonly options: RecoveringOptions,
+  ) {
     checkHeader(path, schema)
     super(path, takeLock(path, schema), ':memory:')
-    this.#schema = schema
-    this.#options = options
     try {
       putInPlace(path)
       const damage = this.#openUnlessDamaged()
@@ -177,14 +177,12 @@ export class RecoveringDatabase extends Database {
 
   #connect(file: string): void {
     this.reconnect(file)
-    this.#inCall(() => prepareFile(this, this.#schema, false))
-    this.exec(this.#options.pragmas)
+    this.#inCall(() => prepareFile(this, this.schema, false))
+    this.exec(this.options.pragmas)
   }
 
   #recover(cause: string, firstSliceMs: number): void {
-    this.#options.log.warn(
-      `${this.path} is damaged (${cause}): its readable rows are carried into a new file`,
-    )
+    this.options.log.warn(`${this.path} is damaged (${cause}): its readable rows are carried into a new file`)
     this.#damage = 'it is damaged, and its rows are being carried into a new file'
     const waitMs = this.#pausedUntil - performance.now()
     if (waitMs > 0) this.#continueIn(waitMs)
@@ -198,7 +196,7 @@ export class RecoveringDatabase extends Database {
   #continue(sliceMs: number): void {
     const start = performance.now()
     try {
-      this.#steps ??= salvage(this.path, this.#schema)
+      this.#steps ??= salvage(this.path, this.schema)
       let step = this.#steps.next()
       while (!step.done && performance.now() < start + sliceMs) step = this.#steps.next()
       // It rests as long as it worked, so that requests get their turns.
@@ -206,7 +204,7 @@ export class RecoveringDatabase extends Database {
       this.#finish(step.value)
     } catch (error) {
       this.#damage = `it is damaged, and no new file can be made, since ${problemOf(error)}`
-      this.#options.log.error(
+      this.options.log.error(
         `${this.path} cannot be salvaged yet: ${messageOf(error)}. The node serves on, stores nothing, and ` +
           'tries again. Free as much room as the file takes, or stop the node and delete the file.',
       )
@@ -218,7 +216,7 @@ export class RecoveringDatabase extends Database {
   }
 
   #finish(salvaged: Salvaged): void {
-    const { log, clock } = this.#options
+    const { log, clock } = this.options
     this.#connect(':memory:')
     putInPlace(this.path)
     this.#connect(this.path)
@@ -230,7 +228,7 @@ export class RecoveringDatabase extends Database {
         `could not be read. What is missing comes again from peers and origins. The damaged file is set ` +
         `aside as ${aside} (${formatBytes(statSync(aside).size)}), which you may delete.`,
     )
-    this.#options.onSalvage?.()
+    this.options.onSalvage?.()
   }
 
   #probe(): void {
@@ -244,7 +242,7 @@ export class RecoveringDatabase extends Database {
         rmSync(probe, { force: true })
       }
       // It changes nothing, yet writes a page.
-      this.transaction(() => this.exec(`PRAGMA user_version = ${this.#schema.migrations.length}`))
+      this.transaction(() => this.exec(`PRAGMA user_version = ${this.schema.migrations.length}`))
       this.#writeProblem = undefined
     } catch {
       // The problem stands.

@@ -15,8 +15,8 @@ import { Disk, logBytesFor } from './disk.ts'
 import { PINNED, tagOf } from './formats/format-2.ts'
 import { checkRoomToUpgrade, upgradeRows } from './formats/upgrade.ts'
 import { Holders } from './pins/holders.ts'
+import { PinSpace } from './pins/pin-space.ts'
 import { Pins } from './pins/pins.ts'
-import { Room } from './pins/room.ts'
 import { RecoveringDatabase } from './recovering-database.ts'
 import { STORE_SCHEMA } from './schema.ts'
 import { pageBytesOf, type Value } from './sqlite.ts'
@@ -88,8 +88,8 @@ export class Store {
     const holders = new Holders(db, this.disk, (error) =>
       log.warn(`what was unpinned cannot be freed until the next start: ${messageOf(error)}`),
     )
-    const room = new Room(db, this.disk, this.bodies, () => this.#evictForPins())
-    this.pins = new Pins(db, this.disk, this.bodies, holders, room)
+    const space = new PinSpace(db, this.disk, this.bodies, () => this.#evictForPins())
+    this.pins = new Pins(db, this.disk, this.bodies, holders, space)
   }
 
   /** Brings the rows of an older format over. They answer only after this. */

@@ -31,13 +31,10 @@ export function noAmounts(): Amounts {
 
 /** What each peer and site used in one day. */
 export class Day {
-  readonly number: number
   readonly total = noAmounts()
   readonly #rows: Record<Scope, Map<string, UsageRow>> = { peer: new Map(), site: new Map(), node: new Map() }
 
-  constructor(number: number) {
-    this.number = number
-  }
+  constructor(readonly number: number) {}
 
   /** Gives the row that it changed. */
   add(scope: Scope, who: string, measure: Measure, amount: number): UsageRow {

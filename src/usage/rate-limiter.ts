@@ -14,10 +14,7 @@ interface Bucket {
 
 /** A token bucket for each asker. */
 export class RateLimiter {
-  readonly #perSecond: number
   readonly #burst: number
-  readonly #clock: Clock
-  readonly #what: string
   #young = new Map<string, Bucket>()
   #old = new Map<string, Bucket>()
 
@@ -25,31 +22,32 @@ export class RateLimiter {
    * @param perSecond 0 is no limit.
    * @param what Ends "the limit of 20 requests a second for …", as in `one client (--client-rate)`.
    */
-  constructor(perSecond: number, clock: Clock, what: string) {
-    this.#perSecond = perSecond
+  constructor(
+    private readonly perSecond: number,
+    private readonly clock: Clock,
+    private readonly what: string,
+  ) {
     this.#burst = Math.max(1, perSecond * BURST_SECONDS)
-    this.#clock = clock
-    this.#what = what
   }
 
   /** Counts one request, or throws `rate-limited`. A refused request costs the asker nothing. */
   take(key: string): void {
-    if (this.#perSecond === 0) return
-    const now = this.#clock.now()
+    if (this.perSecond === 0) return
+    const now = this.clock.now()
     const bucket = this.#young.get(key) ?? this.#remember(key, now)
     // A clock that was set back earns nothing, and costs nothing.
-    const earned = (Math.max(0, now - bucket.at) * this.#perSecond) / 1000
+    const earned = (Math.max(0, now - bucket.at) * this.perSecond) / 1000
     bucket.tokens = Math.min(this.#burst, bucket.tokens + earned)
     bucket.at = now
     if (bucket.tokens >= 1) {
       bucket.tokens--
       return
     }
-    const retryAfterSeconds = Math.ceil((1 - bucket.tokens) / this.#perSecond)
-    const rate = `${this.#perSecond} request${this.#perSecond === 1 ? '' : 's'} a second`
+    const retryAfterSeconds = Math.ceil((1 - bucket.tokens) / this.perSecond)
+    const rate = `${this.perSecond} request${this.perSecond === 1 ? '' : 's'} a second`
     throw new W2mError(
       'rate-limited',
-      `the limit of ${rate} for ${this.#what} is reached; try again in ${retryAfterSeconds} s`,
+      `the limit of ${rate} for ${this.what} is reached; try again in ${retryAfterSeconds} s`,
       { retryAfterSeconds },
     )
   }

@@ -11,7 +11,7 @@ async function serve(more: (...args: Parameters<Render>) => object = () => ({}),
   const state = { time: 1_000_000, made: 0, arrived: 0, left: 0, url: '' }
   const clock = { now: () => state.time }
   const meter = new Meter({ clock }, {})
-  const cache = new ResponseCache({ clock, meter }, maxBytes)
+  const cache = new ResponseCache(clock, meter, maxBytes)
   const server = createServer((request, response) => {
     state.arrived++
     response.on('close', () => state.left++)

@@ -20,7 +20,7 @@ const origins = new Origins(
   { ...defaultSettings(), allowPrivate: true },
 )
 const workers = new Workers(1)
-const pipeline = new Pipeline({ origins, workers })
+const pipeline = new Pipeline(origins, workers)
 let origin: TestOrigin
 const at = (path) => parsePageUrl(origin.url(path))
 

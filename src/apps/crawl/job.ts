@@ -72,7 +72,6 @@ export const jobSchema = z
   })
 
 export type Job = z.output<typeof jobSchema>
-export type JobInput = z.input<typeof jobSchema>
 
 export function readJobFile(path: string): Job {
   return new YamlFile(path).parse(jobSchema)

@@ -23,20 +23,18 @@ export interface Entrance {
 
 /** A site's `Addresses` for each entrance, made once. */
 export class AddressBook {
-  readonly #site: Site
-  readonly #imageSecret: string
   readonly #known = new LRUCache<string, Addresses>({ max: MAX_ENTRANCES })
 
-  constructor(site: Site, imageSecret: string) {
-    this.#site = site
-    this.#imageSecret = imageSecret
-  }
+  constructor(
+    private readonly site: Site,
+    private readonly imageSecret: string,
+  ) {}
 
   at(entrance: Entrance): Addresses {
     const key = rootOf(entrance)
     let addresses = this.#known.get(key)
     if (addresses === undefined) {
-      addresses = new Addresses(this.#site, { ...entrance, imageSecret: this.#imageSecret })
+      addresses = new Addresses(this.site, { ...entrance, imageSecret: this.imageSecret })
       this.#known.set(key, addresses)
     }
     return addresses
@@ -45,18 +43,17 @@ export class AddressBook {
 
 /** Turns a site's origin addresses into mobile ones and back, for one entrance. */
 export class Addresses {
-  readonly entrance: Entrance
   /** Equal for two that give the same addresses. */
   readonly key: string
   /** The origin that the entrance's domain stands for. */
   readonly origin: string
   /** By origin host, with its port if that is not the default. */
   readonly domains = new Map<string, string>()
-  readonly #site: Site
 
-  constructor(site: Site, entrance: Entrance) {
-    this.#site = site
-    this.entrance = entrance
+  constructor(
+    private readonly site: Site,
+    readonly entrance: Entrance,
+  ) {
     this.key = site.digest + rootOf(entrance)
     this.origin = originFor(site, entrance.domain) ?? site.origin
     // A visitor stays under the domain that they chose: news.wap.example.com leads back to wap.example.com.
@@ -81,7 +78,7 @@ export class Addresses {
   /** For `Origin` and `Referer`. Gives nothing for another site's address. */
   toOrigin(address: string): string | undefined {
     const url = parseWebUrl(address)
-    const origin = url && originFor(this.#site, url.hostname)
+    const origin = url && originFor(this.site, url.hostname)
     // Another port of the same name is another origin, which must not pass for the site.
     if (url === undefined || origin === undefined || !this.#isOwnPort(url)) return undefined
     return origin + takeBlockId(afterHost(url)).target

@@ -29,18 +29,14 @@ export class Filler {
   readonly #wanted = new Scratch(
     'CREATE TEMP TABLE originals (url UNIQUE); CREATE TEMP TABLE queries (url UNIQUE)',
   )
-  readonly #draft: Draft
-  readonly #pipeline: Pipeline
-  readonly #signal: AbortSignal
-  readonly #now: number
   #fault: { error: unknown } | undefined
 
-  constructor(draft: Draft, pipeline: Pipeline, signal: AbortSignal, now: number) {
-    this.#draft = draft
-    this.#pipeline = pipeline
-    this.#signal = signal
-    this.#now = now
-  }
+  constructor(
+    private readonly draft: Draft,
+    private readonly pipeline: Pipeline,
+    private readonly signal: AbortSignal,
+    private readonly now: number,
+  ) {}
 
   get failures(): ImportResult['failures'] {
     return [...this.#failures.values()].sort((a, b) => b.count - a.count)
@@ -53,7 +49,7 @@ export class Filler {
     try {
       for await (const item of archive.items()) {
         if (item.kind === 'failure') this.#fail(item.url, item.reason)
-        else if (item.kind === 'redirect') this.#draft.redirect(item.url, item.to)
+        else if (item.kind === 'redirect') this.draft.redirect(item.url, item.to)
         else await this.#take(item, lanes, budget)
         this.done += item.kind === 'content' ? item.urls.length : 1
         onProgress(this.done)
@@ -79,7 +75,7 @@ export class Filler {
     const { kind, chunks } = sorted
     budget.spend(content.size * (kind === 'page' ? content.urls.length : 1))
     // A page's relative links depend on its address, so each address gets its own snapshot.
-    if (kind !== 'page') for (const other of others) this.#draft.redirect(other, url)
+    if (kind !== 'page') for (const other of others) this.draft.redirect(other, url)
     if (kind === 'file') return this.#keepFile(url, content, chunks)
     const bytes = await bytesOf(chunks)
     for (const each of kind === 'page' ? content.urls : [url]) {
@@ -97,20 +93,17 @@ export class Filler {
     await setImmediate()
     while (this.#running.size >= lanes) await Promise.race(this.#running)
     if (this.#fault) throw this.#fault.error
-    this.#signal.throwIfAborted()
+    this.signal.throwIfAborted()
   }
 
   async #keep(kind: 'page' | 'picture', url: PageUrl, content: Content, bytes: Buffer): Promise<void> {
     const resource = { ...content, url, bytes }
-    const { snapshot, isFile, follow, failure } = await convert(this.#pipeline, kind, resource, this.#signal)
+    const { snapshot, isFile, follow, failure } = await convert(this.pipeline, kind, resource, this.signal)
     if (failure) this.#fail(url, failure)
-    if (follow) this.#draft.redirect(url, follow)
+    if (follow) this.draft.redirect(url, follow)
     if (isFile) await this.#keepFile(url, content, [bytes])
     if (snapshot === undefined) return
-    this.#draft.keep(
-      { kind, url, savedAt: content.savedAt ?? this.#now, sourceBytes: bytes.length },
-      snapshot,
-    )
+    this.draft.keep({ kind, url, savedAt: content.savedAt ?? this.now, sourceBytes: bytes.length }, snapshot)
     if (kind === 'page') this.#notePage(url, snapshot)
   }
 
@@ -120,14 +113,14 @@ export class Filler {
     chunks: Chunks,
   ): Promise<void> {
     const { head } = await file.extract({ url, contentType, disposition, bytes: undefined })
-    const signal = this.#signal
+    const signal = this.signal
     async function* untilAborted(): AsyncGenerator<Uint8Array> {
       for await (const chunk of chunks) {
         signal.throwIfAborted()
         yield chunk
       }
     }
-    await this.#draft.keepFile({ url, savedAt: savedAt ?? this.#now }, head, untilAborted())
+    await this.draft.keepFile({ url, savedAt: savedAt ?? this.now }, head, untilAborted())
   }
 
   #notePage(url: PageUrl, snapshot: Snapshot): void {
@@ -149,7 +142,7 @@ export class Filler {
   /** Kiwix ignores the query in a link such as `logo.png?v=2`, and ZIM files rely on that. */
   async #addQueries(): Promise<void> {
     for (const { url } of this.#wanted.rowsOf<{ url: PageUrl }>('queries')) {
-      if (this.#draft.has(withoutQuery(url))) this.#draft.redirect(url, withoutQuery(url))
+      if (this.draft.has(withoutQuery(url))) this.draft.redirect(url, withoutQuery(url))
       await this.#wait(1)
     }
   }
@@ -158,7 +151,7 @@ export class Filler {
   async #addOriginals(archive: Archive): Promise<void> {
     let left = 0
     const lacksOriginal = (url: PageUrl): boolean =>
-      !!this.#draft.get(url, 'picture') && !this.#draft.get(url, 'file')
+      !!this.draft.get(url, 'picture') && !this.draft.get(url, 'file')
     for (const { url } of this.#wanted.rowsOf<{ url: PageUrl }>('originals'))
       left += Number(lacksOriginal(url))
     if (left === 0) return

@@ -32,36 +32,34 @@ const pathOf = (page: number): string => `page-${page + 1}.xhtml`
 export class Book {
   readonly chapters: ChapterFile[] = []
   readonly pictures: PictureFile[] = []
-  readonly #collection: Collection
-  readonly #workers: Pick<Workers, 'run'>
-  readonly #signal: AbortSignal
   readonly #plan: Plan
   /** By the digest of the kept copy. Undefined for one that cannot be drawn. */
   readonly #picturePaths = new Map<string, string | undefined>()
   /** The digests of the blocks beside the main text that the book has already. */
   readonly #said = new Set<string>()
 
-  constructor(collection: Collection, workers: Pick<Workers, 'run'>, signal: AbortSignal) {
-    this.#collection = collection
-    this.#workers = workers
-    this.#signal = signal
+  constructor(
+    private readonly collection: Collection,
+    private readonly workers: Pick<Workers, 'run'>,
+    private readonly signal: AbortSignal,
+  ) {
     this.#plan = new Plan(collection)
   }
 
   stream(onProgress: (step: 'ordering' | 'writing', done: number) => void): Readable {
-    return zipBook(this.#files(onProgress), new Date(this.#collection.root.updatedAt))
+    return zipBook(this.#files(onProgress), new Date(this.collection.root.updatedAt))
   }
 
   async *#files(onProgress: (step: 'ordering' | 'writing', done: number) => void): AsyncGenerator<BookFile> {
-    const { root } = this.#collection
-    const { pages, order } = await this.#plan.make(this.#signal, (done) => onProgress('ordering', done))
+    const { root } = this.collection
+    const { pages, order } = await this.#plan.make(this.signal, (done) => onProgress('ordering', done))
     yield { path: 'META-INF/container.xml', bytes: CONTAINER }
     for (const [done, { page, level }] of order.entries()) {
-      this.#signal.throwIfAborted()
+      this.signal.throwIfAborted()
       yield* this.#chapter(page, level)
       onProgress('writing', done + 1)
     }
-    const { head } = await this.#collection.contents((pages[order[0]?.page ?? 0] as PlannedPage).snapshot)
+    const { head } = await this.collection.contents((pages[order[0]?.page ?? 0] as PlannedPage).snapshot)
     const facts = {
       title: visible(root.title) || root.name,
       language: root.language || head.language,
@@ -78,8 +76,8 @@ export class Book {
 
   async *#chapter(number: number, level: number): AsyncGenerator<BookFile> {
     const page = this.#plan.pages[number] as PlannedPage
-    const contents = await this.#collection.contents(page.snapshot)
-    const blocks = await blocksOf(this.#collection, contents, this.#choose(contents))
+    const contents = await this.collection.contents(page.snapshot)
+    const blocks = await blocksOf(this.collection, contents, this.#choose(contents))
     const all = blocks.map((block) => block.html).join('')
     const [links, pictures] = [new Map<string, string | undefined>(), new Map<string, string | undefined>()]
     for (const href of linksOf(all)) links.set(href, await this.#linkTo(href))
@@ -111,7 +109,7 @@ export class Book {
     const opening = html`${anchors}${!hasTitle && html`<h1>${title}</h1>`}${byline && html`<p class="caption">${byline}</p>`}`
     const heading = {
       title,
-      language: head.language || this.#collection.root.language,
+      language: head.language || this.collection.root.language,
       direction: head.direction,
     }
     this.chapters.push({ path: pathOf(number), title, level, hasMath: writer.hasMath })
@@ -146,16 +144,16 @@ export class Book {
   /** Gives its path, after its file if it is new. It becomes a JPEG or PNG, since older e-readers have no WebP. */
   async *#picture(src: string): AsyncGenerator<BookFile, string | undefined> {
     const url = src.replace(/#.*/s, '') as PageUrl
-    const entry = URL.canParse(url) ? (await this.#collection.lookUp(url, ['picture']))?.entry : undefined
+    const entry = URL.canParse(url) ? (await this.collection.lookUp(url, ['picture']))?.entry : undefined
     if (entry?.kind !== 'picture') return undefined
-    const contents = await this.#collection.contents(entry.snapshot)
+    const contents = await this.collection.contents(entry.snapshot)
     const [leaf] = contents.leaves
     if (leaf === undefined || this.#picturePaths.has(leaf.digest))
       return leaf && this.#picturePaths.get(leaf.digest)
-    const [bytes = new Uint8Array()] = await this.#collection.blocks(contents, [leaf.id])
+    const [bytes = new Uint8Array()] = await this.collection.blocks(contents, [leaf.id])
     const job = { bytes, width: Math.max(...IMAGE_WIDTHS), format: 'jpeg' } as const
-    const image = await this.#workers
-      .run(scaleImageTask, job, { background: true, signal: this.#signal })
+    const image = await this.workers
+      .run(scaleImageTask, job, { background: true, signal: this.signal })
       .catch((error) => {
         if (!hasCode(error, 'bad-image', 'too-large')) throw error
       })

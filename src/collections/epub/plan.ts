@@ -17,19 +17,16 @@ export interface PlannedPage extends LinkedPage {
 export class Plan {
   readonly pages: PlannedPage[] = []
   order: Chapter[] = []
-  readonly #collection: Collection
   readonly #numbers = new Map<string, number>()
   readonly #found = new LRUCache<string, { page?: number | undefined; fragment?: string | undefined }>({
     max: 20_000,
   })
 
-  constructor(collection: Collection) {
-    this.#collection = collection
-  }
+  constructor(private readonly collection: Collection) {}
 
   async make(signal: AbortSignal, onProgress: (done: number) => void): Promise<this> {
     const entries = []
-    for await (const entry of this.#collection.entries()) if (entry.kind === 'page') entries.push(entry)
+    for await (const entry of this.collection.entries()) if (entry.kind === 'page') entries.push(entry)
     entries.sort((a, b) => byName.compare(a.url, b.url))
     for (const { url, snapshot } of entries) {
       this.#numbers.set(url, this.pages.length)
@@ -40,7 +37,7 @@ export class Plan {
       await this.#readLinks(page)
       onProgress(number + 1)
     }
-    const start = await this.targetOf(this.#collection.root.start)
+    const start = await this.targetOf(this.collection.root.start)
     this.order = readingOrder(this.pages, start?.page ?? 0)
     return this
   }
@@ -51,7 +48,7 @@ export class Plan {
     if (!URL.canParse(url)) return undefined
     let found = this.#numbers.has(url) ? { page: this.#numbers.get(url) } : this.#found.get(url)
     if (found === undefined) {
-      const listed = await this.#collection.lookUp(url as PageUrl, ['page'])
+      const listed = await this.collection.lookUp(url as PageUrl, ['page'])
       found = { page: listed && this.#numbers.get(listed.entry.url), fragment: listed?.fragment }
       this.#found.set(url, found)
     }
@@ -61,9 +58,9 @@ export class Plan {
   }
 
   async #readLinks(page: PlannedPage): Promise<void> {
-    const contents = await this.#collection.contents(page.snapshot)
+    const contents = await this.collection.contents(page.snapshot)
     const [listed, mentioned, menuLinks] = [new Set<number>(), new Set<number>(), new Set<number>()]
-    for (const { role, html } of await blocksOf(this.#collection, contents, contents.leaves)) {
+    for (const { role, html } of await blocksOf(this.collection, contents, contents.leaves)) {
       const items = new Set(
         html
           .split(/(?=<\/?li[ >])/)

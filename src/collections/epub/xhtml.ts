@@ -33,11 +33,8 @@ const SECTIONS = set('thead tbody tfoot')
  */
 export class XhtmlWriter {
   hasMath = false
-  readonly #targets: Targets
 
-  constructor(targets: Targets) {
-    this.#targets = targets
-  }
+  constructor(private readonly targets: Targets) {}
 
   write(nodes: BlockNode[], context: Context = {}): string {
     return nodes
@@ -58,7 +55,7 @@ export class XhtmlWriter {
     }
     if (tag === 'a') {
       if (context.inLink) return this.#wrap('span', node, children, inline)
-      const href = attributes.href === undefined ? undefined : this.#targets.link(attributes.href)
+      const href = attributes.href === undefined ? undefined : this.targets.link(attributes.href)
       return this.#wrap('a', node, children, { ...context, inLink: true }, { href })
     }
     if (tag === 'ruby' && children.some((child) => is(child, 'rt'))) return this.#ruby(node)
@@ -87,7 +84,7 @@ export class XhtmlWriter {
     const { id, lang, dir } = node.attributes
     const language = lang === undefined ? undefined : languageTagOf(lang)
     return {
-      id: id === undefined ? undefined : this.#targets.anchor(id),
+      id: id === undefined ? undefined : this.targets.anchor(id),
       lang: language,
       'xml:lang': language,
       dir: matching(dir, /^(?:ltr|rtl|auto)$/),
@@ -96,7 +93,7 @@ export class XhtmlWriter {
 
   #picture(node: BlockElement): string {
     const { src, alt = '', width } = node.attributes
-    const path = src === undefined ? undefined : this.#targets.picture(src)
+    const path = src === undefined ? undefined : this.targets.picture(src)
     if (path === undefined) return alt && `[${escapeText(alt)}]`
     return element('img', { ...this.#common(node), src: path, alt, width: matching(width, /^[1-9]\d{0,3}$/) })
   }

@@ -37,13 +37,10 @@ export interface QuickBody {
  * adds one must add that too. Every read is checked: a damaged body is removed, so that it can come again.
  */
 export class Bodies {
-  readonly #db: Database
-  readonly #onDamage: (digest: string) => void
-
-  constructor(db: Database, onDamage: (digest: string) => void = () => {}) {
-    this.#db = db
-    this.#onDamage = onDamage
-  }
+  constructor(
+    private readonly db: Database,
+    private readonly onDamage: (digest: string) => void = () => {},
+  ) {}
 
   has(digest: string): boolean {
     return this.sizeOf(digest) !== undefined
@@ -51,7 +48,7 @@ export class Bodies {
 
   /** Unpacked. */
   sizeOf(digest: string): number | undefined {
-    return this.#db.get<{ size: number }>('SELECT size FROM bodies WHERE digest = ?', [digestBytes(digest)])
+    return this.db.get<{ size: number }>('SELECT size FROM bodies WHERE digest = ?', [digestBytes(digest)])
       ?.size
   }
 
@@ -78,7 +75,7 @@ export class Bodies {
     const pack = this.#append(packed)
     const isDone = isFinal || (packed.encoding === 'identity' && size > SHORT_BYTES)
     const values = [digestBytes(packed.digest), pack, pack, size, packed.bytes.length, Number(isDone)]
-    this.#db.run('INSERT INTO bodies VALUES (?, ?, ?, ?, ?, ?, 0, 0)', values)
+    this.db.run('INSERT INTO bodies VALUES (?, ?, ?, ?, ?, ?, 0, 0)', values)
     return packed.bytes.length
   }
 
@@ -94,7 +91,7 @@ export class Bodies {
 
   /** Puts hard-packed forms in place of the quick ones, of those bodies that are still held. */
   replace(bodies: PackedBody[]): void {
-    const db = this.#db
+    const db = this.db
     db.transaction(() => {
       for (const packed of bodies) {
         const digest = digestBytes(packed.digest)
@@ -110,30 +107,30 @@ export class Bodies {
   /** Packed bytes. A body that is both pinned and cache counts as pinned. */
   totals(): { pinnedBytes: number; cacheBytes: number } {
     const of = (isPinned: number): number =>
-      this.#db.get<{ bytes: number }>('SELECT bytes FROM totals WHERE is_pinned = ?', [isPinned])?.bytes ?? 0
+      this.db.get<{ bytes: number }>('SELECT bytes FROM totals WHERE is_pinned = ?', [isPinned])?.bytes ?? 0
     return { pinnedBytes: of(1), cacheBytes: of(0) }
   }
 
   #quick(sql: string, values: Value[]): QuickBody[] {
-    return this.#db
+    return this.db
       .all<{ digest: Uint8Array; size: number }>(sql, values)
       .map(({ digest, size }) => ({ digest: formatDigest(digest), size }))
   }
 
   #append({ encoding, bytes }: PackedBody): number {
     const values = [BODY_ENCODINGS.indexOf(encoding), bytes]
-    return this.#db.run('INSERT INTO packs (encoding, bytes) VALUES (?, ?)', values).lastInsertRowid
+    return this.db.run('INSERT INTO packs (encoding, bytes) VALUES (?, ?)', values).lastInsertRowid
   }
 
   #read(sql: string, key: Value): CheckedBody | undefined {
-    const stored = this.#db.get<StoredBody>(sql, [key])
+    const stored = this.db.get<StoredBody>(sql, [key])
     if (stored === undefined) return undefined
     const encoding = BODY_ENCODINGS[stored.encoding] as BodyEncoding
     const packed = { digest: formatDigest(stored.digest), encoding, bytes: stored.bytes }
     try {
       return { packed, body: unpackBody(packed) }
     } catch {
-      this.#onDamage(packed.digest)
+      this.onDamage(packed.digest)
       this.#dropDamaged(stored.digest)
       return undefined
     }
@@ -141,11 +138,11 @@ export class Bodies {
 
   /** It reads all rows. An index would cost every store room, for what hardly ever happens. */
   #dropDamaged(digest: Uint8Array): void {
-    this.#db.transaction(() => {
+    this.db.transaction(() => {
       const users = `SELECT ${SNAPSHOT_OF_ROW} FROM rows WHERE digest = ?`
-      this.#db.run(`UPDATE pins SET is_whole = 0 WHERE snapshot IN (${users})`, [digest])
+      this.db.run(`UPDATE pins SET is_whole = 0 WHERE snapshot IN (${users})`, [digest])
       for (const table of ['rows', 'staged', 'bodies'])
-        this.#db.run(`DELETE FROM ${table} WHERE digest = ?`, [digest])
+        this.db.run(`DELETE FROM ${table} WHERE digest = ?`, [digest])
     })
   }
 }

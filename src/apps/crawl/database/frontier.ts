@@ -41,13 +41,12 @@ export class Frontier {
   settledPages: number
   /** Called with a host that has gained work. */
   onWork: (host: string) => void = () => {}
-  readonly #db: Database
-  readonly #maxDepth: number
   #lastId: number
 
-  constructor(db: Database, maxDepth = Number.MAX_SAFE_INTEGER) {
-    this.#db = db
-    this.#maxDepth = maxDepth
+  constructor(
+    private readonly db: Database,
+    private readonly maxDepth = Number.MAX_SAFE_INTEGER,
+  ) {
     this.#lastId = this.#count('SELECT coalesce(max(id), 0) AS count FROM urls')
     this.waiting = this.#count(
       `SELECT count(*) AS count FROM urls WHERE state = 'queued' AND depth <= ${maxDepth}`,
@@ -62,7 +61,7 @@ export class Frontier {
     if (targets.length === 0) return []
     const keys = [...new Set(targets.map(({ address }) => address.key))]
     const found = selectJson<[number, ...Known]>(
-      this.#db,
+      this.db,
       `SELECT json_group_array(json_array(keys.key, urls.id, state, kind, depth)) AS json
       FROM json_each(?) AS keys CROSS JOIN urls ON urls.key = keys.value`,
       [JSON.stringify(keys)],
@@ -92,11 +91,11 @@ export class Frontier {
         state,
         reason,
       ])
-      if (isWanted && depth <= this.#maxDepth) this.waiting++
+      if (isWanted && depth <= this.maxDepth) this.waiting++
       return id
     })
     if (fresh.length > 0) {
-      this.#db.run(
+      this.db.run(
         `INSERT INTO urls (id, key, url, host, kind, source, depth, page_number, hops, state, reason)
         SELECT value->>0, value->>1, value->>2, value->>3, value->>4, value->>5, value->>6, value->>7, value->>8, value->>9, value->>10
         FROM json_each(?)`,
@@ -112,7 +111,7 @@ export class Frontier {
   /** `step` is what a link adds to the depth: 0 for a frame or a redirect. Of two links to one address the first counts. */
   link(fromId: number, toIds: number[], step: 0 | 1): void {
     if (toIds.length === 0) return
-    this.#db.run('INSERT OR IGNORE INTO links SELECT ?, value, ? FROM json_each(?)', [
+    this.db.run('INSERT OR IGNORE INTO links SELECT ?, value, ? FROM json_each(?)', [
       fromId,
       step,
       JSON.stringify(toIds),
@@ -122,13 +121,13 @@ export class Frontier {
   row(id: number): UrlRow {
     const sql =
       'SELECT id, key, url, host, kind, source, depth, page_number AS pageNumber, hops, tries FROM urls WHERE id = ?'
-    return this.#db.get<UrlRow>(sql, [id]) as UrlRow
+    return this.db.get<UrlRow>(sql, [id]) as UrlRow
   }
 
   /** The hosts that have anything queued. */
   hosts(): string[] {
     return selectJson(
-      this.#db,
+      this.db,
       "SELECT json_group_array(DISTINCT host) AS json FROM urls WHERE state = 'queued'",
     )
   }
@@ -136,7 +135,7 @@ export class Frontier {
   /** A host's next visits, breadth first. A sitemap can add very many, so it waits for the pages of its depth. */
   next(host: string, count: number, now: number, picturesOnly: boolean): Visit[] {
     const visits = selectJson<Visit>(
-      this.#db,
+      this.db,
       `SELECT json_group_array(json_object('id', id, 'url', url, 'kind', kind, 'source', source)) AS json FROM (
         SELECT id, url, kind, source FROM urls WHERE ${this.#queueOf(picturesOnly)} AND not_before <= ?
         ORDER BY depth, kind = 'sitemap', id LIMIT ?)`,
@@ -149,31 +148,29 @@ export class Frontier {
   /** When a host next has something to fetch, if it has. */
   dueAt(host: string, picturesOnly: boolean): number | undefined {
     const from = `FROM urls WHERE ${this.#queueOf(picturesOnly)}`
-    if (this.#db.get(`SELECT 1 ${from} AND not_before = 0 LIMIT 1`, [host]) !== undefined) return 0
-    return (
-      this.#db.get<{ at: number | null }>(`SELECT min(not_before) AS at ${from}`, [host])?.at ?? undefined
-    )
+    if (this.db.get(`SELECT 1 ${from} AND not_before = 0 LIMIT 1`, [host]) !== undefined) return 0
+    return this.db.get<{ at: number | null }>(`SELECT min(not_before) AS at ${from}`, [host])?.at ?? undefined
   }
 
   /** Takes a visit that was made out of the queue. */
   settle({ id, kind }: UrlRow, state: State, reason: string | undefined): void {
-    this.#db.run('UPDATE urls SET state = ?, reason = ? WHERE id = ?', [state, reason ?? null, id])
+    this.db.run('UPDATE urls SET state = ?, reason = ? WHERE id = ?', [state, reason ?? null, id])
     this.waiting--
     if (isPage(kind) && (state === 'fetched' || state === 'failed')) this.settledPages++
   }
 
   postpone(id: number, notBefore: number): void {
-    this.#db.run('UPDATE urls SET tries = tries + 1, not_before = ? WHERE id = ?', [notBefore, id])
+    this.db.run('UPDATE urls SET tries = tries + 1, not_before = ? WHERE id = ?', [notBefore, id])
   }
 
   /** Lists all that a host has queued as an error. It is queued again when the crawl is resumed. */
   abandon(host: string, reason: string): void {
     const sql = `UPDATE urls SET state = 'refused', reason = ? WHERE ${this.#queueOf(false)}`
-    this.waiting -= this.#db.run(sql, [reason, host]).changes
+    this.waiting -= this.db.run(sql, [reason, host]).changes
   }
 
   #queueOf(picturesOnly: boolean): string {
-    const depth = picturesOnly ? "depth = 0 AND kind = 'picture'" : `depth <= ${this.#maxDepth}`
+    const depth = picturesOnly ? "depth = 0 AND kind = 'picture'" : `depth <= ${this.maxDepth}`
     return `state = 'queued' AND host = ? AND ${depth}`
   }
 
@@ -181,11 +178,11 @@ export class Frontier {
   #revise(row: Known, { kind, source, depth, pageNumber = 0, hops = 0, isWanted }: Target): void {
     const [id, state, knownKind, knownDepth] = row
     if (isWanted && (state === 'seen' || (state === 'queued' && knownKind === 'page' && kind !== 'page'))) {
-      this.#db.run(
+      this.db.run(
         "UPDATE urls SET state = 'queued', reason = NULL, kind = ?, source = ?, page_number = ?, hops = ? WHERE id = ?",
         [kind, source, pageNumber, hops, id],
       )
-      if (state === 'seen' && knownDepth <= this.#maxDepth) this.waiting++
+      if (state === 'seen' && knownDepth <= this.maxDepth) this.waiting++
       ;[row[1], row[2]] = ['queued', kind]
     }
     if (depth < knownDepth) this.#raise(id, depth)
@@ -196,19 +193,19 @@ export class Frontier {
   #raise(id: number, depth: number): void {
     const due: Array<[id: number, depth: number]> = [[id, depth]]
     for (const [next, nextDepth] of due) {
-      const row = this.#db.get<{ state: State; depth: number; host: string }>(
+      const row = this.db.get<{ state: State; depth: number; host: string }>(
         'SELECT state, depth, host FROM urls WHERE id = ?',
         [next],
       )
       if (row === undefined || row.depth <= nextDepth) continue
-      this.#db.run('UPDATE urls SET depth = ? WHERE id = ?', [nextDepth, next])
-      if (row.state === 'queued' && row.depth > this.#maxDepth && nextDepth <= this.#maxDepth) {
+      this.db.run('UPDATE urls SET depth = ? WHERE id = ?', [nextDepth, next])
+      if (row.state === 'queued' && row.depth > this.maxDepth && nextDepth <= this.maxDepth) {
         this.waiting++
         this.onWork(row.host)
       }
       if (row.state !== 'fetched') continue
       const deeper = selectJson<[number, number]>(
-        this.#db,
+        this.db,
         `SELECT json_group_array(json_array(to_id, ?1 + step)) AS json FROM links JOIN urls ON id = to_id
         WHERE from_id = ?2 AND depth > ?1 + step`,
         [nextDepth, next],
@@ -218,6 +215,6 @@ export class Frontier {
   }
 
   #count(sql: string): number {
-    return this.#db.get<{ count: number }>(sql)?.count ?? 0
+    return this.db.get<{ count: number }>(sql)?.count ?? 0
   }
 }

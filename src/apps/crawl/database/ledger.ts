@@ -28,27 +28,17 @@ type Trap = (url: string) => string | undefined
  * address is normalised and judged again here. The caller holds a transaction, so a visit is stored whole or not at all.
  */
 export class Ledger {
-  readonly #db: Database
-  readonly #job: Job
-  readonly #clock: Clock
-  readonly #frontier: Frontier
   readonly #scope: Scope
   readonly #records: RecordTable
-  readonly #refusalOf: (url: string) => string | undefined
 
   /** `refusalOf` says why the starter's own settings rule an address out, which holds for its peers too. */
   constructor(
-    db: Database,
-    frontier: Frontier,
-    clock: Clock,
-    job: Job,
-    refusalOf: (url: string) => string | undefined,
+    private readonly db: Database,
+    private readonly frontier: Frontier,
+    private readonly clock: Clock,
+    private readonly job: Job,
+    private readonly refusalOf: (url: string) => string | undefined,
   ) {
-    this.#db = db
-    this.#job = job
-    this.#clock = clock
-    this.#frontier = frontier
-    this.#refusalOf = refusalOf
     this.#scope = new Scope(db, job)
     this.#records = new RecordTable(db, job, ({ link, image, source, depth }) => {
       if (link !== undefined && this.#sourceOf({ source }).itemPage)
@@ -58,7 +48,7 @@ export class Ledger {
   }
 
   addStarts(): void {
-    const targets = this.#job.sources.map((source, index): Target => {
+    const targets = this.job.sources.map((source, index): Target => {
       const [address] = addressesOf([listUrl(source, 1)], source) as [CrawlUrl]
       const kind = isList(source)
         ? 'list'
@@ -67,7 +57,7 @@ export class Ledger {
           : 'page'
       return { address, kind, source: index, depth: 0, pageNumber: 1, isWanted: true }
     })
-    this.#frontier.add(targets)
+    this.frontier.add(targets)
   }
 
   /** Queues the sitemaps that the robots.txt at `url` names, if links are followed there. */
@@ -75,7 +65,7 @@ export class Ledger {
     const address = crawlUrl(url) as CrawlUrl
     const follower = this.#scope.sourceOf(address, source)
     if (
-      !this.#job.sitemaps ||
+      !this.job.sitemaps ||
       !this.#scope.holds(address) ||
       !followsLinks(this.#sourceOf({ source: follower }))
     )
@@ -84,19 +74,19 @@ export class Ledger {
   }
 
   enter(id: number, outcome: Exclude<Outcome, { type: 'refused' }>, peer: string): void {
-    const row = this.#frontier.row(id)
-    if (outcome.type === 'forbidden') this.#frontier.settle(row, 'forbidden', 'robots.txt forbids it')
+    const row = this.frontier.row(id)
+    if (outcome.type === 'forbidden') this.frontier.settle(row, 'forbidden', 'robots.txt forbids it')
     else if (outcome.type === 'failed') this.#enterFailure(row, outcome, peer)
     else this.#enterAnswer(row, outcome, peer)
   }
 
   #enterFailure(row: UrlRow, { reason, status, retry }: Failed, peer: string): void {
-    const now = this.#clock.now()
+    const now = this.clock.now()
     if (retry !== 'never' && row.tries + 1 < MAX_TRIES) {
-      this.#frontier.postpone(row.id, now + RETRY_MS * 2 ** row.tries)
+      this.frontier.postpone(row.id, now + RETRY_MS * 2 ** row.tries)
       return
     }
-    this.#db.run('UPDATE urls SET tries = tries + 1, status = ?, fetched_at = ?, peer = ? WHERE id = ?', [
+    this.db.run('UPDATE urls SET tries = tries + 1, status = ?, fetched_at = ?, peer = ? WHERE id = ?', [
       status ?? null,
       now,
       peer,
@@ -104,20 +94,16 @@ export class Ledger {
     ])
     const isCounting = row.kind === 'list' && isNumbered(this.#sourceOf(row))
     const isPastTheEnd = isCounting && row.pageNumber > 1 && (status === 404 || status === 410)
-    if (isPastTheEnd) this.#frontier.settle(row, 'fetched', 'it lies past the last page')
+    if (isPastTheEnd) this.frontier.settle(row, 'fetched', 'it lies past the last page')
     else
-      this.#frontier.settle(
-        row,
-        'failed',
-        row.tries > 0 ? `${reason} (tried ${row.tries + 1} times)` : reason,
-      )
+      this.frontier.settle(row, 'failed', row.tries > 0 ? `${reason} (tried ${row.tries + 1} times)` : reason)
     if (isCounting && retry !== 'never' && row.hops < MAX_FRUITLESS_LISTS)
       this.#queueNextList(row, undefined, row.hops + 1)
   }
 
   #enterAnswer(row: UrlRow, answer: Fetched, peer: string): void {
     const { status, mediaType, bytes, title, language, details, picture } = answer
-    this.#db.run(
+    this.db.run(
       `UPDATE urls SET tries = tries + 1, status = ?, media_type = ?, bytes = ?, title = ?, language = ?, details = ?,
         saved = ?, fetched_at = ?, peer = ? WHERE id = ?`,
       [
@@ -128,17 +114,17 @@ export class Ledger {
         language ?? null,
         details ? JSON.stringify(details) : null,
         Number(answer.saved === true),
-        this.#clock.now(),
+        this.clock.now(),
         peer,
         row.id,
       ],
     )
     const target = answer.redirect === undefined ? undefined : crawlUrl(answer.redirect)
     const fault = target && this.#enterRedirect(row, target)
-    this.#frontier.settle(row, fault ? 'failed' : 'fetched', fault ?? answer.missing)
+    this.frontier.settle(row, fault ? 'failed' : 'fetched', fault ?? answer.missing)
     if (row.kind === 'picture') {
       if (picture)
-        this.#db.run('INSERT OR REPLACE INTO pictures VALUES (?, ?, ?)', [row.id, mediaType, picture])
+        this.db.run('INSERT OR REPLACE INTO pictures VALUES (?, ?, ?)', [row.id, mediaType, picture])
       return
     }
     if (row.kind === 'sitemap' || row.pageNumber === 1) this.#enterSitemap(row, answer)
@@ -158,18 +144,18 @@ export class Ledger {
     if (row.pageNumber === 1)
       this.#scope.adopt(address, followsLinks(this.#sourceOf(row)) ? [row.source] : [])
     const isWanted = row.kind !== 'page' || this.#scope.holds(address)
-    const [id = 0] = this.#frontier.add([
+    const [id = 0] = this.frontier.add([
       this.#judge(address, { ...row, hops: row.hops + 1 }, isWanted, () => undefined),
     ])
-    if (row.kind !== 'picture' && row.kind !== 'sitemap') this.#frontier.link(row.id, [id], 0)
+    if (row.kind !== 'picture' && row.kind !== 'sitemap') this.frontier.link(row.id, [id], 0)
     const onward = selectJson<number>(
-      this.#db,
+      this.db,
       `WITH RECURSIVE way (id) AS (SELECT ? UNION SELECT redirect FROM urls JOIN way USING (id))
       SELECT json_group_array(id) AS json FROM way`,
       [id],
     )
     if (onward.includes(row.id)) return 'it redirects in a loop'
-    this.#db.run('UPDATE urls SET redirect = ? WHERE id = ?', [id, row.id])
+    this.db.run('UPDATE urls SET redirect = ? WHERE id = ?', [id, row.id])
     return undefined
   }
 
@@ -178,7 +164,7 @@ export class Ledger {
     const wanted = addressesOf(listed, this.#sourceOf({ source })).filter(
       (address) => this.#scope.holds(address) && this.#scope.isIncluded(address),
     )
-    this.#frontier.add(wanted.map((address) => this.#judge(address, place, true, trapIn)))
+    this.frontier.add(wanted.map((address) => this.#judge(address, place, true, trapIn)))
     if (hops < 3) this.#queue(sitemaps, { kind: 'sitemap', source, depth: 1, hops: hops + 1 })
   }
 
@@ -187,19 +173,19 @@ export class Ledger {
     const follows = followsLinks(this.#sourceOf(row))
     let trap: Trap = trapIn
     if (noFollow) trap = () => 'the page that links to it says nofollow'
-    else if (follows && marks) trap = trapsFrom(row, marks, (name, amount) => tally(this.#db, name, amount))
+    else if (follows && marks) trap = trapsFrom(row, marks, (name, amount) => tally(this.db, name, amount))
     const scope = this.#scope
     const framed = addressesOf(frames, this.#sourceOf({ source })).map((address) => {
       const isWanted = (follows || row.kind === 'list') && hops < MAX_HOPS && scope.holds(address)
       return this.#judge(address, { kind: 'page', source, depth, hops: hops + 1 }, isWanted, trap)
     })
-    this.#frontier.link(id, this.#frontier.add(framed), 0)
+    this.frontier.link(id, this.frontier.add(framed), 0)
     const linkTrap: Trap = (url) => trap(url) ?? (isAction(url) ? 'it looks like an action' : undefined)
     const linked = addressesOf(links, this.#sourceOf({ source })).map((address) => {
       const isWanted = follows && scope.holds(address) && scope.isIncluded(address)
       return this.#judge(address, { kind: 'page', source, depth: depth + 1 }, isWanted, linkTrap)
     })
-    this.#frontier.link(id, this.#frontier.add(linked), 1)
+    this.frontier.link(id, this.frontier.add(linked), 1)
   }
 
   #queueNextList(row: UrlRow, next: string | undefined, hops: number): void {
@@ -212,7 +198,7 @@ export class Ledger {
 
   /** Queues what the job asks for by name, on whatever host it lies. */
   #queue(urls: string[], place: Place): void {
-    this.#frontier.add(
+    this.frontier.add(
       addressesOf(urls, this.#sourceOf(place)).map((address) =>
         this.#judge(address, place, true, () => undefined),
       ),
@@ -226,7 +212,7 @@ export class Ledger {
     trap: Trap,
   ): Target {
     const isLeftOut = !isWanted || this.#scope.isExcluded(address)
-    const reason = isLeftOut ? undefined : (this.#refusalOf(address.url) ?? trap(address.url))
+    const reason = isLeftOut ? undefined : (this.refusalOf(address.url) ?? trap(address.url))
     const owner = kind === 'page' && !pageNumber ? this.#scope.sourceOf(address, source) : source
     return {
       address,
@@ -241,7 +227,7 @@ export class Ledger {
   }
 
   #sourceOf({ source }: { source: number }): Source {
-    return this.#job.sources[source] as Source
+    return this.job.sources[source] as Source
   }
 }
 

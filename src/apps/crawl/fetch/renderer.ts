@@ -41,8 +41,6 @@ interface Reply {
 
 /** Runs a page's scripts in the system's Chromium. Each request that they make is sent by `Origins`. */
 export class Renderer {
-  readonly #browser: Browser
-  readonly #origins: Origins
   readonly #slots = new Slots(MAX_OPEN_PAGES)
   readonly #scripts = new LRUCache<string, Reply>({
     maxSize: SCRIPT_CACHE_BYTES,
@@ -68,10 +66,10 @@ export class Renderer {
     return new Renderer(browser, origins)
   }
 
-  private constructor(browser: Browser, origins: Origins) {
-    this.#browser = browser
-    this.#origins = origins
-  }
+  private constructor(
+    private readonly browser: Browser,
+    private readonly origins: Origins,
+  ) {}
 
   /** Gives the HTML of a fetched page once its scripts have settled. `route` is a fragment, or empty. */
   async render(fetched: Fetched, route: string, ask: PageQuery, signal: AbortSignal): Promise<string> {
@@ -83,7 +81,7 @@ export class Renderer {
     let context: BrowserContext | undefined
     try {
       signal.throwIfAborted()
-      context = await this.#browser.newContext({
+      context = await this.browser.newContext({
         userAgent: USER_AGENT,
         serviceWorkers: 'block',
         acceptDownloads: false,
@@ -106,7 +104,7 @@ export class Renderer {
   }
 
   stop(): Promise<void> {
-    return this.#browser.close()
+    return this.browser.close()
   }
 
   async #load(
@@ -164,7 +162,7 @@ export class Renderer {
     const [url, method] = [request.url(), request.method()]
     const cached = this.#scripts.get(url)
     if (cached !== undefined) return cached
-    const origins = this.#origins
+    const origins = this.origins
     const readRobots = () => origins.robots(url, signal)
     const robots = await (origins.knowsRobots(url) ? readRobots() : ask(readRobots))
     if (!robots.allows(url) || !['GET', 'POST'].includes(method))

@@ -3,13 +3,10 @@ const PAGES_PER_REQUEST = 3
 
 /** Bounds how many do one thing at a time. First come, first served. */
 export class Slots {
-  readonly size: number
   readonly #waiting = new Set<() => void>()
   #taken = 0
 
-  constructor(size: number) {
-    this.size = size
-  }
+  constructor(readonly size: number) {}
 
   async take(): Promise<void> {
     if (this.#taken < this.size) this.#taken++

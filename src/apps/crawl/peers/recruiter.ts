@@ -9,9 +9,6 @@ const MAX_ASK_AGAIN_MS = 300_000
 
 /** Opens a session on each peer that accepts crawls and that this node trusts, as peers come and go. */
 export class Recruiter {
-  readonly #network: Network
-  readonly #plan: Plan
-  readonly #joined: (member: Member) => void
   /** Peers that are members, are being asked, or are not to be asked for now. */
   readonly #engaged = new Set<string>()
   readonly #losses = new Map<string, number>()
@@ -19,16 +16,16 @@ export class Recruiter {
   #notify: (notice: string) => void = () => {}
   #unlisten: (() => void) | undefined
 
-  constructor(network: Network, plan: Plan, joined: (member: Member) => void) {
-    this.#network = network
-    this.#plan = plan
-    this.#joined = joined
-  }
+  constructor(
+    private readonly network: Network,
+    private readonly plan: Plan,
+    private readonly joined: (member: Member) => void,
+  ) {}
 
   /** Resolves when the peers that are there now have answered, so that hosts do not move just after the start. */
   async start(notify: (notice: string) => void): Promise<void> {
     this.#notify = notify
-    this.#unlisten = this.#network.peerTable.onChange(() => void this.#askAll())
+    this.#unlisten = this.network.peerTable.onChange(() => void this.#askAll())
     await this.#askAll()
   }
 
@@ -44,7 +41,7 @@ export class Recruiter {
   }
 
   async #askAll(): Promise<void> {
-    const willing = this.#network
+    const willing = this.network
       .peers()
       .filter(({ id, profile, avoided }) => profile.acceptsCrawls && !avoided && !this.#engaged.has(id))
     await Promise.all(willing.map(({ id }) => this.#ask(id)))
@@ -53,12 +50,12 @@ export class Recruiter {
   async #ask(id: string): Promise<void> {
     this.#engaged.add(id)
     // Nothing can check what a peer says of a page, so its word is taken only where its records would be.
-    if (!this.#network.trusts(id))
+    if (!this.network.trusts(id))
       return this.#notify(`Peer ${id} accepts crawls, but --trust does not name it`)
     try {
-      const member = await remoteMember(this.#network, id, this.#plan)
+      const member = await remoteMember(this.network, id, this.plan)
       this.#notify(`Peer ${id} joined the crawl`)
-      this.#joined(member)
+      this.joined(member)
     } catch (error) {
       if (!this.#losses.has(id)) this.#notify(`Peer ${id} does not join the crawl: ${messageOf(error)}`)
       this.#askLater(id, error)

@@ -22,13 +22,10 @@ interface Copy {
  * behind each control that was taken, so that what the rule left out is still sent, unseen.
  */
 export class RuleForms {
-  private readonly source: SourcePage
   private readonly copies = new Map<RulePart, Copy[]>()
   private original: ReturnType<typeof readOriginal> | undefined
 
-  constructor(source: SourcePage) {
-    this.source = source
-  }
+  constructor(private readonly source: SourcePage) {}
 
   /** Found on first use: most rules take no control. */
   private get page(): ReturnType<typeof readOriginal> {

@@ -18,21 +18,18 @@ interface Versions {
 /** The answers of all sites on a node, in memory and on disk. A key stands for one address of one site. */
 export class AnswerStore {
   readonly #memory = new LRUCache<string, Versions>({ maxSize: MAX_MEMORY_BYTES })
-  readonly #file: AnswerFile
 
-  constructor(file: AnswerFile) {
-    this.#file = file
-  }
+  constructor(private readonly file: AnswerFile) {}
 
   close(): void {
-    this.#file.close()
+    this.file.close()
   }
 
   /** Keeps only the keys that start with one of these. A site that is not served hears of no writes. */
   retain(prefixes: string[]): void {
     for (const key of [...this.#memory.keys()])
       if (!prefixes.some((prefix) => key.startsWith(prefix))) this.#memory.delete(key)
-    this.#file.retain(prefixes)
+    this.file.retain(prefixes)
   }
 
   /** One answer for each variant. */
@@ -61,7 +58,7 @@ export class AnswerStore {
     // An answer without a lifetime comes again for each visitor, and is seldom news to the disk.
     const isRepeat =
       answer.lifetimeMs === 0 && replaced?.content === answer.content && hasSameTerms(replaced, answer)
-    if (!isRepeat) this.#file.write(key, kept.current)
+    if (!isRepeat) this.file.write(key, kept.current)
   }
 
   /** Keeps a page only for the sake of its screens. */
@@ -74,11 +71,11 @@ export class AnswerStore {
   remove(key: string, isOutdated: (answer: StoredAnswer) => boolean): void {
     const held = this.current(key)
     const { current } = this.#set(key, { current: held.filter((answer) => !isOutdated(answer)), earlier: [] })
-    if (current.length < held.length) this.#file.write(key, current)
+    if (current.length < held.length) this.file.write(key, current)
   }
 
   #get(key: string): Versions {
-    return this.#memory.get(key) ?? this.#set(key, { current: this.#file.read(key), earlier: [] })
+    return this.#memory.get(key) ?? this.#set(key, { current: this.file.read(key), earlier: [] })
   }
 
   #set(key: string, versions: Versions): Versions {

@@ -51,12 +51,10 @@ export const siteCopy = defineOperation(
 
 /** Answers the requests of sites' other nodes, and announces this node's sites. */
 export class PeerService {
-  readonly #network: Network
   /** By this node's proof for each. */
   readonly #sites = new Map<string, SitePeers>()
 
-  constructor(network: Network) {
-    this.#network = network
+  constructor(private readonly network: Network) {
     const siteOf = (request: { proof: string }, peer: string): SitePeers => {
       const site = this.#sites.get(request.proof)
       if (!site?.includes(peer)) throw new W2mError('declined', 'this peer does not share that site with you')
@@ -82,9 +80,9 @@ export class PeerService {
 
   /** Shares a site, until the function that it gives is called. */
   add(site: SitePeers): () => void {
-    const proof = site.proofOf(this.#network.peerId)
-    const announce = (): void => this.#network.localPeer.update({ sites: [...this.#sites.keys()] })
-    const unsubscribe = this.#network.peerTable.onChange(() => site.refresh())
+    const proof = site.proofOf(this.network.peerId)
+    const announce = (): void => this.network.localPeer.update({ sites: [...this.#sites.keys()] })
+    const unsubscribe = this.network.peerTable.onChange(() => site.refresh())
     this.#sites.set(proof, site)
     announce()
     return () => {
@@ -101,25 +99,21 @@ export class PeerService {
  * Clocks differ, so every time in a message counts from the moment of sending.
  */
 export class SitePeers {
-  readonly cache: SharedCache
   /** Those of every peer met since the start, whose pages may still be open in a browser. */
   readonly imageSecrets = new Map<string, string>()
-  readonly #network: Network
-  readonly #clock: Clock
-  readonly #secret: string
   #peers = new Set<string>()
   readonly #greeted = new Set<string>()
 
-  constructor(network: Network, clock: Clock, secret: string, cache: SharedCache) {
-    this.#network = network
-    this.#clock = clock
-    this.#secret = secret
-    this.cache = cache
-  }
+  constructor(
+    private readonly network: Network,
+    private readonly clock: Clock,
+    private readonly secret: string,
+    readonly cache: SharedCache,
+  ) {}
 
   /** It is bound to the peer's ID, so no other peer gains by repeating it. */
   proofOf(peer: string): string {
-    return createHmac('sha256', this.#secret).update(peer).digest('base64url').slice(0, 22)
+    return createHmac('sha256', this.secret).update(peer).digest('base64url').slice(0, 22)
   }
 
   includes(peer: string): boolean {
@@ -127,7 +121,7 @@ export class SitePeers {
   }
 
   refresh(): void {
-    const network = this.#network
+    const network = this.network
     const proven = network
       .peers()
       .filter(({ id, profile: { sites } }) => sites.length > 0 && sites.includes(this.proofOf(id)))
@@ -142,15 +136,15 @@ export class SitePeers {
   }
 
   offer({ key, snapshot }: Query): StoredAnswer[] {
-    const now = this.#clock.now()
+    const now = this.clock.now()
     return this.cache.held(key, snapshot).map((held) => ({ ...held, requestedAt: held.requestedAt - now }))
   }
 
   /** A copy of the first answer that fits. Peers are told a digest of the address, and nothing of the visitor. */
   async find(request: Query, fits: (description: Description) => boolean): Promise<StoredAnswer | undefined> {
-    const peers = [...this.#peers].filter((peer) => !this.#network.peerTable.isQuiet(peer))
+    const peers = [...this.#peers].filter((peer) => !this.network.peerTable.isQuiet(peer))
     if (peers.length === 0) return undefined
-    const askedAt = this.#clock.now()
+    const askedAt = this.clock.now()
     const offers = peers.map(async (peer) => {
       const offered = await this.#request(peer, siteFind, request)
       const match = offered.find((one) => fits(byOwnClock(one, askedAt)))
@@ -194,7 +188,7 @@ export class SitePeers {
     request: Omit<z.input<Op['request']>, 'proof'>,
   ): Promise<ReplyOf<Op>> {
     const payload = { ...request, proof: this.proofOf(peer) } as z.input<Op['request']>
-    return this.#network.rpc.request(peer, op, payload, { timeoutMs: COPY_TIMEOUT_MS })
+    return this.network.rpc.request(peer, op, payload, { timeoutMs: COPY_TIMEOUT_MS })
   }
 }
 

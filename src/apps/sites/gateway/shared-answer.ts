@@ -51,19 +51,17 @@ export function createRenderedScreens(): RenderedScreens {
 
 /** Gives stored answers to visitors, each under the visitor's own domain, coding, conditions and range. */
 export class SharedAnswers {
-  readonly #site: Site
-  readonly #work: SiteWork
-  readonly #clock: Clock
-  readonly #screens: RenderedScreens
   readonly #rendering = new SingleFlight<RenderedScreen>()
   readonly #hits: Counter
   readonly #saved: Counter
 
-  constructor(site: Site, work: SiteWork, screens: RenderedScreens, meter: Meter, clock: Clock) {
-    this.#site = site
-    this.#work = work
-    this.#clock = clock
-    this.#screens = screens
+  constructor(
+    private readonly site: Site,
+    private readonly work: SiteWork,
+    private readonly screens: RenderedScreens,
+    meter: Meter,
+    private readonly clock: Clock,
+  ) {
     this.#hits = meter.counter(
       'response_cache_hits',
       'Requests answered from the cache of rendered responses',
@@ -82,7 +80,7 @@ export class SharedAnswers {
     if (personal) reply.headers = privately(reply.headers)
     if (content.kind !== 'file') reply.sourceBytes = exchange.blockId === undefined ? stored.sourceBytes : 0
     const isNew = use === 'fetched' || use === 'validated'
-    this.#write(exchange, reply, use, isNew ? undefined : ageOf(stored, this.#clock.now()))
+    this.#write(exchange, reply, use, isNew ? undefined : ageOf(stored, this.clock.now()))
     return reply
   }
 
@@ -108,10 +106,10 @@ export class SharedAnswers {
     const isStale = use === 'failed'
     const key = `${addresses.key} ${snapshot.id} ${blockId} ${isStale} ${encoding} ${url}`
     const { body, etag, notes } =
-      this.#screens.get(key) ??
+      this.screens.get(key) ??
       (await this.#rendering.join(key, async () => {
         const screen = await this.#render(exchange, snapshot, isStale, encoding)
-        this.#screens.set(key, screen)
+        this.screens.set(key, screen)
         return screen
       }))
     const headers = pageHeaders(headersForVisitor({ url, headers: personal ?? stored.headers }, exchange))
@@ -136,10 +134,10 @@ export class SharedAnswers {
     const notes = readNotes(contents.head)
     const bodies = new Map(snapshot.rows.map(({ id, body }) => [id, body]))
     const screen = await composeScreen({
-      ...{ site: this.#site, entrance, url, contents, notes, blockId, isStale },
+      ...{ site: this.site, entrance, url, contents, notes, blockId, isStale },
       read: async (ids) => ids.map((id) => bodies.get(id) as Uint8Array),
     })
-    const html = await this.#work.screen(screen, {})
+    const html = await this.work.screen(screen, {})
     const { body, etag } = await prepare({ contentType: HTML_TYPE, body: html }, encoding)
     return { body, etag, notes: { location: notes.location, waitSeconds: notes.waitSeconds } }
   }

@@ -32,12 +32,9 @@ async function siteFilesIn(folder: string): Promise<string[]> {
 
 /** Keeps the last good version of each site file in a folder. */
 export class SiteFolder {
-  readonly #folder: string
   readonly #watched = new Map<string, Watched>()
 
-  constructor(folder: string) {
-    this.#folder = folder
-  }
+  constructor(private readonly folder: string) {}
 
   get sites(): Site[] {
     return [...this.#watched.values()].flatMap(({ site }) => site ?? [])
@@ -50,7 +47,7 @@ export class SiteFolder {
 
   /** Reads again what has changed. Gives a message for each new fault. */
   async refresh(): Promise<string[]> {
-    const files = await siteFilesIn(this.#folder)
+    const files = await siteFilesIn(this.folder)
     for (const [file, watched] of this.#watched) {
       // Editors save by moving the old file away, so one look that misses a file does not end its site.
       if (watched.wasMissing && !files.includes(file)) this.#watched.delete(file)

@@ -18,14 +18,12 @@ type Blame = (cause: string) => Error
  */
 export class TemplateFiles {
   readonly texts = new Map<string, string>()
-  readonly #folder: string
-  readonly #onRead: (path: string) => void
   readonly #parser = createLiquid(() => undefined)
 
-  constructor(folder: string, onRead: (path: string) => void) {
-    this.#folder = folder
-    this.#onRead = onRead
-  }
+  constructor(
+    private readonly folder: string,
+    private readonly onRead: (path: string) => void,
+  ) {}
 
   /** Adds a template, and those that it names. */
   add(name: string, blame: Blame): void {
@@ -46,13 +44,13 @@ export class TemplateFiles {
 
   #find(name: string, blame: Blame): string {
     const outside = (): Error => blame(`the template "${name}" lies outside the site's folder`)
-    if (isAbsolute(name) || !isInside(resolve(this.#folder), resolve(this.#folder, name))) throw outside()
-    const plain = join(this.#folder, name)
+    if (isAbsolute(name) || !isInside(resolve(this.folder), resolve(this.folder, name))) throw outside()
+    const plain = join(this.folder, name)
     const candidates = name.endsWith('.liquid') ? [plain] : [`${plain}.liquid`, plain]
-    for (const candidate of candidates) this.#onRead(candidate)
+    for (const candidate of candidates) this.onRead(candidate)
     const path = candidates.find((candidate) => existsSync(candidate))
     if (path === undefined) throw blame(`there is no template "${name}" beside the site file`)
-    if (!isInside(realpathSync(this.#folder), realpathSync(path))) throw outside()
+    if (!isInside(realpathSync(this.folder), realpathSync(path))) throw outside()
     const stats = statSync(path)
     if (!stats.isFile()) throw blame(`the template "${name}" is not a plain file`)
     if (stats.size > MAX_TEMPLATE_BYTES) {

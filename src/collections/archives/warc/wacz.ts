@@ -101,11 +101,8 @@ function parseJson<Value>(bytes: Buffer, schema: z.ZodType<Value>): Value | unde
 /** The names in it are only keys of a map. */
 class Zip {
   readonly entries = new Map<string, Entry>()
-  readonly #file: ZipFile
 
-  private constructor(file: ZipFile) {
-    this.#file = file
-  }
+  private constructor(private readonly file: ZipFile) {}
 
   static async open(path: string): Promise<Zip> {
     const file = await openPromise(path, { autoClose: false }).catch((error) => {
@@ -127,7 +124,7 @@ class Zip {
     let crc = 0
     budget.spend(entry.uncompressedSize)
     try {
-      for await (const chunk of await this.#file.openReadStreamPromise(entry)) {
+      for await (const chunk of await this.file.openReadStreamPromise(entry)) {
         check?.update(chunk)
         crc = crc32(chunk, crc)
         yield chunk
@@ -152,6 +149,6 @@ class Zip {
   }
 
   close(): void {
-    this.#file.close()
+    this.file.close()
   }
 }

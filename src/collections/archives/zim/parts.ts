@@ -7,13 +7,12 @@ const CHUNK_BYTES = 256 * 1024
 /** A ZIM file, or its parts `.zimaa`, `.zimab` and so on, read as one. */
 export class Parts {
   readonly size: number
-  readonly isSplit: boolean
-  readonly #parts: Array<{ file: FileHandle; start: number; end: number }>
 
-  private constructor(parts: Array<{ file: FileHandle; start: number; end: number }>, isSplit: boolean) {
-    this.#parts = parts
+  private constructor(
+    private readonly parts: Array<{ file: FileHandle; start: number; end: number }>,
+    readonly isSplit: boolean,
+  ) {
     this.size = parts.at(-1)?.end ?? 0
-    this.isSplit = isSplit
   }
 
   static async open(path: string): Promise<Parts> {
@@ -36,7 +35,7 @@ export class Parts {
   async read(position: number, length: number): Promise<Buffer> {
     if (length < 0 || position + length > this.size) throw damaged('it points past its own end')
     const bytes = Buffer.allocUnsafeSlow(length)
-    for (const { file, start, end } of this.#parts) {
+    for (const { file, start, end } of this.parts) {
       const [from, to] = [Math.max(start, position), Math.min(end, position + length)]
       if (from >= to) continue
       const { bytesRead } = await file.read(bytes, from - position, to - from, from - start)
@@ -51,7 +50,7 @@ export class Parts {
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.#parts.map(({ file }) => file.close()))
+    await Promise.all(this.parts.map(({ file }) => file.close()))
   }
 }
 

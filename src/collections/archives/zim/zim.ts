@@ -61,25 +61,22 @@ class Zim implements Archive {
   readonly bytes: number
   count = 0
   starts: string[] = []
-  readonly #parts: Parts
-  readonly #header: Header
-  readonly #index: Scratch
-  readonly #workers: Pick<Workers, 'run'>
   #origin = ''
   #savedAt: number | undefined
   #open: { number: number; cluster: Cluster } | undefined
 
-  constructor(parts: Parts, header: Header, index: Scratch, workers: Pick<Workers, 'run'>) {
-    this.#parts = parts
-    this.#header = header
-    this.#index = index
-    this.#workers = workers
+  constructor(
+    private readonly parts: Parts,
+    private readonly header: Header,
+    private readonly index: Scratch,
+    private readonly workers: Pick<Workers, 'run'>,
+  ) {
     this.bytes = parts.size
   }
 
   async load(signal: AbortSignal | undefined): Promise<this> {
-    const { hasOneNamespace, clusters, clusterPointersAt, mainEntry } = this.#header
-    for await (const entry of readEntries(this.#parts, this.#header)) {
+    const { hasOneNamespace, clusters, clusterPointersAt, mainEntry } = this.header
+    for await (const entry of readEntries(this.parts, this.header)) {
       signal?.throwIfAborted()
       const { index, namespace, path } = entry
       const isContent = hasOneNamespace ? namespace === 'C' : !NOT_CONTENT.includes(namespace)
@@ -88,13 +85,13 @@ class Zim implements Archive {
           ? [null, null, null, entry.redirect]
           : [entry.mediaType, entry.cluster, entry.blob, null]
       const values = [index, namespace, path, ...place, Number(isContent)]
-      this.#index.run('INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)', values)
+      this.index.run('INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)', values)
       this.count += Number(isContent)
     }
     let number = 0
-    for await (const pointers of this.#parts.stream(clusterPointersAt, clusterPointersAt + 8 * clusters)) {
+    for await (const pointers of this.parts.stream(clusterPointersAt, clusterPointersAt + 8 * clusters)) {
       for (let at = 0; at < pointers.length; at += 8)
-        this.#index.run('INSERT INTO clusters VALUES (?, ?)', [number++, offsetAt(pointers, at)])
+        this.index.run('INSERT INTO clusters VALUES (?, ?)', [number++, offsetAt(pointers, at)])
     }
     this.title = await this.#metadata('Title')
     this.language = languageOf(await this.#metadata('Language'))
@@ -108,11 +105,11 @@ class Zim implements Archive {
 
   async *items(): AsyncGenerator<Item> {
     const budget = new UnpackBudget(this.bytes)
-    this.#index.run('DELETE FROM seen')
+    this.index.run('DELETE FROM seen')
     const sql = `SELECT * FROM entries INDEXED BY by_place WHERE (cluster, blob, id) > (?, ?, ?) AND is_content
       ORDER BY cluster, blob, id LIMIT 200`
     for (let after = [-1, 0, 0]; ; ) {
-      const rows = this.#index.all<Row>(sql, after)
+      const rows = this.index.all<Row>(sql, after)
       if (rows.length === 0) break
       for (const row of rows) {
         after = [row.cluster as number, row.blob, row.id]
@@ -129,7 +126,7 @@ class Zim implements Archive {
       }
     }
     this.#open = undefined
-    for (const row of this.#index.rowsOf<Row>('entries')) {
+    for (const row of this.index.rowsOf<Row>('entries')) {
       if (row.id % 500 === 0) await setImmediate()
       if (row.redirect === null || !row.is_content) continue
       const [url, target] = [this.#claim(row), this.#follow(row.id)]
@@ -141,21 +138,21 @@ class Zim implements Archive {
   }
 
   async close(): Promise<void> {
-    this.#index.close()
-    await this.#parts.close()
+    this.index.close()
+    await this.parts.close()
   }
 
   /** Paths such as `a/../b` and `b` give one address. The first has it. */
   #claim(row: Row): PageUrl | Item {
     const url = this.#urlOf(row)
-    if (typeof url !== 'string' || this.#index.run('INSERT OR IGNORE INTO seen VALUES (?)', [url]).changes)
+    if (typeof url !== 'string' || this.index.run('INSERT OR IGNORE INTO seen VALUES (?)', [url]).changes)
       return url
     return { kind: 'failure', url: row.path, reason: 'another entry has the same address' }
   }
 
   #urlOf({ namespace, path }: Row): PageUrl | Item {
     try {
-      return zimUrlOf(this.#origin, this.#header.hasOneNamespace ? path : `${namespace}/${path}`)
+      return zimUrlOf(this.#origin, this.header.hasOneNamespace ? path : `${namespace}/${path}`)
     } catch (error) {
       return { kind: 'failure', url: path.slice(0, 200), reason: messageOf(error) }
     }
@@ -163,7 +160,7 @@ class Zim implements Archive {
 
   #follow(id: number): Row | undefined {
     for (let hops = 0; hops < MAX_REDIRECTS; hops++) {
-      const row = this.#index.get<Row>('SELECT * FROM entries WHERE id = ?', [id])
+      const row = this.index.get<Row>('SELECT * FROM entries WHERE id = ?', [id])
       if (row === undefined || row.redirect === null) return row
       id = row.redirect
     }
@@ -172,7 +169,7 @@ class Zim implements Archive {
 
   async #metadata(name: string): Promise<string | undefined> {
     const sql = "SELECT * FROM entries WHERE namespace = 'M' AND path = ? AND redirect IS NULL"
-    const row = this.#index.get<Row>(sql, [name])
+    const row = this.index.get<Row>(sql, [name])
     const blob = row && (await this.#blobOf(row, new UnpackBudget(this.bytes)))
     if (blob === undefined || blob.size > MAX_METADATA_BYTES) return undefined
     return (await bytesOf(blob.chunks)).toString().trim() || undefined
@@ -183,8 +180,8 @@ class Zim implements Archive {
     if (this.#open?.number !== number) {
       const sql = `SELECT start, coalesce((SELECT min(start) FROM clusters WHERE start > this.start), ?) AS "end"
         FROM clusters AS this WHERE id = ?`
-      const place = this.#index.get(sql, [this.#header.checksumAt, number]) as { start: number; end: number }
-      this.#open = { number, cluster: await openCluster(this.#parts, place, this.#workers, budget) }
+      const place = this.index.get(sql, [this.header.checksumAt, number]) as { start: number; end: number }
+      this.#open = { number, cluster: await openCluster(this.parts, place, this.workers, budget) }
     }
     return this.#open.cluster(row.blob)
   }

@@ -15,25 +15,20 @@ const WRITE_MARGIN_BYTES = 32_768
 const FREED = { ratio: 1.5, block: 300, lease: 3000 }
 
 /** Finds room for pins, which may take all that cache has. */
-export class Room {
-  readonly #db: Database
-  readonly #disk: Disk
-  readonly #bodies: Bodies
-  readonly #evictOne: () => boolean
-
-  constructor(db: Database, disk: Disk, bodies: Bodies, evictOne: () => boolean) {
-    this.#db = db
-    this.#disk = disk
-    this.#bodies = bodies
-    this.#evictOne = evictOne
-  }
+export class PinSpace {
+  constructor(
+    private readonly db: Database,
+    private readonly disk: Disk,
+    private readonly bodies: Bodies,
+    private readonly evictOne: () => boolean,
+  ) {}
 
   /** Throws `store-full` if so many more packed bytes would not fit even without any cache. */
   check(bytes: number, bodies?: number): void {
     const needed = onDisk(bytes, bodies)
     if (this.#fits(needed)) return
     const kept = this.#keptBytes()
-    if (kept + needed > this.#disk.limitBytes) throw this.#full(bytes, kept + needed)
+    if (kept + needed > this.disk.limitBytes) throw this.#full(bytes, kept + needed)
   }
 
   /** Checks, then evicts one snapshot at each step. */
@@ -41,29 +36,29 @@ export class Room {
     this.check(bytes, bodies)
     const needed = onDisk(bytes, bodies)
     while (!this.#fits(needed)) {
-      if (!this.#evictOne()) throw this.#full(bytes, this.#disk.usedBytes() + needed)
+      if (!this.evictOne()) throw this.#full(bytes, this.disk.usedBytes() + needed)
       yield
     }
   }
 
   #fits(needed: number): boolean {
-    return this.#disk.limitBytes === 0 || this.#disk.usedBytes() + needed <= this.#disk.limitBytes
+    return this.disk.limitBytes === 0 || this.disk.usedBytes() + needed <= this.disk.limitBytes
   }
 
   /** What would remain without cache: pins, and other tables such as the search index. Only reading the whole file tells exactly. */
   #keptBytes(): number {
-    const { pinnedBytes, cacheBytes } = this.#bodies.totals()
-    const count = (sql: string): number => this.#db.get<{ count: number }>(`SELECT ${sql}`)?.count ?? 0
+    const { pinnedBytes, cacheBytes } = this.bodies.totals()
+    const count = (sql: string): number => this.db.get<{ count: number }>(`SELECT ${sql}`)?.count ?? 0
     const blocksWhere = (test: string): number =>
       count(`total(blocks) AS count FROM senders WHERE id ${test} '${PINNED}'`)
     const leases = count('count(*) AS count FROM snapshots')
     const freed = cacheBytes * FREED.ratio + blocksWhere('!=') * FREED.block + leases * FREED.lease
-    const used = this.#disk.usedBytes()
+    const used = this.disk.usedBytes()
     return Math.min(used, Math.max(onDisk(pinnedBytes, blocksWhere('=')), used - freed))
   }
 
   #full(bytes: number, storeBytes: number): W2mError {
-    const { limitBytes } = this.#disk
+    const { limitBytes } = this.disk
     // It is an estimate, and whoever raises the limit should not be refused a second time.
     const needed = Math.ceil((1.1 * storeBytes) / 1e6) * 1e6
     return new W2mError(
