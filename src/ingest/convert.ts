@@ -27,7 +27,7 @@ export function split(regions: Region[]): Piece[] {
 
 /**
  * Seals a page with what peers `offered` for its regions, and splits the rest here. `spoilt` has the indexes
- * of the offers that changed their region's text or links.
+ * of the offers that changed their region's role, text or links.
  */
 export function assemble({
   offered,

@@ -11,6 +11,8 @@ const utf8 = new TextDecoder()
  * A block may repeat a table's header, and a link that was cut in two.
  */
 export function conserves(region: Region, piece: Piece): boolean {
+  // The outline takes the role from the piece itself, not from its blocks.
+  if (piece.role !== region.role) return false
   const leaves = leavesOf(piece)
   const whole = essenceOf(region.html)
   const urls = new Set<string>()

@@ -87,6 +87,7 @@ test('a piece that loses, adds or changes anything does not conserve its region'
     children: piece.children.map((child) => ({ ...child, body: change(child.body) })),
   })
   const forgeries = [
+    { ...piece, role: 'aside' },
     { ...piece, children: piece.children.slice(0, -1) },
     { ...piece, children: piece.children.toReversed() },
     { ...piece, children: piece.children.map((child) => ({ ...child, role: 'aside' })) },
