@@ -5,7 +5,7 @@ import { KINDS } from '../database/database.ts'
 import { MAX_DELAY_MS, MAX_SOURCES } from '../job.ts'
 import { sourceSchema } from '../source.ts'
 
-// What the starter of a crawl and its fetchers say to each other. docs/crawl.md has the sequence.
+// What the starter of a crawl and its fetchers say to each other. docs/protocol.md has the sequence.
 
 export const CRAWL_VERSION = 1
 
