@@ -1,6 +1,7 @@
 import { parseAddress } from '../model/address.ts'
 import { KEPT_KINDS } from '../model/collection/entry.ts'
 import type { CommandHandlers } from '../model/command.ts'
+import { LaterStore } from '../storage/later/later-store.ts'
 import type { MemoryCache } from '../storage/memory-cache.ts'
 import type { Store } from '../storage/store.ts'
 import type { Collections } from './collections.ts'
@@ -20,9 +21,11 @@ export function handleCollectionCommands(
     // An address that is typed without its scheme may have been read under either.
     const { url, fallback } = parseAddress(input.url)
     const dropped = (fallback ? [url, fallback] : [url]).flatMap((address) => {
-      const { snapshots } = store.forget(address)
+      const kept = new LaterStore(store).removeWhere((each) => each === address)
+      const snapshots = [...kept, ...store.forget(address).snapshots]
       return [...snapshots, ...memory.forgetAddress(address, snapshots)]
     })
+    await store.pins.settled()
     await store.shrink()
     const listing: string[] = []
     for (const collection of collections.held())

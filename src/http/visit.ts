@@ -82,11 +82,16 @@ export class Visitors {
     const address = parsed.toString()
     return {
       address,
-      key: parsed instanceof ipaddr.IPv6 ? parsed.parts.slice(0, 4).join(':') : address,
+      key: clientKeyOf(address),
       isLoopback: parsed.range() === 'loopback',
       isProxy: this.#isProxy(address, 0),
     }
   }
+}
+
+/** A client's `key`, from its `address`. */
+export function clientKeyOf(address: string): string {
+  return address.includes(':') ? ipaddr.IPv6.parse(address).parts.slice(0, 4).join(':') : address
 }
 
 /** nginx with a bare `proxy_pass` adds no header, but it speaks HTTP/1.0, which no browser does. */

@@ -71,6 +71,8 @@ const pageReply = z.object({
   stale: z.boolean().optional(),
   /** `rows` is the whole snapshot, and must reach no disk. */
   unshared: z.boolean().optional(),
+  /** In reply to `fetch`: the origin would let the answer be stored, were its address no secret. */
+  storable: z.boolean().optional(),
   /** In place of a record: peers that would be the better home. */
   closer: contactsSchema.default([]),
 })

@@ -38,6 +38,8 @@ export interface PageCopy {
   /** The origin could not give a newer one. */
   stale: boolean
   shared: boolean
+  /** Of a page that was fetched as a secret: no hop on the way to it said `private` or `no-store`. */
+  isStorable?: boolean | undefined
 }
 
 /** Whether a record answers the query, so that the origin need not be asked. */

@@ -69,6 +69,7 @@ export class HomeSearch {
           ? { copy: await this.home.obtain(query) }
           : await this.#askPeer(home, query, [...failures.keys(), ...referred])
         if (copy?.source === 'origin') this.#reportOriginReached(query, failures)
+        if (copy?.source === 'origin' && !isSelf) this.uplink.noteFetchByPeer('answered')
         if (copy) return copy
         const better = closer.find(({ id }) => !referred.has(id) && isBelieved({ signer: id }, query))
         if (better) {
@@ -79,6 +80,7 @@ export class HomeSearch {
         const mayOthersSucceed = isSelf ? neverReachedOrigin(error) : hasCode(error, ...PEERS_OWN_TROUBLE)
         // A prefetch is not worth a second home, which would also cost the origin a second request.
         if (!mayOthersSucceed || query.background) throw error
+        if (hasCode(error, 'no-uplink')) this.uplink.noteFetchByPeer('missed')
         failures.set(home, error as W2mError)
       }
     }

@@ -123,12 +123,18 @@ export class PageService {
   async #fetchSecret({ url, variant }: RequestOf<typeof fetchOp>, peer: string): Promise<PageReply> {
     if (!this.network.trust.believes(peer))
       throw new W2mError('declined', 'this peer fetches secret addresses only for peers that it believes')
-    const { record, rows } = await this.home.fetchSecret({
+    const { record, rows, isStorable } = await this.home.fetchSecret({
       url,
       variant,
       signers: undefined,
       secrecy: 'secret',
     })
-    return { record: record.signed, rows: rows.map(packRow), fetched: true, unshared: true }
+    return {
+      record: record.signed,
+      rows: rows.map(packRow),
+      fetched: true,
+      unshared: true,
+      storable: isStorable,
+    }
   }
 }

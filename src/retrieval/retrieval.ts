@@ -4,10 +4,10 @@ import type { Page, PageOptions } from '../model/page.ts'
 import type { PageUrl } from '../model/page-url.ts'
 import { keyOf, type PageRecord } from '../model/record.ts'
 import { isFresh, isNewer, newest, sequenceOf } from '../model/record-order.ts'
-import { fateOfLastCopy } from '../model/sharing.ts'
+import { earlierCopies, fateOfLastCopy } from '../model/sharing.ts'
 import type { SnapshotId } from '../model/snapshot/ids.ts'
 import { variantName } from '../model/variant.ts'
-import { SingleFlight, unlessAborted } from '../model/waiting.ts'
+import { SingleFlight, unlessAborted, within } from '../model/waiting.ts'
 import type { Origins } from '../origin/origins.ts'
 import type { Network } from '../p2p/network.ts'
 import { isBelieved, type PageCopy, type PageQuery, satisfies } from '../replication/page-copy.ts'
@@ -15,8 +15,9 @@ import type { Placement } from '../replication/placement.ts'
 import type { ReplicaStore } from '../replication/replica-store.ts'
 import type { MemoryCache } from '../storage/memory-cache.ts'
 import type { Meter } from '../usage/meter.ts'
-import type { Home } from './home.ts'
+import { type Home, WAIT_BESIDE_COPY_MS } from './home.ts'
 import type { HomeSearch } from './home-search.ts'
+import type { LaterCopies } from './later/later-copies.ts'
 import type { Prefetch } from './prefetch.ts'
 import type { RecordSearch } from './record-search.ts'
 import type { SecretAddresses } from './secret-addresses.ts'
@@ -30,6 +31,7 @@ export class Retrieval {
     private readonly memory: MemoryCache,
     private readonly secrets: SecretAddresses,
     private readonly replicas: ReplicaStore,
+    private readonly later: LaterCopies,
     private readonly homes: HomeSearch,
     private readonly home: Home,
     private readonly records: RecordSearch,
@@ -67,12 +69,31 @@ export class Retrieval {
     const { direct } = options
     if (direct && !this.network.localPeer.profile.fetches)
       throw new W2mError('no-fetcher', 'this node does not fetch (--no-fetch)')
-    const query = await this.secrets.classify(asked, options)
+    const kept = direct || options.isSecret ? undefined : this.later.find(asked)
+    const query = kept ? asked : await this.secrets.classify(asked, options)
     let copy: PageCopy
     if (query.secrecy) copy = await (direct ? this.home.fetchSecret(query) : this.secrets.fetch(query))
+    else if (kept) copy = await this.#findBeside(kept, query)
     else copy = await (direct ? this.#fetchDirectly(query) : this.#findNewest(query))
     // A secret page always comes whole, so its address never reaches the home that rebuilds a page.
     return (await this.snapshots.open(copy, 'current')) ?? this.snapshots.rebuild(copy.record)
+  }
+
+  /** The page as it is now. A copy that was kept for reading later stands in as a last copy does. */
+  async #findBeside(kept: PageCopy, query: PageQuery): Promise<PageCopy> {
+    const copy = await within(WAIT_BESIDE_COPY_MS, this.#findNewest(query)).catch((error) => {
+      const fate = fateOfLastCopy(error)
+      if (fate === 'retire') this.later.forget(query.url)
+      if (fate !== 'show') throw withLastCopy(error, kept.record)
+    })
+    if (copy?.record.snapshot === null) this.later.forget(query.url)
+    if (!copy || (copy.record.snapshot !== kept.record.snapshot && isNewer(kept.record, copy.record)))
+      return { ...kept, stale: true }
+    // The newer one may be a captive portal's page, which the kept one is known not to be.
+    const earlier = copy.contents ? earlierCopies(copy.contents, kept, this.clock.now()) : []
+    const isReplaced = earlier[0]?.snapshot === kept.record.snapshot
+    if (copy.stale && copy.record.snapshot && (isReplaced || !copy.contents)) return { ...kept, stale: true }
+    return isReplaced ? { ...copy, record: { ...copy.record, earlier } } : copy
   }
 
   /** A fresh copy from the store, or else from the home, which asks the origin. Failing that, the last copy. */
@@ -138,7 +159,11 @@ export class Retrieval {
     // A link to a page that redirects may hold either of its addresses.
     const isFinalUrl = known?.contents.head.url === url && known.record.variant === query.variant
     if (known && (isFinalUrl || vouches(known.record))) return { ...known, source: 'memory' }
-    return (await this.snapshots.find(snapshot, vouches, options.signal)) ?? this.page(url, options)
+    const kept = this.later.find(query, snapshot)
+    const page = kept
+      ? this.snapshots.open(kept, 'earlier')
+      : this.snapshots.find(snapshot, vouches, options.signal)
+    return (await page) ?? this.page(url, options)
   }
 
   /** The last copy that this node or its peers hold, whatever its age. No origin is asked. */
@@ -147,7 +172,7 @@ export class Retrieval {
     if (from === 'peers' && (await this.secrets.classify(query, options)).secrecy) return undefined
     const copy =
       from === 'here'
-        ? newest([this.#remembered(query), this.replicas.find(query)])
+        ? newest([this.later.find(query), this.#remembered(query), this.replicas.find(query)])
         : await this.records.find(query, 'hurried')
     if (!copy?.record.snapshot) return undefined
     return this.snapshots.open({ ...copy, stale: !isFresh(copy.record, this.clock.now()) }, 'earlier')

@@ -53,10 +53,13 @@ export class SecretAddresses {
     return isPublic ? query : { ...query, secrecy }
   }
 
-  /** Fetches the page here. A node that cannot hands it to one peer that it knows. */
-  async fetch(query: PageQuery): Promise<PageCopy> {
+  /**
+   * Fetches the page here. A node that cannot hands it to one peer that it knows, or that it merely believes
+   * if the address `isPublic`.
+   */
+  async fetch(query: PageQuery, { isPublic = false, prefersPeer = false } = {}): Promise<PageCopy> {
     const { fetches } = this.network.localPeer.profile
-    const triesFirst = fetches && this.origins.uplink.isUp
+    const triesFirst = fetches && this.origins.uplink.isUp && !prefersPeer
     let failure: W2mError | undefined
     try {
       if (triesFirst) return await this.home.fetchSecret(query)
@@ -64,7 +67,8 @@ export class SecretAddresses {
       if (!neverReachedOrigin(error)) throw error
       failure = error
     }
-    const peer = await this.#peerThatReaches(query)
+    const peer = await this.#peerThatReaches(query, isPublic)
+    this.origins.uplink.noteFetchByPeer(peer === undefined ? 'missed' : 'answered')
     if (peer === undefined) {
       if (fetches && !triesFirst) return this.home.fetchSecret(query)
       throw failure ?? noFetcher(undefined)
@@ -74,16 +78,16 @@ export class SecretAddresses {
     const reply = await this.network.rpc.request(peer, fetchOp, request, { timeoutMs: PAGE_TIMEOUT_MS })
     const copy = checkPageReply(reply, query, this.clock)
     if (!copy?.contents) throw new W2mError('bad-message', 'a peer sent only a part of the page')
-    return { ...copy, shared: false }
+    return { ...copy, shared: false, isStorable: reply.storable }
   }
 
   /** Peers are asked about the host alone, so that only the one that will fetch the address learns it. */
-  async #peerThatReaches(query: PageQuery): Promise<string | undefined> {
+  async #peerThatReaches(query: PageQuery, isPublic: boolean): Promise<string | undefined> {
     const request = { origin: parsePageUrl(new URL(query.url).origin) }
     // `--trust any` believes strangers, which is no reason to tell them a secret.
     const peers = this.owners
       .homes(query, Number.POSITIVE_INFINITY, new Set([this.owners.self.id]))
-      .filter((peer) => this.network.trust.knows(peer))
+      .filter((peer) => isPublic || this.network.trust.knows(peer))
     for (const peer of peers.slice(0, MAX_HOMES_TRIED)) {
       const reply = this.network.rpc.request(peer, reachOp, request, { timeoutMs: PAGE_TIMEOUT_MS })
       if (await reply.catch(() => false)) return peer

@@ -3,6 +3,7 @@ import { COLLECTION_TABLES } from './collection-tables.ts'
 import { FORMAT_1 } from './formats/format-1.ts'
 import { FORMAT_2 } from './formats/format-2.ts'
 import { DERIVED_KEY_TABLES, KEY_TABLES } from './keys/key-tables.ts'
+import { LATER_TABLES } from './later/later-tables.ts'
 import { mendStore } from './mend.ts'
 import { DERIVED_SEARCH_TABLES, SEARCH_TABLES } from './search-tables.ts'
 import type { Schema } from './sqlite.ts'
@@ -18,6 +19,7 @@ const ADDED_IN_2 = [
   COLLECT_TABLES,
   KEY_TABLES,
   SEARCH_TABLES,
+  LATER_TABLES,
 ]
 
 export const STORE_SCHEMA: Schema = {

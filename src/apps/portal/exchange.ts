@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { AnswerHead } from '../../http/answer.ts'
+import type { Visit } from '../../http/handler.ts'
 import type { CacheableAnswer } from '../../http/response-cache.ts'
 import type { Words } from '../../i18n/words.ts'
 import { W2mError } from '../../model/errors.ts'
@@ -13,6 +14,7 @@ import type { Snapshots } from '../../retrieval/snapshots.ts'
 export interface Exchange {
   request: IncomingMessage
   response: ServerResponse
+  visit: Visit
   path: string
   /** The query, undecoded and without its `?`. */
   search: string

@@ -4,48 +4,38 @@ import type { Handler } from '../../http/handler.ts'
 import { choiceCookie, wordsOf } from '../../http/language.ts'
 import { LANGUAGE_NAMES, LANGUAGES, languageInCookies, languageOf } from '../../i18n/languages.ts'
 import type { Words } from '../../i18n/words.ts'
-import type { Network } from '../../p2p/network.ts'
 import { type Html, html } from '../../render/html.ts'
 import { addressBox } from './address-box.ts'
 import { renderCatalogue } from './collections/catalogue.ts'
 import { type ImageChoice, parseImageChoice, pathOf } from './links.ts'
 import { ownPage } from './own-page.ts'
+import type { UplinkState } from './uplink-state.ts'
 
 /** `/`. With `lang`, it also keeps the reader's choice of language. */
-export function homePage(name: string, network: Network, collections: Collections): Handler {
+export function homePage(name: string, uplink: UplinkState, collections: Collections): Handler {
   return (request, response) => {
     const parameters = new URLSearchParams((request.url as string).slice(1))
     const [asked, images] = [parameters.get('lang'), parseImageChoice(parameters.get('images'))]
     const setCookie = asked === null ? undefined : choiceCookie(languageOf(asked))
     const cookie = setCookie ?? request.headers.cookie ?? ''
     const words = wordsOf({ headers: { ...request.headers, cookie } })
-    const uplink = uplinkOf(network)
     const page = ownPage(
       words,
       name,
       html`<main><h1><bdi>${name}</bdi></h1>
-        <p class="${uplink === 'offline' ? 'w-note' : 'w-small'}">${words.say(`home.${uplink}`)}</p>
+        ${uplink.render(words)}
         ${addressBox(words, '', renderImageChoice(words, images))}
         ${renderCatalogue(collections, words, images)}</main>
         <footer class="w-small">
           ${renderLanguages(words, languageInCookies(cookie) !== undefined, images)}
           <p>${words.say('home.about')} ${words.say('home.privacy')}</p>
-          <p><a href="/reader/">${words.say('home.reader')}</a> · <a href="/status">${words.say('home.status')}</a></p>
+          <p><a href="${pathOf('/later', { images })}">${words.say('later.title')}</a> · <a href="/reader/">${words.say('home.reader')}</a> · <a href="/status">${words.say('home.status')}</a></p>
         </footer>`,
     )
     if (setCookie) page.headers = { ...page.headers, 'Set-Cookie': setCookie }
     // The uplink can go down at any time, so a browser must ask whether its copy holds.
     return sendAnswer(request, response, { ...page, freshUntil: setCookie ? undefined : 0, mustAsk: true })
   }
-}
-
-/** As the last fetches showed: nothing is sent to find out. */
-function uplinkOf(network: Network): 'online' | 'throughPeers' | 'offline' {
-  const isLinked = ({ profile }: Pick<Network, 'profile'>): boolean => profile.fetches && profile.uplink
-  if (isLinked(network)) return 'online'
-  return network.peers().some((peer) => isLinked(peer) && network.trusts(peer.id))
-    ? 'throughPeers'
-    : 'offline'
 }
 
 function renderImageChoice(words: Words, choice: ImageChoice | undefined): Html {

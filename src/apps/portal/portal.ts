@@ -11,6 +11,7 @@ import type { Api } from './api.ts'
 import { type Exchange, savesData } from './exchange.ts'
 import type { FileProxy } from './file.ts'
 import type { Images } from './image.ts'
+import type { Later } from './later/later.ts'
 import { parseFormPath, readQueryOf } from './links.ts'
 import { type Reader, redirect } from './read.ts'
 import { readFailure } from './read-failure.ts'
@@ -33,6 +34,7 @@ export function createPortal(
   images: Images,
   files: FileProxy,
   api: Api,
+  later: Later,
   extraRoutes: Routes,
 ): Handler {
   const cached =
@@ -49,6 +51,8 @@ export function createPortal(
     '/form/*': (exchange) => reader.read(exchange, parseFormPath(exchange.path, exchange.search)),
     '/image': cached(images.answer.bind(images)),
     '/file': (exchange) => files.send(exchange),
+    '/later': (exchange) => later.answer(exchange),
+    '/later/*': (exchange) => later.answer(exchange),
     '/api/page': cached(api.page.bind(api)),
     '/api/blocks/*': cached(api.block.bind(api)),
     '/api/owners/*': cached(api.ownersOf.bind(api)),
@@ -67,10 +71,20 @@ export function createPortal(
     if (request.method === 'OPTIONS' && path.startsWith('/api/')) {
       return void response.writeHead(204, PREFLIGHT_HEADERS).end()
     }
-    if (!isRead) throw new W2mError('method-not-allowed', 'the portal answers only GET and HEAD')
+    const isLater = request.method === 'POST' && /^\/later(\/|$)/.test(path)
+    if (!isRead && !isLater) throw new W2mError('method-not-allowed', 'the portal answers only GET and HEAD')
     const route = lookUp(routes, path)
     if (route)
-      return route({ request, response, path, search, parameters: new URLSearchParams(search), key, words })
+      return route({
+        request,
+        response,
+        visit,
+        path,
+        search,
+        parameters: new URLSearchParams(search),
+        key,
+        words,
+      })
     const extra = lookUp(extraRoutes, path)
     if (extra) return extra(request, response, visit)
     const error = new W2mError('not-found', `this node has nothing at ${path.slice(0, 200)}`)

@@ -5,7 +5,7 @@ import { escapeValue } from '../../model/block/allow-list.ts'
 import type { W2mError } from '../../model/errors.ts'
 import { isSnapshotId } from '../../model/snapshot/ids.ts'
 import type { Link } from '../../render/block.ts'
-import { html } from '../../render/html.ts'
+import { type Html, html } from '../../render/html.ts'
 import { addressBox, searchPath } from './address-box.ts'
 import { hasOrigin } from './collections/outside.ts'
 import { type ImageChoice, pathOf, readPath } from './links.ts'
@@ -22,13 +22,15 @@ export interface FailedRead {
   choice?: ImageChoice | undefined
   /** Another place to read it. */
   other?: Link | undefined
+  /** The state of the uplink, and the offer to fetch the page later. */
+  later?: Html | undefined
 }
 
 /** Names the cause, and offers the original and the address box. */
 export function readFailure(
   words: Words,
   error: W2mError,
-  { typed = '', url, choice, other }: FailedRead,
+  { typed = '', url, choice, other, later }: FailedRead,
 ): Answer {
   const hasOriginal =
     url !== undefined && hasOrigin(url) && weigh(url) <= MAX_LINK_BYTES && !error.code.startsWith('refused')
@@ -43,7 +45,7 @@ export function readFailure(
   return failurePage(
     words,
     error,
-    html`${adviceAfter(words, error)}
+    html`${later ?? adviceAfter(words, error)}
       ${lastCopy && html`<a class="w-go" href="${lastCopy}">${words.say('lastCopy')}</a>`}
       ${named && other && html`<a class="w-go" href="${other.href}">${other.text}</a>`}
       ${mayBeWords && html`<a class="w-go" href="${searchPath(typed, choice)}">${search}</a>`}

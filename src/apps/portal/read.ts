@@ -23,6 +23,7 @@ import type { ShownPage } from './collections/kept-page.ts'
 import type { KeptPages } from './collections/kept-pages.ts'
 import { hasOrigin } from './collections/outside.ts'
 import { type Exchange, freshnessOf, revalidationOf, savesData, urlOfBlock } from './exchange.ts'
+import type { Later } from './later/later.ts'
 import { linkPath, pageOptionsOf, type ReadQuery, readPath } from './links.ts'
 import { BATCH_BLOCKS, PageBlocks } from './page-blocks.ts'
 import { type FailedRead, readFailure } from './read-failure.ts'
@@ -44,6 +45,7 @@ export class Reader {
     private readonly retrieval: Retrieval,
     private readonly snapshots: Snapshots,
     private readonly kept: KeptPages,
+    private readonly later: Later,
     private readonly prefetch: Prefetch,
     private readonly cache: ResponseCache,
     private readonly clock: Clock,
@@ -89,6 +91,10 @@ export class Reader {
           typed: query.url,
           url,
           choice: query.images,
+          later:
+            address && hasOrigin(address.url) && !query.collection
+              ? this.later.offer(exchange, error, address, query)
+              : undefined,
           other: await this.#otherWay(exchange, error, address, query),
         }),
       )
