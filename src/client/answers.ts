@@ -36,6 +36,7 @@ export function provePage(answer: Answer, url: PageUrl, beliefs: Beliefs): Omit<
   const { engine, kind, size, width, height, site, ...facts } = head
   return {
     ...facts,
+    ...(kind === 'page' && size !== undefined && { size }),
     snapshot,
     fetchedAt: new Date(record.fetchedAt).toISOString(),
     sequence: sequenceOf(record),

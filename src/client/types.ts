@@ -1,4 +1,4 @@
-import type { Role } from '../model/snapshot/outline.ts'
+import type { Problem, Role } from '../model/snapshot/outline.ts'
 
 export interface ClientOptions {
   /** HTTP addresses of nodes, such as `http://a.example:8080`. */
@@ -33,8 +33,12 @@ export interface PageFacts {
 
 /** Every field comes from signed or hashed bytes, but for `stale` and `peer`, which the client itself knows. */
 export interface Page extends PageFacts {
-  /** Set where the address holds a file, which has no blocks. */
+  /** Of a file, which has no blocks, or of the PDF or feed that the page was made from. */
   mediaType?: string
+  /** That PDF's or feed's size in bytes. */
+  size?: number
+  /** Why some or all of it could not be read. */
+  problem?: Problem
   /** ISO 8601. */
   fetchedAt: string
   /** Of two versions of a page, the later has the higher number, whatever their signers' clocks said. */

@@ -22,6 +22,8 @@ export function neverReachedOrigin(error: unknown): error is W2mError {
   )
 }
 
+export type LastFetch = 'none' | 'answered' | 'missed'
+
 /** Whether this node can reach origins, as its own fetches show. While it cannot, it keeps trying. */
 export class Uplink {
   readonly #probe: (origin: string) => Promise<unknown>
@@ -33,6 +35,9 @@ export class Uplink {
   /** The origin that last answered this node or a peer, and so the best one to probe. */
   #alive: string | undefined
   #isUp = true
+  #answers = 0
+  #answeredAt = performance.now()
+  #lastFetchByPeer: LastFetch = 'none'
   #timer: NodeJS.Timeout | undefined
   #isStopped = false
 
@@ -45,13 +50,40 @@ export class Uplink {
     return this.#isUp
   }
 
+  /** What readers are told. `isUp` only chooses homes, and holds until several fetches have failed. */
+  get lastFetch(): LastFetch {
+    if (this.#missed.length > 0) return 'missed'
+    return this.#answers > 0 ? 'answered' : 'none'
+  }
+
+  get lastFetchByPeer(): LastFetch {
+    return this.#lastFetchByPeer
+  }
+
+  /** How often an origin has answered this node. */
+  get answers(): number {
+    return this.#answers
+  }
+
+  /** Since an origin last answered this node, or a peer on its behalf. */
+  get msSinceAnswer(): number {
+    return performance.now() - this.#answeredAt
+  }
+
   /** Calls `listener` when `isUp` changes, until the function that it gives is called. */
   onChange(listener: () => void): () => void {
     this.#listeners.add(listener)
     return () => this.#listeners.delete(listener)
   }
 
+  noteFetchByPeer(outcome: 'answered' | 'missed'): void {
+    this.#lastFetchByPeer = outcome
+    if (outcome === 'answered') this.#answeredAt = performance.now()
+  }
+
   noteAnswer(origin: string): void {
+    this.#answers++
+    this.#answeredAt = performance.now()
     this.#alive = origin
     this.#missed = []
     this.#silent.clear()

@@ -99,7 +99,8 @@ export class Home {
         const result = await this.pipeline.ingest({ url, variant, isSecret: true, signal: this.signal })
         this.signal.throwIfAborted()
         const shared = mayShare(secrecy, result)
-        return this.publisher.publish(this.publisher.draft(query), { ...result, shared }).copy
+        const { copy } = this.publisher.publish(this.publisher.draft(query), { ...result, shared })
+        return { ...copy, isStorable: result.shared }
       }),
     )
   }

@@ -4,6 +4,7 @@ import { photograph } from '../engine/image/sample-images.ts'
 import { launchBrowser, noBrowser, phonePage, sidewaysScroll } from '../support/browser.ts'
 import { type NodeProcess, spawnNode } from '../support/command.ts'
 import { startOrigin, type TestOrigin } from '../support/origin.ts'
+import { lines, makePdf, PICTURE } from '../support/pdf.ts'
 import { makeSigner, STORY, startForger, startLiar } from './false-peers.ts'
 
 const serialPage = (page) =>
@@ -269,6 +270,16 @@ describe.skipIf(noBrowser)('in Chromium', () => {
     expect(origin.count('/boats.jpg')).toBe(0)
     await button(tab, 'Image: Boats').click()
     await expect.poll(() => tab.evaluate('document.images[0]?.naturalWidth')).toBe(360)
+  })
+
+  test('a PDF offers its original, and says what is missing from its text', async () => {
+    const text = lines(50, 200, Array(12).fill('The ferry left at dawn, and the river was high.'))
+    const body = makePdf([text, PICTURE, PICTURE])
+    origin.routes['/report.pdf'] = { body, headers: { 'content-type': 'application/pdf' } }
+    const tab = await openReader(node.url, { peers: node.url, trust: 'any', url: origin.url('/report.pdf') })
+    await tab.getByText('Much of this PDF is a scan').waitFor()
+    const href = await tab.getByRole('link', { name: /Download the PDF \([1-9]/ }).getAttribute('href')
+    expect(Buffer.from(await (await fetch(href)).arrayBuffer())).toEqual(body)
   })
 
   test('a bare address of a site without https is one tap from its page', async () => {

@@ -1,4 +1,5 @@
 import { labelOf } from '../../i18n/labels.ts'
+import { PDF_TYPE } from '../../model/media-type.ts'
 import type { Page } from '../types.ts'
 import { blockView, ID_PREFIX } from './block-view.ts'
 import {
@@ -42,8 +43,10 @@ export class PageView {
       'div',
       {},
       notice !== undefined && note(notice),
+      page.problem !== undefined && note(words.say(`problem.${page.problem}`)),
       make('h1', language, page.title || page.url),
       small(byline.join(' · ')),
+      page.blocks.length > 0 && page.mediaType === PDF_TYPE && this.#pdfLink(),
       page.blocks.length > 0
         ? this.#saveButton()
         : note(words.say('reader.file', { type: page.mediaType ?? '' })),
@@ -137,6 +140,13 @@ export class PageView {
     )
     this.#parts.set(entry.id, part)
     return part
+  }
+
+  /** The text has none of the PDF's pictures. */
+  #pdfLink(): HTMLElement {
+    const { page, url } = this.reading
+    const href = `${page.peer}/file?url=${encodeURIComponent(url)}`
+    return small(make('a', { href }, words.say('pdf.download', { size: words.size(page.size ?? 0) })))
   }
 
   #saveButton(): HTMLElement {

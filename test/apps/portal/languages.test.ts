@@ -16,9 +16,11 @@ describe('the home page', () => {
     expect(home.document.querySelector('h1').textContent).toBe('École <du port>')
     expect(home.headers).toMatchObject({ 'cache-control': 'no-cache' })
     expect(home.headers['set-cookie']).toBeUndefined()
-    expect((await get('/')).main).toContain('internet is up')
+    expect((await get('/')).main).toContain('has not been tried yet')
 
     const { uplink } = reading.network.nodes[0].origins
+    uplink.noteAnswer(reading.origin.url(''))
+    expect((await get('/')).main).toContain('internet is up')
     const cause = Object.assign(new Error('no route'), { code: 'ENETUNREACH' })
     for (const host of [2, 3, 4])
       uplink.noteFailure(
