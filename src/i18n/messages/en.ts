@@ -28,6 +28,17 @@ export const common = {
   audio: 'Audio',
   video: 'Video',
 
+  'pdf.download': 'Download the PDF ({size})',
+  'problem.scan': 'This PDF is a scan: its pages are pictures, with no text to read here.',
+  'problem.no-text': 'This PDF has no text that can be read here.',
+  'problem.locked': 'This PDF is locked with a password.',
+  'problem.damaged': 'This PDF is damaged, and cannot be read here.',
+  'problem.too-large': 'This file is too large to be read here.',
+  'problem.too-costly': 'This PDF takes too much time or memory to be read here.',
+  'problem.broken-feed': 'This feed is broken, and its entries cannot be read.',
+  'problem.partial': 'Only a part of this could be read: the original is damaged, or too long.',
+  'problem.partly-scan': 'Much of this PDF is a scan. Only the pages that have text are shown.',
+
   error: 'The page cannot be shown',
   'error.details': 'Technical details, in English',
   'error.bad-request': 'This request cannot be understood',
@@ -72,6 +83,10 @@ export const portal = {
   'home.online': 'The link to the internet is up.',
   'home.throughPeers': 'The internet is reached through other nodes.',
   'home.offline': 'The link to the internet is down. You can still read what is saved.',
+  'home.untried': 'The link to the internet has not been tried yet.',
+  'home.doubtful':
+    'The last site that was asked for could not be reached. The link to the internet may be down.',
+  'home.wasOnline': 'The link to the internet was up {ago}.',
   'home.privacy': 'This node sees what you read, and its peers see the addresses.',
   'home.reader': 'Offline reader',
   'home.status': 'Status of this node',
@@ -126,17 +141,7 @@ export const portal = {
   'about.back': 'Back to the page',
 
   // Screens that stand in for content
-  'pdf.download': 'Download the PDF ({size})',
   'feed.link': 'Feed of this site',
-  'problem.scan': 'This PDF is a scan: its pages are pictures, with no text to read here.',
-  'problem.no-text': 'This PDF has no text that can be read here.',
-  'problem.locked': 'This PDF is locked with a password.',
-  'problem.damaged': 'This PDF is damaged, and cannot be read here.',
-  'problem.too-large': 'This file is too large to be read here.',
-  'problem.too-costly': 'This PDF takes too much time or memory to be read here.',
-  'problem.broken-feed': 'This feed is broken, and its entries cannot be read.',
-  'problem.partial': 'Only a part of this could be read: the original is damaged, or too long.',
-  'problem.partly-scan': 'Much of this PDF is a scan. Only the pages that have text are shown.',
   'file.download': 'Download',
   'file.type': 'Type: {type}',
   'file.size': 'Size: {size}',
@@ -184,6 +189,33 @@ export const portal = {
   'search.everywhere': 'Search all collections',
   'search.noAnswer': 'Left out, since the nodes that hold them did not answer: {names}.',
   'search.indexing': 'Some pages may be missing, since these are not fully indexed yet: {names}.',
+
+  // Read later
+  'later.title': 'Read later',
+  'later.address': 'Address of the page',
+  'later.offer': 'This node can fetch the page as soon as it can be reached, and keep it for you.',
+  'later.ask': 'Fetch it later',
+  'later.confirm': 'Nothing has been asked for yet. If you want this page, confirm it here.',
+  'later.unknown': 'This request is no longer kept. You can ask again.',
+  'later.waiting': 'Your page has not come yet',
+  'later.bookmark': 'This node keeps trying. Bookmark this page: it is your only link to the request.',
+  'later.check': 'Check again',
+  'later.lastTry': 'Last try: {cause}',
+  'later.cancel': 'Remove this request',
+  'later.come': 'Your page has come',
+  'later.kept': 'It is kept until {date}, unless room runs out. Pages: {pages}. Pictures: {pictures}.',
+  'later.more': 'Its pictures and following pages are still being fetched.',
+  'later.failed': 'The page is not kept',
+  'later.readNow': 'Try to read it now',
+  'later.secret':
+    'This address looks secret, like a link to log in or to reset a password, so it cannot be kept for later.',
+  'later.client':
+    '{most} requests from your network address are waiting already. Remove one, or wait until one has come.',
+  'later.full': 'Too many requests are waiting on this node. Try again later.',
+  'later.captive': 'The network gives the same answer for every address, as a Wi-Fi login page does.',
+  'later.no-store':
+    'The site asks that this page is not stored (no-store or private), or leads to a secret address.',
+  'later.file': 'This is a file. Only pages are kept for later.',
 }
 
 /** For the browser reader. */

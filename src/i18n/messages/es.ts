@@ -29,6 +29,17 @@ export const common: Translation<typeof en.common> = {
   audio: 'Audio',
   video: 'Vídeo',
 
+  'pdf.download': 'Descargar el PDF ({size})',
+  'problem.scan': 'Este PDF está escaneado: sus páginas son imágenes, sin texto que leer aquí.',
+  'problem.no-text': 'Este PDF no tiene texto que se pueda leer aquí.',
+  'problem.locked': 'Este PDF está protegido con contraseña.',
+  'problem.damaged': 'Este PDF está dañado y no se puede leer aquí.',
+  'problem.too-large': 'Este archivo es demasiado grande para leerlo aquí.',
+  'problem.too-costly': 'Este PDF necesita demasiado tiempo o memoria para leerlo aquí.',
+  'problem.broken-feed': 'Este feed está dañado y no se pueden leer sus entradas.',
+  'problem.partial': 'Solo se pudo leer una parte: el original está dañado o es demasiado largo.',
+  'problem.partly-scan': 'Gran parte de este PDF está escaneada. Solo se muestran las páginas con texto.',
+
   error: 'No se puede mostrar la página',
   'error.details': 'Detalles técnicos, en inglés',
   'error.bad-request': 'No se entiende esta solicitud',
@@ -73,6 +84,9 @@ export const portal: Translation<typeof en.portal> = {
   'home.online': 'Hay conexión a internet.',
   'home.throughPeers': 'Se accede a internet a través de otros nodos.',
   'home.offline': 'No hay conexión a internet. Aún puedes leer lo que está guardado.',
+  'home.untried': 'Aún no se ha probado la conexión a internet.',
+  'home.doubtful': 'No se pudo llegar al último sitio solicitado. Puede que no haya conexión a internet.',
+  'home.wasOnline': 'La conexión a internet funcionaba {ago}.',
   'home.privacy': 'Este nodo ve lo que lees, y los demás nodos ven las direcciones.',
   'home.reader': 'Lector sin conexión',
   'home.status': 'Estado de este nodo',
@@ -127,17 +141,7 @@ export const portal: Translation<typeof en.portal> = {
   'about.back': 'Volver a la página',
 
   // Screens that stand in for content
-  'pdf.download': 'Descargar el PDF ({size})',
   'feed.link': 'Feed de este sitio',
-  'problem.scan': 'Este PDF está escaneado: sus páginas son imágenes, sin texto que leer aquí.',
-  'problem.no-text': 'Este PDF no tiene texto que se pueda leer aquí.',
-  'problem.locked': 'Este PDF está protegido con contraseña.',
-  'problem.damaged': 'Este PDF está dañado y no se puede leer aquí.',
-  'problem.too-large': 'Este archivo es demasiado grande para leerlo aquí.',
-  'problem.too-costly': 'Este PDF necesita demasiado tiempo o memoria para leerlo aquí.',
-  'problem.broken-feed': 'Este feed está dañado y no se pueden leer sus entradas.',
-  'problem.partial': 'Solo se pudo leer una parte: el original está dañado o es demasiado largo.',
-  'problem.partly-scan': 'Gran parte de este PDF está escaneada. Solo se muestran las páginas con texto.',
   'file.download': 'Descargar',
   'file.type': 'Tipo: {type}',
   'file.size': 'Tamaño: {size}',
@@ -184,6 +188,34 @@ export const portal: Translation<typeof en.portal> = {
   'search.everywhere': 'Buscar en todas las colecciones',
   'search.noAnswer': 'Se han omitido porque los nodos que las guardan no respondieron: {names}.',
   'search.indexing': 'Pueden faltar páginas, porque aún no se han indexado del todo: {names}.',
+
+  // Read later
+  'later.title': 'Leer más tarde',
+  'later.address': 'Dirección de la página',
+  'later.offer': 'Este nodo puede traer la página en cuanto sea accesible, y guardarla.',
+  'later.ask': 'Traerla más tarde',
+  'later.confirm': 'Aún no se ha pedido nada. Si quieres esta página, confírmalo aquí.',
+  'later.unknown': 'Esta petición ya no se guarda. Puedes pedirla de nuevo.',
+  'later.waiting': 'Tu página aún no ha llegado',
+  'later.bookmark':
+    'Este nodo sigue intentándolo. Guarda esta página en marcadores: es tu único enlace a la petición.',
+  'later.check': 'Comprobar de nuevo',
+  'later.lastTry': 'Último intento: {cause}',
+  'later.cancel': 'Eliminar esta petición',
+  'later.come': 'Tu página ha llegado',
+  'later.kept': 'Se guarda hasta el {date}, salvo que falte espacio. Páginas: {pages}. Imágenes: {pictures}.',
+  'later.more': 'Aún se están trayendo sus imágenes y las páginas siguientes.',
+  'later.failed': 'La página no se guarda',
+  'later.readNow': 'Intentar leerla ahora',
+  'later.secret':
+    'Esta dirección parece secreta, como un enlace para iniciar sesión o restablecer una contraseña, así que no se puede guardar para más tarde.',
+  'later.client':
+    'Ya esperan {most} peticiones de tu dirección de red. Elimina una, o espera a que llegue alguna.',
+  'later.full': 'Hay demasiadas peticiones en espera en este nodo. Inténtalo más tarde.',
+  'later.captive': 'La red da la misma respuesta para todas las direcciones, como una página de acceso wifi.',
+  'later.no-store':
+    'El sitio pide que esta página no se guarde (no-store o private), o lleva a una dirección secreta.',
+  'later.file': 'Esto es un archivo. Solo se guardan páginas para más tarde.',
 }
 
 export const reader: Translation<typeof en.reader> = {

@@ -29,6 +29,18 @@ export const common: Translation<typeof en.common> = {
   audio: 'Audio',
   video: 'Vidéo',
 
+  'pdf.download': 'Télécharger le PDF ({size})',
+  'problem.scan': 'Ce PDF est numérisé : ses pages sont des images, sans texte à lire ici.',
+  'problem.no-text': 'Ce PDF ne contient aucun texte lisible ici.',
+  'problem.locked': 'Ce PDF est protégé par un mot de passe.',
+  'problem.damaged': 'Ce PDF est endommagé et ne peut pas être lu ici.',
+  'problem.too-large': 'Ce fichier est trop volumineux pour être lu ici.',
+  'problem.too-costly': 'Ce PDF demande trop de temps ou de mémoire pour être lu ici.',
+  'problem.broken-feed': 'Ce flux est endommagé et ses entrées sont illisibles.',
+  'problem.partial': 'Seule une partie a pu être lue : l’original est endommagé ou trop long.',
+  'problem.partly-scan':
+    'Ce PDF est en grande partie numérisé. Seules les pages contenant du texte sont affichées.',
+
   error: 'Impossible d’afficher la page',
   'error.details': 'Détails techniques, en anglais',
   'error.bad-request': 'Cette demande est incompréhensible',
@@ -72,6 +84,9 @@ export const portal: Translation<typeof en.portal> = {
   'home.online': 'La liaison internet fonctionne.',
   'home.throughPeers': 'L’accès à internet passe par d’autres nœuds.',
   'home.offline': 'La liaison internet est coupée. Ce qui est enregistré reste lisible.',
+  'home.untried': 'La connexion à internet n’a pas encore été essayée.',
+  'home.doubtful': 'Le dernier site demandé était injoignable. La connexion à internet est peut-être coupée.',
+  'home.wasOnline': 'La connexion à internet fonctionnait {ago}.',
   'home.privacy': 'Ce nœud voit ce que vous lisez, et ses pairs voient les adresses.',
   'home.reader': 'Lecteur hors ligne',
   'home.status': 'État de ce nœud',
@@ -126,18 +141,7 @@ export const portal: Translation<typeof en.portal> = {
   'about.back': 'Retour à la page',
 
   // Screens that stand in for content
-  'pdf.download': 'Télécharger le PDF ({size})',
   'feed.link': 'Flux de ce site',
-  'problem.scan': 'Ce PDF est numérisé : ses pages sont des images, sans texte à lire ici.',
-  'problem.no-text': 'Ce PDF ne contient aucun texte lisible ici.',
-  'problem.locked': 'Ce PDF est protégé par un mot de passe.',
-  'problem.damaged': 'Ce PDF est endommagé et ne peut pas être lu ici.',
-  'problem.too-large': 'Ce fichier est trop volumineux pour être lu ici.',
-  'problem.too-costly': 'Ce PDF demande trop de temps ou de mémoire pour être lu ici.',
-  'problem.broken-feed': 'Ce flux est endommagé et ses entrées sont illisibles.',
-  'problem.partial': 'Seule une partie a pu être lue : l’original est endommagé ou trop long.',
-  'problem.partly-scan':
-    'Ce PDF est en grande partie numérisé. Seules les pages contenant du texte sont affichées.',
   'file.download': 'Télécharger',
   'file.type': 'Type : {type}',
   'file.size': 'Taille : {size}',
@@ -186,6 +190,36 @@ export const portal: Translation<typeof en.portal> = {
   'search.everywhere': 'Chercher dans toutes les collections',
   'search.noAnswer': 'Omises, car les nœuds qui les détiennent n’ont pas répondu : {names}.',
   'search.indexing': 'Des pages peuvent manquer, car l’indexation n’est pas terminée : {names}.',
+
+  // Read later
+  'later.title': 'Lire plus tard',
+  'later.address': 'Adresse de la page',
+  'later.offer': 'Ce nœud peut récupérer la page dès qu’elle sera joignable, et la garder pour vous.',
+  'later.ask': 'La récupérer plus tard',
+  'later.confirm': 'Rien n’a encore été demandé. Si vous voulez cette page, confirmez-le ici.',
+  'later.unknown': 'Cette demande n’est plus conservée. Vous pouvez la refaire.',
+  'later.waiting': 'Votre page n’est pas encore arrivée',
+  'later.bookmark':
+    'Ce nœud continue d’essayer. Ajoutez cette page à vos favoris : c’est votre seul lien vers la demande.',
+  'later.check': 'Vérifier à nouveau',
+  'later.lastTry': 'Dernier essai : {cause}',
+  'later.cancel': 'Supprimer cette demande',
+  'later.come': 'Votre page est arrivée',
+  'later.kept':
+    'Elle est gardée jusqu’au {date}, sauf si la place manque. Pages : {pages}. Images : {pictures}.',
+  'later.more': 'Ses images et les pages suivantes sont encore en cours de récupération.',
+  'later.failed': 'La page n’est pas gardée',
+  'later.readNow': 'Essayer de la lire maintenant',
+  'later.secret':
+    'Cette adresse semble secrète, comme un lien de connexion ou de réinitialisation de mot de passe. Elle ne peut donc pas être gardée pour plus tard.',
+  'later.client':
+    '{most} demandes de votre adresse réseau attendent déjà. Supprimez-en une, ou attendez qu’une page arrive.',
+  'later.full': 'Trop de demandes attendent sur ce nœud. Réessayez plus tard.',
+  'later.captive':
+    'Le réseau donne la même réponse pour toutes les adresses, comme un portail de connexion Wi-Fi.',
+  'later.no-store':
+    'Le site demande que cette page ne soit pas stockée (no-store ou private), ou mène à une adresse secrète.',
+  'later.file': 'Ceci est un fichier. Seules les pages sont gardées pour plus tard.',
 }
 
 export const reader: Translation<typeof en.reader> = {
