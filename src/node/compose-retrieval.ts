@@ -19,6 +19,9 @@ import { Supplier } from '../replication/supplier.ts'
 import { FetchLimits } from '../retrieval/fetch-limits.ts'
 import { Home } from '../retrieval/home.ts'
 import { HomeSearch } from '../retrieval/home-search.ts'
+import { LaterCopies } from '../retrieval/later/later-copies.ts'
+import { LaterFetcher } from '../retrieval/later/later-fetcher.ts'
+import { LaterQueue } from '../retrieval/later/later-queue.ts'
 import { PageService } from '../retrieval/page-service.ts'
 import { Prefetch } from '../retrieval/prefetch.ts'
 import { ReadAhead } from '../retrieval/read-ahead.ts'
@@ -29,6 +32,7 @@ import { SecretAddresses } from '../retrieval/secret-addresses.ts'
 import { Snapshots } from '../retrieval/snapshots.ts'
 import { serveUplink } from '../retrieval/uplink-service.ts'
 import { Evictor } from '../storage/evictor.ts'
+import { LaterStore } from '../storage/later/later-store.ts'
 import { MemoryCache } from '../storage/memory-cache.ts'
 import { DAY_MS } from '../usage/days.ts'
 import type { Base, Core, Following, Searching } from './core.ts'
@@ -87,10 +91,24 @@ export function composeRetrieval(
   const snapshots = new Snapshots(memory, replicas, searchFor, readAhead, homes, origins, trust, clock)
   const secrets = new SecretAddresses(network, owners, origins, replicas, memory, snapshots, home, clock)
   const prefetch = new Prefetch(settings.prefetch, homes, memory, trust, origins, meter, signal, clock)
+  const laterStore = new LaterStore(store)
+  const laterCopies = new LaterCopies(laterStore, store, replicas)
+  const laterFetcher = new LaterFetcher(
+    laterStore,
+    laterCopies,
+    secrets,
+    memory,
+    origins,
+    trust,
+    store.limitBytes,
+    signal,
+  )
+  const later = new LaterQueue(laterStore, laterFetcher, origins, clock, log)
   const retrieval = new Retrieval(
     memory,
     secrets,
     replicas,
+    laterCopies,
     homes,
     home,
     records,
@@ -111,7 +129,7 @@ export function composeRetrieval(
   localPeer.update({ fetches: settings.fetch, engine: ENGINE_VERSION, variants: VARIANTS.map(variantName) })
 
   return {
-    core: { ...base, memory, retrieval, snapshots, prefetch, home, pipeline, owners, repair },
+    core: { ...base, memory, retrieval, snapshots, prefetch, later, home, pipeline, owners, repair },
     stop() {
       stopping.abort(new W2mError('declined', 'the node is stopping'))
       repair.stop()

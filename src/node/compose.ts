@@ -14,6 +14,7 @@ import { messageOf } from '../model/errors.ts'
 import { within } from '../model/waiting.ts'
 import { type Lookup, Origins } from '../origin/origins.ts'
 import type { HostOptions } from '../p2p/host.ts'
+import { LaterStore } from '../storage/later/later-store.ts'
 import { Store } from '../storage/store.ts'
 import { keepUsage } from '../storage/usage-table.ts'
 import { Meter } from '../usage/meter.ts'
@@ -133,6 +134,8 @@ export async function startNode(settings: Settings, overrides: Overrides = {}): 
     if (settings.fetch && !overrides.isTemporary) schedule.start()
     if (!overrides.isTemporary) core.keepCurrent.start()
     appCleanups.push(() => core.keepCurrent.stop())
+    if (!overrides.isTemporary) core.later.start()
+    appCleanups.push(() => core.later.stop())
     // A command that ran during the start could not tell the node.
     membership.load()
 
@@ -175,6 +178,8 @@ async function composeCore(settings: Settings, overrides: Overrides, cleanups: C
   cleanups.push(() => network.stop())
 
   const collections = new Collections(store, packer, identity, clock, log)
+  // First, since collections let go of every salvaged pin that is not theirs.
+  new LaterStore(store).reclaimPins()
   reclaimSalvagedPins(collections, store.pins).catch((error) =>
     log.warn(`a collection was damaged with the store, and needs a refresh: ${messageOf(error)}`),
   )

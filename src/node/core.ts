@@ -12,6 +12,7 @@ import type { Network } from '../p2p/network.ts'
 import type { Owners } from '../replication/owners.ts'
 import type { Repair } from '../replication/repair.ts'
 import type { Home } from '../retrieval/home.ts'
+import type { LaterQueue } from '../retrieval/later/later-queue.ts'
 import type { Prefetch } from '../retrieval/prefetch.ts'
 import type { Retrieval } from '../retrieval/retrieval.ts'
 import type { Snapshots } from '../retrieval/snapshots.ts'
@@ -54,6 +55,7 @@ export interface Core extends Base, Following, Searching {
   retrieval: Retrieval
   snapshots: Snapshots
   prefetch: Prefetch
+  later: LaterQueue
   home: Home
   pipeline: Pipeline
   owners: Owners
