@@ -7,7 +7,7 @@ import { type PageUrl, parsePageUrl, percentDecoded } from '../../model/page-url
 import type { PageCopy } from '../../replication/page-copy.ts'
 
 /** Login pages differ a little from one answer to the next. A page and a site's "not found" share far fewer words. */
-const ALIKE_SHARE_OF_WORDS = 0.8
+const ALIKE_SHARE_OF_WORDS = 0.6
 
 export type Outcome = PageCopy | W2mError
 
@@ -28,7 +28,8 @@ export function isCaptive(answer: Outcome, control: Outcome): boolean {
   const [landed, controlLanded] = [landingOf(answer), landingOf(control)]
   // Many sites send an unknown address to their home page, which the reader may have asked for.
   if (landed === controlLanded) return landed !== withoutQuery(answer.record.url)
-  const [words, controlWords] = [wordsOf(answer), wordsOf(control)]
+  const echoed = new Set(split(percentDecoded(`${answer.record.url} ${control.record.url}`)))
+  const [words, controlWords] = [wordsOf(answer, echoed), wordsOf(control, echoed)]
   const common = [...words].filter((word) => controlWords.has(word)).length
   return common >= ALIKE_SHARE_OF_WORDS * Math.max(words.size, controlWords.size)
 }
@@ -41,15 +42,17 @@ function withoutQuery(url: string): string {
   return url.replace(/\?.*/s, '')
 }
 
-/** The words of the main content, less the address that was asked for, and session numbers. */
-function wordsOf({ record, contents, rows }: PageCopy): Set<string> {
+/** The words of the main content, less those of the addresses that were asked for, and session numbers. */
+function wordsOf({ contents, rows }: PageCopy, echoed: Set<string>): Set<string> {
   const main = new Set(contents?.leaves.filter(({ role }) => role === 'main').map(({ id }) => id))
   const blocks = rows.filter(({ id }) => (main.size > 0 ? main.has(id) : !contents?.outlines.has(id)))
   const text = Buffer.concat(blocks.map(({ body }) => body))
     .toString()
     .replace(/<[^>]*>/g, ' ')
-  const split = (all: string): string[] => all.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
-  const echoed = new Set(split(`${record.url} ${percentDecoded(record.url)}`))
   const words = split(`${contents?.head.title} ${text}`)
   return new Set(words.filter((word) => !echoed.has(word) && !/\d/.test(word)))
+}
+
+function split(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
 }

@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { type Answer, sendAnswer } from '../../../http/answer.ts'
+import { adviceAfter } from '../../../http/failure.ts'
 import type { Visit } from '../../../http/handler.ts'
 import { type Address, parseAddress } from '../../../model/address.ts'
 import { hasCode, W2mError } from '../../../model/errors.ts'
@@ -37,7 +38,9 @@ export class Later {
     query: ReadQuery,
   ): Html | undefined {
     if (!hasCode(error, ...LINK_FAULTS)) return undefined
-    const state = this.uplink.state === 'untried' ? undefined : this.uplink.render(words)
+    const link = this.uplink.state
+    // With the link down, a slip in the address is not the likely cause.
+    const state = html`${link !== 'untried' && this.uplink.render(words)}${link !== 'offline' && adviceAfter(words, error)}`
     if (query.secret || secrecyOf(url) !== 'ordinary')
       return html`${state}<p>${words.say('later.secret')}</p>`
     const { images } = query

@@ -135,8 +135,11 @@ test.each([
 ])('a captive portal that answers with %s is waited out', async (_, portal) => {
   const world = await setUp({ '*': portal })
   const ticket = await world.ask('/story')
+  const echoing = await world.ask('/ship/wi-fi/log-in')
   await world.connect()
-  expect(await world.status(ticket)).toMatch(/has not come yet.*Wi-Fi login page/s)
+  await world.node.later.round()
+  for (const each of [ticket, echoing])
+    expect(await world.status(each)).toMatch(/has not come yet.*Wi-Fi login page/s)
   expect(isOnDisk(world.node.store.db, 'Ship Wi-Fi')).toBe(false)
   // A reader's own try leaves the login page in the cache.
   world.clock.forward(11_000)
