@@ -16,3 +16,12 @@ const V8_FLAGS = [
 export function setV8Flags(): void {
   for (const flag of V8_FLAGS) setFlagsFromString(flag)
 }
+
+/**
+ * For a small box. The main thread's young heap stays as small as it is, where it would grow to 32 MB under load.
+ * That costs some speed. Workers' young heaps cannot grow either, so they start at a size that suits the engine.
+ */
+export function keepYoungHeapSmall(): void {
+  setFlagsFromString('--semi-space-growth-factor=1')
+  setFlagsFromString('--min-semi-space-size=8')
+}

@@ -7,19 +7,20 @@ import { joinCommand } from '../join-command.ts'
 import { phoneUrls, qrCodeOf } from '../phone-address.ts'
 import { addSettingsOptions, settingsFrom } from '../settings-options.ts'
 import { stopSignal, untilAborted } from '../stop-signal.ts'
+import { keepYoungHeapSmall } from '../v8-flags.ts'
 
 export function define(command: Command): void {
   addSettingsOptions(command).action(async () => {
     const settings = settingsFrom(command)
     const stopping = stopSignal()
+    if (settings.workers === 1) keepYoungHeapSmall()
     // libp2p takes a second or two to load, which --help and a wrong call should not wait for.
     const { startNode } = await import('../../node/compose.ts')
     const node = await startNode(settings)
     const phones = phoneUrlsOf(node, settings)
-    // The code is for a person to scan, and would only clutter a log.
-    const { stdout } = process
-    const code = phones[0] && stdout.isTTY ? `${await qrCodeOf(phones[0], stdout.hasColors())}\n` : ''
-    if (!stopping.aborted) stdout.write(greeting(node, settings, phones) + code)
+    const hasColours = process.stdout.isTTY && process.stdout.hasColors()
+    const code = phones[0] ? `${await qrCodeOf(phones[0], hasColours)}\n` : ''
+    if (!stopping.aborted) process.stdout.write(greeting(node, settings, phones) + code)
     warnOfLostAddress(node, settings)
     shrinkWhenIdle()
     await untilAborted(stopping)
