@@ -1,3 +1,4 @@
+import { totalmem } from 'node:os'
 import { buffer } from 'node:stream/consumers'
 import { deserialize, serialize } from 'node:v8'
 import { scaleImage } from '../engine/image/image.ts'
@@ -6,8 +7,8 @@ import type { ImageOutcome } from './image-tasks.ts'
 
 // A process that scales one costly image, from standard input to standard output.
 
-/** Enough for 100 megapixels in a format that must be decoded whole. */
-const MAX_RESIDENT_BYTES = 1024 * 2 ** 20
+/** Enough for 100 megapixels in a format that must be decoded whole, unless that would starve a small box. */
+const MAX_RESIDENT_BYTES = Math.min(1024 * 2 ** 20, totalmem() / 2)
 const WATCH_INTERVAL_MS = 50
 
 const parent = process.ppid

@@ -16,7 +16,7 @@ import { isSitemap, readSitemap } from '../../../origin/crawling/sitemap.ts'
 import { marksOf } from '../../../origin/crawling/traps.ts'
 import { ROBOT_NAME } from '../../../origin/robots.ts'
 import type { Kind } from '../database/database.ts'
-import { clip, type Findings, fittingUrls } from '../peers/messages.ts'
+import { clip, type Findings, fittingUrls, MAX_LINKS } from '../peers/messages.ts'
 import { jsonRecords } from '../records/json-records.ts'
 import { fittingRecords, pageRecords } from '../records/page-records.ts'
 import { isNumbered, type Source } from '../source.ts'
@@ -69,13 +69,14 @@ async function findingsOf(
 
   const { text, charset } = decodePage(bytes, contentType)
   const hasRules = Boolean(source.records ?? source.itemPage?.fields ?? source.next)
-  const page = parsePage(text, { url, contentType, charset, keepsSource: hasRules })
+  const page = parsePage(text, { url, contentType, charset, keepsSource: hasRules, inParts: !hasRules })
   const { html, title, a, area, frame, iframe, link } = page.elements
   const directives = directivesOf(page, input.robotsTag)
   const refresh = refreshOf(page, input.refresh)
   const pagers = link.filter((element) => /^(?:next|prev)$/i.test(element.attribute('rel') ?? ''))
   const links = fittingUrls([
     ...addressesIn([...a, ...area, ...pagers], 'href', page, source.render),
+    ...laterLinksOf(page, source.render),
     ...(refresh ? [refresh.address] : []),
   ])
   const { next, ...taken } = await pageRecords(page, kind, source)
@@ -96,8 +97,20 @@ async function findingsOf(
     marks: marksOf(url, textOf(page.root), links),
     ...taken,
   }
-  // The whole tree of a large page and the engine's work on it would not fit a worker together.
-  return { findings, ...(!isLargePage(bytes) && { page }), mayKeep: !/\bnoarchive\b/.test(directives) }
+  // A large page is parsed again, in parts: its whole tree and the engine's work would not fit a worker.
+  const isWhole = !page.rest && !isLargePage(bytes)
+  return { findings, ...(isWhole && { page }), mayKeep: !/\bnoarchive\b/.test(directives) }
+}
+
+/** Of a very heavy page, the links after its first part. */
+function laterLinksOf({ rest = [] }: ParsedPage, keepsRoutes: boolean | undefined): Set<string> {
+  const links = new Set<string>()
+  for (const part of rest) {
+    const { a, area } = part.elements
+    for (const link of addressesIn([...a, ...area], 'href', part, keepsRoutes)) links.add(link)
+    if (links.size >= MAX_LINKS) break
+  }
+  return links
 }
 
 function sitemapFindings(bytes: Uint8Array): Findings {
