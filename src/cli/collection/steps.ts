@@ -7,6 +7,7 @@ import { formatBytes, formatDuration } from '../../usage/units.ts'
 const LINE_MS = 5000
 /** A shorter run says too little about the time left. */
 const SETTLE_MS = 3000
+const BYTE_STEPS = ['checking', 'storing', 'copying']
 
 /** Runs `work`, and shows on standard error the step that it reports, how far that is, and the time that is left. */
 export async function withSteps<Result>(
@@ -33,8 +34,7 @@ export async function withSteps<Result>(
 }
 
 function lineOf({ step, done, total, waiting }: Progress, spentMs: number): string {
-  const amount =
-    step === 'checking' || step === 'storing' ? formatBytes : (count: number) => count.toLocaleString('en')
+  const amount = BYTE_STEPS.includes(step) ? formatBytes : (count: number) => count.toLocaleString('en')
   const isKnown = spentMs > SETTLE_MS && done > 0 && done < total
   const left = isKnown ? `, ${formatDuration((spentMs * (total - done)) / done / 1000)} left` : ''
   return `${step}: ${amount(done)} of ${amount(total)}${waiting ? `, waiting: ${harmless(waiting)}` : left}`

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { defineCommand } from '../../model/command.ts'
 import { refreshCollection } from '../collect/commands.ts'
 
-/** `done` and `total` are pages, pictures and files. */
+/** `done` and `total` are packed bytes of the whole version. */
 const Progress = z.object({
   step: z.enum(['copying', 'indexing']),
   done: z.number(),

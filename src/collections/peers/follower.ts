@@ -11,6 +11,7 @@ import type { Collection } from '../collection.ts'
 import type { Collections } from '../collections.ts'
 import { holderOf, parseHolder } from '../holders.ts'
 import type { Catalogue } from './catalogue.ts'
+import { chooseCollection, removedPublisher } from './choice.ts'
 import type { FollowProgress } from './commands.ts'
 import { Download } from './download.ts'
 import type { HolderSearch } from './holder-search.ts'
@@ -48,7 +49,8 @@ export class Follower {
   async follow(ref: string, context: Context): Promise<Copied> {
     const [name = ''] = tidyName(ref).split('@')
     await unlessAborted(this.#look(name), context.signal)
-    const id = this.#choose(tidyName(ref))
+    const held = this.collections.held().map(({ root }) => root)
+    const id = chooseCollection(tidyName(ref), held, this.catalogue, this.network)
     return this.exclusively(id, async () => {
       const isFirst = !this.collections.find(id)
       if (isFirst) this.owe(id)
@@ -146,37 +148,6 @@ export class Follower {
     await this.search.forName(name)
   }
 
-  #choose(ref: string): string {
-    const offered = this.catalogue.offers().map(({ root }) => root)
-    const roots = [...this.collections.held().map(({ root }) => root), ...offered]
-    const ids = [...new Set(roots.map(idOf))].filter((id) => id === ref || id.startsWith(`${ref}@`))
-    const [name = '', publisher] = ref.split('@')
-    if (publisher && this.network.trust.isRemoved(publisher)) throw removedPublisher(name)
-    if (ids.length === 1) return ids[0] as string
-    if (ids.length > 1) {
-      const choices = ids.slice(0, 10).map((id) => {
-        const peer = id.split('@')[1] as string
-        const member = this.network.trust.nameOf(peer)
-        return `--publisher ${peer}${member ? ` (${member})` : ''}`
-      })
-      throw new W2mError(
-        'bad-request',
-        `${ids.length} publishers use the name "${name}": add ${choices.join(' or ')}`,
-      )
-    }
-    const names = [...new Set(offered.map((root) => (publisher ? idOf(root) : root.name)))].slice(0, 20)
-    const cause =
-      this.network.peerTable.live.size === 0
-        ? 'this node has no peer in reach; see --join and --bootstrap'
-        : names.length > 0
-          ? `there is ${names.join(', ')}`
-          : 'its peers offer none from a publisher that it believes'
-    throw new W2mError(
-      'not-found',
-      `no peer offers a collection ${JSON.stringify(ref.slice(0, 120))}: ${cause}`,
-    )
-  }
-
   /** Tries until the collection is current. It waits out a cut link, and changes over to a version that comes meanwhile. */
   async #persist(id: string, context: Context): Promise<Copied> {
     const before = this.collections.find(id)?.root
@@ -220,11 +191,25 @@ export class Follower {
     onBytes: (bytes: number) => void,
   ): Promise<Collection> {
     const incoming = this.collections.receive(root.signed)
-    const download = new Download(incoming, this.network, this.catalogue, signal, onBytes)
-    const onProgress = (done: number, total: number): void => report({ step: 'copying', done, total })
+    // Bytes show the way through one large file, and entries the way through a version that is mostly here already.
+    let [bytes, share] = [0, 0]
+    const tell = (): void => {
+      const done = Math.min(root.bytes, Math.max(bytes, Math.round(share * root.bytes)))
+      report({ step: 'copying', done, total: root.bytes })
+    }
+    const download = new Download(incoming, this.network, this.catalogue, signal, (more) => {
+      bytes += more
+      onBytes(more)
+      tell()
+    })
+    const onProgress = (done: number, total: number): void => {
+      share = done / Math.max(1, total)
+      tell()
+    }
     try {
       await incoming.checkRoom()
-      onProgress(0, root.pages + root.pictures + root.files)
+      bytes = this.store.pins.stagedSizeOf(incoming.holder).bytes
+      tell()
       const collection = await incoming.install({
         fetch: (lacks) => download.fetch(lacks),
         signal,
@@ -243,11 +228,4 @@ export class Follower {
       incoming.close()
     }
   }
-}
-
-export function removedPublisher(name: string): W2mError {
-  return new W2mError(
-    'untrusted',
-    `the publisher of "${name}" was removed from this network, so no version of it is taken`,
-  )
 }

@@ -14,7 +14,8 @@ import { ArchiveFault } from '../archives/archive.ts'
 import type { ArchiveProgress, ImportResult } from '../archives/commands.ts'
 import type { Collections } from '../collections.ts'
 import type { Incoming } from '../incoming.ts'
-import { type Follower, removedPublisher } from '../peers/follower.ts'
+import { removedPublisher } from '../peers/choice.ts'
+import type { Follower } from '../peers/follower.ts'
 import { altered, type Header, W2mFile } from './format.ts'
 
 /** A piece of a file that is nearly all zeros unpacks to 700 times what it takes here, with its line in an outline. */
