@@ -8,7 +8,7 @@ const filler = (count) =>
   Array.from({ length: count }, (_, index) => `<p>Filler number ${index} of the manual.</p>`)
 const inLanguage = (language, text) => ({ language, blocks: [`<p>${text}</p>`] })
 const PAGES = {
-  '/water': 'Boiling makes water safe. The children were running to the wells.',
+  '/water': 'Boiling makes water safe. The children were running to the wells. Viruses die.',
   '/zh': inLanguage('zh-CN', '饮用水必须煮沸，才能预防霍乱。Python函数也在这里。'),
   '/zh-apart': inLanguage('zh-CN', '防止乱用预算，霍先生说。'),
   '/ja': inLanguage('ja', '東京タワーへ行きました。ガラスのコップ'),
@@ -51,6 +51,8 @@ afterAll(() => net.stop())
 
 test.each([
   ['runs', '/water', 'running'],
+  ['child', '/water', 'children'],
+  ['virus', '/water', 'Viruses'],
   ['BOILED', '/water', 'Boiling'],
   ['ｗａｔｅｒ', '/water', 'water'],
   ['How can I make the water from a well safe for my children to drink?', '/water', 'water'],

@@ -82,9 +82,9 @@ test.skipIf(noBrowser)(
     await page.click('[type=submit]')
     const seen = []
     for (const count of [10, 10, 5]) {
-      await expect.poll(() => page.locator('ol a').count()).toBe(count)
+      await expect.poll(() => page.locator('li > a').count()).toBe(count)
       expect(await sidewaysScroll(page)).toBe(0)
-      seen.push(...(await page.locator('ol a').allTextContents()))
+      seen.push(...(await page.locator('li > a').allTextContents()))
       if (count === 10) await page.click('[rel=next]')
     }
     expect(new Set(seen).size).toBe(25)

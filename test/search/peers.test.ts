@@ -79,7 +79,7 @@ test('a peer that is not believed is not asked', async () => {
   const asker = await net.add({ trust: [publisher.peerId] })
   const root = await publishFor(asker, publisher, 'theirs', { '/theirs': 'walrus' })
   await library(stranger).follow('theirs')
-  await until(() => asker.collections.holdersOf(root).length === 2)
+  await until(() => asker.catalogue.holdersOf(root).length === 2)
   const [refused, asked] = [watch(publisher, silence), watch(stranger)]
   expect((await search(asker, 'walrus')).leftOut).toHaveLength(1)
   expect([refused.length, asked.length]).toEqual([1, 0])

@@ -1,3 +1,4 @@
+import { arabicStem, englishStem } from './own-stems.ts'
 import { withoutAccents } from './words.ts'
 
 /** The modules of `@orama/stemmers`, by language tag. */
@@ -28,8 +29,7 @@ export function stemmerFor(tag: string): Promise<Stemmer> {
 }
 
 async function load(language: string): Promise<Stemmer> {
-  const module = `@orama/stemmers/${MODULES[language]}`
-  const stemmer: (word: string) => string = language === 'ar' ? arabicStem : (await import(module)).stemmer
+  const stemmer = await algorithmOf(language)
   const stemOf = (word: string): string => withoutAccents((stemmer(word) || word).toLowerCase()) || word
   const known = new Map<string, string[]>()
   return {
@@ -46,15 +46,9 @@ async function load(language: string): Promise<Stemmer> {
   }
 }
 
-/**
- * Larkey's light stemming: "and", the article and the common endings go. The package's own stemmer gives a noun
- * different stems with and without its article.
- */
-function arabicStem(word: string): string {
-  let stem = withoutAccents(word)
-    .replace(/^و(?=...)/, '')
-    .replace(/^(?:[بكف]?ال|لل)(?=..)/, '')
-  for (const ending of ['ها', 'ان', 'ات', 'ون', 'ين', 'يه', 'ه', 'ي'])
-    if (stem.endsWith(ending) && stem.length >= ending.length + 2) stem = stem.slice(0, -ending.length)
-  return stem
+async function algorithmOf(language: string): Promise<(word: string) => string> {
+  if (language === 'ar') return arabicStem
+  const module = `@orama/stemmers/${MODULES[language]}`
+  const { stemmer } = await import(module)
+  return language === 'en' ? (word) => englishStem(word, stemmer) : stemmer
 }
