@@ -19,7 +19,7 @@ export function handleSearchCommands(
   commands.handle(searchCollections, async ({ query, ...options }, { signal, report }) => {
     // A query that will be refused need not wait.
     parseQuery(query)
-    await unlessAborted(indexer.catchUp(report), signal)
+    await Promise.all([unlessAborted(indexer.catchUp(report), signal), source.catalogue(signal)])
     return search.search(query, options, signal)
   })
   commands.handle(rebuildIndex, async ({ collection }, { signal, report }) => {

@@ -146,7 +146,10 @@ export class PeerSearch {
     }
     done.abort()
     return {
-      answers: [...new Set(answers.values())],
+      answers: Array.from(new Set(answers.values()), (answer) => ({
+        ...answer,
+        unfinished: answer.unfinished.filter((id) => waiting.has(id)),
+      })),
       unanswered: [...waiting.keys()].filter((id) => !answers.has(id)),
     }
   }

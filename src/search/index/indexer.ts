@@ -139,10 +139,17 @@ export class Indexer {
         throw new W2mError('store-failed', 'the store was salvaged meanwhile, so its index starts anew')
       })
     const [listed, total] = [new Set<number>(), collection.root.pages]
-    let [batch, terms, done] = [[] as AnalysedPage[], 0, 0]
+    let [batch, terms, done, written] = [[] as AnalysedPage[], 0, 0, 0]
     let damage: unknown
     const flush = async (): Promise<void> => {
-      await store.pins.makeRoom(terms * TERM_BYTES, 0)
+      written += terms * TERM_BYTES
+      await store.pins.makeRoom(terms * TERM_BYTES, 0).catch((error) => {
+        // That error names the room for one batch, and this one for all that is left.
+        const bytesPerPage = written / (done - listed.size)
+        if (hasCode(error, 'store-full'))
+          store.pins.checkRoom(bytesPerPage * (total - done + batch.length), 0)
+        throw error
+      })
       write(() => index.add(indexed, batch))
       store.disk.noteWrite(terms * TERM_BYTES)
       this.#changedPages += batch.length
