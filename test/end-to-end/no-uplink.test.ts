@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { runCommand, spawnCommand } from '../support/command.ts'
+import { storedBodies } from '../support/disk.ts'
 import { tempFolder } from '../support/folder.ts'
 import { NAMESPACE_HINT, noNetworkNamespaces, startNamespace } from '../support/namespaces.ts'
 import { testNode } from '../support/reading.ts'
@@ -46,7 +47,10 @@ test.skipIf(noNetworkNamespaces)(
     for (const node of nodes) {
       const { stderr } = await node.stop()
       const files = readdirSync(node.data, { withFileTypes: true }).filter((entry) => entry.isFile())
-      const disk = files.map(({ name }) => readFileSync(join(node.data, name), 'latin1')).join('')
+      const disk = [
+        ...files.map(({ name }) => readFileSync(join(node.data, name), 'latin1')),
+        ...storedBodies(join(node.data, 'store.db')).map(({ body }) => body),
+      ].join('')
       expect(stderr).toContain('/read?[secret]')
       expect(disk).toContain('This is the page at /7')
       expect(stderr + disk).not.toContain('hushed')

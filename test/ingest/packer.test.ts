@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs'
 import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { Packer } from '../../src/ingest/packer.ts'
+import { packHard, packQuickly } from '../../src/model/snapshot/packed-body.ts'
 import { Workers } from '../../src/workers/workers.ts'
 import { expectConsistent, noise, openStore, pageOf } from '../storage/support.ts'
 
@@ -11,6 +12,15 @@ const WORDS = 'the water between these islands is always moving because of the m
   ' ',
 )
 const textOf = (seed) => Array.from(noise(seed, 800), (byte) => WORDS[byte % WORDS.length]).join(' ')
+
+/** The bytes of the snapshots' distinct bodies, when packed in one way. */
+function sizeOf(snapshots, pack) {
+  const packed = snapshots.flatMap(({ rows }) => rows.map(({ body }) => pack(body)))
+  const sizes = new Map(packed.map(({ digest, bytes }) => [digest, bytes.length]))
+  return [...sizes.values()].reduce((sum, size) => sum + size)
+}
+
+const hardBytesOf = (snapshots) => sizeOf(snapshots, (body) => packHard(packQuickly(body)))
 
 function start() {
   const opened = openStore()
@@ -27,12 +37,15 @@ test('given snapshots are packed hard at once, and the rest while the workers ar
   const progress = []
   await packer.packNow(pins.snapshotsOf('manual'), { onProgress: (done) => progress.push(done) })
   expect(progress.at(-1)).toBe(pages.length)
-  expect(store.stats().pinnedBytes).toBeLessThan(before.pinnedBytes - 30 * 200)
+  expect(store.stats().pinnedBytes).toBe(hardBytesOf(pages))
+  expect(hardBytesOf(pages)).toBeLessThan(before.pinnedBytes)
   expect(store.stats().cacheBytes).toBe(before.cacheBytes)
   expect(statSync(path).size + statSync(`${path}-wal`).size).toBe(store.usedBytes())
 
   await packer.packWhileIdle()
-  expect(store.stats().cacheBytes).toBeLessThan(before.cacheBytes - 200)
+  const quickBytes = sizeOf([cached], packQuickly)
+  expect(before.cacheBytes - store.stats().cacheBytes).toBe(quickBytes - hardBytesOf([cached]))
+  expect(hardBytesOf([cached])).toBeLessThan(quickBytes)
   expect([store.bodies.quick(1), [...pages, cached].every(holds)]).toEqual([[], true])
   expectConsistent(store)
 })
