@@ -9,3 +9,6 @@ export function wholeNumber(least: number, most: number = Number.MAX_SAFE_INTEGE
     throw new InvalidArgumentError(`It must be a whole number ${range}.`)
   }
 }
+
+/** The parser for an option that may be given several times. */
+export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value]

@@ -43,3 +43,12 @@ export function addSettingsOptions(
 export function settingsTakenBy(command: Command): readonly SettingName[] {
   return taken.get(command) ?? []
 }
+
+/** For a command that fetches: where it may connect, and for how long. */
+export const ORIGIN_SETTINGS = [
+  'allowPrivate',
+  'proxyResolves',
+  'allowHost',
+  'denyHost',
+  'fetchTimeoutSeconds',
+] as const

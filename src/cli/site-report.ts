@@ -2,6 +2,7 @@ import type { BlockPreview, Preview } from '../apps/sites/draft/preview.ts'
 import { type Site, servedDomains } from '../apps/sites/site-file/site.ts'
 import type { Channel } from '../apps/sites/site-file/site-schema.ts'
 import { harmless } from '../usage/harmless.ts'
+import { countOf } from '../usage/units.ts'
 
 const MAX_TEXT_CHARS = 200
 
@@ -9,9 +10,9 @@ export function describeSite(site: Site): string {
   const countChannels = (channels: Channel[] = []): number =>
     channels.reduce((sum, channel) => sum + 1 + countChannels(channel.channels), 0)
   const counts = [
-    counted(site.rules.length, 'rule'),
-    counted(countChannels(site.channels), 'channel'),
-    counted(Object.keys(site.templates).length, 'template'),
+    countOf(site.rules.length, 'rule'),
+    countOf(countChannels(site.channels), 'channel'),
+    countOf(Object.keys(site.templates).length, 'template'),
   ]
   return `${site.file}: good. ${site.origin} as ${servedDomains(site).join(', ')}; ${counts.join(', ')}; digest ${site.digest.slice(0, 12)}`
 }
@@ -43,16 +44,16 @@ function describeBlock(name: string, block: BlockPreview): string[] {
   if (items === undefined) {
     const count = (tag: string): number => html.split(tag).length - 1
     const counts = [
-      counted(text.length, 'character'),
-      counted(count('<a href'), 'link'),
-      counted(count('<img '), 'image'),
+      countOf(text.length, 'character'),
+      countOf(count('<a href'), 'link'),
+      countOf(count('<img '), 'image'),
     ]
     return [`${heading}: ${counts.join(', ')}`, `  ${shortened(text)}`]
   }
   const names = [...new Set(items.flatMap(Object.keys))]
   const width = Math.max(...names.map((field) => field.length))
   return [
-    `${heading}: ${counted(items.length, 'item')}`,
+    `${heading}: ${countOf(items.length, 'item')}`,
     ...Object.entries(missingFields).map(([field, cause]) => `  field "${field}" NOT FOUND: ${cause}`),
     ...items.flatMap((item, index) =>
       names.map(
@@ -67,8 +68,4 @@ function describeBlock(name: string, block: BlockPreview): string[] {
 function shortened(text: string): string {
   if (text.length <= MAX_TEXT_CHARS) return text
   return `${text.slice(0, MAX_TEXT_CHARS / 2)} … ${text.slice(-MAX_TEXT_CHARS / 2)}`.toWellFormed()
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`
 }

@@ -20,14 +20,12 @@ export interface MeterSettings {
 
 /** A count since the node started. */
 export class Counter {
-  readonly name: string
-  readonly help: string
   #value = 0
 
-  constructor(name: string, help: string) {
-    this.name = name
-    this.help = help
-  }
+  constructor(
+    readonly name: string,
+    readonly help: string,
+  ) {}
 
   get value(): number {
     return this.#value

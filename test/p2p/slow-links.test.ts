@@ -52,7 +52,7 @@ test('a transfer that takes longer than its time-out and the silence limit is no
   const peer = peerTable.live.get(net.nodes[0].peerId)
   expect(await ask({ bytes: 90_000, load: randomBytes(90_000) }, { timeoutMs: 2000 })).toHaveLength(90_000)
   expect(peerTable.live.get(peer.id)).toBe(peer)
-  const { roundTripMs, bytesPerSecond } = peerTable.linkOf(peer.id)
+  const { roundTripMs, bytesPerSecond } = peer.channels.at(-1).link
   expect(roundTripMs).toBeGreaterThanOrEqual(100)
   expect(bytesPerSecond).toBeLessThan(100_000)
 })

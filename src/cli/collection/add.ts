@@ -10,25 +10,15 @@ import {
 import { parseEvery } from '../../collections/collect/duration.ts'
 import type { SettingName } from '../../node/settings-table.ts'
 import { harmless } from '../../usage/harmless.ts'
-import { formatBytes, formatDuration } from '../../usage/units.ts'
+import { countOf, formatBytes, formatDuration } from '../../usage/units.ts'
 import { wholeNumber } from '../arguments.ts'
-import { runOnNode } from '../run-on-node.ts'
+import { ORIGIN_SETTINGS } from '../settings-flags.ts'
 import { addSettingsOptions } from '../settings-options.ts'
 import { folderSettings } from './folder-node.ts'
-import { countOf } from './list.ts'
-import { withSteps } from './steps.ts'
+import { runWithSteps } from './steps.ts'
 
 /** They count where no node runs on the folder. A running node goes by its own. */
-export const FETCH_SETTINGS: SettingName[] = [
-  'data',
-  'maxStoreBytes',
-  'workers',
-  'allowPrivate',
-  'proxyResolves',
-  'allowHost',
-  'denyHost',
-  'fetchTimeoutSeconds',
-]
+export const FETCH_SETTINGS: SettingName[] = ['data', 'maxStoreBytes', 'workers', ...ORIGIN_SETTINGS]
 
 export function define(command: Command): void {
   command
@@ -52,8 +42,15 @@ export function define(command: Command): void {
     async (name: string, url: string, options: AddOptions) => {
       const { maxPages, depth, delay, force } = options
       const every = options.every === undefined ? undefined : parseEvery(options.every)
-      const [settings, input] = [folderSettings(command), { name, url, maxPages, depth, delay, every, force }]
-      const result = await withSteps((onProgress) => runOnNode(settings, addCollection, input, onProgress))
+      const result = await runWithSteps(folderSettings(command), addCollection, {
+        name,
+        url,
+        maxPages,
+        depth,
+        delay,
+        every,
+        force,
+      })
       printResult(result, [
         ...(every === undefined
           ? []
@@ -66,22 +63,25 @@ export function define(command: Command): void {
 
 export function printResult(result: CollectResult, more: string[] = []): void {
   const { collection, isNew, changes, failures, stale, downloadedBytes } = result
-  const { name, pages, pictures, files, bytes } = collection
-  const kept = `${countOf(pages, 'page')}, ${countOf(pictures, 'picture')} and ${countOf(files, 'file')} in ${formatBytes(bytes)}`
+  const { name } = collection
   const what = !isNew ? `"${name}" is unchanged` : changes ? `Refreshed "${name}"` : `Kept "${name}"`
   const lines = [
-    `${what}: ${kept}. Downloaded ${formatBytes(downloadedBytes)}.`,
+    `${what}: ${sizeOf(collection)}. Downloaded ${formatBytes(downloadedBytes)}.`,
     ...(isNew && changes
       ? [`Pages: ${changes.added} new, ${changes.changed} changed, ${changes.removed} gone.`]
       : []),
-    ...linesOf('Not kept', failures),
-    ...linesOf('Kept as it was', stale),
+    ...reasonLines('Not kept', failures),
+    ...reasonLines('Kept as it was', stale),
     ...more,
   ]
   process.stdout.write(`${lines.map(harmless).join('\n')}\n`)
 }
 
-function linesOf(heading: string, reasons: Reasons): string[] {
+export function sizeOf({ pages, pictures, files, bytes }: CollectResult['collection']): string {
+  return `${countOf(pages, 'page')}, ${countOf(pictures, 'picture')} and ${countOf(files, 'file')} in ${formatBytes(bytes)}`
+}
+
+export function reasonLines(heading: string, reasons: Reasons): string[] {
   return reasons.map(
     ({ reason, count, url }) => `${heading}: ${url}${count > 1 ? ` and ${count - 1} more` : ''}: ${reason}.`,
   )

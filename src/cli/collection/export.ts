@@ -1,12 +1,10 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { exportCollection } from '../../collections/archives/commands.ts'
-import { formatBytes } from '../../usage/units.ts'
-import { runOnNode } from '../run-on-node.ts'
+import { countOf, formatBytes } from '../../usage/units.ts'
 import { addSettingsOptions } from '../settings-options.ts'
 import { folderSettings } from './folder-node.ts'
-import { countOf } from './list.ts'
-import { withSteps } from './steps.ts'
+import { runWithSteps } from './steps.ts'
 
 export function define(command: Command): void {
   addSettingsOptions(command, ['data', 'maxStoreBytes'])
@@ -15,9 +13,10 @@ export function define(command: Command): void {
     .argument('<FILE>', 'A .w2m file, for another node, or an .epub file, for e-readers.')
     .option('--since <VERSION>', 'Writes only what changed, for a node that has this version.')
     .action(async (name: string, file: string, options: { since?: string }) => {
-      const [settings, input] = [folderSettings(command), { name, file: resolve(file), since: options.since }]
-      const { pages, pictures, bytes, version, since } = await withSteps((onProgress) =>
-        runOnNode(settings, exportCollection, input, onProgress),
+      const { pages, pictures, bytes, version, since } = await runWithSteps(
+        folderSettings(command),
+        exportCollection,
+        { name, file: resolve(file), since: options.since },
       )
       process.stdout.write(
         `Wrote ${file}: ${countOf(pages, 'page')} and ${countOf(pictures, 'picture')} in ${formatBytes(bytes)}.\n`,

@@ -1,10 +1,9 @@
 import type { Command } from 'commander'
 import { followCollection } from '../../collections/peers/commands.ts'
-import { runOnNode } from '../run-on-node.ts'
 import { addSettingsOptions } from '../settings-options.ts'
 import { printResult } from './add.ts'
 import { folderSettings, PEER_SETTINGS } from './folder-node.ts'
-import { withSteps } from './steps.ts'
+import { runWithSteps } from './steps.ts'
 
 export function define(command: Command): void {
   command
@@ -13,8 +12,7 @@ export function define(command: Command): void {
     .option('--publisher <PEER_ID>', 'Whose, where two publishers use the name.')
   addSettingsOptions(command, ['data', 'maxStoreBytes', ...PEER_SETTINGS]).action(
     async (name: string, { publisher }: { publisher?: string }) => {
-      const [settings, input] = [folderSettings(command), { name, publisher }]
-      const result = await withSteps((onProgress) => runOnNode(settings, followCollection, input, onProgress))
+      const result = await runWithSteps(folderSettings(command), followCollection, { name, publisher })
       printResult(result, [
         'While the node runs, it gets new versions by itself.',
         `Read it in the portal at ${result.collection.start}`,

@@ -2,12 +2,10 @@ import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { type ImportResult, importCollection } from '../../collections/archives/commands.ts'
 import { harmless } from '../../usage/harmless.ts'
-import { formatBytes } from '../../usage/units.ts'
-import { runOnNode } from '../run-on-node.ts'
 import { addSettingsOptions } from '../settings-options.ts'
+import { reasonLines, sizeOf } from './add.ts'
 import { folderSettings } from './folder-node.ts'
-import { countOf } from './list.ts'
-import { withSteps } from './steps.ts'
+import { runWithSteps } from './steps.ts'
 
 export function define(command: Command): void {
   addSettingsOptions(command, ['data', 'maxStoreBytes', 'workers'])
@@ -16,23 +14,23 @@ export function define(command: Command): void {
     .option('--name <NAME>', "The collection's name. Default: the file's. A .w2m file keeps its own.")
     .option('--force', 'Replaces a collection of that name, even if the archive lacks most of its pages.')
     .action(async (file: string, { name, force }: { name?: string; force?: boolean }) => {
-      const [settings, input] = [folderSettings(command), { file: resolve(file), name, force }]
-      const result = await withSteps((onProgress) => runOnNode(settings, importCollection, input, onProgress))
+      const result = await runWithSteps(folderSettings(command), importCollection, {
+        file: resolve(file),
+        name,
+        force,
+      })
       process.stdout.write(`${linesOf(result).map(harmless).join('\n')}\n`)
     })
 }
 
 function linesOf({ collection, isNew, unused, failures }: ImportResult): string[] {
-  const { name, pages, pictures, files, bytes, start } = collection
-  const kept = `${countOf(pages, 'page')}, ${countOf(pictures, 'picture')} and ${countOf(files, 'file')} in ${formatBytes(bytes)}`
+  const { name, start } = collection
   return [
-    isNew ? `Imported "${name}": ${kept}.` : `"${name}" is unchanged: ${kept}.`,
+    `${isNew ? `Imported "${name}"` : `"${name}" is unchanged`}: ${sizeOf(collection)}.`,
     ...(unused > 0
       ? [`Scripts, style sheets and fonts, which are not needed: ${unused.toLocaleString('en')}.`]
       : []),
-    ...failures.map(
-      ({ reason, count, url }) => `Not kept: ${url}${count > 1 ? ` and ${count - 1} more` : ''}: ${reason}.`,
-    ),
+    ...reasonLines('Not kept', failures),
     `Read it in the portal at ${start}`,
   ]
 }

@@ -3,7 +3,7 @@ import { listCollections } from '../../collections/commands.ts'
 import type { CollectionSummary } from '../../model/collection/summary.ts'
 import { reportText } from '../../render/report.ts'
 import { harmless } from '../../usage/harmless.ts'
-import { formatBytes } from '../../usage/units.ts'
+import { countOf, formatBytes } from '../../usage/units.ts'
 import { runOnNode } from '../run-on-node.ts'
 import { addSettingsOptions } from '../settings-options.ts'
 import { folderSettings, PEER_SETTINGS } from './folder-node.ts'
@@ -32,8 +32,4 @@ function textOf(collections: CollectionSummary[]): string {
     return { heading: name, parts: [{ facts: [...facts] }] }
   })
   return reportText({ title: countOf(collections.length, 'collection'), sections })
-}
-
-export function countOf(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
 }

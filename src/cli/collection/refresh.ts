@@ -1,10 +1,9 @@
 import type { Command } from 'commander'
 import { refreshCollection } from '../../collections/collect/commands.ts'
-import { runOnNode } from '../run-on-node.ts'
 import { addSettingsOptions } from '../settings-options.ts'
 import { FETCH_SETTINGS, printResult } from './add.ts'
 import { folderSettings, PEER_SETTINGS } from './folder-node.ts'
-import { withSteps } from './steps.ts'
+import { runWithSteps } from './steps.ts'
 
 export function define(command: Command): void {
   command
@@ -13,10 +12,7 @@ export function define(command: Command): void {
     .option('--force', 'Publishes the new version even if it loses or wholly replaces most pages.')
   addSettingsOptions(command, [...FETCH_SETTINGS, ...PEER_SETTINGS]).action(
     async (name: string, { force }: { force?: boolean }) => {
-      const settings = folderSettings(command)
-      printResult(
-        await withSteps((onProgress) => runOnNode(settings, refreshCollection, { name, force }, onProgress)),
-      )
+      printResult(await runWithSteps(folderSettings(command), refreshCollection, { name, force }))
     },
   )
 }

@@ -1,7 +1,10 @@
 import { SingleBar } from 'cli-progress'
 import type { Progress } from '../../collections/progress.ts'
+import type { NodeCommand } from '../../model/command.ts'
+import type { Settings } from '../../node/settings.ts'
 import { harmless } from '../../usage/harmless.ts'
 import { formatBytes, formatDuration } from '../../usage/units.ts'
+import { runOnNode } from '../run-on-node.ts'
 
 /** Where standard error is a file or a pipe, it gets a line this often. */
 const LINE_MS = 5000
@@ -9,10 +12,12 @@ const LINE_MS = 5000
 const SETTLE_MS = 3000
 const BYTE_STEPS = ['checking', 'storing', 'copying']
 
-/** Runs `work`, and shows on standard error the step that it reports, how far that is, and the time that is left. */
-export async function withSteps<Result>(
-  work: (onProgress: (progress: Progress) => void) => Promise<Result>,
-): Promise<Result> {
+/** Runs a command on the folder's node, and shows on standard error its step, how far that is, and the time left. */
+export async function runWithSteps<Input, Output>(
+  settings: Settings,
+  command: NodeCommand<Input, Output, Progress>,
+  input: Input,
+): Promise<Output> {
   let [line, step, startedAt] = ['', '', 0]
   const bar = new SingleBar({
     format: () => line,
@@ -22,7 +27,7 @@ export async function withSteps<Result>(
     notTTYSchedule: LINE_MS,
   })
   try {
-    return await work((progress) => {
+    return await runOnNode(settings, command, input, (progress) => {
       const isFirst = step === ''
       if (progress.step !== step) [step, startedAt] = [progress.step, performance.now()]
       line = lineOf(progress, performance.now() - startedAt)

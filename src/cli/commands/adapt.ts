@@ -11,7 +11,7 @@ import { renderStandalonePage } from '../../render/formats/standalone-page.ts'
 import { renderText } from '../../render/formats/text.ts'
 import { harmless } from '../../usage/harmless.ts'
 import { readSavedPage } from '../adapt-source.ts'
-import { addSettingsOptions } from '../settings-flags.ts'
+import { addSettingsOptions, ORIGIN_SETTINGS } from '../settings-flags.ts'
 
 const RENDERERS = { text: renderText, markdown: renderMarkdown, html: renderStandalonePage }
 
@@ -39,13 +39,7 @@ export function define(command: Command): void {
         .default('text'),
     )
     .option('--all', 'Prints every block, not only the main ones. JSON always has them all.')
-  addSettingsOptions(command, [
-    'allowPrivate',
-    'proxyResolves',
-    'allowHost',
-    'denyHost',
-    'fetchTimeoutSeconds',
-  ])
+  addSettingsOptions(command, ORIGIN_SETTINGS)
   command.action(async (source: string, options: Options) => {
     const page = await load(source, options, command)
     checkReadable(page.head, source === '-' ? 'standard input' : source)

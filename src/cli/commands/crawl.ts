@@ -10,11 +10,12 @@ import { resolveSettings, type Settings } from '../../node/settings.ts'
 import { reportText } from '../../render/report.ts'
 import type { Database } from '../../storage/sqlite.ts'
 import { harmless } from '../../usage/harmless.ts'
-import { wholeNumber } from '../arguments.ts'
+import { repeatable, wholeNumber } from '../arguments.ts'
+import { FOLDER_NODE_DEFAULTS } from '../collection/folder-node.ts'
 import { withCrawlNode } from '../crawl-node.ts'
 import { showProgress } from '../crawl-progress.ts'
 import { checkOutputs, writeReportPage } from '../results.ts'
-import { addSettingsOptions } from '../settings-flags.ts'
+import { addSettingsOptions, ORIGIN_SETTINGS } from '../settings-flags.ts'
 import { givenSettings } from '../settings-options.ts'
 import { EXIT_INTERRUPTED, stopSignal } from '../stop-signal.ts'
 
@@ -44,11 +45,7 @@ const SETTINGS = [
   'trust',
   'relay',
   'fetch',
-  'allowPrivate',
-  'proxyResolves',
-  'allowHost',
-  'denyHost',
-  'fetchTimeoutSeconds',
+  ...ORIGIN_SETTINGS,
   'crawlConcurrency',
   'peerRate',
   'maxStoreBytes',
@@ -58,9 +55,6 @@ const SETTINGS = [
   'leaseDays',
   'logLevel',
 ] as const
-const DEFAULTS = { http: false, listen: '/ip4/127.0.0.1/tcp/0', logLevel: 'warn' } as const
-
-const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value]
 
 export function define(command: Command): void {
   command
@@ -90,32 +84,34 @@ export function define(command: Command): void {
     .option('--render', "Runs each page's scripts in the system's Chromium.")
     .option('--retry-errors', 'Tries again what an earlier run listed as an error.')
     .option('--report <FILE.html>', 'Also writes the report on the records.')
-  addSettingsOptions(command, SETTINGS, DEFAULTS).action(async (starts: string[], options: Options) => {
-    const job = jobOf(starts, options)
-    const given = givenSettings(command)
-    const settings = resolveSettings({ ...DEFAULTS, ...given })
-    checkOutputs([options.db], starts)
-    const db = openCrawlFile(options.db, job, options)
-    try {
-      checkOutputs([options.report], [options.db, ...starts])
-      const isFinished = await runCrawl(settings, given, db, job)
-      const refusal = refusalOfStarts(db)
-      if (refusal !== undefined)
-        throw new W2mError('declined', `nothing could be fetched: ${harmless(refusal)}`)
-      process.stdout.write(reportText(summaryOf(db)))
-      if (options.report !== undefined) await writeReportPage(options.report, recordsReportOf(db))
-      const outage = isFinished ? outageOf(db) : undefined
-      if (outage !== undefined) {
-        const message = `no page could be fetched: ${harmless(outage)}. The same command tries again`
-        throw new W2mError('origin-unreachable', message)
+  addSettingsOptions(command, SETTINGS, FOLDER_NODE_DEFAULTS).action(
+    async (starts: string[], options: Options) => {
+      const job = jobOf(starts, options)
+      const given = givenSettings(command)
+      const settings = resolveSettings({ ...FOLDER_NODE_DEFAULTS, ...given })
+      checkOutputs([options.db], starts)
+      const db = openCrawlFile(options.db, job, options)
+      try {
+        checkOutputs([options.report], [options.db, ...starts])
+        const isFinished = await runCrawl(settings, given, db, job)
+        const refusal = refusalOfStarts(db)
+        if (refusal !== undefined)
+          throw new W2mError('declined', `nothing could be fetched: ${harmless(refusal)}`)
+        process.stdout.write(reportText(summaryOf(db)))
+        if (options.report !== undefined) await writeReportPage(options.report, recordsReportOf(db))
+        const outage = isFinished ? outageOf(db) : undefined
+        if (outage !== undefined) {
+          const message = `no page could be fetched: ${harmless(outage)}. The same command tries again`
+          throw new W2mError('origin-unreachable', message)
+        }
+        if (isFinished) return
+        process.stderr.write('Stopped. The same command resumes the crawl.\n')
+        process.exitCode = EXIT_INTERRUPTED
+      } finally {
+        db.close()
       }
-      if (isFinished) return
-      process.stderr.write('Stopped. The same command resumes the crawl.\n')
-      process.exitCode = EXIT_INTERRUPTED
-    } finally {
-      db.close()
-    }
-  })
+    },
+  )
 }
 
 async function runCrawl(

@@ -7,6 +7,7 @@ import { type ListedMember, listMembers } from '../../node/members/list.ts'
 import { defaultSettings } from '../../node/settings.ts'
 import type { Member } from '../../p2p/membership/member.ts'
 import { isFoundersOwn, removeMember } from '../../p2p/membership/removal.ts'
+import { repeatable } from '../arguments.ts'
 import { addSettingsOptions, givenSettings } from '../settings-options.ts'
 
 export function define(command: Command): void {
@@ -19,11 +20,7 @@ export function define(command: Command): void {
     .command('remove')
     .description('Removes a member and all whom it invited. Only the founder can.')
     .argument('<NAME>', 'A name, ID or peer ID from "member list".')
-    .option(
-      '--keep <NAME>',
-      'Keeps this one of those whom it invited. Repeatable.',
-      (name, earlier: string[] = []) => [...earlier, name],
-    )
+    .option('--keep <NAME>', 'Keeps this one of those whom it invited. Repeatable.', repeatable)
   addSettingsOptions(remove, ['data', 'networkKey']).action((name, { keep = [] }) =>
     removeOne(remove, name, keep),
   )

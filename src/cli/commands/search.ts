@@ -2,10 +2,9 @@ import type { Command } from 'commander'
 import { W2mError } from '../../model/errors.ts'
 import { rebuildIndex, type SearchAnswer, searchCollections } from '../../search/commands.ts'
 import { harmless } from '../../usage/harmless.ts'
+import { countOf } from '../../usage/units.ts'
 import { folderSettings } from '../collection/folder-node.ts'
-import { countOf } from '../collection/list.ts'
-import { withSteps } from '../collection/steps.ts'
-import { runOnNode } from '../run-on-node.ts'
+import { runWithSteps } from '../collection/steps.ts'
 import { addSettingsOptions } from '../settings-options.ts'
 
 const REASONS = { 'no-answer': 'no peer that holds it answered', indexing: 'its index is not whole yet' }
@@ -29,14 +28,12 @@ export function define(command: Command): void {
         throw new W2mError('bad-request', 'say what to search for, as in: w2m-node search clean water')
       const settings = folderSettings(command)
       if (rebuild) {
-        const { pages } = await withSteps((report) =>
-          runOnNode(settings, rebuildIndex, { collection }, report),
-        )
+        const { pages } = await runWithSteps(settings, rebuildIndex, { collection })
         process.stderr.write(`Indexed ${countOf(pages, 'page')}.\n`)
       }
       if (words.length === 0) return
       const input = { query: words.join(' '), collection, limit }
-      const answer = await withSteps((report) => runOnNode(settings, searchCollections, input, report))
+      const answer = await runWithSteps(settings, searchCollections, input)
       for (const { collection, reason } of answer.leftOut)
         process.stderr.write(`Results from "${harmless(collection)}" may be missing: ${REASONS[reason]}.\n`)
       process.stdout.write(json ? `${harmless(JSON.stringify(answer))}\n` : textOf(answer))

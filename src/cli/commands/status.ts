@@ -65,7 +65,9 @@ async function fetchStatus({ url, query }: Target): Promise<{ status: Status; te
     return { status, text: reportText(statusReport(status)) }
   } catch {
     const cause =
-      typeof refusal === 'string' ? `refused: ${harmless(refusal)}` : 'does not answer as a w2m node'
+      typeof refusal === 'string'
+        ? `refused: ${harmless(refusal)}`
+        : 'does not answer as a w2m node of this version'
     throw new W2mError('bad-message', `${url} ${cause}`)
   }
 }

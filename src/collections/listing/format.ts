@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto'
 import { type CollectionEntry, KEPT_KINDS } from '../../model/collection/entry.ts'
-import { isCount, isTime } from '../../model/collection/root.ts'
+import { isTime } from '../../model/collection/root.ts'
 import { messageOf, W2mError } from '../../model/errors.ts'
 import { MAX_URL_BYTES, type PageUrl, parsePageUrl, percentDecoded } from '../../model/page-url.ts'
 import { isSnapshotId } from '../../model/snapshot/ids.ts'
+import { isCount } from '../../model/snapshot/outline.ts'
 
 // A listing is a snapshot laid out as a binary trie over the hashes of addresses. A leaf holds the entries whose
 // hashes share a prefix, and splits in two when it is full. An outline covers four bits, and labels each child with

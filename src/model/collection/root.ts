@@ -2,7 +2,7 @@ import { messageOf, W2mError } from '../errors.ts'
 import { MAX_URL_BYTES, type PageUrl, parsePageUrl } from '../page-url.ts'
 import type { SignedRecord } from '../record.ts'
 import { isSnapshotId, type SnapshotId } from '../snapshot/ids.ts'
-import { MAX_TITLE_CHARS } from '../snapshot/outline.ts'
+import { isCount, MAX_TITLE_CHARS } from '../snapshot/outline.ts'
 import { isCollectionName } from './name.ts'
 
 export const ROOT_FORMAT = 1
@@ -50,10 +50,6 @@ export function idOf({ name, publisher }: { name: string; publisher: string }): 
 
 export function isTime(value: unknown): value is number {
   return isCount(value) && value <= MAX_TIME
-}
-
-export function isCount(value: unknown): value is number {
-  return Number.isSafeInteger(value) && (value as number) >= 0
 }
 
 export function encodeRoot(statement: RootStatement): string {

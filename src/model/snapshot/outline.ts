@@ -154,7 +154,7 @@ function isText(value: unknown, maxChars: number): value is string {
   return typeof value === 'string' && value.length <= maxChars
 }
 
-function isCount(value: unknown): value is number {
+export function isCount(value: unknown): value is number {
   return Number.isSafeInteger(value) && (value as number) >= 0
 }
 

@@ -85,12 +85,6 @@ export class PeerTable extends EventEmitter<PeerEvents> {
     return closest(point, this.owning().filter(fits), count).map(contactOf)
   }
 
-  /** What was measured of the link to a peer. Zeros if it is not connected. */
-  linkOf(id: string): { roundTripMs: number; bytesPerSecond: number } {
-    const { roundTripMs = 0, bytesPerSecond = 0 } = this.live.get(id)?.channels.at(-1)?.link ?? {}
-    return { roundTripMs, bytesPerSecond }
-  }
-
   /** How long an exchange of so many bytes with a peer should take now, without the peer's own work. */
   expectedMs(id: string, bytes = 0): number {
     return this.live.get(id)?.channels.at(-1)?.link.expectedMs(bytes) ?? 0

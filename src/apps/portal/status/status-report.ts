@@ -1,6 +1,6 @@
 import { MAX_CLOCK_SKEW_MS } from '../../../model/clock.ts'
 import { type Cell, formatCell, formatShare, type Report } from '../../../render/report.ts'
-import { formatBytes, formatDuration } from '../../../usage/units.ts'
+import { countOf, formatBytes, formatDuration } from '../../../usage/units.ts'
 import type { Details, PeerStatus, Status } from './status.ts'
 
 /** Rows in a table. `/api/status` has them all. */
@@ -88,8 +88,7 @@ function outdatedSection({ details }: Status): Section[] {
 }
 
 function clockSection({ clock }: Status): Section[] {
-  // A node of the first release tells nothing of its clock.
-  if (!clock?.inDoubt) return []
+  if (!clock.inDoubt) return []
   const ahead = clock.aheadOfPeersSeconds ?? 0
   const fault =
     Math.abs(ahead) * 1000 > MAX_CLOCK_SKEW_MS
@@ -100,10 +99,9 @@ function clockSection({ clock }: Status): Section[] {
   return [{ heading: 'Clock', parts: [{ text }] }]
 }
 
-/** A node of an earlier release says nothing of its store. */
-function storeNewsOf({ store }: Partial<Status>): string {
-  if (store?.problem) return ` Its store cannot write, so it keeps no new pages: ${store.problem}.`
-  if (!store?.salvaged) return ''
+function storeNewsOf({ store }: Status): string {
+  if (store.problem) return ` Its store cannot write, so it keeps no new pages: ${store.problem}.`
+  if (!store.salvaged) return ''
   const { at, keptRows } = store.salvaged
   return ` Its store was found damaged on ${at.slice(0, 10)}, and works again with ${formatCell(keptRows)} salvaged rows.`
 }
@@ -113,9 +111,7 @@ function addressesOf({ addresses, peerId }: Status): string[] {
 }
 
 function storageFacts({ pinnedBytes, cacheBytes, evicted }: Status['storage']): Array<[string, Cell]> {
-  // A node of the first release tells none of these.
-  if (evicted === undefined) return []
-  const count = `${formatCell(evicted.snapshots)} ${evicted.snapshots === 1 ? 'copy' : 'copies'}`
+  const count = countOf(evicted.snapshots, 'copy', 'copies')
   return [
     ['Pinned', formatBytes(pinnedBytes)],
     ['Cache', formatBytes(cacheBytes)],
@@ -142,8 +138,8 @@ function detailSections({ peers, usage }: Details): Section[] {
       peers.map((peer) => [
         labelOf(peer),
         `${Math.round(peer.roundTripMs)} ms`,
-        formatBytes(peer.bytesToday ?? 0),
-        peer.toCopy ?? 0,
+        formatBytes(peer.bytesToday),
+        peer.toCopy,
       ]),
     ),
     ...tableSection(
