@@ -14,7 +14,6 @@ export interface EntryCounts {
   pages: number
   pictures: number
   files: number
-  redirects: number
 }
 
 /** The stored entries of one draft, and the validators of its collection. */
@@ -56,8 +55,8 @@ export class DraftTable {
   counts(): EntryCounts {
     const sql = 'SELECT json_group_object(kind, count) AS counts FROM draft_counts WHERE name = ?'
     const counts = JSON.parse(this.db.get<{ counts: string }>(sql, [this.name])?.counts ?? '{}')
-    const { page = 0, picture = 0, file = 0, redirect = 0 } = counts
-    return { pages: page, pictures: picture, files: file, redirects: redirect }
+    const { page = 0, picture = 0, file = 0 } = counts
+    return { pages: page, pictures: picture, files: file }
   }
 
   total(): number {

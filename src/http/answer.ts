@@ -71,10 +71,9 @@ export async function sendAnswer(
   request: IncomingMessage,
   response: ServerResponse,
   answer: Answer,
-  now = Date.now(),
 ): Promise<void> {
   const prepared = await prepare(answer, chooseEncoding(request.headers['accept-encoding']))
-  sendPrepared(request, response, prepared, [...prepared.fields, ...cacheFields(answer, now)])
+  sendPrepared(request, response, prepared, [...prepared.fields, ...cacheFields(answer, Date.now())])
 }
 
 /** Answers HEAD and `If-None-Match` too. Gives the count of body bytes sent. */
@@ -100,10 +99,9 @@ export async function streamAnswer(
   response: ServerResponse,
   head: AnswerHead,
   body: AsyncIterable<string>,
-  now = Date.now(),
 ): Promise<void> {
   const encoding = chooseEncoding(request.headers['accept-encoding'])
-  response.writeHead(head.status ?? 200, [...fieldsOf(head, encoding), ...cacheFields(head, now)])
+  response.writeHead(head.status ?? 200, [...fieldsOf(head, encoding), ...cacheFields(head, Date.now())])
   if (request.method === 'HEAD') response.end()
   else if (encoding === 'identity') await pipeline(body, response)
   else await pipeline(body, createCompressor(encoding), response)

@@ -1,7 +1,7 @@
 import type { Server, Socket } from 'node:net'
 import type { Visitors } from './visit.ts'
 
-/** So that one machine cannot hold all of a server's connections. Loopback and trusted proxies speak for many. */
+/** Keeps one machine from holding all connections. Loopback and trusted proxies are exempt: they carry many clients. */
 export function limitConnections(server: Server, visitors: Visitors, maxPerClient: number): void {
   const counts = new Map<string, number>()
   server.on('connection', (socket: Socket) => {

@@ -37,7 +37,7 @@ export function failurePage(words: Words, error: W2mError, more = adviceAfter(wo
   }
 }
 
-/** What the reader can do, unless the message is on show and has said so, after its semicolon. */
+/** What the reader can do. It is left out where the English message already ends in advice. */
 export function adviceAfter(words: Words, { code, message }: W2mError): Content {
   const isSaid = words.language === 'en' && /; (?:type|try) |^type /.test(message)
   const advice = !isSaid && adviceFor(words, code)

@@ -4,7 +4,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 export interface Visit {
   address: string
   scheme: 'http' | 'https'
-  /** The client is on this machine, asks by a loopback name, and no untrusted proxy speaks for it. */
+  /** The client is on this machine, asks by a loopback name, and did not come through an untrusted proxy. */
   isLocal: boolean
   /** The site whose usage the response counts towards. The server meters every byte that it sends. */
   site?: string

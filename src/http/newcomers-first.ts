@@ -7,7 +7,7 @@ const REQUESTS_PER_TURN = 2
 const SHORT_TURN_MS = 2
 /** Small, as each answer brings a request that lengthens the next turn. */
 const SHARE_OF_LONG_TURN = 0.15
-/** The first of a turn gain nothing by waiting, and might wait behind a new page's work. */
+/** A turn's first requests gain nothing by waiting, and might wait behind a new page's work. */
 const ANSWERED_AT_ONCE = 8
 const MAX_WAITING_REQUESTS = 20_000
 

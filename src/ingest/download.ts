@@ -63,13 +63,11 @@ export async function download<Output extends Remarks>(
     readsBody: (_, headers) => wantsBody(labelsOf(headers)),
   }
   let route = { freshForMs: Number.POSITIVE_INFINITY, shared: true }
-  const redirects: PageUrl[] = []
   for (const visited = [url]; ; ) {
     const answer = await origins.get(visited.at(-1) as PageUrl, options)
     if (isPage && leadsToSecret(url, answer)) route.shared = false
     route = throughRoute(answer, route)
-    redirects.push(...answer.redirects)
-    const fetched = { ...answer, ...route, redirects }
+    const fetched = { ...answer, ...route }
     const { status, body, headers, sourceBytes, isTooLarge } = fetched
     if (status === 304 && previous) return { fetched: { ...fetched, sourceBytes: previous.sourceBytes } }
 
@@ -81,7 +79,7 @@ export async function download<Output extends Remarks>(
     if (!isSuccess) throw notice === 'bot-check' ? noticeError(notice, fetched) : errorForStatus(fetched)
     if (follow === undefined || visited.length > MAX_STAND_INS || visited.includes(follow))
       return { fetched, output }
-    redirects.push(fetched.url)
+
     visited.push(follow)
   }
 }

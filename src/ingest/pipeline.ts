@@ -1,9 +1,8 @@
 import type { Adapted } from '../engine/adapt.ts'
 import { isLargePage } from '../engine/page-input.ts'
 import type { IngestResult } from '../model/page.ts'
-import type { PageUrl } from '../model/page-url.ts'
 import { buildSnapshot } from '../model/snapshot/snapshot.ts'
-import type { Fetched, Origins } from '../origin/origins.ts'
+import type { Origins } from '../origin/origins.ts'
 import { type RunOptions, task, type Workers } from '../workers/workers.ts'
 import type { convert } from './convert.ts'
 import { cachingOf, type DownloadRequest, download, noticeError } from './download.ts'
@@ -13,7 +12,6 @@ import type { Resource } from './formats/format.ts'
 import { FORMATS } from './formats/index.ts'
 import type { Splitter } from './horizontal.ts'
 import type { scale } from './image-tasks.ts'
-import { type References, referencesOf } from './references.ts'
 
 export const convertTask = task<typeof convert>(import.meta.url, './convert', 'convert')
 
@@ -25,14 +23,6 @@ export interface IngestRequest extends DownloadRequest {
   background?: boolean | undefined
   /** The address may be a secret, so neither it nor the page may go to a peer. */
   isSecret?: boolean | undefined
-}
-
-/** An unchanged page has no references: they are those of the previous snapshot. */
-export interface Capture extends IngestResult, Partial<References> {
-  /** Where the page was found. */
-  url: PageUrl
-  /** The addresses that led there, in order. */
-  redirects: PageUrl[]
 }
 
 /** The one way from a URL to a snapshot: download, choose a format, extract, split and seal. */
@@ -49,24 +39,6 @@ export class Pipeline {
 
   /** Throws for an origin's error, and for a page that has nothing to read. */
   async ingest(request: IngestRequest): Promise<IngestResult> {
-    return (await this.#run(request)).result
-  }
-
-  /** As `ingest`, with what it takes to keep a whole site: the way to the page, and what the page refers to. */
-  async capture(request: IngestRequest): Promise<Capture> {
-    const { result, fetched } = await this.#run(request)
-    const references = result.snapshot === 'unchanged' ? {} : referencesOf(result.snapshot)
-    return { ...result, ...references, url: fetched.url, redirects: fetched.redirects }
-  }
-
-  /** The second half alone, for a caller that has the bytes. Nothing leaves this node. */
-  async convert(resource: Resource, options: RunOptions = {}): Promise<Adapted> {
-    if (resource.bytes !== undefined)
-      return this.workers.run(convertTask, resource, { ...weigh(resource), ...options })
-    return { snapshot: buildSnapshot((await file.extract(resource)).head, []) }
-  }
-
-  async #run(request: IngestRequest): Promise<{ result: IngestResult; fetched: Fetched }> {
     const { signal, background, isSecret } = request
     // Another engine would give other blocks, so even an unchanged page is converted again.
     const isCurrent = FORMATS.some(({ engine }) => engine === request.previous?.engine)
@@ -82,7 +54,14 @@ export class Pipeline {
       ),
     )
     if (output?.notice) throw noticeError(output.notice, fetched)
-    return { result: { ...cachingOf(fetched), snapshot: output?.snapshot ?? 'unchanged' }, fetched }
+    return { ...cachingOf(fetched), snapshot: output?.snapshot ?? 'unchanged' }
+  }
+
+  /** The second half alone, for a caller that has the bytes. Nothing leaves this node. */
+  async convert(resource: Resource, options: RunOptions = {}): Promise<Adapted> {
+    if (resource.bytes !== undefined)
+      return this.workers.run(convertTask, resource, { ...weigh(resource), ...options })
+    return { snapshot: buildSnapshot((await file.extract(resource)).head, []) }
   }
 }
 

@@ -50,21 +50,21 @@ export function unlessAborted<Value>(
 
 /** Callers that want the same key at the same time share one piece of work. */
 export class SingleFlight<Value> {
-  readonly #flights = new Map<string, Promise<Value>>()
+  readonly #running = new Map<string, Promise<Value>>()
 
   get size(): number {
-    return this.#flights.size
+    return this.#running.size
   }
 
   get(key: string): Promise<Value> | undefined {
-    return this.#flights.get(key)
+    return this.#running.get(key)
   }
 
   join(key: string, start: () => Promise<Value>): Promise<Value> {
-    const running = this.#flights.get(key)
+    const running = this.#running.get(key)
     if (running) return running
-    const flight = start().finally(() => this.#flights.delete(key))
-    this.#flights.set(key, flight)
-    return flight
+    const work = start().finally(() => this.#running.delete(key))
+    this.#running.set(key, work)
+    return work
   }
 }

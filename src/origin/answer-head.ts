@@ -22,8 +22,8 @@ export class AnswerHead {
   readonly #ending: string
 
   /**
-   * With `isLast`, the head tells the parser to close the socket after this answer. To ask the origin for
-   * that would lose the answer of one that refuses an upload early, and closes with bytes unread.
+   * With `isLast`, the head tells the parser to close the socket after this answer. The request does not say
+   * `Connection: close`, since an origin that refuses an upload early would close at once, and its answer be lost.
    */
   constructor(isLast = false) {
     this.#ending = isLast ? 'Connection: close\r\n\r\n' : '\r\n'

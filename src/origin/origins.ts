@@ -47,7 +47,7 @@ export class Origins {
   readonly uplink = new Uplink((origin) => this.reaches(origin))
   readonly #meter: Meter
   readonly #clock: Clock
-  /** For pauses and memories, which must end on time even if the clock is set back. */
+  /** For pauses and cached robots.txt files, which must end on time even if the clock is set back. */
   readonly #steady: Clock
   readonly #connections: Connections
   readonly #timeoutSeconds: number
@@ -78,7 +78,7 @@ export class Origins {
       ttl: ROBOTS_KEPT_MS,
       ttlResolution: 0,
       perf: this.#steady,
-      // One asker who leaves must not fail the others.
+      // Callers share this fetch, so one that aborts must not end it for the others.
       ignoreFetchAbort: true,
       fetchMethod: (origin) => this.#fetchRobots(origin),
     })
@@ -208,11 +208,11 @@ export class Origins {
   #follow(url: string, options: Request, defaults: RequestHeaders): Promise<Answer> {
     const headers: RequestHeaders = { 'user-agent': USER_AGENT, ...defaults }
     for (const [name, value] of Object.entries(options.headers ?? {})) headers[name.toLowerCase()] = value
-    const ask = (hop: PageUrl, request: Request): Promise<HopAnswer> => this.#ask(hop, request)
-    return followRedirects(parsePageUrl(url), { ...options, headers }, ask, this.#clock)
+    const send = (hop: PageUrl, request: Request): Promise<HopAnswer> => this.#send(hop, request)
+    return followRedirects(parsePageUrl(url), { ...options, headers }, send, this.#clock)
   }
 
-  async #ask(url: PageUrl, options: Request): Promise<HopAnswer> {
+  async #send(url: PageUrl, options: Request): Promise<HopAnswer> {
     const { method = 'GET', headers = {}, body, signal, ownOrigin } = options
     const target = new URL(url)
     const isOwn = ownOrigin !== undefined && new URL(ownOrigin).origin === target.origin
@@ -287,7 +287,6 @@ export class Origins {
       ...{ url, status, headers, contentType, body, lastModified },
       ...throughRoute(freshness, answer.route),
       fragment: answer.fragment,
-      redirects: answer.redirects,
       isTooLarge: Boolean(chunks) && body === undefined,
       sourceBytes: tally.bytes,
       etag: headers.etag ?? held?.etag,

@@ -24,14 +24,13 @@ export interface Answer extends HopAnswer {
   /** The strictest of the rules that the redirects on the way came with. */
   route: Freshness
   fragment: string | undefined
-  redirects: PageUrl[]
 }
 
-/** Every hop goes through `ask`, and so through the guard. Header names must be in lower case. */
+/** Every hop goes through `send`, and so through the guard. Header names must be in lower case. */
 export async function followRedirects(
   start: PageUrl,
   first: Request,
-  ask: (url: PageUrl, request: Request) => Promise<HopAnswer>,
+  send: (url: PageUrl, request: Request) => Promise<HopAnswer>,
   clock: Clock,
 ): Promise<Answer> {
   const { previous } = first
@@ -41,7 +40,6 @@ export async function followRedirects(
   let [url, request] = [start, { ...first, method: first.method ?? 'GET' }]
   let route: Freshness = { freshForMs: Number.POSITIVE_INFINITY, shared: true, noTransform: false }
   let fragment: string | undefined
-  const redirects: PageUrl[] = []
   // To come back to an address with a new cookie is no loop.
   const keyOf = (to: PageUrl): string => `${request.method} ${to} ${cookies.headerFor(to)}`
 
@@ -49,18 +47,17 @@ export async function followRedirects(
     visited.add(keyOf(url))
     const isHeld = url === (previous?.url ?? start)
     const sent = { ...(isHeld && validators), cookie: cookies.headerFor(url), ...request.headers }
-    const answer = await ask(url, { ...request, headers: sent })
+    const answer = await send(url, { ...request, headers: sent })
     const { status, headers } = answer
     const isFollowed = first.redirect !== 'manual' && (status >= 300 || first.followsRefresh)
     const location = isFollowed && onwardAddressOf(answer)
     // A body that was streamed cannot be sent a second time.
     if (!location || (status >= 307 && request.body instanceof Readable))
-      return { ...answer, route, fragment, redirects }
+      return { ...answer, route, fragment }
 
     await cookies.take(url, headers)
     // A page that only reloads itself has something to show.
-    if (status < 300 && visited.has(keyOf(parsePageUrl(location, url))))
-      return { ...answer, route, fragment, redirects }
+    if (status < 300 && visited.has(keyOf(parsePageUrl(location, url)))) return { ...answer, route, fragment }
     await answer.body.dump()
 
     route = throughRoute(redirectFreshnessOf(status, headers, clock.now()), route)
@@ -73,7 +70,6 @@ export async function followRedirects(
       const how = isLoop ? 'in a loop' : `more often than the limit of ${MAX_REDIRECTS} times`
       throw new W2mError('redirect-loop', `${new URL(url).host} redirects ${how}`)
     }
-    redirects.push(url)
     url = next
   }
 }

@@ -58,8 +58,6 @@ export interface Opened {
 }
 
 export interface Fetched extends Freshness, Omit<Opened, 'body'> {
-  /** The addresses that redirected on the way to `url`, in order. */
-  redirects: PageUrl[]
   /** The place in the page that a redirect named, without its `#`. */
   fragment: string | undefined
   /** The whole header, with its charset. */

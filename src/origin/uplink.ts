@@ -30,7 +30,7 @@ export class Uplink {
   readonly #listeners = new Set<() => void>()
   /** The origins that were out of reach since one last answered, the newest last. */
   #missed: string[] = []
-  /** Those of them from whose side nothing came at all. */
+  /** Those of them that gave no answer of any kind, not even a refusal. */
   readonly #silent = new Set<string>()
   /** The origin that last answered this node or a peer, and so the best one to probe. */
   #alive: string | undefined

@@ -139,16 +139,6 @@ export class Database {
     )
   }
 
-  /** Gives rows without holding them all. */
-  *iterate<Result>(sql: string, values: Value[] = []): Generator<Result> {
-    // A statement of its own, since the same query may run again before this one ends.
-    const rows = this.#guard(() => this.#prepare(sql).iterate(bindable(values)))
-    for (let row = this.#guard(() => rows.next()); !row.done; row = this.#guard(() => rows.next())) {
-      const { value } = row
-      yield this.#guard(() => decodeRow<Result>(value, sql))
-    }
-  }
-
   /** All of `work` is stored, or none. Inside another transaction, it becomes a part of that one. */
   transaction<Result>(work: () => Result): Result {
     if (this.#guard(() => this.#driver.inTransaction)) return work()

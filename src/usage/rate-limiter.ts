@@ -1,10 +1,10 @@
 import type { Clock } from '../model/clock.ts'
 import { W2mError } from '../model/errors.ts'
 
-/** A page and its pictures arrive together, so a quiet asker may spend this much of its rate at once. */
+/** A page and its pictures arrive together, so a quiet client may spend this much of its rate at once. */
 export const BURST_SECONDS = 2
 
-/** Askers remembered in each of two generations. One that is forgotten starts with a full bucket. */
+/** Clients remembered in each of two generations. One that is forgotten starts with a full bucket. */
 export const MAX_ASKERS = 50_000
 
 interface Bucket {
@@ -12,7 +12,7 @@ interface Bucket {
   at: number
 }
 
-/** A token bucket for each asker. */
+/** A token bucket for each client. */
 export class RateLimiter {
   readonly #burst: number
   #young = new Map<string, Bucket>()
@@ -30,7 +30,7 @@ export class RateLimiter {
     this.#burst = Math.max(1, perSecond * BURST_SECONDS)
   }
 
-  /** Counts one request, or throws `rate-limited`. A refused request costs the asker nothing. */
+  /** Counts one request, or throws `rate-limited`. A refused request costs the client nothing. */
   take(key: string): void {
     if (this.perSecond === 0) return
     const now = this.clock.now()

@@ -3,6 +3,7 @@ import { file } from '../../src/ingest/formats/file.ts'
 import { FORMATS, formatOf, wantsBody } from '../../src/ingest/formats/index.ts'
 import { page } from '../../src/ingest/formats/page.ts'
 import { Pipeline } from '../../src/ingest/pipeline.ts'
+import { referencesOf } from '../../src/ingest/references.ts'
 import { parsePageUrl } from '../../src/model/page-url.ts'
 import { contentsOf } from '../../src/model/snapshot/contents.ts'
 import { defaultSettings } from '../../src/node/settings.ts'
@@ -39,18 +40,19 @@ beforeAll(async () => {
 
 afterAll(() => Promise.all([origin.stop(), origins.stop(), workers.stop()]))
 
-test('a capture has the way to a page, stand-ins included, and its links and pictures', async () => {
-  const { url, redirects, links, pictures } = await pipeline.capture({ url: at('/old') })
-  expect(url).toBe(at('/guide/'))
-  expect(redirects).toEqual(['/old', '/framed', '/guide'].map(at))
+test('redirects and stand-ins lead to the page, whose snapshot has its links and pictures', async () => {
+  const { snapshot } = await pipeline.ingest({ url: at('/old') })
+  const { links, pictures } = referencesOf(snapshot)
+  expect(contentsOf(snapshot).head.url).toBe(at('/guide/'))
   expect(links.toSorted()).toEqual(['/', '/guide/tides.html'].map(at))
   expect(pictures).toEqual([at('/guide/map.png')])
 })
 
 test('a page is revalidated, unless another engine converted it', async () => {
-  const { snapshot, ...first } = await pipeline.capture({ url: at('/old') })
-  const again = (engine) => pipeline.capture({ url: at('/old'), previous: { ...first, engine } })
-  expect(await again(page.engine)).toMatchObject({ snapshot: 'unchanged', redirects: first.redirects })
+  const { snapshot, ...first } = await pipeline.ingest({ url: at('/old') })
+  const again = (engine) =>
+    pipeline.ingest({ url: at('/old'), previous: { ...first, url: at('/guide/'), engine } })
+  expect(await again(page.engine)).toMatchObject({ snapshot: 'unchanged' })
   expect((await again('0')).snapshot.id).toBe(snapshot.id)
 })
 

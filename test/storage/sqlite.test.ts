@@ -44,7 +44,7 @@ test('a second writer is refused until the first has closed, and a reader is not
   db.run('INSERT INTO notes VALUES (?, NULL)', ['a'])
   expect(() => openDatabase(path, FIRST)).toThrow('in use by another w2m process')
   const reader = openDatabase(path, FIRST, { readOnly: true })
-  expect([...reader.iterate('SELECT text FROM notes')]).toEqual([{ text: 'a' }])
+  expect(reader.all('SELECT text FROM notes')).toEqual([{ text: 'a' }])
   expect(() => reader.run('DELETE FROM notes')).toThrow('readonly')
   db.close()
   expect(openDatabase(path, FIRST).isOpen).toBe(true)

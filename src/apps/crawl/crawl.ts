@@ -128,7 +128,7 @@ export class Crawl {
     this.#hosts.stop()
     await stopRecruiting()
     if (error !== undefined) throw error
-    // Each host that a member held now has its own time of rest.
+    // The members are closed and each host's pause is stored, so the next run need not wait for their leases.
     writeFact(this.db, 'busyUntil', earlierBusyUntil)
     return isFinished
   }

@@ -20,9 +20,9 @@ interface Lease {
   host: Host
   first: Visit
   size: number
-  /** It met a fault of the whole host. */
+  /** The batch met a fault of the whole host, such as a 503, so the host gets a longer pause. */
   backsOff: boolean
-  /** Why the host is left, if that fault was one too many. */
+  /** Set once the host has failed too often in a row: the reason that its queued addresses get. */
   givesUp?: string
 }
 
@@ -115,7 +115,7 @@ export class Dispatcher {
     }
   }
 
-  /** Takes back all that a member holds. It may go on asking for `busyMs`, so its hosts rest past that. */
+  /** Takes back all that a member holds. It may go on fetching for `busyMs`, so no one gets its hosts until then. */
   takeBack(member: Member, busyMs: number): void {
     for (const lease of this.#leases.get(member)?.values() ?? [])
       this.#release(lease, busyMs + lease.host.gapMs)
@@ -130,7 +130,7 @@ export class Dispatcher {
     this.ledger.enter(id, outcome, member.id)
     if (outcome.type === 'forbidden') return
     const isHostFault = outcome.type === 'failed' && outcome.retry === 'host'
-    // Results of one batch may cross, so a success never cancels the rest that a fault has earned.
+    // A batch's results can arrive out of order, so a success must not cancel the pause after a fault.
     lease.backsOff ||= isHostFault
     host.failures = isHostFault ? host.failures + 1 : Number(lease.backsOff)
     // The fault may lie with the peer's own line, so the remaining tries are another member's.

@@ -11,7 +11,7 @@ const BLOCK_PARAMETER = /([?&])blockid=([^&]*)(&?)/
 /** A visitor chooses the port in `Host`, so there may be any number. */
 const MAX_ENTRANCES = 100
 
-/** Where a visitor came in. */
+/** The mobile domain, scheme and port by which a visitor reached the site. */
 export interface Entrance {
   scheme: 'http' | 'https'
   domain: string

@@ -118,8 +118,8 @@ function dialable(address: string): string[] {
   if (host !== '0.0.0.0' && host !== '::') return [address]
   return Object.values(networkInterfaces())
     .flatMap((interfaces) => interfaces ?? [])
-    .filter((face) => face.family === (family === 'ip4' ? 'IPv4' : 'IPv6'))
-    .map((face) => ['', family, face.address, ...rest].join('/'))
+    .filter((network) => network.family === (family === 'ip4' ? 'IPv4' : 'IPv6'))
+    .map(({ address }) => ['', family, address, ...rest].join('/'))
 }
 
 /** The widest-reaching first. Loopback would lead a newcomer on another machine to its own. */

@@ -98,7 +98,7 @@ export class LocalDiscovery {
       .map(hostOfAddress)
     const wanted = new Set<string>()
     for (const { family, address, cidr } of Object.values(networkInterfaces()).flatMap(
-      (faces) => faces ?? [],
+      (list) => list ?? [],
     )) {
       if (family !== 'IPv4' || cidr === null || reachOf(`/ip4/${address}`) !== 'private') continue
       const isOnLink = (host = ''): boolean =>

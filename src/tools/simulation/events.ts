@@ -56,12 +56,12 @@ export class Events {
     if (event.links) fleet.changeLinks(event.links)
     await this.#playCollection(event)
     if (event.thaw) this.#thaw()
-    for (const member of this.#pick(event.crash, event)) this.#follow(fleet.remove(member, 'crash'))
-    for (const member of this.#pick(event.leave, event)) this.#follow(fleet.remove(member, 'stop'))
-    for (const member of this.#pick(event.restart, event)) this.#follow(fleet.restart(member))
+    for (const member of this.#pick(event.crash, event)) this.#track(fleet.remove(member, 'crash'))
+    for (const member of this.#pick(event.leave, event)) this.#track(fleet.remove(member, 'stop'))
+    for (const member of this.#pick(event.restart, event)) this.#track(fleet.restart(member))
     for (const member of this.#pick(event.freeze, event)) member.isFrozen = true
     if ((event.crash || event.leave || event.freeze) && this.kept) this.#watchRepair([...this.kept])
-    for (let count = 0; count < (event.join ?? 0); count++) this.#follow(fleet.join())
+    for (let count = 0; count < (event.join ?? 0); count++) this.#track(fleet.join())
 
     if (event.partition) fleet.links.isSplit = event.partition === 'split'
     if (event.partition === 'heal') this.#time(this.mergeTimes, () => fleet.isMerged())
@@ -120,7 +120,7 @@ export class Events {
 
   #time(times: number[], isDone: Watch['isDone']): void {
     this.#watches.add({ times, isDone, since: performance.now() })
-    if (this.#watches.size === 1) this.#follow(this.#watch())
+    if (this.#watches.size === 1) this.#track(this.#watch())
   }
 
   /** One loop checks every watch. It sleeps in proportion to its cost, since it shares a thread with the nodes. */
@@ -140,7 +140,7 @@ export class Events {
     }
   }
 
-  #follow(work: Promise<unknown>): void {
+  #track(work: Promise<unknown>): void {
     // A failure is thrown by `settled`. Until then it must not count as unhandled.
     work.catch(() => {})
     this.#pending.push(work)

@@ -104,8 +104,9 @@ export class Fleet {
     return others.filter(({ node }) => known.has(node.peerId)).length >= Math.min(others.length, NEIGHBOURS)
   }
 
-  async join(): Promise<void> {
-    const joined = this.#add()
+  /** With the `number` of a node that has gone, it starts on that node's data folder. */
+  async join(number?: number): Promise<void> {
+    const joined = this.#add(number)
     this.#joining.add(joined)
     this.#takeRole(await joined.finally(() => this.#joining.delete(joined)))
   }
@@ -118,9 +119,7 @@ export class Fleet {
   /** Stops a node cleanly, and starts it again on its data folder. */
   async restart(member: Member): Promise<void> {
     await this.remove(member, 'stop')
-    const started = this.#add(member.number)
-    this.#joining.add(started)
-    this.#takeRole(await started.finally(() => this.#joining.delete(started)))
+    await this.join(member.number)
   }
 
   async stop(): Promise<void> {

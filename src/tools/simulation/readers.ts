@@ -114,7 +114,7 @@ export class Readers {
     reader: Reader,
     page: OriginPage,
     kind: Read['kind'],
-    ask: (gateway: string) => Promise<Answer>,
+    request: (gateway: string) => Promise<Answer>,
   ): Promise<Edition | undefined> {
     const answeredBefore = page.requests - page.waiting
     const editions = page.editions.length
@@ -122,7 +122,7 @@ export class Readers {
       const gateways = this.#gateways()
       const gateway = gateways[reader.gatewayIndex % gateways.length]
       if (gateway === undefined) return sleep(NO_GATEWAY_WAIT_MS, { answer: NO_GATEWAY })
-      const answer = await ask(gateway.node.url)
+      const answer = await request(gateway.node.url)
       return { answer, isLost: answer.failure !== undefined && (gateway.isGone || gateway.isFrozen) }
     }
     const first = await askGateway()

@@ -71,26 +71,15 @@ export class Frontier {
     const revisions: Array<[Known, Target]> = []
     const ids = targets.map((target) => {
       const { address, kind, source, depth, pageNumber = 0, hops = 0, isWanted, reason } = target
-      const row = known.get(address.key)
+      const { key, url, host } = address
+      const row = known.get(key)
       if (row !== undefined) {
         revisions.push([row, target])
         return row[0]
       }
       const [id, state] = [++this.#lastId, isWanted ? 'queued' : 'seen'] as const
-      known.set(address.key, [id, state, kind, depth])
-      fresh.push([
-        id,
-        address.key,
-        address.url,
-        address.host,
-        kind,
-        source,
-        depth,
-        pageNumber,
-        hops,
-        state,
-        reason,
-      ])
+      known.set(key, [id, state, kind, depth])
+      fresh.push([id, key, url, host, kind, source, depth, pageNumber, hops, state, reason])
       if (isWanted && depth <= this.maxDepth) this.waiting++
       return id
     })

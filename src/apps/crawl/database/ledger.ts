@@ -138,7 +138,7 @@ export class Ledger {
     this.#enterLinks(row, answer)
   }
 
-  /** The target takes the place of the address that led to it. Gives the fault, if the way has no end. */
+  /** The target takes the place of the address that led to it. Gives the fault if the redirects loop or are too many. */
   #enterRedirect(row: UrlRow, address: CrawlUrl): string | undefined {
     if (row.hops >= MAX_HOPS) return `it redirects more often than the limit of ${MAX_HOPS} times`
     if (row.pageNumber === 1)

@@ -15,7 +15,7 @@ import {
   POLL_MS,
   type Visit,
 } from '../peers/messages.ts'
-import type { PageQuery, Renderer } from './renderer.ts'
+import type { PacedRequest, Renderer } from './renderer.ts'
 import type { Capacity } from './slots.ts'
 import { blameRobots, failureOf, type Publisher, Visitor } from './visit.ts'
 
@@ -162,7 +162,7 @@ export class Fetcher {
       // A timer may fire a little early.
       while (restMs(visit) > 0) await sleep(Math.ceil(restMs(visit)), undefined, { signal })
     }
-    const ask: PageQuery = async (request) => {
+    const paced: PacedRequest = async (request) => {
       await rest(this.#stopping.signal)
       if (!isLeased()) void this.stop()
       this.#stopping.signal.throwIfAborted()
@@ -182,7 +182,7 @@ export class Fetcher {
         return answer
       } finally {
         capacity.requests.release()
-        // An answer keeps its place among the pages until the caller has done with it.
+        // An answer stays in memory, so it keeps its slot until the caller releases that.
         if (answer === undefined) capacity.pages.release()
       }
     }
@@ -192,14 +192,14 @@ export class Fetcher {
       const readRobots = (): Promise<Robots> =>
         origins.robots(visit.url, this.#stopping.signal).catch(blameRobots)
       const isKnown = origins.knowsRobots(visit.url)
-      const robots = await (isKnown ? readRobots() : inTurn(() => ask(readRobots)))
+      const robots = await (isKnown ? readRobots() : inTurn(() => paced(readRobots)))
       if (robots === undefined) return undefined
       if (!isKnown) capacity.pages.release()
       pace.gapMs = Math.min(Math.max(pace.gapMs, robots.crawlDelayMs), MAX_REST_MS)
       this.#tellRobots(host, robots, pace)
       if (!robots.allows(visit.url)) return { outcome: Promise.resolve({ type: 'forbidden' }) }
 
-      const fetched = await inTurn(() => this.#visitor.fetch(visit, ask))
+      const fetched = await inTurn(() => this.#visitor.fetch(visit, paced))
       if (fetched === undefined) return undefined
       const reading = this.#visitor.read(visit, fetched).finally(() => capacity.pages.release())
       return { outcome: reading.catch(failureOf) }

@@ -32,7 +32,7 @@ export interface PageToRead extends Resource {
   adapt: boolean
 }
 
-/** A page with more text than this is more than a signpost, even if it refreshes at once. */
+/** A signpost is a page that only refreshes to another. One with more text than this has content of its own. */
 const MAX_SIGNPOST_CHARS = 1000
 /** A page that has moved says so for a few seconds. A longer wait is a session's end, or a slide show. */
 const MAX_SIGNPOST_SECONDS = 15
@@ -133,7 +133,7 @@ function addressesIn(
   })
 }
 
-/** On a list, unlike on a story, `rel="next"` can be taken at its word. */
+/** On a list, `rel="next"` is the next page. On a story it is often another story. */
 function nextOf(page: ParsedPage): string | undefined {
   const marked = [...page.elements.link, ...page.elements.a].filter((element) =>
     /(?:^|\s)next(?:\s|$)/i.test(element.attribute('rel') ?? ''),

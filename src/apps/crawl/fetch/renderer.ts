@@ -9,8 +9,8 @@ import { MAX_PAGE_BYTES } from '../../../origin/limits.ts'
 import { decodeBody, type Fetched, type Origins, USER_AGENT } from '../../../origin/origins.ts'
 import { Slots } from './slots.ts'
 
-/** Makes one request to the visit's host, in its turn and within the lease. */
-export type PageQuery = <Answer>(request: () => Promise<Answer>) => Promise<Answer>
+/** Makes a request to the visit's host once its delay has passed. Throws if the lease has ended. */
+export type PacedRequest = <Answer>(request: () => Promise<Answer>) => Promise<Answer>
 
 const MAX_OPEN_PAGES = 4
 const MAX_REQUESTS = 100
@@ -72,7 +72,7 @@ export class Renderer {
   ) {}
 
   /** Gives the HTML of a fetched page once its scripts have settled. `route` is a fragment, or empty. */
-  async render(fetched: Fetched, route: string, ask: PageQuery, signal: AbortSignal): Promise<string> {
+  async render(fetched: Fetched, route: string, paced: PacedRequest, signal: AbortSignal): Promise<string> {
     await this.#slots.take()
     const done = new AbortController()
     const finish = (): void => done.abort()
@@ -86,7 +86,7 @@ export class Renderer {
         serviceWorkers: 'block',
         acceptDownloads: false,
       })
-      const html = await this.#load(context, fetched, route, ask, done.signal)
+      const html = await this.#load(context, fetched, route, paced, done.signal)
       if (html.length > MAX_PAGE_BYTES)
         throw new W2mError('too-large', 'the rendered page is larger than the limit of 20 MB')
       return html
@@ -111,7 +111,7 @@ export class Renderer {
     context: BrowserContext,
     { url, body, contentType }: Fetched,
     fragment: string,
-    ask: PageQuery,
+    paced: PacedRequest,
     signal: AbortSignal,
   ): Promise<string> {
     const { charset } = decodePage(body as Buffer, contentType)
@@ -128,8 +128,8 @@ export class Renderer {
         return route.fulfill(first ? { body, contentType: `text/html; charset=${charset}` } : { status: 204 })
       }
       if (!WANTED_TYPES.has(request.resourceType()) || ++requests > MAX_REQUESTS) return route.abort()
-      const inTurn: PageQuery =
-        new URL(request.url()).hostname === new URL(url).hostname ? ask : (send) => send()
+      const inTurn: PacedRequest =
+        new URL(request.url()).hostname === new URL(url).hostname ? paced : (send) => send()
       queue = queue
         .then(() => this.#send(request, inTurn, signal))
         .then(
@@ -158,19 +158,19 @@ export class Renderer {
     return html
   }
 
-  async #send(request: Request, ask: PageQuery, signal: AbortSignal): Promise<Reply> {
+  async #send(request: Request, paced: PacedRequest, signal: AbortSignal): Promise<Reply> {
     const [url, method] = [request.url(), request.method()]
     const cached = this.#scripts.get(url)
     if (cached !== undefined) return cached
     const origins = this.origins
     const readRobots = () => origins.robots(url, signal)
-    const robots = await (origins.knowsRobots(url) ? readRobots() : ask(readRobots))
+    const robots = await (origins.knowsRobots(url) ? readRobots() : paced(readRobots))
     if (!robots.allows(url) || !['GET', 'POST'].includes(method))
       throw new W2mError('declined', 'it is not for robots')
     const headers = Object.fromEntries(
       Object.entries(request.headers()).filter(([name]) => PASSED_HEADERS.test(name)),
     )
-    const reply = await ask(async (): Promise<Reply> => {
+    const reply = await paced(async (): Promise<Reply> => {
       const opened = await origins.open(url, {
         method,
         headers,

@@ -17,7 +17,7 @@ import { task, type Workers } from '../../../workers/workers.ts'
 import { clip, MAX_PICTURE_BYTES, type Outcome, type Plan, type Visit } from '../peers/messages.ts'
 import type { Source } from '../source.ts'
 import type { PageToRead, readPage } from './read-page.ts'
-import type { PageQuery, Renderer } from './renderer.ts'
+import type { PacedRequest, Renderer } from './renderer.ts'
 
 /** Stores a snapshot for readers. Gives false for one that may not be shared. */
 export interface Publisher {
@@ -56,8 +56,8 @@ export class Visitor {
   }
 
   /** Gives a success or a redirect, and throws for all else. */
-  async fetch(visit: Visit, ask: PageQuery): Promise<Fetched> {
-    let fetched = await ask(() => this.#get(visit, visit.url))
+  async fetch(visit: Visit, paced: PacedRequest): Promise<Fetched> {
+    let fetched = await paced(() => this.#get(visit, visit.url))
     const target = redirectOf(fetched)
     // A server that redirects to add a session ID, or to set a cookie, has only this one address for the page.
     if (target !== undefined && isSamePage(target, visit.url)) {
@@ -65,7 +65,7 @@ export class Visitor {
       await cookies.take(fetched.url, fetched.headers)
       const cookie = cookies.headerFor(target)
       if (target !== fetched.url || cookie !== undefined) {
-        const again = await ask(() => this.#get(visit, target, cookie))
+        const again = await paced(() => this.#get(visit, target, cookie))
         fetched = { ...again, ...throughRoute(again, fetched) }
       }
     }
@@ -75,7 +75,7 @@ export class Visitor {
       visit.kind !== 'sitemap' &&
       HTML.test(mediaTypeOf(fetched.contentType))
     if (!isPage || !this.#sourceOf(visit).render || !this.renderer || !fetched.body) return fetched
-    const html = await this.renderer.render(fetched, routeOf(visit.url), ask, this.signal)
+    const html = await this.renderer.render(fetched, routeOf(visit.url), paced, this.signal)
     return {
       ...fetched,
       body: Buffer.from(html),

@@ -23,9 +23,9 @@ export function handleCrawlCommands(
   /** By handle. Each crawl has a recruiter of its own. */
   const members = new Map<string, { member: Member; recruiter: Recruiter }>()
   const find = (handle: string): { member: Member; recruiter: Recruiter } => {
-    const found = members.get(handle)
-    if (found === undefined) throw new W2mError('declined', 'the node no longer works for this crawl')
-    return found
+    const entry = members.get(handle)
+    if (entry === undefined) throw new W2mError('declined', 'the node no longer works for this crawl')
+    return entry
   }
   const dismiss = (handle: string): Promise<number> => {
     const { member } = find(handle)

@@ -5,7 +5,9 @@ import { KINDS } from '../database/database.ts'
 import { MAX_DELAY_MS, MAX_SOURCES } from '../job.ts'
 import { sourceSchema } from '../source.ts'
 
-// What the starter of a crawl and its fetchers say to each other. docs/protocol.md has the sequence.
+// The messages between the node that starts a crawl (the starter) and the nodes that fetch for it (its members).
+// The starter leases batches of one host's addresses to a member, and polls it for results (news).
+// docs/protocol.md has the sequence.
 
 export const CRAWL_VERSION = 1
 
@@ -13,7 +15,7 @@ export const CRAWL_VERSION = 1
 export const LEASE_MS = 10_000
 /** A request for news is answered after this long, even with none. */
 export const POLL_MS = 1000
-/** The longest that a host is left alone on its own word. */
+/** The longest pause that a host's `Crawl-delay` or `Retry-After` can ask for. */
 export const MAX_REST_MS = 86_400_000
 
 export const MAX_BATCH_VISITS = 32
@@ -87,7 +89,7 @@ const outcomeSchema = z.discriminatedUnion('type', [
       .instanceof(Uint8Array)
       .refine(({ length }) => length <= MAX_PICTURE_BYTES)
       .optional(),
-    /** It entered the Blocks Table. */
+    /** Its adapted page was stored for readers, in the Blocks Table. */
     saved: z.boolean().optional(),
   }),
   z.object({

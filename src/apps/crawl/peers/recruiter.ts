@@ -4,8 +4,8 @@ import { type Member, remoteMember } from './member.ts'
 import type { Plan } from './messages.ts'
 
 /** A peer that was lost, or that declined, is asked again after this long, and twice as long each time. */
-const ASK_AGAIN_MS = 2000
-const MAX_ASK_AGAIN_MS = 300_000
+const RETRY_MS = 2000
+const MAX_RETRY_MS = 300_000
 
 /** Opens a session on each peer that accepts crawls and that this node trusts, as peers come and go. */
 export class Recruiter {
@@ -25,13 +25,13 @@ export class Recruiter {
   /** Resolves when the peers that are there now have answered, so that hosts do not move just after the start. */
   async start(notify: (notice: string) => void): Promise<void> {
     this.#notify = notify
-    this.#unlisten = this.network.peerTable.onChange(() => void this.#askAll())
-    await this.#askAll()
+    this.#unlisten = this.network.peerTable.onChange(() => void this.#recruitAll())
+    await this.#recruitAll()
   }
 
   lose(id: string, error: unknown): void {
     this.#notify(`Peer ${id} left the crawl: ${messageOf(error)}`)
-    this.#askLater(id, error)
+    this.#retryLater(id, error)
   }
 
   stop(): void {
@@ -40,16 +40,16 @@ export class Recruiter {
     for (const timer of this.#timers) clearTimeout(timer)
   }
 
-  async #askAll(): Promise<void> {
+  async #recruitAll(): Promise<void> {
     const willing = this.network
       .peers()
       .filter(({ id, profile, avoided }) => profile.acceptsCrawls && !avoided && !this.#engaged.has(id))
-    await Promise.all(willing.map(({ id }) => this.#ask(id)))
+    await Promise.all(willing.map(({ id }) => this.#recruit(id)))
   }
 
-  async #ask(id: string): Promise<void> {
+  async #recruit(id: string): Promise<void> {
     this.#engaged.add(id)
-    // Nothing can check what a peer says of a page, so its word is taken only where its records would be.
+    // A peer's results cannot be verified, so only peers whose signed records are trusted may take part.
     if (!this.network.trusts(id))
       return this.#notify(`Peer ${id} accepts crawls, but --trust does not name it`)
     try {
@@ -58,11 +58,11 @@ export class Recruiter {
       this.joined(member)
     } catch (error) {
       if (!this.#losses.has(id)) this.#notify(`Peer ${id} does not join the crawl: ${messageOf(error)}`)
-      this.#askLater(id, error)
+      this.#retryLater(id, error)
     }
   }
 
-  #askLater(id: string, error: unknown): void {
+  #retryLater(id: string, error: unknown): void {
     if (hasCode(error, 'bad-message') || this.#unlisten === undefined) return
     const losses = this.#losses.get(id) ?? 0
     this.#losses.set(id, losses + 1)
@@ -70,9 +70,9 @@ export class Recruiter {
       () => {
         this.#timers.delete(timer)
         this.#engaged.delete(id)
-        void this.#askAll()
+        void this.#recruitAll()
       },
-      Math.min(ASK_AGAIN_MS * 2 ** losses, MAX_ASK_AGAIN_MS),
+      Math.min(RETRY_MS * 2 ** losses, MAX_RETRY_MS),
     )
     this.#timers.add(timer)
   }

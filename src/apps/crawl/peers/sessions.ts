@@ -122,7 +122,7 @@ export class Sessions {
   }
 
   #extend(session: Session, until: number): void {
-    // The time that `open` gave was not the starter's, so the first renewal may shorten it.
+    // `open` sets a provisional end, which the starter's first renewal may bring forward.
     session.until = until
     clearTimeout(session.timer)
     session.timer = setTimeout(() => void this.#end(session), Math.max(0, until - session.now()))

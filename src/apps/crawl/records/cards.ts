@@ -12,7 +12,7 @@ const MAX_CARD_CHARS = 1200
 export interface Card {
   element: Element
   fields: Fields
-  /** Its picture and its title lead to the same page, as they seldom do by chance. */
+  /** Its picture and its title link to the same page, which is strong evidence of a product. */
   isSure: boolean
 }
 

@@ -22,7 +22,7 @@ interface Candidate {
   element: Element
   text: string
   amount: number | string
-  /** The price and what it lies in, up to what also holds the name, which says nothing of the price. */
+  /** The price and its ancestors. Those that also hold the product's name say nothing of the price, and are left out. */
   path: Element[]
   isAfterName: boolean
 }

@@ -47,7 +47,7 @@ export function productOf(
   const [own, given] = [ownCategory, source.category].map((name) =>
     name === undefined ? undefined : categories.place(name),
   )
-  // A list that the job has placed keeps its place, unless a rule of the job names each record's own.
+  // The category that the job gives a source holds for all its records, unless a rule takes one for each.
   const isRuled = [source.records, source.json, source.itemPage].some(
     (rule) => rule?.fields?.category !== undefined,
   )

@@ -12,7 +12,7 @@ const OTHER_PRICE_NAME =
   /(?:^|[\s_-]|price)(?:old|was|origin(?:al)?|regular|compare|list|market|strike|strikethrough|crossed|previous|before|rrp|msrp|unit|save|savings?|shipping)(?:$|[\s_-]|price)/i
 const CURRENT_PRICE_NAME =
   /(?:^|[\s_-]|price)(?:sale|current|now|new|special|final|reduced|discounted)(?:$|[\s_-]|price)/i
-/** An amount in such a phrase is no one's price. */
+/** An amount beside such a word is a discount or a filter, not a price. */
 const OFFER_WORD = /\b(?:save|off|under|over|up to|refine|[mb]illion)\b|立减|立省|券|최대|적립/i
 const MAX_PRICE_WORDS = 3
 const MAX_LABEL_CHARS = 20

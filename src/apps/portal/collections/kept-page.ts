@@ -6,8 +6,6 @@ export interface Kept {
   collection: Collection
   /** What links call the collection. */
   ref: string
-  /** The reader asked for the live page, which could not be had. */
-  isFallback: boolean
   /** The page's next page and feed, where the collection does not have them. */
   lacks: string[]
 }

@@ -110,7 +110,7 @@ export class KeptPages {
       stale: isFallback,
       shared: true,
       source: isHeld ? 'store' : 'peer',
-      kept: { collection, ref: this.collections.refOf(root), isFallback, lacks },
+      kept: { collection, ref: this.collections.refOf(root), lacks },
     }
   }
 }

@@ -16,7 +16,7 @@ import { findSiteName } from './page-surroundings.ts'
 
 const MESSAGE_NAME = /(?:^|[\s_-])(?:alert|status|error|success|warning|notice|message|msg|flash)s?(?:\s|$)/i
 const CONSENT_NAME = /cookie|consent|gdpr|privacy/i
-/** Anything longer is a part of the page that only has a message's name. */
+/** A longer box is page content, even if its class or role calls it a message. */
 const MAX_MESSAGE_WIDTH = 600
 /** A page that marks no content has it in the smallest box with this much of the engine's text. */
 const MIN_TEXT_SHARE = 0.9

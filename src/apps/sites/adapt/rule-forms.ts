@@ -35,7 +35,7 @@ export class RuleForms {
 
   /**
    * Blocks may land on different screens, so where several take different controls of one form, the
-   * largest takes over those parts. Around a whole page, a stretch with its own button can stand alone.
+   * largest takes over those parts. Where a form wraps the whole page, a part with its own button stays put.
    */
   gather(blocks: RulePart[][]): RulePart[][] {
     const gathered = blocks.map((parts) => [...parts])

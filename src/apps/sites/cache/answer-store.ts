@@ -25,7 +25,7 @@ export class AnswerStore {
     this.file.close()
   }
 
-  /** Keeps only the keys that start with one of these. A site that is not served hears of no writes. */
+  /** Keeps only the keys that start with one of these. A site that is not served misses invalidations, so its answers go. */
   retain(prefixes: string[]): void {
     for (const key of [...this.#memory.keys()])
       if (!prefixes.some((prefix) => key.startsWith(prefix))) this.#memory.delete(key)
@@ -55,7 +55,7 @@ export class AnswerStore {
       // A page that has become an error or a redirect was taken down, with all its screens.
       earlier: answer.status < 300 ? [...current.filter(isReplaced), ...earlier].filter(isOtherPage) : [],
     })
-    // An answer without a lifetime comes again for each visitor, and is seldom news to the disk.
+    // An answer without a lifetime comes again for each visitor, mostly unchanged, and then needs no write to disk.
     const isRepeat =
       answer.lifetimeMs === 0 && replaced?.content === answer.content && hasSameTerms(replaced, answer)
     if (!isRepeat) this.file.write(key, kept.current)

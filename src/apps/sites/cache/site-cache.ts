@@ -308,7 +308,7 @@ export class SiteCache implements SharedCache {
     return { stored, use: 'validated' }
   }
 
-  /** Gives nothing for an answer that may not be stored. Either way it notes whether a crowd could share it. */
+  /** Gives nothing for an answer that may not be stored. It also notes whether concurrent visitors could share it. */
   #describe(
     { request, key }: Lookup,
     answer: Pick<Opened, 'status' | 'headers'>,

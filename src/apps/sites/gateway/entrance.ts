@@ -4,7 +4,7 @@ import { looksProxied } from '../../../http/visit.ts'
 import type { Entrance } from '../addresses.ts'
 
 /**
- * Where a visitor came in. A TLS proxy that `--trusted-proxy` does not name may stand in front, so any sign
+ * The address that the visitor used. A TLS proxy that `--trusted-proxy` does not name may stand in front, so any sign
  * of https counts: a visitor who forges one gets only links that do not work.
  */
 export function entranceOf(request: IncomingMessage, visit: Visit, domain: string): Entrance {
@@ -13,7 +13,7 @@ export function entranceOf(request: IncomingMessage, visit: Visit, domain: strin
   return { scheme: isHttps ? 'https' : 'http', domain, port: /:\d{1,5}$/.exec(host)?.[0] ?? '' }
 }
 
-/** Whether the visitor's connection is known to be plain HTTP. That nothing speaks of https is not enough. */
+/** Whether the visitor's connection is known to be plain HTTP. The absence of signs of https is not enough. */
 export function isSurelyPlain(request: IncomingMessage, { scheme, port }: Entrance): boolean {
   const { headers, socket } = request
   // Browsers send `Sec-Fetch-Site` only where they also take a `Secure` cookie.

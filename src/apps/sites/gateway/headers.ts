@@ -18,7 +18,7 @@ const DESKTOP = {
 
 /** RFC 9110 section 7.6.1. */
 const HOP_BY_HOP = /^(?:connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade)$/
-/** They would tell the origin of the phone or of the mobile domain, or are a stranger's word on who asks. */
+/** They would tell the origin of the phone or of the mobile domain, or name a client address that may be forged. */
 const NOT_FOR_ORIGIN =
   /^(?:host|expect|forwarded|x-forwarded-.*|x-real-ip|sec-ch-.*|x-wap-.*|profile|save-data)$/
 /** They speak of the origin's host, and would be wrong of the mobile domain. */

@@ -39,7 +39,7 @@ interface PageHead {
   headers: ResponseHeaders
 }
 
-/** A page may lead on by a frame or a refresh. One that waits has something to say, such as "wrong password". */
+/** A page may redirect by a frame or a refresh. One that does so after a wait has something to say, such as "wrong password". */
 export function leadOnward(
   page: PageHead,
   { location, waitSeconds }: PageNotes,

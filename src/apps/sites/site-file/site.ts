@@ -28,7 +28,7 @@ export function isOwn({ origin, replaceDomains }: Site, address: string): boolea
   return address.startsWith(`${origin}/`) || Object.hasOwn(replaceDomains, new URL(address).origin)
 }
 
-/** What the site file says of how long an address is kept. A rule that says anything replaces the site's word. */
+/** What the site file says of how long an address is kept. A rule's own lifetimes replace the site's. */
 export function lifetimesFor(site: Site, url: string): Pick<Rule, 'cacheSeconds' | 'overrideCacheSeconds'> {
   const hasOwn = (rule: Rule): boolean => (rule.cacheSeconds ?? rule.overrideCacheSeconds) !== undefined
   const rule = site.rules.some(hasOwn) && isOwn(site, url) ? ruleFor(site, url) : undefined
