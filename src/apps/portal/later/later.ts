@@ -3,6 +3,7 @@ import { type Answer, sendAnswer } from '../../../http/answer.ts'
 import { adviceAfter } from '../../../http/failure.ts'
 import type { Visit } from '../../../http/handler.ts'
 import { type Address, parseAddress } from '../../../model/address.ts'
+import { escapeValue } from '../../../model/block/allow-list.ts'
 import { hasCode, W2mError } from '../../../model/errors.ts'
 import { MAX_URL_BYTES } from '../../../model/page-url.ts'
 import { secrecyOf } from '../../../model/sharing.ts'
@@ -44,7 +45,7 @@ export class Later {
     if (query.secret || secrecyOf(url) !== 'ordinary')
       return html`${state}<p>${words.say('later.secret')}</p>`
     const { images } = query
-    if (url.length > MAX_OFFERED_URL_CHARS)
+    if (escapeValue(url).length > MAX_OFFERED_URL_CHARS)
       return html`${state}<a class="w-go" href="${pathOf('/later', { images })}">${words.say('later.title')}</a>`
     const form = {
       url: fallback ? url.replace('https://', '') : url,
