@@ -1,36 +1,24 @@
 import { hasCode } from '../model/errors.ts'
 import type { PageUrl } from '../model/page-url.ts'
-import type { Entry } from '../model/snapshot/contents.ts'
-import type { BlockId } from '../model/snapshot/ids.ts'
 import type { Pins } from '../storage/pins/pins.ts'
 import { rank } from './index/rank.ts'
 import {
   collectionNumberOf,
   type IdRange,
   type IndexedCollection,
-  type IndexedPage,
   rangeOf,
   type TermIndex,
 } from './index/term-index.ts'
+import { type Preview, previewOf } from './preview.ts'
 import { type Statistics, type Term, worthOf } from './query.ts'
-import { type Snippet, snippetOf } from './snippet.ts'
 import type { Searchable } from './source.ts'
-import { ANALYSER_VERSION, exactKeyOf, keysOf, NAMED } from './text/page-terms.ts'
-import { passagesIn, searchedBlocks } from './text/passages.ts'
+import { ANALYSER_VERSION, exactKeyOf, keysOf } from './text/page-terms.ts'
 import { stemmerFor } from './text/stemmers.ts'
 
-/** Of a page's terms, those that choose its block. */
-const BLOCK_TERMS = 6
-/** Of its likeliest blocks, those that are read. */
-const READ_BLOCKS = 3
-
-export interface Hit extends Snippet {
+export interface Hit extends Preview {
   /** The collection's ID. */
   collection: string
   url: PageUrl
-  title: string
-  language: string
-  blockId: BlockId
   /** The page's level for each term. With these, whoever merges the hits of several nodes scores them all alike. */
   levels: number[]
 }
@@ -85,63 +73,17 @@ export class LocalSearch {
       const [page, collection] = [index.page(id), searched.get(collectionNumberOf(id))]
       if (!page || !collection || hits.has(pageKeyOf(page.url))) continue
       if (!this.pins.has(collection.holder, page.snapshot)) continue
-      const worthHere = worth.map((value, term) => (levels[term] ? value : 0))
-      const shown = await this.#show(collection, page, terms, worthHere, worth).catch((error) => {
+      const shown = await previewOf(
+        index,
+        collection,
+        page,
+        terms.map(({ text }, term) => ({ text, worth: levels[term] ? (worth[term] as number) : 0 })),
+      ).catch((error) => {
         if (!hasCode(error, 'not-found')) throw error
       })
       if (shown) hits.set(pageKeyOf(page.url), { collection: collection.id, url: page.url, ...shown, levels })
     }
     return { ...statistics, hits: [...hits.values()], unfinished }
-  }
-
-  async #show(
-    collection: Searchable,
-    page: IndexedPage,
-    terms: Term[],
-    worthHere: number[],
-    worth: number[],
-  ): Promise<Omit<Hit, 'collection' | 'url' | 'levels'>> {
-    const contents = await collection.contents(page.snapshot)
-    const { title, language } = contents.head
-    const stemmer = await stemmerFor(language || collection.root.language)
-    const keys = terms.map(({ text }) => keysOf(text, stemmer))
-    const termOfKey = new Map(keys.flatMap((some, term) => some.map((key) => [key, term] as const)))
-    const known = new Map<string, number>()
-    const termOf = (word: string): number => {
-      const term =
-        known.get(word) ?? Math.max(...keysOf(word, stemmer).map((key) => termOfKey.get(key) ?? -1))
-      known.set(word, term)
-      return term
-    }
-    const blocks = searchedBlocks(contents)
-    const likeliest =
-      page.blocks === 0 ? blocks : this.#likeliest(page, keys, worthHere).flatMap((at) => blocks[at] ?? [])
-    let best = {
-      snippet: '',
-      marks: [],
-      score: -1,
-      blockId: contents.leaves[0]?.id ?? contents.snapshot,
-    } as Snippet & { score: number; blockId: BlockId }
-    for (const { id, role } of (likeliest.length > 0 ? likeliest : blocks.slice(0, 1)) as Entry[]) {
-      const [block] = await collection.blocks(contents, [id])
-      const snippet = snippetOf(passagesIn(block as Uint8Array, role), termOf, worth)
-      if (snippet.score > best.score * 1.0001) best = { ...snippet, blockId: id }
-    }
-    const { score: _, ...shown } = best
-    return { title, language, ...shown }
-  }
-
-  /** The blocks that have the most of the query, in the page's order. A heading counts double. */
-  #likeliest(page: IndexedPage, keys: string[][], worth: number[]): number[] {
-    const scores = new Map<number, number>()
-    const chosen = [...worth.entries()].filter(([, value]) => value > 0).sort((a, b) => b[1] - a[1])
-    for (const [term, value] of chosen.slice(0, BLOCK_TERMS)) {
-      const plain = keys[term] as string[]
-      for (const wanted of [plain, plain.map((key) => key + NAMED)])
-        for (const at of this.index.blocksWith(page, wanted)) scores.set(at, (scores.get(at) ?? 0) + value)
-    }
-    const best = [...scores].sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, READ_BLOCKS)
-    return best.flatMap(([at, score]) => (score >= 0.8 * (best[0]?.[1] ?? 0) ? at : [])).sort((a, b) => a - b)
   }
 }
 

@@ -15,6 +15,20 @@ const KIND_WEIGHTS: Record<WordKind, number> = {
   hump: 0,
 }
 
+/**
+ * These count for little, whatever the index says: "how" and "I" are rare in a manual, and "the" on a node that holds
+ * mostly Chinese. They are of the portal's languages, less those that mean something in another, such as "son".
+ */
+const FUNCTION_WORDS = new Set(
+  `a an and are as at be by can could did do does for from has have how i if in is it me my of on or should that the
+  their there this to was we were what when where which who why will with would you your
+  como cómo con cuál cuando cuándo de donde dónde el en es la las los para por puedo que qué se su un una y
+  à au aux ce d dans du est et il je l le les mon où peut pourquoi qu quel quelle qui sur une
+  的 了 吗 呢 么 怎 怎么 什 什么 为什 如何 怎样 在 是
+  أين إلى على عن في كيف لماذا ما ماذا من هل هو هي`.split(/\s+/),
+)
+const FUNCTION_WORD_WEIGHT = 0.1
+
 export interface Term {
   text: string
   weight: number
@@ -38,7 +52,10 @@ export function parseQuery(query: string): Term[] {
   const weights = new Map<string, number>()
   for (const { text, kind, share } of wordsIn(query.replace(/[\u00ad\u2060]/g, ''))) {
     // The words of `os.path.join` together count for as much as the whole.
-    const weight = KIND_WEIGHTS[kind] * (kind === 'word' ? share : 1)
+    const weight =
+      KIND_WEIGHTS[kind] *
+      (kind === 'word' ? share : 1) *
+      (FUNCTION_WORDS.has(text) ? FUNCTION_WORD_WEIGHT : 1)
     if (weight > (weights.get(text) ?? 0)) weights.set(text, weight)
   }
   return Array.from(weights, ([text, weight]) => ({ text, weight }))

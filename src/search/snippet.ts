@@ -1,8 +1,9 @@
+import { TUNING } from './text/page-terms.ts'
 import { namesIn, type Passage } from './text/passages.ts'
 import { wordsIn } from './text/words.ts'
 
 /** In letters. A Chinese character is as wide as two, and says more. */
-const WIDTH = 200
+const WIDTH = 180
 export const MAX_SNIPPET_CHARS = WIDTH + 2
 export const MAX_ANCHOR_CHARS = 100
 /** How much text comes before the first match, where its passage starts too far back. */
@@ -47,7 +48,8 @@ export function snippetOf(
     const named = new Map<number, number>()
     for (const [word, name] of names) named.set(termOf(word), Math.max(named.get(termOf(word)) ?? 0, name))
     const add = (term: number, start: number, end: number): void => {
-      const gain = (worth[term] as number) * (1 + (named.get(term) ?? 0))
+      const isLinked = !named.has(term) && one.links.some(([from, to]) => from <= start && start < to)
+      const gain = (worth[term] as number) * (isLinked ? TUNING.link : 1 + (named.get(term) ?? 0))
       matches.push({ start: passage.start + start, end: passage.start + end, term, gain, passage })
     }
     // A name that only the anchor spells out has nothing to mark.

@@ -8,7 +8,7 @@ const filler = (count) =>
   Array.from({ length: count }, (_, index) => `<p>Filler number ${index} of the manual.</p>`)
 const inLanguage = (language, text) => ({ language, blocks: [`<p>${text}</p>`] })
 const PAGES = {
-  '/water': 'Boiling makes water safe. The children were running to the wells. Viruses die.',
+  '/water': 'Boiling makes water safe. The children were running to the wells. Viruses die. Protection.',
   '/zh': inLanguage('zh-CN', '饮用水必须煮沸，才能预防霍乱。Python函数也在这里。'),
   '/zh-apart': inLanguage('zh-CN', '防止乱用预算，霍先生说。'),
   '/ja': inLanguage('ja', '東京タワーへ行きました。ガラスのコップ'),
@@ -53,6 +53,7 @@ test.each([
   ['runs', '/water', 'running'],
   ['child', '/water', 'children'],
   ['virus', '/water', 'Viruses'],
+  ['protected', '/water', 'Protection'],
   ['BOILED', '/water', 'Boiling'],
   ['ｗａｔｅｒ', '/water', 'water'],
   ['How can I make the water from a well safe for my children to drink?', '/water', 'water'],
@@ -100,6 +101,10 @@ test('a name leads to the block that defines it, before pages that use it or hav
   expect(results[0]).toMatchObject({ title: 'Path names', collection: 'all', anchor: 'os.path.join' })
   expect(results[0].blockId).toMatch(/\D22$/)
   expect(results[0].snippet).toBe('os.path.join(path, *paths) Puts segments together.')
+})
+
+test('the small words of a question are not marked', async () => {
+  expect(markedIn((await search(node, 'where were the wells')).results[0])).toEqual(['wells'])
 })
 
 test('menus and footers are not found, and a title is', async () => {

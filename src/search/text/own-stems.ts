@@ -6,7 +6,7 @@ const IRREGULAR = `child children, man men, woman women, foot feet, tooth teeth,
   index indices, matrix matrices, vertex vertices, criterion criteria, bacterium bacteria, fungus fungi, gas gases,
   analysis analyses, crisis crises, diagnosis diagnoses, hypothesis hypotheses, parenthesis parentheses,
   begin began begun, break broke broken, bring brought, build built, buy bought, catch caught, choose chose chosen,
-  come came, die dying, draw drew drawn, drink drank drunk, drive drove driven, eat ate eaten, feed fed, fight fought,
+  come came, draw drew drawn, drink drank drunk, drive drove driven, eat ate eaten, feed fed, fight fought,
   fly flies flew flown, forget forgot forgotten, freeze froze frozen, give gave given, go goes went gone, grow grew grown,
   hide hid hidden, hold held, keep kept, know knew known, lose lost, make made, pay paid, run ran, say said, see seen,
   sell sold, send sent, sing sang sung, sleep slept, speak spoke spoken, stand stood, steal stole stolen,
@@ -19,9 +19,8 @@ const BASE_FORMS = new Map(
   }),
 )
 
-/** Porter's rules, with two mends: irregular forms, and "viruses", whose singular he takes for a plural. */
-export function englishStem(word: string, porter: (word: string) => string): string {
-  return porter(BASE_FORMS.get(word) ?? word).replace(/(?<=.[^aeiou]u)s$/, '')
+export function regularForm(englishWord: string): string {
+  return BASE_FORMS.get(englishWord) ?? englishWord
 }
 
 /**

@@ -4,7 +4,7 @@ import type { Stemmer } from './stemmers.ts'
 import { isPlainWord, type Word, withoutAccents, wordsIn } from './words.ts'
 
 /** Raise it with any change to what a page gives here, and every node makes its index anew. */
-export const ANALYSER_VERSION = 2
+export const ANALYSER_VERSION = 3
 
 /**
  * BM25, but against a fixed length of page, so that a weight means the same in every collection and on every node.

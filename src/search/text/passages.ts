@@ -52,6 +52,8 @@ export function passagesIn(block: Uint8Array, role: Role): Passage[] {
     // Beside the text, links are a menu by another name.
     if (UNREAD.has(tag) || (tag === 'a' && role === 'aside')) return
     if (tag === 'br' || tag === 'img') return void write(` ${attributes.alt ?? ''} `)
+    // A footnote's number is no part of the word before it.
+    if (tag === 'sup' && children.some((child) => typeof child !== 'string' && child.tag === 'a')) write(' ')
     const outer = open.tag
     const isInline = INLINE.has(tag) || tag.startsWith('m')
     if (!isInline) begin(outer in NAMING ? outer : tag)

@@ -1,9 +1,9 @@
-import { arabicStem, englishStem } from './own-stems.ts'
+import { arabicStem, regularForm } from './own-stems.ts'
 import { withoutAccents } from './words.ts'
 
 /** The modules of `@orama/stemmers`, by language tag. */
 const MODULES: Record<string, string> = {
-  ...{ bg: 'bulgarian', da: 'danish', de: 'german', el: 'greek', en: 'english', es: 'spanish' },
+  ...{ bg: 'bulgarian', da: 'danish', de: 'german', el: 'greek', es: 'spanish' },
   ...{ fi: 'finnish', fr: 'french', ga: 'irish', hi: 'indian', hu: 'hungarian', hy: 'armenian' },
   ...{ id: 'indonesian', it: 'italian', lt: 'lithuanian', nb: 'norwegian', ne: 'nepali', nl: 'dutch' },
   ...{ nn: 'norwegian', no: 'norwegian', pt: 'portuguese', ro: 'romanian', ru: 'russian', sr: 'serbian' },
@@ -48,7 +48,11 @@ async function load(language: string): Promise<Stemmer> {
 
 async function algorithmOf(language: string): Promise<(word: string) => string> {
   if (language === 'ar') return arabicStem
+  if (language === 'en') {
+    // The other package's English stemmer parts "connection" from "connected".
+    const { stem } = await import('porter2')
+    return (word) => stem(regularForm(word))
+  }
   const module = `@orama/stemmers/${MODULES[language]}`
-  const { stemmer } = await import(module)
-  return language === 'en' ? (word) => englishStem(word, stemmer) : stemmer
+  return (await import(module)).stemmer
 }

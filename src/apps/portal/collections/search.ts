@@ -22,10 +22,7 @@ const MAX_URL_CHARS = 150
 const MAX_NAMED = 5
 
 const STYLE: StyleRules = [
-  [
-    undefined,
-    '.w-ask{display:flex}.w-ask input{padding:.5em}.w-ask [name=q]{flex:1;min-width:0;margin-inline-end:.4em}',
-  ],
+  [undefined, '.w-ask{display:flex;gap:.4em}.w-ask input{padding:.5em}.w-ask [name=q]{flex:1;min-width:0}'],
   [
     /<mark/,
     'mark{font-weight:bold;color:inherit;background:#ffe9a0}@media(prefers-color-scheme:dark){mark{background:#574500}}',
