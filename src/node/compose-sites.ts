@@ -26,7 +26,7 @@ export async function startSites(node: Base, path: string, settings: Settings): 
   const peerService = new PeerService(network)
 
   const createGateway = (site: Site): SiteGateway => {
-    const origin = new SiteOrigin(origins, site, settings)
+    const origin = new SiteOrigin(origins, site, settings.fetchTimeoutSeconds)
     const work = new SiteWork(site, workers, meter, log, clock)
     const cache = new SiteCache(site, answers, network, clock, imageSecretOf(site, identity.privateKey.raw))
     const shared = new SharedAnswers(site, work, screens, meter, clock)

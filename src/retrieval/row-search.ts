@@ -104,11 +104,11 @@ export class RowSearch {
 
   async #askAround(): Promise<void> {
     while (this.#asked.size > 0 && !this.#done.signal.aborted) {
-      const asks = [...this.#nextStep()]
-      const step = asks.map(([peer, ids]) => this.#track(this.#askPeer(peer, ids)))
+      const requests = [...this.#nextStep()]
+      const step = requests.map(([peer, ids]) => this.#track(this.#askPeer(peer, ids)))
       if (this.#running.size === 0) return
       const progress = step.length > 0 ? Promise.all(step) : Promise.race(this.#running)
-      const linkMs = asks.map(([peer, ids]) =>
+      const linkMs = requests.map(([peer, ids]) =>
         this.network.peerTable.expectedMs(peer, ids.length * USUAL_ROW_BYTES),
       )
       await within(HEDGE_MS + Math.max(0, ...linkMs), Promise.race([progress, this.#allFound.promise]))

@@ -174,8 +174,8 @@ export class Snapshots {
     }
     const search = this.searchFor({ ids: [id] })
     if (!(await search.run(signal)) || !search.record) return { doubt: search.doubt }
-    const found = search.rowsAmong([...ancestorsOf(id), id])
-    return { row: { record: search.record, rows: found, shared: true, source: 'peer' } }
+    const proven = search.rowsAmong([...ancestorsOf(id), id])
+    return { row: { record: search.record, rows: proven, shared: true, source: 'peer' } }
   }
 
   async #rowOf(page: Page, id: BlockId, signal?: AbortSignal): Promise<ProvenRow> {

@@ -69,40 +69,38 @@ interface Lookup {
 /** One site's shared cache, by RFC 9111. Read `answer` for the way of a request. */
 export class SiteCache implements SharedCache {
   readonly peers: SitePeers
-  readonly imageSecret: string
-  readonly #site: Site
-  readonly #store: AnswerStore
-  readonly #clock: Clock
   /** Requests that others wait for, by key and variant. Each tells whether the origin failed. */
   readonly #inFlight = new Map<string, Map<string, Promise<boolean>>>()
   /** Keys whose last answer served one visitor only. Nobody waits for those, or asks a peer. */
   readonly #unshared = new LRUCache<string, true>({ max: MAX_UNSHARED_ADDRESSES })
   readonly #writes = new LRUCache<string, { at: number }>({ max: MAX_WRITES })
 
-  constructor(site: Site, answers: AnswerStore, network: Network, clock: Clock, imageSecret: string) {
-    this.#site = site
-    this.#store = answers
-    this.#clock = clock
-    this.imageSecret = imageSecret
+  constructor(
+    private readonly site: Site,
+    private readonly store: AnswerStore,
+    network: Network,
+    private readonly clock: Clock,
+    readonly imageSecret: string,
+  ) {
     this.peers = new SitePeers(network, clock, site.fingerprint, this)
   }
 
   /** The age of an answer that is still the current one for its key, and fresh. */
   freshAgeOf(key: string, stored: StoredAnswer): number | undefined {
-    const ageMs = ageOf(stored, this.#clock.now())
-    return ageMs < stored.lifetimeMs && this.#store.current(key).includes(stored) ? ageMs : undefined
+    const ageMs = ageOf(stored, this.clock.now())
+    return ageMs < stored.lifetimeMs && this.store.current(key).includes(stored) ? ageMs : undefined
   }
 
   /** A stored answer that may be used without asking the origin or a peer. */
   hit(request: CacheRequest): StoredResult | undefined {
     const { key, held } = this.#lookUp(request)
-    const now = this.#clock.now()
+    const now = this.clock.now()
     if (request.snapshot === undefined) {
       return held && isUsable(held, ageOf(held, now), request.directives)
         ? { stored: held, use: 'hit' }
         : undefined
     }
-    const version = isReload(request.directives) ? undefined : this.#store.version(key, request.snapshot)
+    const version = isReload(request.directives) ? undefined : this.store.version(key, request.snapshot)
     return version && isBeingRead(version, now) ? { stored: version, use: 'hit' } : undefined
   }
 
@@ -114,21 +112,21 @@ export class SiteCache implements SharedCache {
     for (let waits = 0; ; waits++) {
       const lookup = this.#lookUp(request)
       const { key, held } = lookup
-      const ageMs = held ? ageOf(held, this.#clock.now()) : 0
+      const ageMs = held ? ageOf(held, this.clock.now()) : 0
       if (held && isUsable(held, ageMs, directives)) return { stored: held, use: 'hit' }
       if (directives.has('only-if-cached')) throw new W2mError('origin-timeout', 'no fresh copy is stored')
       if (request.isPartial) return { answer: await request.send(request.headers) }
 
       const variant = this.#expectedVariant(lookup)
-      const flight = this.#inFlight.get(key)?.get(variant)
+      const pending = this.#inFlight.get(key)?.get(variant)
       if (held && isUsableWhileValidating(held, ageMs, directives)) {
-        if (!flight) this.#lead(lookup, variant).then(discard, () => {})
+        if (!pending) this.#lead(lookup, variant).then(discard, () => {})
         return { stored: held, use: 'hit' }
       }
       if (isReload(directives) || this.#unshared.has(key) || waits === MAX_WAITS)
         return this.#fromOrigin(lookup)
-      if (!flight) return this.#lead(lookup, variant)
-      const hasFailed = await within(MAX_WAIT_MS, flight)
+      if (!pending) return this.#lead(lookup, variant)
+      const hasFailed = await within(MAX_WAIT_MS, pending)
       const stale = hasFailed ? await this.#lastCopy(this.#lookUp(request)) : undefined
       if (stale) return stale
       if (hasFailed !== false) return this.#fromOrigin(this.#lookUp(request))
@@ -144,40 +142,38 @@ export class SiteCache implements SharedCache {
 
   held(key: string, snapshot?: string): StoredAnswer[] {
     // A peer of one site must not reach another's answers.
-    if (!key.startsWith(this.#site.digest)) return []
-    return snapshot === undefined
-      ? this.#store.current(key)
-      : [this.#store.version(key, snapshot) ?? []].flat()
+    if (!key.startsWith(this.site.digest)) return []
+    return snapshot === undefined ? this.store.current(key) : [this.store.version(key, snapshot) ?? []].flat()
   }
 
   recentWrites(): Write[] {
-    const now = this.#clock.now()
+    const now = this.clock.now()
     return Array.from(this.#writes, ([key, { at }]) => [key, Math.max(0, now - at)])
   }
 
   applyWrites(writes: Write[]): void {
-    for (const [key, agoMs] of writes.filter(([key]) => key.startsWith(this.#site.digest))) {
-      const at = this.#clock.now() - agoMs
+    for (const [key, agoMs] of writes.filter(([key]) => key.startsWith(this.site.digest))) {
+      const at = this.clock.now() - agoMs
       if (agoMs > 0 && at <= (this.#writes.peek(key)?.at ?? Number.NEGATIVE_INFINITY)) continue
       this.#writes.set(key, { at })
       this.#inFlight.delete(key)
-      this.#store.remove(key, ({ requestedAt }) => agoMs === 0 || requestedAt <= at)
+      this.store.remove(key, ({ requestedAt }) => agoMs === 0 || requestedAt <= at)
     }
   }
 
   keyOf(url: PageUrl): string {
-    return this.#site.digest + digestOf(url)
+    return this.site.digest + digestOf(url)
   }
 
   #lookUp(request: CacheRequest): Lookup {
     const key = this.keyOf(request.url)
-    const held = this.#store.current(key).find((answer) => matches(answer, request))
+    const held = this.store.current(key).find((answer) => matches(answer, request))
     return { request, key, held, write: this.#writes.peek(key) }
   }
 
   /** The next answer will most likely vary as the last one did. */
   #expectedVariant({ request, key }: Lookup): string {
-    const [last] = this.#store.current(key)
+    const [last] = this.store.current(key)
     return variantOf(request, last?.vary ?? [], last?.isPublic ?? true)
   }
 
@@ -198,11 +194,11 @@ export class SiteCache implements SharedCache {
       },
       () => true,
     )
-    const flight = hasFailed.finally(() => {
+    const pending = hasFailed.finally(() => {
       byVariant.delete(variant)
       if (byVariant.size === 0 && this.#inFlight.get(key) === byVariant) this.#inFlight.delete(key)
     })
-    this.#inFlight.set(key, byVariant.set(variant, flight))
+    this.#inFlight.set(key, byVariant.set(variant, pending))
     return result
   }
 
@@ -212,12 +208,12 @@ export class SiteCache implements SharedCache {
   ): Promise<StoredAnswer | undefined> {
     const { key, request, held } = lookup
     const writtenAt = this.#writes.peek(key)?.at ?? Number.NEGATIVE_INFINITY
-    if (this.#clock.now() < writtenAt + WRITE_SPREAD_MS) return undefined
+    if (this.clock.now() < writtenAt + WRITE_SPREAD_MS) return undefined
     const newerThan = Math.max(writtenAt, held?.requestedAt ?? writtenAt)
     const stored = await this.peers.find(
       { key },
       (offer) =>
-        offer.requestedAt > newerThan && matches(offer, request) && isWanted(offer, this.#clock.now()),
+        offer.requestedAt > newerThan && matches(offer, request) && isWanted(offer, this.clock.now()),
     )
     return stored && this.#keep(lookup, stored) ? stored : undefined
   }
@@ -227,14 +223,14 @@ export class SiteCache implements SharedCache {
     if (isReload(request.directives)) return undefined
     const { key, write } = this.#lookUp(request)
     const { snapshot } = request
-    const stored = await this.peers.find({ key, snapshot }, (offer) => isBeingRead(offer, this.#clock.now()))
-    if (stored && this.#writes.peek(key) === write) this.#store.putEarlier(key, stored)
+    const stored = await this.peers.find({ key, snapshot }, (offer) => isBeingRead(offer, this.clock.now()))
+    if (stored && this.#writes.peek(key) === write) this.store.putEarlier(key, stored)
     return stored
   }
 
   async #fromOrigin(lookup: Lookup): Promise<Result> {
     const { request, key, held } = lookup
-    const requestedAt = this.#clock.now()
+    const requestedAt = this.clock.now()
     const validators = held && validatorsOf(held)
     try {
       const answer = await request.send({ ...request.headers, ...validators })
@@ -248,7 +244,7 @@ export class SiteCache implements SharedCache {
       }
       const description = this.#describe(lookup, answer, requestedAt)
       // An error, or an answer that may no longer be shared, removes the stored one.
-      if (held && answer.status < 500 && !description) this.#store.remove(key, (other) => other === held)
+      if (held && answer.status < 500 && !description) this.store.remove(key, (other) => other === held)
       return description ? await this.#take(lookup, answer, description) : { answer }
     } catch (error) {
       const stale = error instanceof W2mError ? await this.#lastCopy(lookup) : undefined
@@ -266,14 +262,14 @@ export class SiteCache implements SharedCache {
     description: Omit<StoredAnswer, keyof Adapted>,
   ): Promise<Result> {
     const { request, key, held } = lookup
-    const adapted = await request.adapt(answer, this.#store.current(key))
+    const adapted = await request.adapt(answer, this.store.current(key))
     if (adapted) {
       if (!('content' in adapted)) return { answer: adapted }
       const stored = { ...description, ...adapted }
       this.#keep(lookup, stored)
       return { stored, use: 'fetched' }
     }
-    if (held) this.#store.remove(key, (other) => other === held)
+    if (held) this.store.remove(key, (other) => other === held)
     // Without a lifetime or a validator, a copy would save nothing, and the body may be a stream without end.
     const isWorthIt = description.lifetimeMs > 0 || validatorsOf(description) !== undefined
     if (!isWorthIt || Number(answer.headers['content-length']) > MAX_BODY_BYTES) {
@@ -299,8 +295,8 @@ export class SiteCache implements SharedCache {
     const description = this.#describe(lookup, { status: held.status, headers }, requestedAt)
     if (description === undefined) {
       // The visitor still needs its later screens.
-      this.#store.remove(lookup.key, (other) => other === held)
-      if (held.content.kind === 'page') this.#store.putEarlier(lookup.key, { ...held, requestedAt })
+      this.store.remove(lookup.key, (other) => other === held)
+      if (held.content.kind === 'page') this.store.putEarlier(lookup.key, { ...held, requestedAt })
       return { stored: held, use: 'validated', personal: headers }
     }
     const stored = { ...held, ...description }
@@ -314,11 +310,11 @@ export class SiteCache implements SharedCache {
     answer: Pick<Opened, 'status' | 'headers'>,
     requestedAt: number,
   ): Omit<StoredAnswer, keyof Adapted> | undefined {
-    const now = this.#clock.now()
+    const now = this.clock.now()
     const { 'set-cookie': cookies = [], ...rest } = answer.headers
-    const policy = policyFor(answer, lifetimesFor(this.#site, request.url), now)
+    const policy = policyFor(answer, lifetimesFor(this.site, request.url), now)
     const vary = varyOf(rest)
-    const isStorable = policy && vary && !hasCookies(cookies, this.#site.ignoreCookies)
+    const isStorable = policy && vary && !hasCookies(cookies, this.site.ignoreCookies)
     if (isStorable && policy.lifetimeMs > policy.initialAgeMs) this.#unshared.delete(key)
     else if (answer.status < 500) this.#unshared.set(key, true)
     if (!isStorable || request.directives.has('no-store')) return undefined
@@ -331,10 +327,10 @@ export class SiteCache implements SharedCache {
   #keep({ key, held, write }: Lookup, answer: StoredAnswer): boolean {
     if (this.#writes.peek(key) !== write) return false
     // Of two requests under way, the earlier may end last.
-    const rival = this.#store.current(key).find(({ variant }) => variant === answer.variant)
+    const rival = this.store.current(key).find(({ variant }) => variant === answer.variant)
     const isOvertaken = rival !== undefined && rival !== held && rival.requestedAt > answer.requestedAt
-    if (!isOvertaken) this.#store.put(key, answer, held)
-    else if (answer.content.kind === 'page') this.#store.putEarlier(key, answer)
+    if (!isOvertaken) this.store.put(key, answer, held)
+    else if (answer.content.kind === 'page') this.store.putEarlier(key, answer)
     return true
   }
 
@@ -344,7 +340,7 @@ export class SiteCache implements SharedCache {
     const mayStandIn = (offer: Description, now: number): boolean =>
       offer.status < 400 && isUsableOnError(offer, ageOf(offer, now), request.directives)
     const stored = this.#lookUp(request).held ?? (await this.#fromPeers(lookup, mayStandIn))
-    return stored && mayStandIn(stored, this.#clock.now()) ? { stored, use: 'failed' } : undefined
+    return stored && mayStandIn(stored, this.clock.now()) ? { stored, use: 'failed' } : undefined
   }
 }
 

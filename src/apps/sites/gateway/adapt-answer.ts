@@ -68,7 +68,7 @@ async function contentOf(
       : { kind: 'picture', body: new Uint8Array(body), mediaType }
   }
   const job = { site, url, bytes, contentType, usesRules: answer.status < 300 }
-  const { snapshot, isBotCheck } = await work.snapshot(job, {})
+  const { snapshot, isBotCheck } = await work.snapshot(job)
   // It was meant for one visitor, and must not replace a good copy.
   return isBotCheck ? undefined : { kind: 'page', snapshot }
 }

@@ -7,8 +7,8 @@ import { REDIRECTS } from '../../../origin/redirects.ts'
 
 /** Where a redirect leads, as a whole address. */
 export function redirectOf({ url, status, headers }: Opened): string | undefined {
-  const location = REDIRECTS.has(status) ? locationOf(headers) : undefined
-  return location && URL.canParse(location, url) ? new URL(location, url).href : undefined
+  const location = REDIRECTS.has(status) && locationOf(headers)
+  return location ? URL.parse(location, url)?.href : undefined
 }
 
 /** Pages are adapted, and images scaled. All else passes through. */

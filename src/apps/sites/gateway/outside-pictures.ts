@@ -62,15 +62,13 @@ export class OutsidePictures {
       isPersonal || site.cacheSeconds === 0 || origin.denies(url)
         ? { answer: await send({}) }
         : await cache.answer({
-            ...{
-              url,
-              send,
-              headers: {},
-              address: '0.0.0.0',
-              form: '',
-              directives: new Map(),
-              isPartial: false,
-            },
+            url,
+            send,
+            headers: {},
+            address: '0.0.0.0',
+            form: '',
+            directives: new Map(),
+            isPartial: false,
             adapt: (answer, held) => adaptAnswer({ ...adapters, url, isFullSize: false }, answer, held),
           })
     await ('stored' in result ? shared.send(exchange, result) : sendAlone(adapters, exchange, result.answer))

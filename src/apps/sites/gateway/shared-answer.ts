@@ -137,7 +137,7 @@ export class SharedAnswers {
       ...{ site: this.site, entrance, url, contents, notes, blockId, isStale },
       read: async (ids) => ids.map((id) => bodies.get(id) as Uint8Array),
     })
-    const html = await this.work.screen(screen, {})
+    const html = await this.work.screen(screen)
     const { body, etag } = await prepare({ contentType: HTML_TYPE, body: html }, encoding)
     return { body, etag, notes: { location: notes.location, waitSeconds: notes.waitSeconds } }
   }

@@ -24,30 +24,22 @@ export function wasNeverSent(error: unknown): boolean {
   return isUnconnected || hasCode(error, 'refused-host', 'no-fetcher', 'quota-exceeded')
 }
 
-export interface FetchSettings {
-  fetchTimeoutSeconds: number
-}
-
 /** One site's outgoing requests. */
 export class SiteOrigin {
-  readonly #origins: Origins
-  readonly #site: Site
-  readonly #timeoutSeconds: number
-
-  constructor(origins: Origins, site: Site, settings: FetchSettings) {
-    this.#origins = origins
-    this.#site = site
-    this.#timeoutSeconds = settings.fetchTimeoutSeconds
-  }
+  constructor(
+    private readonly origins: Origins,
+    private readonly site: Site,
+    private readonly timeoutSeconds: number,
+  ) {}
 
   /** Whether `--deny-host` rules the address out, stored copies included. */
   denies(url: string): boolean {
-    return this.#origins.denies(url)
+    return this.origins.denies(url)
   }
 
   /** Asks for one of the site's own addresses. Redirects are the visitor's to follow. */
   async request(url: string, options: OpenOptions): Promise<Opened> {
-    const answer = await this.#origins.open(url, { ...options, redirect: 'manual', ownOrigin: url })
+    const answer = await this.origins.open(url, { ...options, redirect: 'manual', ownOrigin: url })
     const location = redirectOf(answer)
     const isRepeatable = options.body === undefined && /^(?:GET|HEAD)$/.test(options.method ?? 'GET')
     if (location === undefined || !isRepeatable || !this.#isTwin(url, location)) return answer
@@ -56,8 +48,8 @@ export class SiteOrigin {
     if (hasSecrets && url.startsWith('https:') && location.startsWith('http:')) return answer
     // From http to https, say. The visitor has one address for both, and would be sent round for ever.
     answer.body.destroy()
-    const isNamed = isOwn(this.#site, location) || new URL(location).hostname === new URL(url).hostname
-    const second = await this.#origins.open(location, {
+    const isNamed = isOwn(this.site, location) || new URL(location).hostname === new URL(url).hostname
+    const second = await this.origins.open(location, {
       ...options,
       redirect: 'manual',
       ownOrigin: isNamed ? location : url,
@@ -70,8 +62,8 @@ export class SiteOrigin {
 
   /** Asks another host, such as a content network, for a picture. This must pass the address guard. */
   async requestPicture(url: string, validators: RequestHeaders): Promise<Opened> {
-    const headers = { ...anonymousHeaders(this.#site), accept: 'image/*', referer: `${this.#site.origin}/` }
-    const answer = await this.#origins.open(url, { headers: { ...headers, ...validators } })
+    const headers = { ...anonymousHeaders(this.site), accept: 'image/*', referer: `${this.site.origin}/` }
+    const answer = await this.origins.open(url, { headers: { ...headers, ...validators } })
     const kept = Object.entries(answer.headers).filter(([name]) => PICTURE_HEADERS.test(name))
     if (kindOf(answer) === 'image' || answer.status === 304)
       return { ...answer, headers: Object.fromEntries(kept) }
@@ -90,8 +82,8 @@ export class SiteOrigin {
     }
     // A stream is ended only by silence, and an origin that drips a page would hold its readers for ever.
     const expire = (): void =>
-      void answer.body.destroy(timeoutError(new URL(answer.url).host, this.#timeoutSeconds))
-    const timer = setTimeout(expire, this.#timeoutSeconds * 1000)
+      void answer.body.destroy(timeoutError(new URL(answer.url).host, this.timeoutSeconds))
+    const timer = setTimeout(expire, this.timeoutSeconds * 1000)
     try {
       const maxBytes = kindOf(answer) === 'image' ? MAX_IMAGE_BYTES : MAX_PAGE_BYTES
       const bytes = await decodeBody(counted(), answer.headers['content-encoding'], maxBytes)
@@ -102,7 +94,7 @@ export class SiteOrigin {
   }
 
   #isTwin(url: string, location: string): boolean {
-    const addresses = new Addresses(this.#site, { scheme: 'http', domain: nameOf(this.#site), port: '' })
+    const addresses = new Addresses(this.site, { scheme: 'http', domain: nameOf(this.site), port: '' })
     return (
       new URL(location).origin !== new URL(url).origin &&
       addresses.toMobile(location) === addresses.toMobile(url)

@@ -37,9 +37,9 @@ export class SiteWork {
     this.#faults = meter.counter('site_template_faults', "Pages on which a site's template failed")
   }
 
-  snapshot(job: PageJob, options: RunOptions): Promise<ReturnType<typeof snapshotForSite>> {
+  snapshot(job: PageJob): Promise<ReturnType<typeof snapshotForSite>> {
     this.#adapted.add()
-    return this.#adapt(snapshotTask, job, options)
+    return this.#adapt(snapshotTask, job, {})
   }
 
   async whole(
@@ -51,8 +51,8 @@ export class SiteWork {
     return page
   }
 
-  async screen(screen: Screen, options: RunOptions): Promise<string> {
-    const { html, fault } = await this.workers.run(screenTask, screen, options)
+  async screen(screen: Screen): Promise<string> {
+    const { html, fault } = await this.workers.run(screenTask, screen)
     this.#noteFault(fault)
     return html
   }
