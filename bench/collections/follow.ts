@@ -40,6 +40,7 @@ export async function follow(folder: string): Promise<void> {
     `follow: ${await wireBytesOf(() => collectionsOf(follower.commands).follow('manual'))} on the wire`,
   )
 
+  await publisher.repair.run()
   const sizeOf = (path: string): number => fileIn(folder, path)?.length ?? 0
   const paths = [...new Set(origin.requests.map(({ url }) => url))]
     .filter((path) => path.endsWith('.html') && String(fileIn(folder, path)).includes('</h1>'))
@@ -49,13 +50,11 @@ export async function follow(folder: string): Promise<void> {
     const path = paths[Math.round((turn * (paths.length - 1)) / (CHANGES - 1))]
     const since = rootOn(publisher).version
     edited.add(path)
-    // Pings during the publisher's refresh are no part of the change.
-    let start = 0
-    const stop = publisher.collections.onChange(() => (start = net.links.traffic.wireBytes))
-    await library.refresh('manual')
-    while (rootOn(follower).version !== rootOn(publisher).version) await sleep(50)
-    stop()
-    const wire = formatBytes(net.links.traffic.wireBytes - start)
+    // It counts from the refresh's start, since the changed page also reaches the follower as cache.
+    const wire = await wireBytesOf(async () => {
+      if (!(await library.refresh('manual')).isNew) throw new Error(`the change to ${path} made no version`)
+      while (rootOn(follower).version !== rootOn(publisher).version) await sleep(50)
+    })
     const part = await library.export('manual', join(tempFolder(), 'part.w2m'), { since })
     console.log(
       `${path} (${formatBytes(sizeOf(path))}) changed: ${wire} on the wire, ${formatBytes(part.bytes)} as a file`,
