@@ -2,6 +2,7 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib'
 import { decode, encode, type Token, Tokenizer } from 'cborg'
 import type { z } from 'zod'
 import { messageOf, W2mError } from '../../model/errors.ts'
+import { DICTIONARY } from './dictionary.ts'
 import type { Priority } from './operation.ts'
 
 export const KIND = { request: 1, reply: 2, error: 3, cancel: 4, alive: 5, ack: 6 } as const
@@ -81,16 +82,16 @@ export function decodeFrame(bytes: Uint8Array): Frame {
   }
 }
 
-/** Undefined unless it saves a twentieth. */
+/** Undefined unless it is shorter. */
 export function deflate(body: Uint8Array): Uint8Array | undefined {
   if (body.length < DEFLATED_BYTES.least || body.length > DEFLATED_BYTES.most) return undefined
-  const deflated = deflateRawSync(body)
-  return deflated.length <= 0.95 * body.length ? deflated : undefined
+  const deflated = deflateRawSync(body, { dictionary: DICTIONARY })
+  return deflated.length < body.length ? deflated : undefined
 }
 
 export function inflate(body: Uint8Array): Uint8Array {
   try {
-    return inflateRawSync(body, { maxOutputLength: DEFLATED_BYTES.most })
+    return inflateRawSync(body, { dictionary: DICTIONARY, maxOutputLength: DEFLATED_BYTES.most })
   } catch {
     throw new W2mError('bad-message', `a deflated message is damaged, or over ${DEFLATED_BYTES.most} bytes`)
   }

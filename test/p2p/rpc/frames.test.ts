@@ -1,11 +1,18 @@
+import { hash } from 'node:crypto'
+import { deflateRawSync } from 'node:zlib'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { digestOf } from '../../../src/model/snapshot/digest.ts'
+import { Identity } from '../../../src/p2p/membership/identity.ts'
 import { profileSchema } from '../../../src/p2p/peers/profile.ts'
+import { DICTIONARY } from '../../../src/p2p/rpc/dictionary.ts'
 import {
   decodeFrame,
   decodeValue,
+  deflate,
   encodeFrame,
   encodeValue,
+  inflate,
   KIND,
   parseMessage,
 } from '../../../src/p2p/rpc/frames.ts'
@@ -90,4 +97,22 @@ test('deep nesting, a flood of items and a length that lies are each refused wit
 test('a "__proto__" key stays a key', () => {
   const value = decodeValue(encodeValue(new Map([['__proto__', { mode: 'read' }]])))
   expect(value.mode).toBeUndefined()
+})
+
+test('the dictionary takes a third off a record on its way to an owner', () => {
+  const snapshot = digestOf('a page')
+  const claim = { url: 'https://example.org/news/1', variant: '', fetchedAt: 1798563832694, snapshot }
+  const { signed } = new Identity(new Uint8Array(32)).sign({
+    ...claim,
+    freshUntil: 1798567432694,
+    sourceBytes: 23563,
+  })
+  const bundle = { record: signed, ownsRecord: false, leaseMs: 2592000000, rows: [{ id: snapshot }] }
+  const body = encodeValue(['put', { bundles: [bundle] }])
+  expect(deflate(body).length).toBeLessThan((2 / 3) * deflateRawSync(body).length)
+  expect(inflate(deflate(body))).toEqual(Buffer.from(body))
+})
+
+test('the dictionary is that of protocol 2.0.0, since peers with another could not read each other', () => {
+  expect(hash('sha1', DICTIONARY)).toBe('ebae04fbeb815af55874bf2ccfc94b2165bed800')
 })
