@@ -9,12 +9,10 @@ import { contentsOf } from '../../model/snapshot/contents.ts'
 import { type Chunks, MAX_FILE_BYTES } from '../../model/snapshot/file.ts'
 import type { Snapshot } from '../../model/snapshot/snapshot.ts'
 import { MAX_PAGE_BYTES, SNIFF_BYTES } from '../../origin/limits.ts'
+import { inBackground } from '../background-work.ts'
 import { keptPicture } from '../picture.ts'
 import type { Content } from './archive.ts'
 import { ByteReader } from './byte-reader.ts'
-
-/** No reader waits, and a small box is slow. */
-const CONVERT_TIMEOUT_MS = 120_000
 
 const UNUSED =
   /^(?:text\/css|font\/.*|.*(?:java|ecma)script|application\/(?:(?:x-)?font.*|vnd\.ms-fontobject|wasm))$/
@@ -65,7 +63,7 @@ export async function convert(
   }: Pick<Content, 'contentType' | 'disposition'> & { url: PageUrl; bytes: Buffer },
   signal: AbortSignal,
 ): Promise<Converted> {
-  const options = { background: true, signal, timeoutMs: CONVERT_TIMEOUT_MS }
+  const options = inBackground(signal)
   try {
     if (kind === 'picture') return { snapshot: await keptPicture(pipeline, url, bytes, options) }
     const { snapshot, follow, notice } = await pipeline.convert(

@@ -9,6 +9,7 @@ import type { Snapshot } from '../../model/snapshot/snapshot.ts'
 import type { readSitemap, Sitemap } from '../../origin/crawling/sitemap.ts'
 import { MAX_PAGE_BYTES } from '../../origin/limits.ts'
 import { task, type Workers } from '../../workers/workers.ts'
+import { inBackground } from '../background-work.ts'
 import { keptPicture } from '../picture.ts'
 import type { Content, Download, Redirect } from './download.ts'
 import type { Role } from './frontier.ts'
@@ -41,7 +42,7 @@ export async function convert(
 ): Promise<Outcome> {
   const { resource, format } = content
   const { url, bytes } = resource
-  const options = { signal, background: true }
+  const options = inBackground(signal)
   const converted = { ...content, type: 'converted' } as const
   if (role === 'sitemap') return { type: 'sitemap', ...(await workers.run(sitemapTask, bytes, options)) }
   if (role === 'picture') return { ...converted, picture: await keptPicture(pipeline, url, bytes, options) }
