@@ -34,8 +34,8 @@ export async function startCorpusOrigin(pages: CorpusPage[]) {
  * The built command. The client rate is far above the load rather than off, so its cost is measured.
  * Prefetch is off, since the origin holds none of the pages that these link to.
  */
-export function startW2m() {
-  return spawnNode(['--client-rate', '1000000', '--no-prefetch'])
+export function startW2m(launcher?: string[]) {
+  return spawnNode(['--client-rate', '1000000', '--no-prefetch'], { launcher })
 }
 
 /** Runs a script of this folder as a process of its own. */
