@@ -39,6 +39,7 @@ async function isShown(node: NodeProcess, route: string, path: string): Promise<
   const url = `${node.url}${route}?url=${encodeURIComponent(origin.url(path))}`
   const response = await fetch(url, { headers: { accept: route === '/image' ? 'image/webp' : 'text/html' } })
   await response.arrayBuffer()
+  if (!response.ok) console.error(`${path}: ${response.status}`)
   return response.ok
 }
 

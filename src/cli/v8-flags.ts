@@ -10,6 +10,8 @@ const V8_FLAGS = [
   '--no-allocation-site-pretenuring',
   // Each worker compiles the engine for itself. This saves a quarter of that work, and 20 MB.
   '--max-inlined-bytecode-size-cumulative=300',
+  // Optimising undici's HTTP parser takes 36 MB for a moment. Only code that runs for seconds is worth that.
+  '--wasm-tiering-budget=2000000000',
 ]
 
 /** Makes worker threads smaller and quicker. The flags hold for the whole process, so the library leaves them alone. */

@@ -131,6 +131,7 @@ function createDispatcher(
       if (refusal) answer.headers = PAGE_HEADERS
       sendFailure(request, response, answer).catch(() => response.destroy())
     }
+    response.on('timeout', endIfStalled)
     uploads.watch(response, visit)
     if (logRequests) logWhenDone(log, request, response, visit, loggedTarget(url))
     try {
@@ -144,6 +145,11 @@ function createDispatcher(
       fail(error)
     }
   }
+}
+
+/** A client that waits in one of the node's own queues has not stalled. */
+function endIfStalled(this: ServerResponse): void {
+  if (this.headersSent || !this.req.complete) this.destroy()
 }
 
 /** A site's images keep their own paths. */

@@ -46,23 +46,36 @@ function hasZlibHeader(bytes: Buffer): boolean {
   return bytes.length >= 2 && (bytes.readUInt8(0) & 0x0f) === 8 && bytes.readUInt16BE(0) % 31 === 0
 }
 
+interface BodyOptions {
+  /** By `Content-Length`. */
+  declaredBytes?: number
+  beforeLarge?: (() => Promise<void>) | undefined
+}
+
 /** Reads a whole body and undoes its `Content-Encoding`. `maxBytes` bounds it both before and after. */
 export async function decodeBody(
   stream: AsyncIterable<Uint8Array>,
   contentEncoding: string | undefined,
   maxBytes: number,
-  beforeLarge?: () => Promise<void>,
+  { declaredBytes = 0, beforeLarge }: BodyOptions = {},
 ): Promise<Buffer> {
-  const chunks: Uint8Array[] = []
-  let size = 0
+  if (declaredBytes > LARGE_BYTES) await beforeLarge?.()
+  // Chunks that were kept until the end would outlive V8's quick collections, and pile up as garbage.
+  let body: Buffer = Buffer.allocUnsafe(Math.min(declaredBytes, maxBytes))
+  const more: Uint8Array[] = []
+  let [size, copied] = [0, 0]
   for await (const chunk of stream) {
     size += chunk.length
     if (size > maxBytes) throw tooLarge(maxBytes)
     if (size > LARGE_BYTES && size - chunk.length <= LARGE_BYTES) await beforeLarge?.()
-    chunks.push(chunk)
+    if (size > body.length) more.push(chunk)
+    else {
+      body.set(chunk, copied)
+      copied = size
+    }
   }
-  let body: Buffer = Buffer.concat(chunks, size)
-  chunks.length = 0
+  body = body.subarray(0, copied)
+  if (more.length > 0) body = Buffer.concat([body, ...more.splice(0)], size)
   if (size === 0) return body
 
   const named = (contentEncoding ?? '').split(',').map((layer) => layer.trim().toLowerCase())

@@ -13,7 +13,7 @@ import { ACCEPT_ENCODING, decodeBody, tooLarge } from './body.ts'
 import { Connections, type ReachSettings } from './connections.ts'
 import { errorForStatus, timeoutError, transportError } from './faults.ts'
 import { foldHeaders, retryAfterOf } from './headers.ts'
-import { LARGE_BYTES, MAX_FILE_BYTES, MAX_PAGE_BYTES } from './limits.ts'
+import { MAX_FILE_BYTES, MAX_PAGE_BYTES } from './limits.ts'
 import { ProxySettings } from './proxy/settings.ts'
 import { type Answer, followRedirects, type HopAnswer, type Request } from './redirects.ts'
 import {
@@ -267,8 +267,8 @@ export class Origins {
     } else if (chunks) {
       try {
         refuseDeclaredSize(answer, maxBytes)
-        if (Number(headers['content-length']) > LARGE_BYTES) await options.beforeLarge?.()
-        body = await decodeBody(chunks, headers['content-encoding'], maxBytes, options.beforeLarge)
+        const declaredBytes = Math.max(0, Number.parseInt(headers['content-length'] ?? '', 10) || 0)
+        body = await decodeBody(chunks, headers['content-encoding'], maxBytes, { ...options, declaredBytes })
       } catch (error) {
         if (!hasCode(error, 'too-large') || !options.dropsTooLarge?.(mediaTypeOf(contentType))) throw error
       }

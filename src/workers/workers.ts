@@ -11,8 +11,6 @@ const WORKER_HEAP_MB = 256
 
 /** An idle thread holds about 50 MB, and a new one takes a third of a second to load the engine. */
 const IDLE_MS = 30_000
-/** A thread that has had a large task holds a heap to match, so it stays only for the next in line. */
-const LARGE_IDLE_MS = 200
 
 /** Half of V8's default. On real pages, a node with two workers takes about 60 MB less for it. */
 const WORKER_YOUNG_HEAP_MB = 24
@@ -45,7 +43,7 @@ export interface RunOptions {
   signal?: AbortSignal | undefined
   /** Waits until no other task does. */
   background?: boolean | undefined
-  /** Waits until no reader's page does. */
+  /** Waits until no reader's page does. Its `spent` bytes are freed as it ends. */
   isPicture?: boolean | undefined
   /** It may fill a worker's heap. Such tasks run one at a time, however many workers there are. */
   isLarge?: boolean | undefined
@@ -106,10 +104,11 @@ export class Workers {
     let outcome: Outcome
     try {
       const pool = await this.#poolFor(isLarge)
+      const moved = movable(options.spent)
       // The caller's signal is not passed on: ending a worker costs more than letting a task finish.
       outcome = await pool.run(
-        { module: job.module, name: job.name, input, startedAt },
-        { signal: deadline.signal, transferList: movable(options.spent) },
+        { module: job.module, name: job.name, input, startedAt, disposable: options.isPicture ? moved : [] },
+        { signal: deadline.signal, transferList: moved },
       )
     } catch (error) {
       throw deadline.signal.aborted
@@ -117,6 +116,7 @@ export class Workers {
         : new W2mError('adapt-failed', `adapting failed: ${messageOf(error)}`, { cause: error })
     } finally {
       clearTimeout(timer)
+      if (isLarge) await this.#endLargeThread()
       this.#passTurn(isLarge)
     }
     if ('error' in outcome) throw fromPlainError(outcome.error)
@@ -138,7 +138,7 @@ export class Workers {
         execArgv: EXTENSION === '.ts' ? ['--import', sourceLoader()] : [],
         minThreads: 0,
         maxThreads: isLarge ? 1 : this.size,
-        idleTimeout: isLarge ? LARGE_IDLE_MS : IDLE_MS,
+        idleTimeout: IDLE_MS,
         resourceLimits: {
           maxOldGenerationSizeMb: WORKER_HEAP_MB,
           maxYoungGenerationSizeMb: WORKER_YOUNG_HEAP_MB,
@@ -147,6 +147,13 @@ export class Workers {
       })
     this.#pools.set(isLarge, pool)
     return pool
+  }
+
+  /** Its heap has grown to match its task, and only its end gives all of that back. */
+  async #endLargeThread(): Promise<void> {
+    const pool = this.#pools.get(true)
+    this.#pools.delete(true)
+    await pool?.destroy()
   }
 
   async #takeTurn({ signal, background, isPicture, isLarge = false }: RunOptions): Promise<void> {
