@@ -199,6 +199,10 @@ function flood({ node, honest, told, signal }: Liar): void {
     }
   }
   void (async () => {
-    for (const peer of node.network.peerTable.usable()) if (honest.includes(peer.id)) await floodPeer(peer)
+    // It has only just joined, and may not have met anyone yet.
+    const left = new Set(honest)
+    do {
+      for (const peer of node.network.peerTable.usable()) if (left.delete(peer.id)) await floodPeer(peer)
+    } while (left.size > 0 && (await sleep(PUSH_EVERY_MS, true, { signal }).catch(() => false)))
   })()
 }
