@@ -26,6 +26,7 @@ import { composeRetrieval } from './compose-retrieval.ts'
 import { composeSearch } from './compose-search.ts'
 import type { Core } from './core.ts'
 import {
+  keepLimits,
   loadIdentity,
   makeDataFolder,
   removeRunningNode,
@@ -94,6 +95,7 @@ export async function startNode(settings: Settings, overrides: Overrides = {}): 
     const noteWhereabouts = (): void =>
       writeRunningNode(data, { url: url || undefined, addresses: network.addresses(), networkKey, trust })
     noteWhereabouts()
+    if (!overrides.isTemporary) keepLimits(settings)
     // After the router has given a new address, `invite` must not hand out the old one.
     network.localPeer.on('change', noteWhereabouts)
     cleanups.push(() => {

@@ -1,14 +1,16 @@
 import { randomBytes } from 'node:crypto'
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { placeOnce } from '../files/place-once.ts'
 import { messageOf, W2mError } from '../model/errors.ts'
 import { Identity, SEED_BYTES } from '../p2p/membership/identity.ts'
+import type { Settings } from './settings-table.ts'
 
 export const STORE_FILE = 'store.db'
 const IDENTITY_FILE = 'identity.json'
 const RUNNING_FILE = 'node.json'
+const LIMITS_FILE = 'limits.json'
 const VERSION = 1
 
 const identitySchema = z.object({
@@ -28,6 +30,20 @@ const runningSchema = z.object({
 
 /** Where the node that last ran on a folder could be reached. After a crash the file is still there. */
 export type NodeWhereabouts = Omit<z.output<typeof runningSchema>, 'version'>
+
+/** The settings by which an operator bounds what the node keeps, reaches and believes. */
+const limitsSchema = z.object({
+  maxStoreBytes: z.number().min(0),
+  leaseDays: z.number().positive(),
+  maxUploadBytesPerDay: z.number().min(0),
+  maxOriginBytesPerDay: z.number().min(0),
+  allowHost: z.array(z.string()),
+  denyHost: z.array(z.string()),
+  trust: z.array(z.string()),
+  fetch: z.boolean(),
+})
+
+export type Limits = z.output<typeof limitsSchema>
 
 export function makeDataFolder(data: string): void {
   try {
@@ -67,9 +83,34 @@ export function loadIdentity(data: string): Identity {
 }
 
 export function writeRunningNode(data: string, node: NodeWhereabouts): void {
-  const path = join(data, RUNNING_FILE)
+  writeNote(join(data, RUNNING_FILE), node)
+}
+
+export function keepLimits(settings: Settings): void {
+  writeNote(join(settings.data, LIMITS_FILE), limitsSchema.parse(settings))
+}
+
+/**
+ * The limits of the node that last ran on a folder, or else `usual`, for a command that starts a node there.
+ * The store's is no less than the store takes, so that such a command never shrinks it.
+ */
+export function limitsOf(data: string, usual: Limits): Limits {
+  let limits = limitsSchema.parse(usual)
   try {
-    writeFileSync(`${path}.new`, `${JSON.stringify({ version: VERSION, ...node })}\n`, { mode: 0o600 })
+    const { version, ...kept } = JSON.parse(readFileSync(join(data, LIMITS_FILE), 'utf8'))
+    if (version === VERSION) limits = limitsSchema.parse(kept)
+  } catch {
+    // No node has run here, or only one of the first release.
+  }
+  const sizeOf = (name: string): number =>
+    existsSync(join(data, name)) ? statSync(join(data, name)).size : 0
+  const storeBytes = sizeOf(STORE_FILE) + sizeOf(`${STORE_FILE}-wal`)
+  return { ...limits, maxStoreBytes: limits.maxStoreBytes && Math.max(limits.maxStoreBytes, storeBytes) }
+}
+
+function writeNote(path: string, fields: object): void {
+  try {
+    writeFileSync(`${path}.new`, `${JSON.stringify({ version: VERSION, ...fields })}\n`, { mode: 0o600 })
     renameSync(`${path}.new`, path)
   } catch {
     // It is only a help to other commands, and a full disk must not keep the node from serving.

@@ -11,7 +11,7 @@ import { reportText } from '../../render/report.ts'
 import type { Database } from '../../storage/sqlite.ts'
 import { harmless } from '../../usage/harmless.ts'
 import { repeatable, wholeNumber } from '../arguments.ts'
-import { FOLDER_NODE_DEFAULTS } from '../collection/folder-node.ts'
+import { FOLDER_NODE_DEFAULTS, folderLimits } from '../collection/folder-node.ts'
 import { withCrawlNode } from '../crawl-node.ts'
 import { showProgress } from '../crawl-progress.ts'
 import { checkOutputs, writeReportPage } from '../results.ts'
@@ -88,7 +88,9 @@ export function define(command: Command): void {
     async (starts: string[], options: Options) => {
       const job = jobOf(starts, options)
       const given = givenSettings(command)
-      const settings = resolveSettings({ ...FOLDER_NODE_DEFAULTS, ...given })
+      // A crawl reaches only as it is told, but the store that it writes to is the node's.
+      const { maxStoreBytes, leaseDays } = folderLimits(given)
+      const settings = resolveSettings({ ...FOLDER_NODE_DEFAULTS, maxStoreBytes, leaseDays, ...given })
       checkOutputs([options.db], starts)
       const db = openCrawlFile(options.db, job, options)
       try {
