@@ -92,7 +92,7 @@ export function composeRetrieval(
   const secrets = new SecretAddresses(network, owners, origins, replicas, memory, snapshots, home, clock)
   const prefetch = new Prefetch(settings.prefetch, homes, memory, trust, origins, meter, signal, clock)
   const laterStore = new LaterStore(store)
-  const laterCopies = new LaterCopies(laterStore, store, replicas)
+  const laterCopies = new LaterCopies(laterStore, store, replicas, trust)
   const laterFetcher = new LaterFetcher(
     laterStore,
     laterCopies,

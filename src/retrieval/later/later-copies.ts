@@ -3,6 +3,7 @@ import { keyOf } from '../../model/record.ts'
 import { contentsOf } from '../../model/snapshot/contents.ts'
 import type { SnapshotId } from '../../model/snapshot/ids.ts'
 import { verifyRecord } from '../../p2p/membership/identity.ts'
+import type { Trust } from '../../p2p/membership/trust.ts'
 import { isBelieved, type PageCopy, type PageQuery } from '../../replication/page-copy.ts'
 import type { ReplicaStore } from '../../replication/replica-store.ts'
 import type { LaterCopy, LaterStore } from '../../storage/later/later-store.ts'
@@ -14,6 +15,7 @@ export class LaterCopies {
     private readonly later: LaterStore,
     private readonly store: Store,
     private readonly replicas: ReplicaStore,
+    private readonly trust: Trust,
   ) {}
 
   /** The last copy of an address, or its copy at one snapshot. It comes with its outlines. */
@@ -27,7 +29,7 @@ export class LaterCopies {
     })
   }
 
-  /** Undefined if the disk has damaged it. */
+  /** Undefined if the disk has damaged it, or if the peer that fetched it was removed. */
   open({ snapshot, text, signature }: LaterCopy, only?: 'outlines'): PageCopy | undefined {
     const ids = this.store.rowIds(snapshot, only)
     const rows = ids.flatMap((id) => {
@@ -37,6 +39,7 @@ export class LaterCopies {
     if (rows.length < ids.length) return undefined
     try {
       const [record, contents] = [verifyRecord({ text, signature }), contentsOf({ id: snapshot, rows })]
+      if (this.trust.refuses(record.signer)) return undefined
       return { record, rows, contents, source: 'store', stale: false, shared: true }
     } catch {
       return undefined

@@ -10,9 +10,11 @@ import { createHost } from '../../../src/p2p/host.ts'
 import { PROTOCOL } from '../../../src/p2p/peers/connections.ts'
 import { signersIn } from '../../../src/storage/signers.ts'
 import { Meter } from '../../../src/usage/meter.ts'
+import { article } from '../../apps/portal/reading.ts'
 import { tempFolder } from '../../support/folder.ts'
 import { commandOn, invite, membersOf } from '../../support/members.ts'
 import { startTestNetwork, testClock } from '../../support/network.ts'
+import { startOrigin } from '../../support/origin.ts'
 import { ask, blocksOf, read, storyOrigin } from '../../support/reading.ts'
 
 async function closedNetwork(options = {}) {
@@ -269,4 +271,25 @@ test('a network of the first release keeps its members and pages while it moves,
   const again = await add({ ...settings, data, bootstrap: thief.network.addresses() })
   await expect.poll(() => peersOf(again)).toEqual(idsOf(founder, stays, late))
   await servesAll(again)
+})
+
+test('a page that a removed member fetched for reading later is no longer served', async () => {
+  const origin = await startOrigin({ '/story': article('The ferry') })
+  onTestFinished(() => origin.stop())
+  const url = origin.url('/story')
+  const { network, add, founder: first } = await withFounder()
+  await first.crash()
+  const founder = await add({ data: first.data, fetch: false })
+  const ann = await add({ join: await invite(founder, 'ann') })
+  await network.settled()
+  const { ticket } = founder.later.add({ url }, 'a reader')
+  await founder.later.round()
+  expect(founder.later.find(ticket)).toMatchObject({
+    request: { cause: null },
+    copies: [{ text: expect.stringContaining(ann.peerId) }],
+  })
+  await ann.crash()
+  expect(await signerOf(founder, url)).toBe(ann.peerId)
+  await commandOn(founder, 'member', 'remove', 'ann')
+  expect(await signerOf(founder, url)).toBeUndefined()
 })
