@@ -9,7 +9,7 @@ import type { Base, Searching } from './core.ts'
 export function composeSearch({ collections, store, network, origins, log }: Base): Searching {
   const index = new TermIndex(store.db)
   const indexer = new Indexer(collections, store, index, log)
-  const local = new LocalSearch(index, store.pins)
+  const local = new LocalSearch(index, store.pins, (url) => origins.denies(url))
   serveSearch(network, collections, local)
   indexer.start()
   return {

@@ -34,6 +34,7 @@ export class LocalSearch {
   constructor(
     private readonly index: TermIndex,
     private readonly pins: Pins,
+    private readonly denies: (url: PageUrl) => boolean = () => false,
   ) {}
 
   async search(terms: Term[], collections: Searchable[], limit: number, budget?: number): Promise<Hits> {
@@ -72,7 +73,7 @@ export class LocalSearch {
       if (hits.size === limit) break
       const [page, collection] = [index.page(id), searched.get(collectionNumberOf(id))]
       if (!page || !collection || hits.has(pageKeyOf(page.url))) continue
-      if (!this.pins.has(collection.holder, page.snapshot)) continue
+      if (!this.pins.has(collection.holder, page.snapshot) || this.denies(page.url)) continue
       const shown = await previewOf(
         index,
         collection,

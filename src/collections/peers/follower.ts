@@ -5,6 +5,7 @@ import { type CollectionRoot, idOf } from '../../model/collection/root.ts'
 import type { CommandContext } from '../../model/command.ts'
 import { hasCode, messageOf, W2mError } from '../../model/errors.ts'
 import { unlessAborted, withTimeLimit } from '../../model/waiting.ts'
+import type { Origins } from '../../origin/origins.ts'
 import type { Network } from '../../p2p/network.ts'
 import type { Store } from '../../storage/store.ts'
 import type { Collection } from '../collection.ts'
@@ -42,6 +43,7 @@ export class Follower {
     private readonly network: Network,
     private readonly catalogue: Catalogue,
     private readonly search: HolderSearch,
+    private readonly origins: Origins,
     private readonly log: Logger,
   ) {}
 
@@ -190,6 +192,7 @@ export class Follower {
     { signal, report }: Context,
     onBytes: (bytes: number) => void,
   ): Promise<Collection> {
+    if (this.origins.denies(root.start)) this.origins.checkHost(root.start)
     const incoming = this.collections.receive(root.signed)
     // Bytes show the way through one large file, and entries the way through a version that is mostly here already.
     let [bytes, share] = [0, 0]

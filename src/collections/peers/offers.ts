@@ -1,5 +1,6 @@
 import { type BlockId, childId, snapshotOf } from '../../model/snapshot/ids.ts'
 import { decodeOutline } from '../../model/snapshot/outline.ts'
+import type { Origins } from '../../origin/origins.ts'
 import type { Network } from '../../p2p/network.ts'
 import type { Priority, ReplyToSend, RequestOf } from '../../p2p/rpc/operation.ts'
 import { BATCH_BYTES, BATCH_UNPACKED_BYTES } from '../../replication/messages.ts'
@@ -29,6 +30,7 @@ export class Offers {
     private readonly collections: Collections,
     private readonly network: Network,
     private readonly store: Store,
+    private readonly origins: Origins,
   ) {
     const { rpc, trust } = network
     rpc.handle(catalogueOp, () => [...this.#offered.keys()])
@@ -42,7 +44,9 @@ export class Offers {
   #review(): void {
     const { localPeer, peerTable, rpc, trust } = this.network
     const before = this.#offered
-    const held = this.collections.held().filter(({ root }) => !trust.isRemoved(root.publisher))
+    const held = this.collections
+      .held()
+      .filter(({ root }) => !trust.isRemoved(root.publisher) && !this.origins.denies(root.start))
     this.#offered = new Map(held.slice(0, MAX_OFFERED).map((one) => [markOf(one.root), one]))
     if ([...before.keys()].join() === [...this.#offered.keys()].join()) return
     // A new profile costs a list of neighbours from every peer, so it only says whether there is anything to ask for.

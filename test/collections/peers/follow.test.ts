@@ -207,3 +207,22 @@ test('a damaged body comes again from a peer, on a follower and on the publisher
     await isWhole(node, pages)
   }
 })
+
+test('a denied host is not followed, and what is held of it is not shown, found or offered', async () => {
+  const net = await network(0, { settings: { fetch: false } })
+  const [data, denyHost] = [tempFolder(), ['a.example']]
+  const statusOn = async ({ url }) => (await fetch(`${url}/read?collection=manual`)).status
+  const found = async (node) => (await node.search.search('ferry', {}, AbortSignal.timeout(20_000))).results
+  const publisher = await net.add({ data })
+  await publish(publisher, 'manual', { '/': '<p>The ferry</p>' })
+  await publisher.indexer.catchUp()
+  expect([await statusOn(publisher), (await found(publisher)).length]).toEqual([200, 1])
+  const other = await net.add({ denyHost })
+  await expect(library(other).follow('manual')).rejects.toMatchObject({ code: 'refused-host' })
+  expect(other.follower.followed()).toEqual([])
+
+  await publisher.crash()
+  const denying = await net.add({ data, denyHost })
+  expect([await statusOn(denying), await found(denying)]).toEqual([403, []])
+  expect(denying.network.localPeer.profile.offers).toBeFalsy()
+})

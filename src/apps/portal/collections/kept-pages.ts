@@ -94,8 +94,8 @@ export class KeptPages {
     if (match === undefined) return undefined
     const { root, isHeld } = collection
     const { url, snapshot, savedAt, sourceBytes = 0 } = match.entry
-    // The operator chose what is held. What peers offer is bound by the hosts that this node serves.
-    if (!isHeld) this.origins.checkHost(url)
+    // The operator chose what is held, so only `--deny-host` binds that, and not `--allow-host`.
+    if (!isHeld || this.origins.denies(url)) this.origins.checkHost(url)
     const contents = await collection.contents(snapshot, signal)
     const lacks: string[] = []
     for (const link of isHeld ? [contents.head.next, contents.head.feed] : [])
