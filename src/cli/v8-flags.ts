@@ -1,4 +1,5 @@
-import { setFlagsFromString } from 'node:v8'
+import { getHeapStatistics, setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
 
 /** Each was measured on real pages, with two cores. */
 const V8_FLAGS = [
@@ -26,4 +27,23 @@ export function setV8Flags(): void {
 export function keepYoungHeapSmall(): void {
   setFlagsFromString('--semi-space-growth-factor=1')
   setFlagsFromString('--min-semi-space-size=8')
+  collectBuffersEarly()
+}
+
+const LOOK_EVERY_MS = 100
+const MAX_NEW_BUFFER_BYTES = 3_000_000
+
+/** Downloads leave dead buffers. V8 lets 32 MB of them gather, and the C heap then keeps that much for good. */
+function collectBuffersEarly(): void {
+  setFlagsFromString('--expose-gc')
+  const collect: (options: { type: 'minor' }) => void = runInNewContext('gc')
+  let least = 0
+  setInterval(() => {
+    const bytes = getHeapStatistics().external_memory
+    if (bytes < least + MAX_NEW_BUFFER_BYTES) least = Math.min(least, bytes)
+    else {
+      collect({ type: 'minor' })
+      least = bytes
+    }
+  }, LOOK_EVERY_MS).unref()
 }
