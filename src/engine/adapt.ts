@@ -31,6 +31,8 @@ interface Remarks {
   notice?: Notice
   /** The page that this one only stands in for: a lone frame, or an instant `meta` refresh. */
   follow?: PageUrl
+  /** Its `meta` elements say `noarchive`. The pipeline adds this, since it knows our robot's name. */
+  isNoArchive?: boolean
 }
 
 export interface Adapted extends Remarks {

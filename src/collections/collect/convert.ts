@@ -59,12 +59,13 @@ export async function convert(
   const isHtml = format === page && mediaType !== 'text/plain'
   if (!isHtml && bytes.length > MAX_PAGE_BYTES) return { ...converted, isFile: true }
 
-  const { snapshot, notice, follow } = await pipeline.convert(resource, options)
+  const { snapshot, notice, follow, isNoArchive } = await pipeline.convert(resource, options)
   if (follow !== undefined && follow !== url)
     return { type: 'redirect', to: follow, isPermanent: false, isShared: true } satisfies Redirect
   if (notice) throw noticeError(notice, { url, status: 200, retryAfterSeconds: undefined })
   const { head } = contentsOf(snapshot)
   if (head.kind !== 'page') return { ...converted, isFile: true }
   // Plain text may be data or a program, which is of use only byte for byte.
-  return { ...converted, page: snapshot, isFile: head.mediaType === PDF_TYPE || (format === page && !isHtml) }
+  const isFile = head.mediaType === PDF_TYPE || (format === page && !isHtml)
+  return { ...converted, page: snapshot, isFile, isNoArchive: isNoArchive ?? content.isNoArchive }
 }

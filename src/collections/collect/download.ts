@@ -12,6 +12,7 @@ import type { PageUrl } from '../../model/page-url.ts'
 import { MAX_FILE_BYTES as MAX_KEPT_FILE_BYTES } from '../../model/snapshot/file.ts'
 import { ACCEPT_ENCODING, decodeBody, tooLarge } from '../../origin/body.ts'
 import { FetchCookies } from '../../origin/cookies.ts'
+import { saysNoArchive } from '../../origin/crawling/directives.ts'
 import { isSamePage, redirectOf } from '../../origin/crawling/redirect.ts'
 import { MAX_SITEMAP_BYTES } from '../../origin/crawling/sitemap.ts'
 import { retryAfterOf } from '../../origin/headers.ts'
@@ -51,6 +52,8 @@ export interface Content {
   format: Format
   validators: Validators
   freshness: Freshness
+  /** It is kept, as the operator asked, but not offered as the network's copy of its address. */
+  isNoArchive: boolean
 }
 
 /** `kept`: it is a file, and is in the draft already. */
@@ -128,6 +131,7 @@ export class Downloader {
     const encoding = headers['content-encoding']
     const labels = { url, contentType: headers['content-type'], disposition: headers['content-disposition'] }
     const validators = { etag: headers.etag, lastModified: headers['last-modified'] }
+    const isNoArchive = saysNoArchive(String(headers['x-robots-tag'] ?? ''))
     const declared = Number(headers['content-length']) || undefined
     let format = file
     const chunks = (await sniff(this.#chunksOf(answer, declared ?? MAX_FILE_BYTES), encoding, (bytes) => {
@@ -137,7 +141,7 @@ export class Downloader {
     const contentOf = async (maxBytes: number): Promise<Content> => {
       if ((declared ?? 0) > maxBytes) throw tooLarge(maxBytes)
       const bytes = await decodeBody(chunks, encoding, maxBytes)
-      return { type: 'content', resource: { ...labels, bytes }, format, validators, freshness }
+      return { type: 'content', resource: { ...labels, bytes }, format, validators, freshness, isNoArchive }
     }
     if (role === 'picture') return contentOf(MAX_IMAGE_BYTES)
     if (role === 'sitemap') return contentOf(MAX_SITEMAP_BYTES)

@@ -89,7 +89,7 @@ export class SiteReader {
   }
 
   async #share(url: PageUrl, outcome: Outcome): Promise<void> {
-    if (outcome.type !== 'converted' || outcome.page === undefined) return
+    if (outcome.type !== 'converted' || outcome.page === undefined || outcome.isNoArchive) return
     const { page, freshness, validators, resource } = outcome
     const result = { snapshot: page, ...freshness, ...validators, sourceBytes: resource.bytes.length }
     // A full cache costs the network a page. The collection has what it came for.

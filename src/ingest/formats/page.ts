@@ -1,4 +1,5 @@
 import { ENGINE_VERSION, isAdaptable } from '../../engine/version.ts'
+import { saysNoArchive } from '../../origin/crawling/directives.ts'
 import type { Format } from './format.ts'
 
 /** HTML and plain text. */
@@ -8,6 +9,9 @@ export const page: Format = {
   accepts: (mediaType, isAttachment) => isAdaptable(mediaType) && !isAttachment,
   async extract({ bytes = new Uint8Array(), url, contentType }, parsed) {
     const { segmentPage } = await import('../../engine/adapt.ts')
-    return segmentPage(parsed ?? bytes, { url, contentType })
+    const { parsePage } = await import('../../engine/parse/parse.ts')
+    const tree = parsed ?? parsePage(bytes, { url, contentType, inParts: true })
+    const remark = saysNoArchive('', tree) && { isNoArchive: true }
+    return { ...segmentPage(tree, { url, contentType }), ...remark }
   },
 }

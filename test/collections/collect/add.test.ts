@@ -218,6 +218,22 @@ test('its pages reach a peer as cache', async () => {
   expect(origin.count('/')).toBe(1)
 })
 
+test('a page that says noarchive is kept, but not put in the shared cache', async () => {
+  const meta = (name) => `<meta name="${name}" content="NOARCHIVE">`
+  const cached = (body, more) => ({ body, headers: { 'cache-control': 'max-age=600', ...more } })
+  const pages = {
+    '/header': cached(pageOf('Header'), { 'x-robots-tag': 'noindex, noarchive' }),
+    '/meta': cached(pageOf('Meta').replace('<title>', `${meta('robots')}<title>`)),
+    '/other': cached(pageOf('Other', [], meta('otherbot')), { 'x-robots-tag': 'otherbot: noarchive' }),
+  }
+  const paths = Object.keys(pages)
+  const origin = await serve({ '/': pageOf('Home', paths), ...pages })
+  const { name } = await keeper.add(origin.url())
+  expect(await keeper.listed(name)).toEqual(['/', ...paths])
+  for (const path of paths) await keeper.read(origin.url(path))
+  expect(paths.map((path) => origin.count(path))).toEqual([2, 2, 1])
+})
+
 test('a site that does not fit is refused early, with a size that is enough', async () => {
   const origin = await serve(
     siteOf(120, () => `<p>${randomBytes(30_000).toString('base64').replace(/.{30}/g, '$& ')}</p>`),

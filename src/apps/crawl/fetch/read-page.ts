@@ -12,9 +12,9 @@ import { CRAWLED_FORMATS, formatOf } from '../../../ingest/formats/index.ts'
 import { parseRefresh, type Refresh } from '../../../model/refresh.ts'
 import type { Snapshot } from '../../../model/snapshot/snapshot.ts'
 import { routeOf } from '../../../origin/crawling/crawl-url.ts'
+import { directivesOf, saysNoArchive } from '../../../origin/crawling/directives.ts'
 import { isSitemap, readSitemap } from '../../../origin/crawling/sitemap.ts'
 import { marksOf } from '../../../origin/crawling/traps.ts'
-import { ROBOT_NAME } from '../../../origin/robots.ts'
 import type { Kind } from '../database/database.ts'
 import { clip, type Findings, fittingUrls, MAX_LINKS } from '../peers/messages.ts'
 import { jsonRecords } from '../records/json-records.ts'
@@ -64,14 +64,14 @@ async function findingsOf(
   if (!isAdaptable(contentType ?? '')) {
     return isSitemap(bytes)
       ? { findings: sitemapFindings(bytes) }
-      : { findings: {}, mayKeep: !/noarchive/i.test(input.robotsTag) }
+      : { findings: {}, mayKeep: !saysNoArchive(input.robotsTag) }
   }
 
   const { text, charset } = decodePage(bytes, contentType)
   const hasRules = Boolean(source.records ?? source.itemPage?.fields ?? source.next)
   const page = parsePage(text, { url, contentType, charset, keepsSource: hasRules, inParts: !hasRules })
   const { html, title, a, area, frame, iframe, link } = page.elements
-  const directives = directivesOf(page, input.robotsTag)
+  const directives = directivesOf(input.robotsTag, page)
   const refresh = refreshOf(page, input.refresh)
   const pagers = link.filter((element) => /^(?:next|prev)$/i.test(element.attribute('rel') ?? ''))
   const links = fittingUrls([
@@ -99,7 +99,7 @@ async function findingsOf(
   }
   // A large page is parsed again, in parts: its whole tree and the engine's work would not fit a worker.
   const isWhole = !page.rest && !isLargePage(bytes)
-  return { findings, ...(isWhole && { page }), mayKeep: !/\bnoarchive\b/.test(directives) }
+  return { findings, ...(isWhole && { page }), mayKeep: !saysNoArchive(input.robotsTag, page) }
 }
 
 /** Of a very heavy page, the links after its first part. */
@@ -139,18 +139,6 @@ function nextOf(page: ParsedPage): string | undefined {
     /(?:^|\s)next(?:\s|$)/i.test(element.attribute('rel') ?? ''),
   )
   return addressesIn(marked, 'href', page)[0] ?? findNextPage(page)
-}
-
-/** What the page tells all robots, or this one, in lower case. */
-function directivesOf({ elements }: ParsedPage, header: string): string {
-  const forUs = elements.meta.filter((meta) =>
-    ['robots', ROBOT_NAME].includes(meta.attribute('name')?.toLowerCase() ?? ''),
-  )
-  const [, robot = ROBOT_NAME] = /^\s*(?!max-|unavailable_after)([\w-]+):/.exec(header.toLowerCase()) ?? []
-  return [robot === ROBOT_NAME ? header : '', ...forUs.map((meta) => meta.attribute('content'))]
-    .join(',')
-    .toLowerCase()
-    .replace(/max-[\w-]+: ?\w+/g, '')
 }
 
 /** The header goes before a `meta`, as in a browser. */
