@@ -77,7 +77,12 @@ export function printResult(result: CollectResult, more: string[] = []): void {
   process.stdout.write(`${lines.map(harmless).join('\n')}\n`)
 }
 
-export function sizeOf({ pages, pictures, files, bytes }: CollectResult['collection']): string {
+export function sizeOf({
+  pages,
+  pictures,
+  files,
+  bytes,
+}: Record<'pages' | 'pictures' | 'files' | 'bytes', number>): string {
   return `${countOf(pages, 'page')}, ${countOf(pictures, 'picture')} and ${countOf(files, 'file')} in ${formatBytes(bytes)}`
 }
 

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { exportCollection } from '../../collections/archives/commands.ts'
-import { countOf, formatBytes } from '../../usage/units.ts'
 import { addSettingsOptions } from '../settings-options.ts'
+import { sizeOf } from './add.ts'
 import { folderSettings } from './folder-node.ts'
 import { runWithSteps } from './steps.ts'
 
@@ -13,14 +13,9 @@ export function define(command: Command): void {
     .argument('<FILE>', 'A .w2m file, for another node, or an .epub file, for e-readers.')
     .option('--since <VERSION>', 'Writes only what changed, for a node that has this version.')
     .action(async (name: string, file: string, options: { since?: string }) => {
-      const { pages, pictures, bytes, version, since } = await runWithSteps(
-        folderSettings(command),
-        exportCollection,
-        { name, file: resolve(file), since: options.since },
-      )
-      process.stdout.write(
-        `Wrote ${file}: ${countOf(pages, 'page')} and ${countOf(pictures, 'picture')} in ${formatBytes(bytes)}.\n`,
-      )
+      const input = { name, file: resolve(file), since: options.since }
+      const { version, since, ...size } = await runWithSteps(folderSettings(command), exportCollection, input)
+      process.stdout.write(`Wrote ${file}: ${sizeOf(size)}.\n`)
       if (version)
         process.stdout.write(`It gives version ${version}${since ? `, to a node that has ${since}` : ''}.\n`)
     })

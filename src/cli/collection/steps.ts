@@ -42,5 +42,6 @@ function lineOf({ step, done, total, waiting }: Progress, spentMs: number): stri
   const amount = BYTE_STEPS.includes(step) ? formatBytes : (count: number) => count.toLocaleString('en')
   const isKnown = spentMs > SETTLE_MS && done > 0 && done < total
   const left = isKnown ? `, ${formatDuration((spentMs * (total - done)) / done / 1000)} left` : ''
-  return `${step}: ${amount(done)} of ${amount(total)}${waiting ? `, waiting: ${harmless(waiting)}` : left}`
+  const count = total > 0 ? `: ${amount(done)} of ${amount(total)}` : done > 0 ? `: ${amount(done)}` : ''
+  return `${step}${count}${waiting ? `, waiting: ${harmless(waiting)}` : left}`
 }

@@ -35,6 +35,7 @@ const ExportResult = z.object({
   bytes: z.number(),
   pages: z.number(),
   pictures: z.number(),
+  files: z.number(),
   /** Of a `.w2m` file: the version that it gives, and the one that it needs. */
   version: z.string().optional(),
   since: z.string().optional(),

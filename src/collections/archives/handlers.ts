@@ -45,6 +45,6 @@ export function handleArchiveCommands(
     const { Book } = await import('../epub/book.ts')
     const book = new Book(collection, workers, signal)
     const bytes = await writeWholeFile(file, () => book.stream((step, done) => report({ step, done, total })))
-    return { file, bytes, pages: book.chapters.length, pictures: book.pictures.length }
+    return { file, bytes, pages: book.chapters.length, pictures: book.pictures.length, files: 0 }
   })
 }

@@ -22,8 +22,9 @@ export async function exportW2m(
 ): Promise<ExportResult> {
   const collection = collections.getOne(name)
   const { root } = collection
+  const { pages, pictures, files } = root
   const older = since === undefined ? undefined : findVersion(collections, collection, since)
-  const counts = older ? { pages: 0, pictures: 0 } : { pages: root.pages, pictures: root.pictures }
+  const counts = older ? { pages: 0, pictures: 0, files: 0 } : { pages, pictures, files }
   const incomplete = (): W2mError =>
     new W2mError(
       'store-failed',
@@ -48,7 +49,7 @@ export async function exportW2m(
     for await (const { before, after } of collection.changesSince(older)) {
       if (after === undefined || after.kind === 'redirect') continue
       if (before?.kind === after.kind && before.snapshot === after.snapshot) continue
-      if (after.kind !== 'file') counts[`${after.kind}s`]++
+      counts[`${after.kind}s`]++
       yield* unseen(after.snapshot)
     }
   }
@@ -63,7 +64,8 @@ export async function exportW2m(
     for await (const body of older ? changed(older) : store.pins.bodiesOf(collection.holder)) {
       signal.throwIfAborted()
       yield body
-      if (!older) report({ step: 'writing', done: Math.min(++done, root.bodies), total: root.bodies })
+      // How much has changed is known only at the end.
+      report({ step: 'writing', done: Math.min(++done, root.bodies), total: older ? 0 : root.bodies })
     }
     if (!collections.isCurrent(collection)) throw incomplete()
   }

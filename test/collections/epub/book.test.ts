@@ -36,7 +36,7 @@ async function bookOf(name) {
 test('a book has the pages in reading order, its pictures, and links that stay in it', async () => {
   const { path, result, files, all, spine } = await bookOf('harbour')
   const bytes = readFileSync(path)
-  expect(result).toEqual({ file: path, bytes: bytes.length, pages: 4, pictures: 1 })
+  expect(result).toEqual({ file: path, bytes: bytes.length, pages: 4, pictures: 1, files: 0 })
   expect(bytes.toString('latin1', 30, 58)).toBe('mimetypeapplication/epub+zip')
   expect(all('contents.xhtml', /<a [^>]*>(.*?)</g)).toEqual(['Harbour &amp; Co', 'Tides', '港口', 'الميناء'])
   expect(all('contents.xhtml', /<a href="(.*?)"/g)).toEqual(spine)
