@@ -273,7 +273,7 @@ test('a network of the first release keeps its members and pages while it moves,
   await servesAll(again)
 })
 
-test('a page that a removed member fetched for reading later is no longer served', async () => {
+test('a page that a removed member fetched for reading later counts as not held', async () => {
   const origin = await startOrigin({ '/story': article('The ferry') })
   onTestFinished(() => origin.stop())
   const url = origin.url('/story')
@@ -291,5 +291,5 @@ test('a page that a removed member fetched for reading later is no longer served
   await ann.crash()
   expect(await signerOf(founder, url)).toBe(ann.peerId)
   await commandOn(founder, 'member', 'remove', 'ann')
-  expect(await signerOf(founder, url)).toBeUndefined()
+  expect((await read(founder, url, '/api/page')).text).toContain('no-fetcher')
 })
