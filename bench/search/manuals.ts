@@ -19,7 +19,7 @@ export function definitionsIn(folder: string, pattern: RegExp): [string, string[
   return all
 }
 
-export const DIRECTIVES = /<h2[^>]*><span id="([^"]+)">[^<]*<\/span> Directive/g
+export const DIRECTIVES = /<h2[^>]*><span [^>]*>(?:&lt;)?([^<&]+)(?:&gt;)?<\/span> Directive/g
 export const FUNCTIONS = /<dl class="py function">\s*<dt [^>]*id="([^"]+)"/g
 
 /** How often the page that defines a name comes first, in its own manual. */

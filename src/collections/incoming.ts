@@ -4,6 +4,7 @@ import { W2mError } from '../model/errors.ts'
 import type { SnapshotId } from '../model/snapshot/ids.ts'
 import type { PackedBody } from '../model/snapshot/packed-body.ts'
 import type { Lack } from '../storage/bodies/held-tree.ts'
+import { indexBytesFor } from '../storage/search-tables.ts'
 import type { Store } from '../storage/store.ts'
 import type { Collection } from './collection.ts'
 import { holderOf, parseHolder } from './holders.ts'
@@ -58,7 +59,10 @@ export class Incoming {
       if (size.bytes + staged.bytes > had.bytes)
         had = { bytes: size.bytes + staged.bytes, bodies: size.bodies + staged.bodies }
     }
-    pins.checkRoom(Math.max(0, this.root.bytes - had.bytes), Math.max(0, this.root.bodies - had.bodies))
+    pins.checkRoom(
+      Math.max(0, this.root.bytes - had.bytes) + this.#indexBytes(),
+      Math.max(0, this.root.bodies - had.bodies),
+    )
   }
 
   /** For a store that filled half way, since less was shared than hoped. Its own error names the room for one write. */
@@ -66,13 +70,19 @@ export class Incoming {
     const had = await this.store.pins.sizeOf(this.holder)
     try {
       this.store.pins.checkRoom(
-        Math.max(0, this.root.bytes - had.bytes),
+        Math.max(0, this.root.bytes - had.bytes) + this.#indexBytes(),
         Math.max(0, this.root.bodies - had.bodies),
       )
       return error
     } catch (refusal) {
       return refusal
     }
+  }
+
+  /** By how much the search index will grow. */
+  #indexBytes(): number {
+    const held = this.versions.held.get(idOf(this.root))?.root
+    return Math.max(0, indexBytesFor(this.root) - (held ? indexBytesFor(held) : 0))
   }
 
   /** Checks each against its digest. */

@@ -3,7 +3,7 @@ import type { BlockId } from '../model/snapshot/ids.ts'
 import type { IndexedPage, TermIndex } from './index/term-index.ts'
 import { type Snippet, snippetOf } from './snippet.ts'
 import type { Searchable } from './source.ts'
-import { keysOf, NAMED } from './text/page-terms.ts'
+import { blockKeyOf, keysOf, NAMED } from './text/page-terms.ts'
 import { passagesIn, searchedBlocks } from './text/passages.ts'
 import { stemmerFor } from './text/stemmers.ts'
 
@@ -69,7 +69,10 @@ function likeliestOf(
   const scores = blocks.map((entry, at) => ({ entry, at, score: 0 }))
   const chosen = terms.filter(({ worth }) => worth > 0).sort((a, b) => b.worth - a.worth)
   for (const { keys, worth } of chosen.slice(0, BLOCK_TERMS)) {
-    for (const at of [keys, keys.map((key) => key + NAMED)].flatMap((some) => index.blocksWith(page, some))) {
+    const plain = keys.map(blockKeyOf)
+    for (const at of [plain, plain.map((key) => key + NAMED)].flatMap((some) =>
+      index.blocksWith(page, some),
+    )) {
       const block = scores[at]
       if (block) block.score += worth * standingOf(block.entry)
     }

@@ -76,10 +76,10 @@ export function scoreOf(sum: number, covered: number): number {
   return sum * covered
 }
 
-/** Weights are kept as steps of 7%, from 1 to `MAX_LEVEL`. Level 0 is a term that the page lacks. */
-export const MAX_LEVEL = 63
-const LEVELS_PER_DOUBLING = 10
-const LEVEL_OF_1 = 35
+/** Weights are kept as steps of 12%, from 1 to `MAX_LEVEL`. Level 0 is a term that the page lacks. */
+export const MAX_LEVEL = 35
+const LEVELS_PER_DOUBLING = 6
+const LEVEL_OF_1 = 20
 
 export function levelOf(weight: number): number {
   return Math.min(MAX_LEVEL, Math.max(1, Math.round(LEVEL_OF_1 + LEVELS_PER_DOUBLING * Math.log2(weight))))

@@ -89,12 +89,15 @@ function densest(matches: Match[], width: number): { first?: Match; score: numbe
   let best: { first?: Match; score: number } = { score: 0 }
   for (const [index, first] of matches.entries()) {
     const gains = new Map<number, number>()
+    let opening = 0
     for (let next = index; (matches[next]?.start ?? Number.POSITIVE_INFINITY) < first.start + width; next++) {
-      const { term, gain, end } = matches[next] as Match
+      const { term, gain, end, passage } = matches[next] as Match
+      if (passage === first.passage) opening = Math.max(opening, gain)
       if (end <= first.start + width) gains.set(term, Math.max(gains.get(term) ?? 0, gain))
     }
+    // Of two stretches with the same words, the one that opens with the weightiest is better.
+    const score = [...gains.values()].reduce((sum, gain) => sum + gain, 0.1 * opening)
     // Sums that differ only by the order of adding are equal, and the earlier stretch stays.
-    const score = [...gains.values()].reduce((sum, gain) => sum + gain, 0)
     if (score > best.score * 1.0001) best = { first, score }
   }
   return best

@@ -22,3 +22,11 @@ export const SEARCH_TABLES = `
 
 /** A salvage leaves FTS5's tables empty, so these must be too. */
 export const DERIVED_SEARCH_TABLES = ['search_collections', 'search_pages']
+
+/**
+ * The likely size of the index for a collection of so many packed bytes. Text gives up to 0.8 of its own size, and the
+ * bound for each page keeps pictures and files from counting.
+ */
+export function indexBytesFor({ pages, bytes }: { pages: number; bytes: number }): number {
+  return Math.ceil(Math.min(0.8 * bytes, 10_000 * pages))
+}

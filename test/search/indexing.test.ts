@@ -1,5 +1,6 @@
 import { closeSync, openSync, writeSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { seededRandom } from '../../src/model/random.ts'
 import { rebuildIndex } from '../../src/search/commands.ts'
 import { keeperOf, pageOf, serve } from '../collections/collect/support.ts'
 import { library, network, until } from '../collections/peers/support.ts'
@@ -49,6 +50,24 @@ test('a refresh indexes only what changed, and a removal frees its words', async
   await library(node).remove('manual')
   expect([isStored(), rowsOf(node).length]).toEqual([false, 1])
   expect(await pathsFor(node, 'stays after')).toEqual(['/other'])
+})
+
+test('the size that a refused follower is told to allow has room for the index too', async () => {
+  const net = await network(1)
+  const random = seededRandom(1)
+  const textOf = () => Array.from({ length: 600 }, () => Math.floor(random() * 20_000).toString(36)).join(' ')
+  await publishPages(
+    net.nodes[0],
+    'manual',
+    Object.fromEntries(Array.from({ length: 600 }, (_, page) => [`/${page}`, textOf()])),
+  )
+  const small = await net.add({ maxStoreBytes: '1MB' })
+  const { message } = await library(small)
+    .follow('manual')
+    .catch((error) => error)
+  const node = await net.add({ maxStoreBytes: /at least ([\d.]+ ?MB)/.exec(message)[1] })
+  await library(node).follow('manual')
+  expect(isWhole(node)).toBe(true)
 })
 
 test('a page that two collections hold is one result', async () => {

@@ -92,7 +92,7 @@ test.skipIf(noBrowser)(
     await page.click('[type=submit]')
     expect(await page.inputValue('[name=q]')).toBe('"><walrus')
     expect(await page.locator('mark').allTextContents()).toEqual(['Walruses'])
-    await page.click('ol a')
+    await page.click('li > a')
     expect(await page.textContent('main')).toContain('They have <tusks>.')
     expect(page.url()).toMatch(/collection=manual#w$/)
   },

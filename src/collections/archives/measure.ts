@@ -1,6 +1,7 @@
 import type { Pipeline } from '../../ingest/pipeline.ts'
 import { PIECE_BYTES } from '../../model/snapshot/file.ts'
 import { packQuickly } from '../../model/snapshot/packed-body.ts'
+import { indexBytesFor } from '../../storage/search-tables.ts'
 import { type Archive, UnpackBudget } from './archive.ts'
 import { bytesOf } from './byte-reader.ts'
 import { convert, sort } from './intake.ts'
@@ -71,5 +72,10 @@ export async function measure(
   }
   const total = (name: keyof Need): number =>
     Object.values(tallies).reduce((sum, sums) => sum + (sums[name] * sums.size) / (sums.triedSize || 1), 0)
-  return { bytes: Math.ceil(total('bytes') + done * ENTRY_BYTES), bodies: Math.ceil(total('bodies')) }
+  const { count, bytes, size, triedSize } = tallies.page
+  const indexBytes = indexBytesFor({ pages: count, bytes: (bytes * size) / (triedSize || 1) })
+  return {
+    bytes: Math.ceil(total('bytes') + done * ENTRY_BYTES + indexBytes),
+    bodies: Math.ceil(total('bodies')),
+  }
 }

@@ -1,5 +1,6 @@
 import { hasCode } from '../../model/errors.ts'
 import { PIECE_BYTES } from '../../model/snapshot/file.ts'
+import { indexBytesFor } from '../../storage/search-tables.ts'
 import type { Store } from '../../storage/store.ts'
 import type { Draft } from '../draft.ts'
 import type { Frontier } from './frontier.ts'
@@ -51,10 +52,10 @@ export class RoomCheck {
   /** The store's own error names only the room for one more write. */
   async explain(error: unknown): Promise<unknown> {
     if (!hasCode(error, 'store-full')) return error
-    const { bytes, bodies } = await this.#rest()
+    const { bytes, bodies, indexBytes } = await this.#rest()
     try {
       this.store.pins.checkRoom(
-        bytes * MARGIN + this.#fileBytes,
+        bytes * MARGIN + this.#fileBytes + indexBytes,
         bodies * MARGIN + this.#fileBytes / PIECE_BYTES,
       )
       return error
@@ -64,7 +65,7 @@ export class RoomCheck {
   }
 
   /** What is still to come, if it is like what has come. */
-  async #rest(): Promise<{ bytes: number; bodies: number }> {
+  async #rest(): Promise<{ bytes: number; bodies: number; indexBytes: number }> {
     const { pages, pictures, files } = this.draft.counts()
     const queued = this.frontier.queued()
     const toCome = Math.min(
@@ -73,6 +74,9 @@ export class RoomCheck {
     )
     const factor = (toCome + queued.pictures) / Math.max(1, pages + pictures + files)
     const { bytes, bodies } = await this.store.pins.sizeOf(this.draft.holder)
-    return { bytes: Math.ceil(bytes * factor), bodies: Math.ceil(bodies * factor) }
+    const indexBytes = this.draft.last
+      ? 0
+      : indexBytesFor({ pages: pages + toCome, bytes: bytes * (1 + factor) })
+    return { bytes: Math.ceil(bytes * factor), bodies: Math.ceil(bodies * factor), indexBytes }
   }
 }

@@ -36,7 +36,10 @@ export function rank(
   const [sums, covered] = [new Float64Array(size), new Float64Array(size)]
   const levels = new Uint8Array(size * terms.length)
   let left = budget
+  const isOneTerm = terms.filter(({ segments }) => segments.length > 0).length === 1
   for (const { segment, term, worth, gain } of steps) {
+    // A single term's pages come in the order of their scores.
+    if (isOneTerm && slots.size >= limit) break
     for (const range of ranges) {
       if (left <= 0) break
       const ids = index.pagesOf(segment, range, left)

@@ -138,7 +138,7 @@ export class TermIndex {
       insert(
         'search_page_terms',
         pageId++,
-        Array.from(weights, ([key, weight]) => `${key}!${levelOf(weight)}`).join(' '),
+        Array.from(weights, ([key, weight]) => `${key}!${levelOf(weight).toString(36)}`).join(' '),
       )
       for (const keys of blocks) insert('search_block_terms', blockId++, keys)
       if (!languages.split(' ').includes(language)) languages = `${languages} ${language}`.trim()
@@ -182,8 +182,8 @@ export class TermIndex {
       FROM search_vocabulary WHERE term >= ?1 AND term <= ?1 || '~'`
     const segments = (this.db.get<{ list: string | null }>(sql, [`${key}!`])?.list?.split(',') ?? []).map(
       (item) => {
-        const [level, pages] = item.split(' ').map(Number) as [number, number]
-        return { key, level, pages }
+        const [level, pages] = item.split(' ') as [string, string]
+        return { key, level: Number.parseInt(level, 36), pages: Number(pages) }
       },
     )
     if (segments.reduce((sum, { pages }) => sum + pages, 0) >= COMMON_PAGES) this.#common.set(key, segments)
@@ -191,7 +191,7 @@ export class TermIndex {
   }
 
   pagesOf({ key, level }: Segment, range: IdRange, limit: number): number[] {
-    return this.#matches('search_page_terms', [`${key}!${level}`], range, limit)
+    return this.#matches('search_page_terms', [`${key}!${level.toString(36)}`], range, limit)
   }
 
   /** The places, among a page's searched blocks, of those that have any of `keys`. */

@@ -4,7 +4,7 @@ import type { Stemmer } from './stemmers.ts'
 import { isPlainWord, type Word, withoutAccents, wordsIn } from './words.ts'
 
 /** Raise it with any change to what a page gives here, and every node makes its index anew. */
-export const ANALYSER_VERSION = 3
+export const ANALYSER_VERSION = 4
 
 /**
  * BM25, but against a fixed length of page, so that a weight means the same in every collection and on every node.
@@ -13,7 +13,7 @@ export const ANALYSER_VERSION = 3
 export const TUNING = { k1: 1.2, usualLength: 100, lengthPower: 0.5, link: 0.5, hump: 0.3, name: 2, exact: 1 }
 
 /** Marks a block's key that stands in a heading or a defined term. */
-export const NAMED = '!n'
+export const NAMED = '!'
 
 /**
  * What the index knows a word by: `STEM!LANGUAGE`, or `TEXT!` for what has no stem. The language keeps the Spanish
@@ -27,6 +27,11 @@ export function keysOf(text: string, stemmer: Stemmer): string[] {
 
 export function exactKeyOf(text: string): string {
   return `${withoutAccents(text)}!`
+}
+
+/** A page has one language, so its blocks' keys need none. */
+export function blockKeyOf(key: string): string {
+  return key.slice(0, key.indexOf('!'))
 }
 
 interface Use {
@@ -56,17 +61,16 @@ export class PageTerms {
   /** Gives the block's keys. */
   add(block: Uint8Array, role: Role): Set<string> {
     const weight = ROLE_WEIGHTS[role] ?? 0
-    const keys = new Set<string>()
+    const [used, named] = [new Set<Use>(), new Set<Use>()]
     for (const passage of passagesIn(block, role)) {
-      for (const use of this.#count(wordsIn(passage.text), weight, passage.links))
-        for (const key of use.keys) keys.add(key)
+      for (const use of this.#count(wordsIn(passage.text), weight, passage.links)) used.add(use)
       if (role !== 'main') continue
       const names = namesIn(passage)
       this.#name(names)
-      for (const text of names.keys())
-        for (const key of this.#useOf(text).keys) keys.add(key).add(key + NAMED)
+      for (const text of names.keys()) named.add(this.#useOf(text))
     }
-    return keys
+    const keysIn = (uses: Iterable<Use>): string[] => [...uses].flatMap(({ keys }) => keys.map(blockKeyOf))
+    return new Set([...keysIn(used), ...keysIn(named), ...keysIn(named).map((key) => key + NAMED)])
   }
 
   /** By key. One mention in a page of the usual length weighs 1. */
