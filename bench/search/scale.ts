@@ -2,9 +2,11 @@ import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { pickWeighted, seededRandom } from '../../src/model/random.ts'
 import { buildSnapshot } from '../../src/model/snapshot/snapshot.ts'
 import type { RunningNode } from '../../src/node/compose.ts'
-import { TermIndex } from '../../src/search/index/term-index.ts'
+import { type AnalysedPage, TermIndex } from '../../src/search/index/term-index.ts'
 import { LocalSearch } from '../../src/search/local-search.ts'
 import { parseQuery } from '../../src/search/query.ts'
+import { PageTerms } from '../../src/search/text/page-terms.ts'
+import { stemmerFor } from '../../src/search/text/stemmers.ts'
 import { formatBytes } from '../../src/usage/units.ts'
 import { urlOf } from '../../test/collections/support.ts'
 import { ask, mean, nodeOn, quantile } from './support.ts'
@@ -27,9 +29,10 @@ function textOf(length: number, random: () => number): string {
 }
 
 /** The time of an answer among `pages` generated pages, of 50 to 250 words. */
-export async function scale(data: string, pages: number): Promise<void> {
+export async function scale(data: string, pages: number, copies: number): Promise<void> {
   const node = await nodeOn(data)
-  if (!node.collections.find('generated')) await generate(node, pages)
+  const isNew = !node.collections.find('generated')
+  if (isNew) await generate(node, pages / copies)
   // Packing would run beside the queries. A collection that is added by a command has it done by now.
   node.packer.stop()
   const [cpuBefore, bytesBefore, delays] = [
@@ -43,6 +46,7 @@ export async function scale(data: string, pages: number): Promise<void> {
     `Indexing: ${(cpuMsSince(cpuBefore) / 1000).toFixed(0)} s of CPU, ${formatBytes(node.store.usedBytes() - bytesBefore)};`,
     `the longest stall was ${(delays.max / 1e6).toFixed(0)} ms`,
   )
+  if (isNew && copies > 1) await multiply(node, copies)
   const random = seededRandom(2)
   const common = (): string => words[Math.floor(10 * random())]
   const kinds: Record<string, () => string> = {
@@ -95,6 +99,27 @@ async function generate(node: RunningNode, pages: number): Promise<void> {
   }
   await draft.publish({ title: 'Generated', start: urlOf('/0') }, { packs: false })
   draft.close()
+}
+
+/** Gives the index its full size in a tenth of the time, but with fewer rare words and many equal scores. */
+async function multiply({ collections, store }: RunningNode, copies: number): Promise<void> {
+  const [collection, index, stemmer] = [
+    collections.get('generated'),
+    new TermIndex(store.db),
+    await stemmerFor('en'),
+  ]
+  const pages: AnalysedPage[] = []
+  for await (const { url, snapshot } of collection.entries()) {
+    const contents = await collection.contents(snapshot)
+    const terms = new PageTerms(contents.head.title, stemmer)
+    for (const block of await collection.blocks(contents, [contents.leaves[0].id])) terms.add(block, 'main')
+    pages.push({ url, snapshot, language: 'en', weights: terms.weights(), blocks: [] })
+  }
+  for (let copy = 1; copy < copies; copy++) {
+    const renamed = pages.map((page) => ({ ...page, url: `${page.url}?${copy}` }))
+    store.db.transaction(() => index.add(index.collections()[0], renamed))
+  }
+  store.db.transaction(() => [...index.compact()])
 }
 
 function cpuMsSince(before: NodeJS.CpuUsage): number {

@@ -4,7 +4,7 @@ import { W2mError } from '../model/errors.ts'
 import type { SnapshotId } from '../model/snapshot/ids.ts'
 import type { PackedBody } from '../model/snapshot/packed-body.ts'
 import type { Lack } from '../storage/bodies/held-tree.ts'
-import { indexBytesFor } from '../storage/search-tables.ts'
+import { indexBytesFor, mostIndexBytesFor } from '../storage/search-tables.ts'
 import type { Store } from '../storage/store.ts'
 import type { Collection } from './collection.ts'
 import { holderOf, parseHolder } from './holders.ts'
@@ -59,30 +59,37 @@ export class Incoming {
       if (size.bytes + staged.bytes > had.bytes)
         had = { bytes: size.bytes + staged.bytes, bodies: size.bodies + staged.bodies }
     }
-    pins.checkRoom(
-      Math.max(0, this.root.bytes - had.bytes) + this.#indexBytes(),
-      Math.max(0, this.root.bodies - had.bodies),
-    )
+    this.#checkRoomBeside(had)
   }
 
   /** For a store that filled half way, since less was shared than hoped. Its own error names the room for one write. */
   async explainFull(error: W2mError): Promise<unknown> {
     const had = await this.store.pins.sizeOf(this.holder)
     try {
-      this.store.pins.checkRoom(
-        Math.max(0, this.root.bytes - had.bytes) + this.#indexBytes(),
-        Math.max(0, this.root.bodies - had.bodies),
-      )
+      this.#checkRoomBeside(had)
       return error
     } catch (refusal) {
       return refusal
     }
   }
 
-  /** By how much the search index will grow. */
-  #indexBytes(): number {
-    const held = this.versions.held.get(idOf(this.root))?.root
-    return Math.max(0, indexBytesFor(this.root) - (held ? indexBytesFor(held) : 0))
+  /** It refuses by the search index's likely size, and then names a size that is enough for any. */
+  #checkRoomBeside(had: { bytes: number; bodies: number }): void {
+    const { root, store } = this
+    const held = this.versions.held.get(idOf(root))?.root
+    const check = (indexOf: typeof indexBytesFor): void => {
+      const indexBytes = Math.max(0, indexOf(root) - (held ? indexOf(held) : 0))
+      store.pins.checkRoom(
+        Math.max(0, root.bytes - had.bytes) + indexBytes,
+        Math.max(0, root.bodies - had.bodies),
+      )
+    }
+    try {
+      check(indexBytesFor)
+    } catch (error) {
+      check(mostIndexBytesFor)
+      throw error
+    }
   }
 
   /** Checks each against its digest. */

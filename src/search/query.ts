@@ -1,5 +1,5 @@
 import { W2mError } from '../model/errors.ts'
-import { type WordKind, wordsIn } from './text/words.ts'
+import { type WordKind, wholeOf, wordsIn } from './text/words.ts'
 
 export const MAX_QUERY_CHARS = 1000
 export const MAX_TERMS = 200
@@ -28,6 +28,7 @@ const FUNCTION_WORDS = new Set(
   أين إلى على عن في كيف لماذا ما ماذا من هل هو هي`.split(/\s+/),
 )
 const FUNCTION_WORD_WEIGHT = 0.1
+const WHOLE_TITLE_WEIGHT = 0.3
 
 export interface Term {
   text: string
@@ -50,7 +51,10 @@ export function parseQuery(query: string): Term[] {
     )
   }
   const weights = new Map<string, number>()
-  for (const { text, kind, share } of wordsIn(query.replace(/[\u00ad\u2060]/g, ''))) {
+  const words = wordsIn(query.replace(/[\u00ad\u2060]/g, ''))
+  const whole = wholeOf(words)
+  if (whole) weights.set(whole, WHOLE_TITLE_WEIGHT)
+  for (const { text, kind, share } of words) {
     // The words of `os.path.join` together count for as much as the whole.
     const weight =
       KIND_WEIGHTS[kind] *

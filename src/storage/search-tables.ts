@@ -30,3 +30,8 @@ export const DERIVED_SEARCH_TABLES = ['search_collections', 'search_pages']
 export function indexBytesFor({ pages, bytes }: { pages: number; bytes: number }): number {
   return Math.ceil(Math.min(0.8 * bytes, 10_000 * pages))
 }
+
+/** For text in which no word repeats. Whoever is told to raise the store's limit should not be refused again. */
+export function mostIndexBytesFor({ pages, bytes }: { pages: number; bytes: number }): number {
+  return Math.ceil(Math.min(3 * bytes, 100_000 * pages))
+}

@@ -31,6 +31,8 @@ const PAGES = {
       '<h2 id="documentroot">DocumentRoot Directive</h2><p>Where a <b>giraf</b>fe &lt;lives&gt;.</p>',
     ],
   },
+  '/titled': { title: 'Harbour guide - Quay', blocks: filler(40) },
+  '/near': { title: 'Guide news', blocks: ['<h1>Harbour</h1><p>A guide, a harbour guide.</p>'] },
   '/uses': 'Call os.path.join, then os.path.join, and os.path.join again, under the DocumentRoot.',
   '/apart': 'The os has a path that you can join. You may rotate a deque.',
   '/parts': {
@@ -105,6 +107,10 @@ test('a name leads to the block that defines it, before pages that use it or hav
 
 test('the small words of a question are not marked', async () => {
   expect(markedIn((await search(node, 'where were the wells')).results[0])).toEqual(['wells'])
+})
+
+test('a whole title finds its page first', async () => {
+  expect(await pathsFor(node, 'harbour guide')).toEqual(['/titled', '/near'])
 })
 
 test('menus and footers are not found, and a title is', async () => {

@@ -59,7 +59,7 @@ test('the size that a refused follower is told to allow has room for the index t
   await publishPages(
     net.nodes[0],
     'manual',
-    Object.fromEntries(Array.from({ length: 600 }, (_, page) => [`/${page}`, textOf()])),
+    Object.fromEntries(Array.from({ length: 400 }, (_, page) => [`/${page}`, textOf()])),
   )
   const small = await net.add({ maxStoreBytes: '1MB' })
   const { message } = await library(small)

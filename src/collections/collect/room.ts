@@ -1,6 +1,6 @@
 import { hasCode } from '../../model/errors.ts'
 import { PIECE_BYTES } from '../../model/snapshot/file.ts'
-import { indexBytesFor } from '../../storage/search-tables.ts'
+import { mostIndexBytesFor } from '../../storage/search-tables.ts'
 import type { Store } from '../../storage/store.ts'
 import type { Draft } from '../draft.ts'
 import type { Frontier } from './frontier.ts'
@@ -76,7 +76,7 @@ export class RoomCheck {
     const { bytes, bodies } = await this.store.pins.sizeOf(this.draft.holder)
     const indexBytes = this.draft.last
       ? 0
-      : indexBytesFor({ pages: pages + toCome, bytes: bytes * (1 + factor) })
+      : mostIndexBytesFor({ pages: pages + toCome, bytes: bytes * (1 + factor) })
     return { bytes: Math.ceil(bytes * factor), bodies: Math.ceil(bodies * factor), indexBytes }
   }
 }

@@ -1,10 +1,10 @@
 import type { Role } from '../../model/snapshot/outline.ts'
 import { lengthOf, namesIn, namesOf, passagesIn, ROLE_WEIGHTS } from './passages.ts'
 import type { Stemmer } from './stemmers.ts'
-import { isPlainWord, type Word, withoutAccents, wordsIn } from './words.ts'
+import { isPlainWord, type Word, wholeOf, withoutAccents, wordsIn } from './words.ts'
 
 /** Raise it with any change to what a page gives here, and every node makes its index anew. */
-export const ANALYSER_VERSION = 4
+export const ANALYSER_VERSION = 5
 
 /**
  * BM25, but against a fixed length of page, so that a weight means the same in every collection and on every node.
@@ -55,6 +55,8 @@ export class PageTerms {
       const words = wordsIn(part)
       this.#count(words, 1, [])
       this.#name(namesOf(words, index === 0 ? 1 : 0.3))
+      const whole = index === 0 && wholeOf(words)
+      if (whole) this.#name(new Map([[whole, 1]]))
     }
   }
 

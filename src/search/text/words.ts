@@ -67,6 +67,13 @@ export function wordsIn(text: string): Word[] {
   return words
 }
 
+/** One term for all of a short title or query, by which the one finds the other. */
+export function wholeOf(words: Word[]): string | undefined {
+  const parts = words.filter(({ kind }) => kind === 'word' || kind === 'character').map(({ text }) => text)
+  const whole = parts.join('+')
+  return parts.length > 1 && whole.length <= MAX_WORD_CHARS ? whole : undefined
+}
+
 /** Whether a word's text has a stem. */
 export function isPlainWord(text: string): boolean {
   return ONE_WORD.test(text)
