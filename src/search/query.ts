@@ -28,7 +28,7 @@ const FUNCTION_WORDS = new Set(
   أين إلى على عن في كيف لماذا ما ماذا من هل هو هي`.split(/\s+/),
 )
 const FUNCTION_WORD_WEIGHT = 0.1
-const WHOLE_TITLE_WEIGHT = 0.3
+const WHOLE_TITLE_WEIGHT = 0.7
 
 export interface Term {
   text: string

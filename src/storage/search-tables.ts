@@ -33,5 +33,5 @@ export function indexBytesFor({ pages, bytes }: { pages: number; bytes: number }
 
 /** For text in which no word repeats. Whoever is told to raise the store's limit should not be refused again. */
 export function mostIndexBytesFor({ pages, bytes }: { pages: number; bytes: number }): number {
-  return Math.ceil(Math.min(3 * bytes, 100_000 * pages))
+  return Math.ceil(Math.min(5 * bytes, 200_000 * pages))
 }
