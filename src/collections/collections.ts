@@ -140,6 +140,14 @@ export class Collections {
     return this.#start(name, identity.peerId, new Draft(name, store, this.#versions, packer, identity, clock))
   }
 
+  /** Drops what an interrupted command left under this name. */
+  async emptyDraft(name: string): Promise<Draft> {
+    const draft = this.draft(name)
+    if (!draft.isResumed) return draft
+    await draft.discard()
+    return this.draft(name)
+  }
+
   /** Starts taking in a version that its publisher signed, or goes on with that. Close it afterwards. */
   receive(signed: SignedRecord): Incoming {
     const root = verifyRoot(signed)

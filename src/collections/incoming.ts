@@ -100,6 +100,16 @@ export class Incoming {
 
   /** Pins the listing and all that it lists, makes it the held version in one step, and closes this. */
   async install(options: InstallOptions = {}): Promise<Collection> {
+    await this.complete(options)
+    options.signal?.throwIfAborted()
+    this.#checkOpen()
+    const collection = this.versions.replace(this.root, this.holder)
+    await this.#closeAndShrink()
+    return collection
+  }
+
+  /** Pins the listing and all that it lists. The caller can read it, but it is not held. */
+  async complete(options: InstallOptions): Promise<Collection> {
     const { root, store } = this
     const total = root.pages + root.pictures + root.files
     const counts = { page: 0, picture: 0, file: 0 }
@@ -119,12 +129,7 @@ export class Incoming {
     if (counts.page !== root.pages || counts.picture !== root.pictures || counts.file !== root.files)
       throw malformedListing('it does not hold what its root counts')
     await store.pins.dropStaged(this.holder)
-
-    options.signal?.throwIfAborted()
-    this.#checkOpen()
-    const collection = this.versions.replace(root, this.holder)
-    await this.#closeAndShrink()
-    return collection
+    return this.versions.open(root)
   }
 
   /** Deletes what has come, and closes this. What is held stays as it is. */

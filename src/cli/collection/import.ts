@@ -11,7 +11,7 @@ export function define(command: Command): void {
   addSettingsOptions(command, ['data', 'maxStoreBytes', 'workers'])
     .description('Makes a collection of an archive.')
     .argument('<FILE>', 'A .w2m, .zim, .warc, .warc.gz or .wacz file, or a part of a split ZIM file.')
-    .option('--name <NAME>', "The collection's name. Default: the file's. A .w2m file keeps its own.")
+    .option('--name <NAME>', "The collection's name. Default: the file's, or the one that a .w2m file holds.")
     .option('--force', 'Replaces a collection of that name, even if the archive lacks most of its pages.')
     .action(async (file: string, { name, force }: { name?: string; force?: boolean }) => {
       const result = await runWithSteps(folderSettings(command), importCollection, {

@@ -27,7 +27,7 @@ export function handleArchiveCommands(
     // A split ZIM file has no file of its own name, and the other importer says what is wrong with a path.
     const start = await startOf(file).catch(() => '')
     return isW2mFile(start)
-      ? w2mImporter.import(file, options.name, context)
+      ? w2mImporter.import(file, options, context)
       : importer.import(file, options, context)
   })
 

@@ -61,7 +61,7 @@ export class ArchiveImporter {
   async #keep(archive: Archive, name: string, force: boolean, context: Context): Promise<ImportResult> {
     const { signal, report } = context
     checkCount(archive.count)
-    const draft = await this.#emptyDraft(name)
+    const draft = await this.collections.emptyDraft(name)
     try {
       // A new edition shares most of its bodies with the last, which no sample can tell.
       const need = draft.last ? undefined : await this.#checkRoom(archive, context)
@@ -85,14 +85,6 @@ export class ArchiveImporter {
     } finally {
       await draft.discard()
     }
-  }
-
-  /** What an interrupted command left under this name is not of this archive. */
-  async #emptyDraft(name: string): Promise<Draft> {
-    const draft = this.collections.draft(name)
-    if (!draft.isResumed) return draft
-    await draft.discard()
-    return this.collections.draft(name)
   }
 
   /** Refuses what does not fit before any cache is evicted for it. */

@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises'
 import { setImmediate } from 'node:timers/promises'
-import { tidyName } from '../../model/collection/name.ts'
+import { parseCollectionName, tidyName } from '../../model/collection/name.ts'
 import { idOf } from '../../model/collection/root.ts'
 import type { CommandContext } from '../../model/command.ts'
 import { hasCode, messageOf, W2mError } from '../../model/errors.ts'
@@ -12,7 +12,9 @@ import { harmless } from '../../usage/harmless.ts'
 import { formatBytes } from '../../usage/units.ts'
 import { ArchiveFault } from '../archives/archive.ts'
 import type { ArchiveProgress, ImportResult } from '../archives/commands.ts'
+import type { Collection } from '../collection.ts'
 import type { Collections } from '../collections.ts'
+import type { Draft } from '../draft.ts'
 import type { Incoming } from '../incoming.ts'
 import { removedPublisher } from '../peers/choice.ts'
 import type { Follower } from '../peers/follower.ts'
@@ -25,6 +27,7 @@ const FREE_UNPACKED_BYTES = 32_000_000
 const STEP = { bodies: 100, unpackedBytes: 2_000_000, packedBytes: 256_000 }
 
 type Context = CommandContext<ArchiveProgress>
+type Options = { name?: string | undefined; force?: boolean | undefined }
 
 /** Takes in a `.w2m` file under its own publisher. It is read twice, so that a bad one does not even evict cache. */
 export class W2mImporter {
@@ -35,15 +38,17 @@ export class W2mImporter {
     private readonly follower: Follower,
   ) {}
 
-  async import(path: string, name: string | undefined, context: Context): Promise<ImportResult> {
+  async import(path: string, { name, force }: Options, context: Context): Promise<ImportResult> {
     const handle = await open(path)
     try {
       const file = await W2mFile.open(handle)
       const { root } = file.header
-      if (name !== undefined && tidyName(name) !== root.name)
-        throw new W2mError('bad-request', `${path} is signed under the name "${root.name}": leave out --name`)
       if (this.trust.isRemoved(root.publisher)) throw removedPublisher(root.name)
-      return await this.follower.exclusively(idOf(root), () => this.#take(file, context))
+      return await this.follower.exclusively(idOf(root), () =>
+        name === undefined || tidyName(name) === root.name
+          ? this.#take(file, context)
+          : this.#takeAs(parseCollectionName(name), force === true, file, context),
+      )
     } catch (error) {
       if (error instanceof Error && 'syscall' in error)
         throw new W2mError('bad-file', `${path} cannot be read (${error.message})`)
@@ -55,7 +60,27 @@ export class W2mImporter {
     }
   }
 
-  async #take(file: W2mFile, context: Context): Promise<ImportResult> {
+  /** The publisher has signed the name too, so under another it becomes this node's own collection. */
+  async #takeAs(name: string, force: boolean, file: W2mFile, context: Context): Promise<ImportResult> {
+    if (file.header.since)
+      throw new ArchiveFault(
+        `only updates "${file.header.root.name}": leave out --name, or import a whole file`,
+      )
+    const draft = await this.collections.emptyDraft(name)
+    try {
+      // Nothing tells whether the file is newer than what is held under that name, or even the same site.
+      if (draft.last && !force)
+        throw new W2mError(
+          'declined',
+          `this node already has a collection "${name}": add --force to replace it`,
+        )
+      return await this.#take(file, context, draft)
+    } finally {
+      await draft.discard()
+    }
+  }
+
+  async #take(file: W2mFile, context: Context, copy?: Draft): Promise<ImportResult> {
     const { signal, report } = context
     const { root, since } = file.header
     const held = this.collections.find(idOf(root))?.root
@@ -69,21 +94,24 @@ export class W2mImporter {
       this.store.pins.checkRoom(bytes, bodies)
       await stageAll(file, incoming, context)
       const onProgress = (done: number, total: number): void => report({ step: 'importing', done, total })
-      const collection = await incoming.install({ signal, onProgress }).catch((error) => {
-        if (since && hasCode(error, 'bad-file') && held?.version !== since.version)
-          throw lacksBase(file.header, held?.version)
-        if (since && hasCode(error, 'bad-file'))
-          throw new ArchiveFault(
-            `does not complete what this node has (${error.message}): import a whole file`,
-          )
-        throw hasCode(error, 'bad-file', 'bad-message', 'too-large') ? altered(error.message) : error
-      })
-      const isNew = held?.version !== root.version
-      return { collection: this.collections.summaryOf(collection), isNew, unused: 0, failures: [] }
-    } catch (error) {
-      if (!isResumed) await incoming.discard()
-      throw error
+      const collection = await incoming[copy ? 'complete' : 'install']({ signal, onProgress }).catch(
+        (error) => {
+          if (since && hasCode(error, 'bad-file') && held?.version !== since.version)
+            throw lacksBase(file.header, held?.version)
+          if (since && hasCode(error, 'bad-file'))
+            throw new ArchiveFault(
+              `does not complete what this node has (${error.message}): import a whole file`,
+            )
+          throw hasCode(error, 'bad-file', 'bad-message', 'too-large') ? altered(error.message) : error
+        },
+      )
+      const kept = copy
+        ? await publishCopy(collection, copy, signal)
+        : { collection, isNew: held?.version !== root.version }
+      return { ...kept, collection: this.collections.summaryOf(kept.collection), unused: 0, failures: [] }
     } finally {
+      // This does nothing once it is installed.
+      if (!isResumed) await incoming.discard()
       incoming.close()
     }
   }
@@ -112,6 +140,20 @@ export class W2mImporter {
     }
     return lacking
   }
+}
+
+async function publishCopy(
+  original: Collection,
+  copy: Draft,
+  signal: AbortSignal,
+): ReturnType<Draft['publish']> {
+  for await (const entry of original.entries()) {
+    await setImmediate()
+    signal.throwIfAborted()
+    if (!copy.carry(entry))
+      throw new W2mError('store-failed', `the disk lost ${entry.url}: import the file again`)
+  }
+  return copy.publish(original.root, { signal })
 }
 
 function sizeOf(body: PackedBody): number {

@@ -44,7 +44,6 @@ test('a file carries a collection under its publisher, whatever the file is call
   const bytes = readFileSync(await exported(publisher))
   expect(bytes.length).toBeLessThan(root.bytes + 25 * root.bodies + 1000)
   const file = saved(bytes, 'Manual (1).W2M.download')
-  await expect(library(box).import(file, { name: 'other' })).rejects.toThrow('signed under the name "manual"')
   expect(await library(box).import(file)).toMatchObject({
     isNew: true,
     collection: { name: 'manual', publisher: publisher.peerId, version: root.version, held: true },
@@ -53,6 +52,23 @@ test('a file carries a collection under its publisher, whatever the file is call
     expect(await textAt(box.collections.get('manual'), path)).toBe([blocks].flat().join(''))
   expect((await library(box).import(file)).isNew).toBe(false)
   expect(readFileSync(await exported(box)).equals(bytes)).toBe(true)
+})
+
+test("under another name a file becomes the node's own collection, which only force replaces", async () => {
+  const [publisher, box] = await apart()
+  const { root } = await publish(publisher, 'manual', { '/': ['<p>First</p>'], '/a': ['<p>Same</p>'] })
+  const first = await exported(publisher)
+  await publish(publisher, 'manual', { '/': ['<p>Second</p>'], '/a': ['<p>Same</p>'] })
+  const [second, update] = [await exported(publisher), await exported(publisher, { since: root.version })]
+
+  await library(box).import(first, { name: 'copy' })
+  expect(await library(box).list()).toMatchObject([{ name: 'copy', publisher: box.peerId, pages: 2 }])
+  expect(box.store.pins.holders()).toHaveLength(1)
+  await expect(library(box).import(second, { name: 'copy' })).rejects.toThrow('add --force')
+  await expect(library(box).import(update, { name: 'copy' })).rejects.toThrow('only updates "manual"')
+  expect(await textAt(box.collections.get('copy'), '/')).toBe('<p>First</p>')
+  await library(box).import(second, { name: 'copy', force: true })
+  expect(await textAt(box.collections.get('copy'), '/')).toBe('<p>Second</p>')
 })
 
 test('--since writes what changed, which needs its base, and an old file is not taken over it', async () => {
