@@ -74,9 +74,21 @@ export class FileProxy {
     const part = range !== undefined && !range.includes(',') && { range, 'if-range': ifRange }
     const headers = { 'accept-encoding': 'identity', ...part }
     const opened = await this.origins.open(url, { signal, headers })
-    if (opened.status < 300 || opened.status === 416) return opened
+    const isAnswer = opened.status < 300 || opened.status === 416
+    if (isAnswer && !(await this.#isPageInPlaceOfFile(url, opened))) return opened
     opened.body.destroy()
-    throw errorForStatus(opened)
+    throw isAnswer
+      ? new W2mError('origin-unreachable', `${url} gives a page in place of the file, as behind a login`)
+      : errorForStatus(opened)
+  }
+
+  /** A captive portal's page must not be saved under the name of a file that a collection holds. */
+  async #isPageInPlaceOfFile(url: PageUrl, { headers }: Opened): Promise<boolean> {
+    const isHtml = (type: string | undefined): boolean => mediaTypeOf(type).includes('html')
+    if (!isHtml(headers['content-type']) || /^attachment/i.test(headers['content-disposition'] ?? ''))
+      return false
+    const held = await this.kept.held({ url }, ['file'])
+    return held !== undefined && !isHtml(held.contents.head.mediaType)
   }
 
   async #passOn(exchange: Exchange, opened: Opened): Promise<void> {

@@ -163,3 +163,17 @@ test('a feed keeps its articles from any host with their pictures, and rolls for
   origin.routes['/feed'] = login
   await expect(keeper.refresh(name)).rejects.toThrow('--force')
 })
+
+test("a download gets the kept file, and not a captive portal's page under its name", async () => {
+  let kit = { body: 'The first kit', headers: { 'content-type': 'application/zip' } }
+  const origin = await serve({
+    '/': pageOf('Home', ['/kit.zip']),
+    '/kit.zip': (_request, response) => response.writeHead(200, kit.headers).end(kit.body),
+  })
+  await keeper.add(origin.url())
+  const download = async () => (await keeper.get('/file', origin.url('/kit.zip'))).text()
+  kit = { ...kit, body: 'The second kit' }
+  expect(await download()).toBe('The second kit')
+  kit = { body: pageOf('Hotel login'), headers: { 'content-type': 'text/html' } }
+  expect(await download()).toBe('The first kit')
+})
