@@ -22,22 +22,19 @@ export interface Question<Result> {
 
 /** Asks peers in turn, the one that last answered first, and those that failed last. */
 export class Peers {
-  #order: string[]
-  readonly #patienceMs: number
-  readonly #timeoutMs: number
-
-  constructor(peers: string[], patienceMs: number, timeoutMs: number) {
-    this.#order = peers
-    this.#patienceMs = patienceMs
-    this.#timeoutMs = timeoutMs
-  }
+  // Not `#` fields: for old browsers, the bundle would need 200 bytes of helpers for them.
+  constructor(
+    private order: string[],
+    private readonly patienceMs: number,
+    private readonly timeoutMs: number,
+  ) {}
 
   /**
    * Gives the first final result alone, or else all the others. No error ends the search, since a peer
    * may lie about that too. A silent peer may be waiting for a slow origin, so it stays in the race.
    */
   ask<Result>({ path, prove, isFinal, signal }: Question<Result>): Promise<Result[]> {
-    const waiting = [...this.#order]
+    const waiting = [...this.order]
     const running = new Set<AbortController>()
     const results: Result[] = []
     const failures = new Map<string, W2mError>()
@@ -66,21 +63,21 @@ export class Peers {
       }
       const tryPeer = async (peer: string): Promise<void> => {
         const attempt = new AbortController()
-        const deadline = setTimeout(() => attempt.abort(), this.#timeoutMs)
+        const deadline = setTimeout(() => attempt.abort(), this.timeoutMs)
         const started = Date.now()
-        let patienceMs = this.#patienceMs
+        let patienceMs = this.patienceMs
         running.add(attempt)
         moveOnIn(patienceMs)
         try {
           const answer = await requestAnswer(peer + path, attempt.signal, (count) => {
-            const mostMs = this.#patienceMs * MAX_PATIENCE_FACTOR
+            const mostMs = this.patienceMs * MAX_PATIENCE_FACTOR
             patienceMs = Math.min(patienceMs + count * PATIENCE_MS_PER_BYTE, mostMs)
             const leftMs = started + patienceMs - Date.now()
             if (leftMs > 0 && !isOver) moveOnIn(leftMs)
           })
           const result = prove(answer, peer)
           if (isFinal?.(result) ?? true) {
-            this.#order = [peer, ...this.#without(peer)]
+            this.order = [peer, ...this.without(peer)]
             end(() => resolve([result]))
           }
           results.push(result)
@@ -88,14 +85,14 @@ export class Peers {
           if (isOver) return
           const cause = attempt.signal.aborted ? 'no answer in time' : `no answer (${messageOf(error)})`
           failures.set(peer, error instanceof W2mError ? error : new W2mError('peer-unreachable', cause))
-          this.#order = [...this.#without(peer), peer]
+          this.order = [...this.without(peer), peer]
         } finally {
           clearTimeout(deadline)
           running.delete(attempt)
           attempt.abort()
         }
         if (!isOver && (waiting.length > 0 || running.size === 0)) moveOn()
-        else if (!isOver) moveOnIn(this.#patienceMs)
+        else if (!isOver) moveOnIn(this.patienceMs)
       }
 
       if (signal?.aborted) return cancel()
@@ -104,8 +101,8 @@ export class Peers {
     })
   }
 
-  #without(peer: string): string[] {
-    return this.#order.filter((other) => other !== peer)
+  private without(peer: string): string[] {
+    return this.order.filter((other) => other !== peer)
   }
 }
 
