@@ -52,6 +52,8 @@ test.each([
     pictures: 1,
     files: 2,
   })
+  // The index shows as a step only if the command has to wait for it.
+  steps.delete('indexing')
   expect([...steps]).toEqual(['checking', 'importing', 'packing'])
 
   const first = await textAt(collection.start)
