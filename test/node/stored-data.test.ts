@@ -1,25 +1,28 @@
-import { cpSync, existsSync, readFileSync } from 'node:fs'
+import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished, test } from 'vitest'
 import { STORE_SCHEMA } from '../../src/storage/schema.ts'
 import { tempFolder } from '../support/folder.ts'
 import { startTestNetwork, testClock } from '../support/network.ts'
-import { blocksOf, statusOf } from '../support/reading.ts'
+import { ask, blocksOf, statusOf } from '../support/reading.ts'
 
 const folderOf = (format) => fileURLToPath(new URL(`../fixtures/data-folder-${format}`, import.meta.url))
 
-/** Every format but the latest, which has a folder from its release on. */
-const formats = STORE_SCHEMA.migrations
-  .map((_, index) => index + 1)
-  .filter((format, _, all) => format < all.length || existsSync(folderOf(format)))
+const formats = STORE_SCHEMA.migrations.map((_, index) => index + 1)
 
 test.each(formats)('a data folder of format %d opens with its identity, pages and usage', async (format) => {
   const data = tempFolder()
   cpSync(folderOf(format), data, { recursive: true })
-  const { madeAt, peerId, reads, bytesSaved, originBytes, pages } = JSON.parse(
-    readFileSync(join(data, 'expected.json'), 'utf8'),
-  )
+  const {
+    madeAt,
+    peerId,
+    reads,
+    bytesSaved,
+    originBytes,
+    pages,
+    answers = {},
+  } = JSON.parse(readFileSync(join(data, 'expected.json'), 'utf8'))
   // The day on which it was made, so that no lease has run out.
   const clock = testClock()
   clock.forward(madeAt - Date.now())
@@ -34,5 +37,6 @@ test.each(formats)('a data folder of format %d opens with its identity, pages an
     quotas: { origin: { usedBytes: originBytes } },
   })
   for (const [url, blocks] of Object.entries(pages)) expect(await blocksOf(node, url)).toEqual(blocks)
+  for (const [path, text] of Object.entries(answers)) expect((await ask(node, path)).text).toContain(text)
   expect(node.meter.counters().filter(({ name }) => /^(damaged_rows|store_failures)$/.test(name))).toEqual([])
 })
