@@ -21,7 +21,11 @@ test('a follower copies all in the background, and passes it on when the publish
   const result = await library(first).follow('manual', { onProgress: (step) => progress.push(step) })
   expect(result).toMatchObject({ isNew: true, downloadedBytes: root.bytes, collection: { held: true } })
   expect(new Set(requests.map(({ priority }) => priority))).toEqual(new Set(['background']))
-  expect(progress.at(-1)).toEqual({ step: 'copying', done: root.bytes, total: root.bytes })
+  expect(progress.findLast(({ step }) => step !== 'indexing')).toEqual({
+    step: 'copying',
+    done: root.bytes,
+    total: root.bytes,
+  })
   expect(first.store.bytesFrom(publisher.peerId)).toBe(0)
 
   await publisher.crash()
