@@ -17,7 +17,11 @@ export class Disk {
     readonly limitBytes: number,
     private readonly pageBytes: number,
   ) {
-    this.#checkpoints = new Checkpoints(db, logBytesFor(limitBytes) / 2)
+    // The log grows while a background checkpoint waits for the disk. One that a single write fills has no room
+    // for that, so it is left to SQLite's own checkpoints.
+    const everyBytes = logBytesFor(limitBytes) / 2
+    const isTiny = everyBytes <= INDEX_PAGES * pageBytes
+    this.#checkpoints = new Checkpoints(db, isTiny ? Number.POSITIVE_INFINITY : everyBytes)
   }
 
   stop(): Promise<void> {
