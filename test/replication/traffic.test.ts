@@ -38,8 +38,11 @@ function watch(node, op, change = () => {}) {
 }
 
 async function reconnect([node, peer] = net.nodes) {
+  const linkOf = () => peer.network.peerTable.live.get(node.peerId)
+  const before = linkOf()
   node.network.peerTable.disconnect(peer.peerId, new Error('the link is cut'))
-  await expect.poll(() => peer.network.peers().length).toBe(0)
+  // They may meet again between two looks.
+  await expect.poll(() => linkOf() === before).toBe(false)
   await net.settled()
 }
 

@@ -110,7 +110,7 @@ test('the command waits out a cut link, and fetches nothing twice', async () => 
   await publisher.crash()
   await until(() => progress.at(-1).waiting)
 
-  publisher = await net.add({ data, bootstrap: [], listen: '/ip4/127.0.0.1/tcp/0' })
+  publisher = await net.add({ data })
   const { downloadedBytes } = await done
   expect(downloadedBytes).toBe(root.bytes)
   await isWhole(follower, pages)
