@@ -126,6 +126,9 @@ export class Collector {
       signal: context.signal,
       onProgress: (done, total) => context.report({ step: 'packing', done, total }),
     })
+    // Publishing ends by tidying the store. After a removal in that time, a plan would bring the collection back.
+    if (!this.collections.find(published.collection.id))
+      throw new W2mError('declined', `"${draft.name}" was removed meanwhile`)
     this.store.db.transaction(() => {
       this.#plans.put(draft.name, plan, this.clock.now())
       Frontier.delete(this.store.db, draft.name)

@@ -32,6 +32,21 @@ test('--every goes on after a restart, an outage and a captive portal, and ends 
   )
 }, 90_000)
 
+test('a collection that is removed as its new version appears does not come back', async () => {
+  const network = await startTestNetwork({ size: 1 })
+  onTestFinished(() => network.stop())
+  const [node] = network.nodes
+  const keeper = keeperOf(node)
+  const origin = await serve(siteOf(2))
+  const removals = []
+  node.collections.onChange(({ name, after }) => {
+    if (after) queueMicrotask(() => removals.push(node.collections.remove(name)))
+  })
+  await expect(keeper.add(origin.url(), { every: '1h' })).rejects.toThrow('removed meanwhile')
+  const [{ name }] = await Promise.all(removals)
+  await expect(keeper.refresh(name)).rejects.toThrow('no collection')
+})
+
 test.each([
   ['30s', 30_000],
   ['15m', 900_000],
