@@ -52,3 +52,7 @@ export function percentDecoded(text: string): string {
 function tooLong(): W2mError {
   return new W2mError('url-too-long', `the address is longer than the limit of ${MAX_URL_BYTES} bytes`)
 }
+
+export function withoutQuery(url: string): PageUrl {
+  return url.replace(/\?.*/s, '') as PageUrl
+}

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import { file } from '../../ingest/formats/file.ts'
 import type { Pipeline } from '../../ingest/pipeline.ts'
 import { referencesOf } from '../../ingest/references.ts'
-import type { PageUrl } from '../../model/page-url.ts'
+import { type PageUrl, withoutQuery } from '../../model/page-url.ts'
 import type { Chunks } from '../../model/snapshot/file.ts'
 import type { Snapshot } from '../../model/snapshot/snapshot.ts'
 import type { Draft } from '../draft.ts'
@@ -171,8 +171,4 @@ export class Filler {
     failure.count++
     this.#failures.set(reason, failure)
   }
-}
-
-function withoutQuery(url: string): PageUrl {
-  return url.replace(/\?.*/s, '') as PageUrl
 }

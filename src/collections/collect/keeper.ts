@@ -1,7 +1,7 @@
 import { file } from '../../ingest/formats/file.ts'
 import type { Clock } from '../../model/clock.ts'
 import { hasCode, messageOf, W2mError } from '../../model/errors.ts'
-import { percentDecoded } from '../../model/page-url.ts'
+import { percentDecoded, withoutQuery } from '../../model/page-url.ts'
 import { sharesAlmostNothing } from '../../model/sharing.ts'
 import { contentsOf } from '../../model/snapshot/contents.ts'
 import { digestOf } from '../../model/snapshot/digest.ts'
@@ -97,7 +97,7 @@ export class Keeper {
 
   #redirect(visit: Visit, held: Held, redirect: Redirect): Verdict {
     const isDoubtful = !this.force && !redirect.isPermanent && held.entries.length > 0
-    if (isDoubtful && this.#isRepeated(visit, redirect.to.replace(/\?.*/s, '')))
+    if (isDoubtful && this.#isRepeated(visit, withoutQuery(redirect.to)))
       return this.#carry(visit, held, 'doubted', SAME_ANSWER)
     const reason = this.links.follow(visit, redirect)
     if (reason === undefined || visit.role === 'sitemap') return { ending: 'done' }

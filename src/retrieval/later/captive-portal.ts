@@ -3,7 +3,7 @@
 // for: anyone may, and a real site gives a few lines of text or a 404.
 
 import { hasCode, W2mError } from '../../model/errors.ts'
-import { type PageUrl, parsePageUrl, percentDecoded } from '../../model/page-url.ts'
+import { type PageUrl, parsePageUrl, percentDecoded, withoutQuery } from '../../model/page-url.ts'
 import type { PageCopy } from '../../replication/page-copy.ts'
 
 /** Login pages differ a little from one answer to the next. A page and a site's "not found" share far fewer words. */
@@ -36,10 +36,6 @@ export function isCaptive(answer: Outcome, control: Outcome): boolean {
 
 function landingOf({ contents, record }: PageCopy): string {
   return withoutQuery(contents?.head.url ?? record.url)
-}
-
-function withoutQuery(url: string): string {
-  return url.replace(/\?.*/s, '')
 }
 
 /** The words of the main content, less those of the addresses that were asked for, and session numbers. */
